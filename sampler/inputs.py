@@ -1,0 +1,36 @@
+"""The small typed values of a run: M, counts and seeds."""
+
+import math
+from numbers import Integral
+
+from sampler.errors import InputError, in_field
+from sampler.formula import parse_number
+from sampler.formula.numeric import evaluate, evaluate_log
+
+MAX_SEED = 2**53 - 1
+# Past this, ln M itself has no digits left for the decision.
+_LARGEST_LOG_M = 1e15
+
+
+def read_log_M(M: float | str) -> float:
+    """ln M from a number or from text such as `135/64` or `3.2e-2653`."""
+    with in_field("M"):
+        sign, size = map(float, evaluate_log(parse_number(M)))
+        if sign < 0 or size == -math.inf:
+            raise InputError("problem.M_positive")
+        if not abs(size) < _LARGEST_LOG_M:
+            raise InputError("problem.M_finite")
+    return size
+
+
+def read_whole(value: float | str, field: str, least: int, most: int) -> int:
+    """A whole number within limits, from a number or from text such as `1e6`."""
+    with in_field(field):
+        number = int(value) if isinstance(value, Integral) else evaluate(parse_number(value)).item()
+        if not (least <= number <= most and number == int(number)):
+            raise InputError("problem.whole", name=field, least=f"{least:,}", most=f"{most:,}")
+    return int(number)
+
+
+def read_seed(seed: int | str | None) -> int | None:
+    return None if seed is None else read_whole(seed, "seed", 0, MAX_SEED)

@@ -1,0 +1,96 @@
+"""A proposal g: something that is easy to draw from and whose density is known."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sampler.arrays import Draws, Floats
+from sampler.errors import InputError
+from sampler.families import Family, Parameter
+from sampler.formula import to_text
+from sampler.formula.numeric import evaluate, evaluate_log
+from sampler.formula.tree import Node, X
+
+# Whole numbers stay exact in a float up to about 9e15, and a density must not overflow.
+LARGEST_COUNT = 1e12
+LARGEST_PARAMETER = 1e150
+
+
+class Proposal(Protocol):
+    """What sampling and plotting need of g."""
+
+    text: str
+    support: tuple[float, float]
+    discrete: bool
+
+    def draw(self, rng: np.random.Generator, size: int) -> Draws: ...
+    def log_pdf(self, x: ArrayLike) -> Floats: ...
+    def cdf(self, x: ArrayLike) -> Floats: ...
+    def quantile(self, p: ArrayLike) -> Floats: ...
+
+
+class Distribution:
+    """A family with its parameters set. `arguments`, `tree` and `ends` are exact trees."""
+
+    def __init__(self, family: Family, arguments: Sequence[Node]) -> None:
+        self.family = family
+        self.arguments = tuple(arguments)
+        self.values = tuple(float(evaluate(argument)) for argument in arguments)
+        _check(family, self.values)
+        self.text = f"{family.name}({','.join(map(to_text, arguments))})"
+        self.discrete = family.discrete
+        self.tree = family.density(X, *arguments)
+        self.ends = family.support(*arguments)
+        self.support = (float(evaluate(self.ends[0])), float(evaluate(self.ends[1])))
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def draw(self, rng: np.random.Generator, size: int) -> Draws:
+        with np.errstate(over="ignore"):
+            return self.family.draw(rng, size, *self.values)
+
+    def log_pdf(self, x: ArrayLike) -> Floats:
+        points, (lo, hi) = np.asarray(x, dtype=float), self.support
+        size = evaluate_log(self.tree, points)[1]
+        return np.where((points >= lo) & (points <= hi) & ~np.isnan(size), size, -np.inf)
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        points = np.asarray(x, dtype=float)
+        inside = np.clip(np.floor(points) if self.discrete else points, *self.support)
+        with np.errstate(all="ignore"):
+            return np.where(points < self.support[0], 0.0, self.family.cdf(inside, *self.values))
+
+    def quantile(self, p: ArrayLike) -> Floats:
+        with np.errstate(all="ignore"):
+            points = self.family.quantile(np.asarray(p, dtype=float), *self.values)
+        return np.clip(points, *self.support)
+
+
+def _check(family: Family, values: tuple[float, ...]) -> None:
+    for parameter, value in zip(family.parameters, values, strict=True):
+        _check_parameter(family, parameter, value)
+    named = dict(zip((parameter.name for parameter in family.parameters), values, strict=True))
+    chain = [named[name] for name in family.ordered]
+    if chain and (chain != sorted(chain) or (chain[0] == chain[-1] and not family.discrete)):
+        raise InputError("proposal.order", family=family.name, order=" < ".join(family.ordered))
+
+
+def _check_parameter(family: Family, parameter: Parameter, value: float) -> None:
+    holds = {
+        "real": not np.isnan(value),
+        "positive": value > 0,
+        "probability": 0 < value < 1,
+        "integer": value.is_integer(),
+        "count": value.is_integer() and value > 0,
+    }
+    if not holds[parameter.domain]:
+        raise InputError(f"proposal.{parameter.domain}", name=parameter.name, value=f"{value:g}")
+    largest = LARGEST_COUNT if family.discrete else LARGEST_PARAMETER
+    smallest = 1 / largest if parameter.domain in ("positive", "probability") else -largest
+    if not smallest <= value <= largest:
+        raise InputError(
+            "proposal.range", name=parameter.name, smallest=f"{smallest:g}", largest=f"{largest:g}"
+        )

@@ -236,7 +236,7 @@ FAMILIES = {family.name: family for family in (
         cdf=_triangle_cdf,
         quantile=_triangle_quantile,
         python="rng.triangular({a}, {mode}, {b}, trials)",
-        r="{mode} + (runif(trials, {a}, {b}) - {mode}) * (1 - sqrt(runif(trials)))",
+        r="{mode} + (runif(trials, {a}, {b}) - {mode}) * sqrt(runif(trials))",
         ordered=("a", "mode", "b"),
     ),
     Family(

@@ -1,15 +1,16 @@
 """Tree to NumPy: plain values, and signed logarithms for values beyond float range."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from sampler.arrays import Floats
+from sampler.formula import wide
 from sampler.formula.functions import FUNCTIONS
 from sampler.formula.tree import (
     Add,
@@ -24,14 +25,15 @@ from sampler.formula.tree import (
     Pow,
     Var,
     Where,
-    guards,
+    X,
+    Y,
 )
+from sampler.formula.wide import Wide
 
-Point = Mapping[str, Floats]
 Signed = tuple[Floats, Floats]
 
 CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf}
-RELATIONS = {
+RELATIONS: dict[str, np.ufunc] = {
     "<": np.less,
     "<=": np.less_equal,
     ">": np.greater,
@@ -39,127 +41,209 @@ RELATIONS = {
     "==": np.equal,
     "!=": np.not_equal,
 }
+# SciPy's functions leave float range without raising the processor's flags.
+_UNFLAGGED = {"gamma", "erfc", "i0", "factorial", "beta", "choose", "Phi"}
+_THROUGH_ZERO = {"tan", "sinh", "atanh", "log1p", "expm1"}
+_COSTS = {"abs": 1, "min": 1, "max": 1, "floor": 1, "sqrt": 2, "exp": 6, "log": 6, "log1p": 10}
+_SHAKE = 2.0**-51
+
+
+class _Operation(NamedTuple):
+    """`mend` is called where `plain` left float range, or every time if `always`."""
+
+    plain: Callable[..., Floats]
+    mend: Callable[..., Wide]
+    cost: int = 1
+    always: bool = False
+    rounds: bool = True
+
+    def apply(self, operands: list[Wide]) -> Wide:
+        values = [operand.value for operand in operands]
+        if not self.always and all(a.size is None and a.off is None for a in operands):
+            try:
+                return Wide(self.plain(*values))
+            except FloatingPointError:
+                pass
+        with np.errstate(all="ignore"):
+            return self.mend(self.plain(*values), *operands)
+
+
+_ADD = _Operation(np.add, wide.add)
+_SUBTRACT = _Operation(np.subtract, wide.subtract)
+_MULTIPLY = _Operation(np.multiply, wide.multiply)
+_DIVIDE = _Operation(np.divide, wide.divide)
+_NEGATE = _Operation(np.negative, wide.negative, rounds=False)
+_POWER = _Operation(np.power, wide.power, 20)
+_WHERE = _Operation(lambda c, a, b: np.where(c != 0, a, b), wide.choose, 4, rounds=False)
+_COMPARISONS = {
+    symbol: _Operation(relation, wide.compare(relation), 8, always=True, rounds=False)
+    for symbol, relation in RELATIONS.items()
+}
+
+
+class Program:
+    """A tree made ready to run many times: constants are folded, and repeated parts shared.
+
+    `cost` is the work of one value, in units of about one addition.
+    """
+
+    def __init__(self, tree: Node) -> None:
+        self._constants: list[Wide | None] = [None, None]
+        self._slots: dict[Hashable, int] = {}
+        self._seen: dict[int, int] = {}
+        self._steps: list[tuple[int, _Operation, tuple[int, ...]]] = []
+        with _flags():
+            self._result = self._compile(tree)
+        del self._slots, self._seen
+        self._last_use = {slot: out for out, _, inputs in self._steps for slot in inputs}
+        self.steps = len(self._steps)
+        self.cost = 1 + sum(operation.cost for _, operation, _ in self._steps)
+
+    def __call__(self, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Floats:
+        """The tree's values; NaN where it is undefined."""
+        return _spread(self.run(_plain(x), _plain(y)).value, x, y)
+
+    def signed_log(self, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Signed:
+        """The sign and ln|value|, right even where the value overflows or underflows."""
+        result = self.run(_plain(x), _plain(y))
+        with np.errstate(all="ignore"):
+            size = result.log()
+            sign = np.where(size > -np.inf, result.sign(), 1.0)
+        return _spread(sign, x, y), _spread(size, x, y)
+
+    def run(self, x: Wide, y: Wide | None = None, *, shaken: bool = False) -> Wide:
+        """With `shaken` each step is a rounding error off, which shows how much those matter."""
+        held = [x, y, *self._constants[2:]]
+        shakes = _shakes(np.size(x.value) + self.steps) if shaken else None
+        with _flags():
+            for index, (out, operation, inputs) in enumerate(self._steps):
+                result = operation.apply([held[slot] for slot in inputs])  # type: ignore[misc]
+                if shakes is not None and operation.rounds:
+                    shake = shakes[index : index + np.size(x.value)].reshape(np.shape(x.value))
+                    with np.errstate(all="ignore"):
+                        result = result._replace(value=result.value * shake)
+                held[out] = result
+                for slot in inputs:
+                    if self._last_use[slot] == out:
+                        held[slot] = None
+        final = held[self._result]
+        assert final is not None
+        return final
+
+    def _compile(self, node: Node) -> int:
+        if id(node) not in self._seen:
+            self._seen[id(node)] = self._translate(node)
+        return self._seen[id(node)]
+
+    def _translate(self, node: Node) -> int:
+        match node:
+            case Var(name):
+                return int(name == "y")
+            case Num(value):
+                return self._constant((value.numerator, value.denominator, "/"), _number(value))
+            case Const(name):
+                return self._constant(name, _plain(CONSTANTS[name]))
+            case Add(terms):
+                total = self._compile(terms[0])
+                for term in terms[1:]:
+                    if isinstance(term, Neg):
+                        total = self._step(_SUBTRACT, total, self._compile(term.operand))
+                    else:
+                        total = self._step(_ADD, total, self._compile(term))
+                return total
+            case Pow(Const("e"), exponent):
+                return self._step(_function("exp"), self._compile(exponent))
+            case Pow(base, Num(value)) if value in (2, 3, 4):
+                return self._fold(_MULTIPLY, [self._compile(base)] * int(value))
+        inputs = [self._compile(child) for child in node.children]
+        match node:
+            case Mul():
+                return self._fold(_MULTIPLY, inputs)
+            case Call("min" | "max" as name):
+                return self._fold(_function(name), inputs)
+            case Call(name):
+                return self._step(_function(name), *inputs)
+            case Compare(relation):
+                return self._step(_COMPARISONS[relation], *inputs)
+        operation = {Neg: _NEGATE, Div: _DIVIDE, Pow: _POWER, Where: _WHERE}[type(node)]
+        return self._step(operation, *inputs)
+
+    def _fold(self, operation: _Operation, inputs: list[int]) -> int:
+        return reduce(lambda left, right: self._step(operation, left, right), inputs)
+
+    def _constant(self, key: Hashable, value: Wide | None) -> int:
+        if key not in self._slots:
+            self._slots[key] = len(self._constants)
+            self._constants.append(value)
+        return self._slots[key]
+
+    def _step(self, operation: _Operation, *inputs: int) -> int:
+        key = (id(operation), inputs)
+        if key in self._slots:
+            return self._slots[key]
+        known = [value for slot in inputs if (value := self._constants[slot]) is not None]
+        if len(known) == len(inputs):
+            return self._constant(key, operation.apply(known))
+        self._steps.append((self._constant(key, None), operation, inputs))
+        return self._slots[key]
 
 
 def evaluate(node: Node, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Floats:
-    """The tree's values; NaN where it is undefined."""
-    point, shape = _point(x, y)
-    with np.errstate(all="ignore"):
-        values = _values(node, point)
-        if not np.isfinite(values).all():
-            sign, size = _signed(node, point)
-            values = np.where(np.isfinite(values), values, sign * np.exp(size))
-    return np.array(np.broadcast_to(values, shape))
+    """The tree's values; NaN where it is undefined. Keep a `Program` to do this often."""
+    return Program(node)(x, y)
 
 
 def evaluate_log(node: Node, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Signed:
     """The sign and ln|value|, right even where the value overflows or underflows."""
-    point, shape = _point(x, y)
-    with np.errstate(all="ignore"):
-        sign, size = _signed(node, point)
-    return np.broadcast_to(sign, shape), np.array(np.broadcast_to(size, shape))
+    return Program(node).signed_log(x, y)
 
 
-def _point(x: ArrayLike, y: ArrayLike) -> tuple[Point, tuple[int, ...]]:
-    point = {"x": np.asarray(x, dtype=float), "y": np.asarray(y, dtype=float)}
-    return point, np.broadcast_shapes(point["x"].shape, point["y"].shape)
+def _flags() -> np.errstate:
+    return np.errstate(over="raise", under="raise", divide="ignore", invalid="ignore")
 
 
-def _log_fraction(value: Fraction) -> float:
-    return math.log(value.numerator) - math.log(value.denominator) if value else -math.inf
+def _plain(values: ArrayLike) -> Wide:
+    return Wide(np.asarray(values, dtype=float))
 
 
-def _guarded(node: Node, values: Floats, point: Point, zero: float) -> Floats:
-    if np.isnan(values).any():
-        for guard in guards(node):
-            values = np.where(_values(guard, point) == 0, zero, values)
-    return values
+def _spread(values: Floats, x: ArrayLike, y: ArrayLike) -> Floats:
+    shape = np.broadcast_shapes(np.shape(x), np.shape(y))
+    return np.array(np.broadcast_to(values, shape), dtype=float)
 
 
-def _values(node: Node, point: Point) -> Floats:
-    match node:
-        case Num(value):
-            return np.asarray(float(value) if _log_fraction(value) < 709.78 else math.inf)
-        case Const(name):
-            return np.asarray(CONSTANTS[name])
-        case Var(name):
-            return point[name]
-        case Neg(operand):
-            return -_values(operand, point)
-        case Add(terms):
-            return reduce(np.add, (_values(term, point) for term in terms))
-        case Mul(factors):
-            product = reduce(np.multiply, (_values(factor, point) for factor in factors))
-            return _guarded(node, product, point, 0.0)
-        case Div(top, bottom):
-            return _guarded(node, _values(top, point) / _values(bottom, point), point, 0.0)
-        case Pow(base, exponent):
-            return _values(base, point) ** _values(exponent, point)
-        case Compare(relation, left, right):
-            holds = RELATIONS[relation](_values(left, point), _values(right, point))
-            return np.asarray(holds, dtype=float)
-        case Where(condition, then, otherwise):
-            chosen = _values(condition, point) != 0
-            return np.where(chosen, _values(then, point), _values(otherwise, point))
-        case Call("log", (argument,)):
-            sign, size = _signed(argument, point)
-            return np.where(sign < 0, np.nan, size)
-        case Call(name, args):
-            return FUNCTIONS[name].values(*(_values(argument, point) for argument in args))
-    raise TypeError(node)
+def _shakes(count: int) -> Floats:
+    return 1 + _SHAKE * np.random.default_rng(0).choice([-1.0, -0.5, 0.5, 1.0], count)
 
 
-def _signed(node: Node, point: Point) -> Signed:
-    positive = np.asarray(1.0)
-    match node:
-        case Num(value):
-            return positive, np.asarray(_log_fraction(value))
-        case Neg(operand):
-            sign, size = _signed(operand, point)
-            return -sign, size
-        case Add(terms):
-            return _signed_sum(node, terms, point)
-        case Mul(factors):
-            sign, size = positive, np.asarray(0.0)
-            for factor in factors:
-                factor_sign, factor_size = _signed(factor, point)
-                sign, size = sign * factor_sign, size + factor_size
-            return sign, _guarded(node, size, point, -math.inf)
-        case Div(top, bottom):
-            (sign, size), (under_sign, under_size) = _signed(top, point), _signed(bottom, point)
-            return sign * under_sign, _guarded(node, size - under_size, point, -math.inf)
-        case Pow(base, exponent):
-            (sign, size), power = _signed(base, point), _values(exponent, point)
-            sign = np.where(size == -math.inf, 1.0, sign) ** power
-            size = np.where(power == 0, 0.0, power * size)
-            return np.nan_to_num(sign, nan=1.0), np.where(np.isnan(sign), np.nan, size)
-        case Where(condition, then, otherwise):
-            chosen = _values(condition, point) != 0
-            yes, no = _signed(then, point), _signed(otherwise, point)
-            return np.where(chosen, yes[0], no[0]), np.where(chosen, yes[1], no[1])
-        case Call("exp", (argument,)):
-            return positive, _values(argument, point)
-        case Call("abs", (argument,)):
-            return positive, _signed(argument, point)[1]
-        case Call("gamma", (argument,)):
-            values = _values(argument, point)
-            return np.nan_to_num(special.gammasgn(values), nan=1.0), special.gammaln(values)
-        case Call(name, args) if definition := FUNCTIONS[name].definition:
-            return _signed(definition(*args), point)
-    return _split(_values(node, point))
+def _number(value: Fraction) -> Wide:
+    size = np.asarray(math.log(value.numerator) - math.log(value.denominator) if value else 0.0)
+    if not wide.lost(size):
+        return _plain(float(value))
+    return Wide(np.asarray(float(value) if size < 709.78 else math.inf), size)
 
 
-def _split(values: Floats) -> Signed:
-    return np.where(values < 0, -1.0, 1.0), np.log(np.abs(values))
+@cache
+def _function(name: str) -> _Operation:
+    function = FUNCTIONS[name]
+    mend = wide.FORMS.get(name) or (lambda plain, *_: Wide(plain))
+    if name not in wide.FORMS and function.definition:
+        definition = Program(function.definition(*(X, Y)[: function.arity]))
 
+        def mend(plain: Floats, *operands: Wide) -> Wide:
+            size = np.log(np.abs(plain))
+            doubtful = reduce(np.logical_or, [wide.lost(a.log()) for a in operands])
+            doubtful = doubtful | wide.lost(size)
+            if not doubtful.any():
+                return Wide(plain)
+            full = definition.run(*operands)
+            if name in _THROUGH_ZERO:
+                tiny = operands[0].log() < 0
+                full = wide.choose(
+                    np.where(tiny, operands[0].value, full.value), Wide(tiny), operands[0], full
+                )
+            return Wide(np.where(doubtful, full.value, plain), np.where(doubtful, full.log(), size))
 
-def _signed_sum(node: Node, terms: tuple[Node, ...], point: Point) -> Signed:
-    sign, size = _split(_values(node, point))
-    if (np.abs(size) < 600).all():
-        return sign, size
-    parts = [_signed(term, point) for term in terms]
-    largest = reduce(np.maximum, (part_size for _, part_size in parts))
-    shift = np.where(np.isfinite(largest), largest, 0.0)
-    far_sign, far_size = _split(reduce(np.add, (s * np.exp(v - shift) for s, v in parts)))
-    near = np.abs(size) < 600
-    return np.where(near, sign, far_sign), np.where(near, size, far_size + shift)
+    always = name in _UNFLAGGED
+    cost = 80 if always else _COSTS.get(name, 20)
+    exact = name in ("abs", "min", "max", "floor", "ceil", "sign", "mod")
+    return _Operation(function.values, mend, cost, always, rounds=not exact)

@@ -1,5 +1,15 @@
 """A target and a proposal together: the engine's front door."""
 
+import unicodedata
+from collections.abc import Iterator
+
+import numpy as np
+
+from sampler.arrays import Draws
+from sampler.bulk import streams
+from sampler.bulk.batches import Source
+from sampler.bulk.plan import MAX_DRAWS, Planner
+from sampler.envelope import AUTO, Envelope, build_envelope, envelope_bound
 from sampler.errors import InputError, in_field
 from sampler.formula import Formula, parse_family
 from sampler.inputs import read_log_M, read_seed, read_whole
@@ -12,6 +22,11 @@ from sampler.target import End, Target
 from sampler.verdict import Bound
 
 
+def is_auto(value: object) -> bool:
+    """Whether this is the word `auto`, in any case or width."""
+    return isinstance(value, str) and unicodedata.normalize("NFKC", value).strip().lower() == AUTO
+
+
 def read_proposal(text: str) -> Distribution:
     with in_field("g"):
         return Distribution(*parse_family(text))
@@ -20,8 +35,9 @@ def read_proposal(text: str) -> Distribution:
 class Problem:
     """Sample f, which is 0 outside `support`, with proposals from g.
 
-    Without g a suitable one is chosen. With `log=True` the formula is ln f. A discrete g makes the
-    problem discrete. f may be a `Target`, to share what is known of it between proposals.
+    Without g a suitable one is chosen. `g="auto"` builds an envelope close to f, and where there
+    can be none it too chooses a family. With `log=True` the formula is ln f. A discrete g makes
+    the problem discrete. f may be a `Target`, to share what is known of it between proposals.
     """
 
     def __init__(
@@ -33,10 +49,14 @@ class Problem:
         log: bool = False,
         discrete: bool | None = None,
     ) -> None:
-        chosen = g if g is None or isinstance(g, Distribution) else read_proposal(g)
+        chosen: Proposal | None = None
+        if g is not None and not is_auto(g):
+            chosen = g if isinstance(g, Distribution) else read_proposal(g)
         if discrete is None and chosen is not None and chosen.discrete:
             discrete = True
         self.target = f if isinstance(f, Target) else Target(f, support, log=log, discrete=discrete)
+        if is_auto(g):
+            chosen = build_envelope(self.target)
         self.proposal: Proposal = chosen or suggest_proposal(self.target)
         if self.proposal.discrete != self.target.discrete:
             kind = "discrete" if self.target.discrete else "continuous"
@@ -45,6 +65,8 @@ class Problem:
     @lazy
     def bound(self) -> Bound:
         """Whether a valid M exists, and the smallest one."""
+        if isinstance(self.proposal, Envelope):
+            return envelope_bound(self.target, self.proposal)
         assert isinstance(self.proposal, Distribution)
         return self.target.flaw or find_bound(self.target, self.proposal)
 
@@ -64,7 +86,49 @@ class Problem:
     def run(self, trials: int = 1000, seed: int | None = None, M: float | str | None = None) -> Run:
         """Make `trials` trials and keep them all. M may be too small, as that is a lesson."""
         count, stream = read_whole(trials, "trials", 1, MAX_TRIALS), read_seed(seed)
-        log_M = self.bound.log_M if M is None or M == "auto" else read_log_M(M)
+        log_M = self.bound.log_M if M is None or is_auto(M) else read_log_M(M)
         if log_M is None:
             raise InputError("problem.no_M", field="M", verdict=self.bound.verdict)
         return judge(draw_trials(self.target, self.proposal, count, stream), log_M)
+
+    def sample(
+        self,
+        count: int,
+        seed: int | None = None,
+        *,
+        threads: int | None = None,
+        progress: streams.Progress | None = None,
+    ) -> Draws:
+        """Exact, independent draws from f. The number of threads does not change them.
+
+        `progress` is called on this thread with the share done; raising from it stops the work.
+        """
+        workers = None if threads is None else read_whole(threads, "threads", 1, 4096)
+        stream, (size, source) = read_seed(seed), self._plan(count)
+        draws: Draws = np.empty(size, self._dtype)
+        streams.draw(source, draws, stream, workers, progress)
+        return draws
+
+    def sample_chunks(self, count: int, seed: int | None = None) -> Iterator[Draws]:
+        """The draws of `sample`, a few megabytes at a time."""
+        stream, (size, source) = read_seed(seed), self._plan(count)
+        return streams.chunks(source, size, stream, self._dtype)
+
+    def sample_seconds(self, count: int) -> float:
+        """Roughly how long `sample` takes on one thread, the same figure on every machine."""
+        size, source = self._plan(count)
+        return size * source.cost * 1e-9
+
+    @property
+    def _dtype(self) -> type:
+        return np.int64 if self.target.discrete else np.float64
+
+    def _plan(self, count: int) -> tuple[int, Source]:
+        size = read_whole(count, "count", 0, MAX_DRAWS)
+        return size, self._planner.source(size)
+
+    @lazy
+    def _planner(self) -> Planner:
+        if self.bound.verdict != "ok" or self.bound.log_M is None:
+            raise InputError("sample.not_ok", field="g", verdict=self.bound.verdict)
+        return Planner(self.target, self.proposal, self.bound.log_M)

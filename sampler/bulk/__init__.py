@@ -1,0 +1,1 @@
+"""Many draws and nothing else, fast: the work behind `Problem.sample`."""

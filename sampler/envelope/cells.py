@@ -1,0 +1,122 @@
+"""Cut the support into cells until the interval bounds on f nearly meet."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logsumexp
+
+from sampler.arrays import Bools, Floats
+from sampler.envelope.steps import Indices, reach
+from sampler.target import Target
+
+# The work budget. It is counted in cells and rounds, so that everyone gets the same envelope.
+_MOST_CELLS = 150_000
+_MOST_ROUNDS = 80
+_SEARCH_PARTS = 8
+_MOST_PARTS = 32
+# A cell that is still unbounded when it holds this few floats has a pole in it.
+_POLE_FLOATS = 64
+# Waste in a very wide cell is a trial absurdly far out, so it is tolerated far less.
+_WIDE_PENALTY = 1e6
+_POWERS = np.concatenate((-(2 ** np.arange(10, 1, -1)), np.arange(-2, 4), 2 ** np.arange(2, 10)))
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Between edges[i] and edges[i + 1], lower[i] <= ln f <= upper[i]."""
+
+    edges: Floats
+    lower: Floats
+    upper: Floats
+
+
+def cover(target: Target, slack: float) -> Cells:
+    """Cells whose lower bounds hold all but `slack` of the area under their upper bounds.
+
+    Only a pole's cell stays unbounded, unless the budget runs out.
+    """
+    edges = _first_edges(target)
+    cells = Cells(edges, *enclose(target, edges[:-1], edges[1:]))
+    for _ in range(_MOST_ROUNDS):
+        parts = _parts_wanted(cells, target.discrete, slack)
+        if (parts == 1).all() or parts.sum() > _MOST_CELLS:
+            break
+        cells = recut(target, cells, _split(cells.edges, parts, target.discrete))
+    return cells
+
+
+def enclose(target: Target, lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
+    bounds = target.shape.enclose(lo, hi - target.discrete)
+    return bounds.lo, bounds.hi
+
+
+def recut(target: Target, cells: Cells, edges: Floats) -> Cells:
+    """The cells between `edges`, which include the old ones. Only new cells are bounded."""
+    parent = cells.edges.searchsorted(edges[:-1], "right") - 1
+    lower, upper = cells.lower[parent], cells.upper[parent]
+    (new,) = (np.bincount(parent)[parent] > 1).nonzero()
+    new_lower, new_upper = enclose(target, edges[new], edges[new + 1])
+    lower[new], upper[new] = np.fmax(lower[new], new_lower), np.fmin(upper[new], new_upper)
+    return Cells(edges, lower, upper)
+
+
+def floats_within(edges: Floats) -> Floats:
+    """About how many floats each cell holds."""
+    with np.errstate(over="ignore"):
+        return np.diff(edges) / np.spacing(np.minimum(np.abs(edges[:-1]), np.abs(edges[1:])))
+
+
+def holds_pole(cells: Cells) -> Bools:
+    return np.isposinf(cells.upper) & (floats_within(cells.edges) <= _POLE_FLOATS)
+
+
+def _first_edges(target: Target) -> Floats:
+    """The breaks of f, and a ladder through every scale, so that no cell has 0 inside it."""
+    furthest = reach(target.discrete)
+    lo, hi = np.clip(target.support, -furthest, furthest)
+    ladder = np.append(2.0**_POWERS, math.ulp(0))
+    edges = np.array([*-ladder, 0, lo, *ladder, *target.shape.breaks])
+    if target.discrete:
+        edges, hi = np.ceil(edges), hi + 1
+    return np.unique(np.clip(np.append(edges, hi), lo, hi))
+
+
+def _is_wide(edges: Floats) -> Bools:
+    near, far = np.sort(np.abs([edges[:-1], edges[1:]]), axis=0)
+    return np.asarray((near > 0) & (far / 4 > near))
+
+
+def _parts_wanted(cells: Cells, discrete: bool, slack: float) -> Indices:
+    widths = np.diff(cells.edges)
+    room = widths if discrete else floats_within(cells.edges)
+    with np.errstate(all="ignore"):
+        log_sure = logsumexp(cells.lower + np.log(widths))
+        log_gaps = cells.upper + np.log(-np.expm1(cells.lower - cells.upper)) + np.log(widths)
+        log_gaps[np.isnan(log_gaps) | (room < 2) | holds_pole(cells)] = -np.inf
+        gaps = np.nan_to_num(np.exp(log_gaps - log_sure), posinf=np.inf)
+    parts = np.ones(len(widths))
+    if gaps.max() > 0.5:
+        # The mass is not found yet: look only where the most of it could be.
+        worst = np.argsort(-log_gaps, kind="stable")[: max(64, len(widths) // 8)]
+        parts[worst[gaps[worst] > 0.02]] = _SEARCH_PARTS
+        return np.minimum(parts, room).clip(1).astype(np.intp)
+    far_out = _is_wide(cells.edges) & (cells.upper > cells.lower + 1)
+    parts[far_out & (gaps * _WIDE_PENALTY > slack)] = _SEARCH_PARTS
+    if gaps.sum() > slack:
+        # k parts leave 1/k of a gap, so the fewest cells come from k in proportion to its root.
+        roots = np.sqrt(gaps)
+        ideal = np.round(roots * roots.sum() / (0.85 * slack)).clip(1, _MOST_PARTS)
+        parts = np.maximum(parts, ideal)
+    return np.minimum(parts, room).clip(1).astype(np.intp)
+
+
+def _split(edges: Floats, parts: Indices, discrete: bool) -> Floats:
+    """Cut each cell into equal parts, or parts of equal ratio if it spans many scales."""
+    cell = np.repeat(np.arange(len(parts)), parts - 1)
+    first = np.cumsum(parts - 1) - (parts - 1)
+    share = (np.arange(len(cell)) - first[cell] + 1) / parts[cell]
+    lo, hi = edges[cell], edges[cell + 1]
+    by_ratio = np.sign(lo) * np.abs(lo) ** (1 - share) * np.abs(hi) ** share
+    cuts = np.where(_is_wide(edges)[cell], by_ratio, lo + (hi - lo) * share)
+    return np.union1d(edges, np.round(cuts) if discrete else cuts)

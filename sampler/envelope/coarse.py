@@ -1,0 +1,34 @@
+"""Rough staircases made by merging the steps of a fine one, for watching an envelope tighten."""
+
+import numpy as np
+
+from sampler.arrays import Bools
+from sampler.envelope.steps import Envelope
+
+# One step cannot cover a tail or a pole, so this share of the area keeps its fine steps there.
+_TAIL_SHARE, _POLE_SHARE = 0.002, 0.05
+
+
+def even_cuts(fine: Envelope, pieces: int) -> Bools:
+    """Which edges of `fine` to keep, for about so many steps of equal width between its tails."""
+    shares = fine.cdf(fine.edges - fine.discrete)
+    lo, hi = np.where(
+        np.isinf(fine.support), fine.quantile([_TAIL_SHARE, 1 - _TAIL_SHARE]), fine.support
+    )
+    kept: Bools = (fine.edges <= lo) | (fine.edges >= hi)
+    for step in fine.poles:
+        kept |= (shares >= shares[step] - _POLE_SHARE) & (shares <= shares[step + 1] + _POLE_SHARE)
+    kept[fine.step_of(np.linspace(lo, hi, pieces + 1)[:-1])] = True
+    return kept
+
+
+def merge(fine: Envelope, kept: Bools) -> Envelope:
+    """The envelope with only the `kept` edges, which must include those of `even_cuts`."""
+    (starts,) = kept[:-1].nonzero()
+    return Envelope(
+        fine.edges[kept],
+        np.minimum.reduceat(fine.log_floor, starts),
+        np.maximum.reduceat(fine.log_roof, starts),
+        {int(starts.searchsorted(step)): pole for step, pole in fine.poles.items()},
+        fine.discrete,
+    )

@@ -1,0 +1,161 @@
+"""A staircase above f and another below it, and the proposal that the upper one makes."""
+
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import logsumexp
+
+from sampler.arrays import Draws, Floats
+from sampler.lazy import lazy
+
+Indices = NDArray[np.intp]
+AUTO = "auto"
+
+
+class Chooser:
+    """Turns uniforms into indices with given weights, through Chen and Asau's guide table."""
+
+    def __init__(self, weights: Floats) -> None:
+        running = np.concatenate(([0.0], np.cumsum(weights)))
+        self.shares: Floats = running / running[-1]
+        self._ends = self.shares[1:]
+        self._size = 1 << min(16, len(weights).bit_length() + 3)
+        self._guide = self._ends.searchsorted(np.arange(self._size) / self._size, "right")
+
+    def __call__(self, u: Floats) -> Indices:
+        """For each u in [0, 1), the i with shares[i] <= u < shares[i + 1]."""
+        index: Indices = self._guide.take((u * self._size).astype(np.intp))
+        (further,) = (u >= self._ends.take(index)).nonzero()
+        index[further] = self._ends.searchsorted(u[further], "right")
+        return index
+
+
+@dataclass(eq=False)
+class Envelope:
+    """Step i runs from edges[i] to edges[i + 1], where log_floor[i] <= ln f <= log_roof[i].
+
+    Beside a pole the roof is multiplied by (|x - pole| / width)^power, and `poles` maps that step
+    to its pole and power. A discrete step holds the whole numbers below its upper edge.
+    As a proposal, the envelope is scaled to area 1.
+    """
+
+    edges: Floats
+    log_floor: Floats
+    log_roof: Floats
+    poles: dict[int, tuple[float, float]]
+    discrete: bool
+    text: str = AUTO
+
+    def __post_init__(self) -> None:
+        used = self.log_roof > -np.inf
+        ends = self.edges[[used.argmax(), len(used) - used[::-1].argmax()]] - [0, self.discrete]
+        lo, hi = np.where(np.abs(ends) >= reach(self.discrete), np.copysign(np.inf, ends), ends)
+        self.support = float(lo), float(hi)
+
+    def __repr__(self) -> str:
+        return self.text
+
+    @lazy
+    def widths(self) -> Floats:
+        return np.diff(self.edges)
+
+    @lazy
+    def _anchors(self) -> Floats:
+        anchors = self.edges[:-1].copy()
+        anchors[list(self.poles)] = [pole for pole, _ in self.poles.values()]
+        return anchors
+
+    @lazy
+    def _powers(self) -> Floats:
+        powers = np.zeros(len(self.widths))
+        powers[list(self.poles)] = [power for _, power in self.poles.values()]
+        return powers
+
+    @lazy
+    def log_areas(self) -> Floats:
+        return self.log_roof + np.log(self.widths) - np.log1p(self._powers)
+
+    @lazy
+    def log_area(self) -> float:
+        """ln of the area under the roof, which is the M that goes with this proposal."""
+        return float(logsumexp(self.log_areas))
+
+    @lazy
+    def squeezed(self) -> float:
+        """The share of trials that fall under the floor, and so need no evaluation of f."""
+        return float(np.exp(self.log_floor + np.log(self.widths) - self.log_area).sum())
+
+    @lazy
+    def choose(self) -> Chooser:
+        return Chooser(np.exp(self.log_areas - self.log_area))
+
+    def step_of(self, x: Floats) -> Indices:
+        return np.clip(self.edges.searchsorted(x, "right") - 1, 0, len(self.widths) - 1)
+
+    def place(self, step: Indices, share: Floats) -> Floats:
+        """The x in each step that has this share of the step's area to its left."""
+        lo, width = self.edges.take(step), self.widths.take(step)
+        x = lo + width * share
+        if self.discrete:
+            return np.minimum(np.floor(x), lo + (width - 1))
+        if self.poles:
+            (bent,) = self._powers.take(step).nonzero()
+            x[bent] = self._beside_pole(step[bent], share[bent])
+        return x
+
+    def _beside_pole(self, step: Indices, share: Floats) -> Floats:
+        pole, width = self._anchors[step], self.widths[step]
+        side = np.where(pole == self.edges[step], 1.0, -1.0)
+        inner = np.where(side > 0, share, 1 - share)
+        x = pole + side * width * inner ** (1 / (1 + self._powers[step]))
+        # f is infinite at the pole, so the next float stands for all that would round onto it.
+        return np.where(x == pole, np.nextafter(pole, side * np.inf), x)
+
+    def log_roof_in(self, step: Indices, x: Floats) -> Floats:
+        roof = self.log_roof.take(step)
+        if self.poles:
+            (bent,) = self._powers.take(step).nonzero()
+            step = step[bent]
+            with np.errstate(divide="ignore"):
+                nearness = np.log(np.abs(x[bent] - self._anchors[step]) / self.widths[step])
+            roof[bent] += self._powers[step] * nearness
+        return roof
+
+    def draw(self, rng: np.random.Generator, size: int) -> Draws:
+        x = self.quantile(rng.random(size))
+        return x.astype(np.int64) if self.discrete else x
+
+    def log_pdf(self, x: ArrayLike) -> Floats:
+        points = np.asarray(x, dtype=float).ravel()
+        step = self.step_of(points)
+        roof = self.log_roof_in(step, points)
+        if not self.discrete:
+            # Where f jumps, the edge itself may belong to either side.
+            (shared,) = ((points == self.edges[step]) & (step > 0)).nonzero()
+            roof[shared] = np.maximum(
+                roof[shared], self.log_roof_in(step[shared] - 1, points[shared])
+            )
+        inside = (points >= self.edges[0]) & (points <= self.edges[-1] - self.discrete)
+        return np.where(inside, roof - self.log_area, -np.inf).reshape(np.shape(x))
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        points = np.asarray(x, dtype=float)
+        points = np.clip(np.floor(points) + 1 if self.discrete else points, *self.edges[[0, -1]])
+        step, shares = self.step_of(points), self.choose.shares
+        anchor = self._anchors[step]
+        inner = (np.abs(points - anchor) / self.widths[step]) ** (1 + self._powers[step])
+        share = np.where(anchor == self.edges[step], inner, 1 - inner)
+        return np.asarray(shares[step] + share * (shares[step + 1] - shares[step]))
+
+    def quantile(self, p: ArrayLike) -> Floats:
+        u = np.clip(np.asarray(p, dtype=float).ravel(), 0, np.nextafter(1, 0))
+        step, shares = self.choose(u), self.choose.shares
+        below = shares.take(step)
+        return self.place(step, (u - below) / (shares.take(step + 1) - below)).reshape(np.shape(p))
+
+
+def reach(discrete: bool) -> float:
+    """The largest draw: past it, a float cannot hold a number, or cannot hold it whole."""
+    return 2.0**53 - 1 if discrete else sys.float_info.max

@@ -1,0 +1,1 @@
+"""Other ways to sample, one a file."""

@@ -1,0 +1,150 @@
+"""Adaptive rejection sampling: each evaluation of f is also used to tighten the envelope.
+
+The envelope is either the tangents of Gilks and Wild (1992), which need a concave ln f, or a
+staircase from interval bounds, which does not.
+"""
+
+from dataclasses import dataclass
+from typing import Generic, Protocol, Self, TypeVar
+
+import numpy as np
+
+from sampler.arrays import Bools, Floats
+from sampler.envelope import Envelope, build_envelope
+from sampler.envelope.coarse import even_cuts, merge
+from sampler.envelope.steps import Indices
+from sampler.errors import InputError
+from sampler.inputs import read_seed, read_whole
+from sampler.lazy import lazy
+from sampler.methods.tangents import Tangents, find_dent, first_tangents
+from sampler.target import Target
+
+MAX_TRIALS = 20_000
+# Fine enough that no step can hide a spike with a millionth of the area.
+_SLACK = 2e-3
+_LOOK_AHEAD = 256
+
+
+class Hull(Protocol):
+    """An envelope and a squeeze, both as logarithms."""
+
+    @property
+    def log_area(self) -> float: ...
+    def roof_at(self, x: Floats) -> Floats: ...
+    def floor_at(self, x: Floats) -> Floats: ...
+    def propose(self, which: Floats, across: Floats) -> Floats: ...
+    def refined(self, x: float) -> Self: ...
+
+
+H = TypeVar("H", bound=Hull)
+
+
+@dataclass(frozen=True)
+class Staircase:
+    """The steps of `fine`, merged so that only the `kept` edges remain."""
+
+    fine: Envelope
+    kept: Bools
+
+    @lazy
+    def envelope(self) -> Envelope:
+        return merge(self.fine, self.kept)
+
+    @property
+    def log_area(self) -> float:
+        return self.envelope.log_area
+
+    def roof_at(self, x: Floats) -> Floats:
+        return self.envelope.log_roof_in(self.envelope.step_of(x), x)
+
+    def floor_at(self, x: Floats) -> Floats:
+        return self.envelope.log_floor[self.envelope.step_of(x)]
+
+    def propose(self, which: Floats, across: Floats) -> Floats:
+        return self.envelope.place(self.envelope.choose(which), across)
+
+    def refined(self, x: float) -> "Staircase":
+        kept = self.kept.copy()
+        step = int(self.fine.step_of(np.array(x)))
+        kept[step + kept[step]] = True
+        return Staircase(self.fine, kept)
+
+
+@dataclass(frozen=True)
+class History(Generic[H]):
+    """Every trial, and the hull at every stage. Trial i was made under hulls[stage[i]].
+
+    A trial that the squeeze did not accept was `evaluated`, and ended its stage.
+    `rates` holds each hull's chance of accepting.
+    """
+
+    x: Floats
+    log_y: Floats
+    accepted: Bools
+    evaluated: Bools
+    hulls: tuple[H, ...]
+    rates: Floats
+
+    @property
+    def stage(self) -> Indices:
+        return np.cumsum(self.evaluated) - self.evaluated
+
+    @property
+    def samples(self) -> Floats:
+        return self.x[self.accepted]
+
+
+class Adaptive:
+    """The two adaptive samplers for one continuous target."""
+
+    def __init__(self, target: Target) -> None:
+        if target.discrete:
+            raise InputError("sample.adaptive_discrete", field="f")
+        if target.flaw:
+            raise InputError("sample.no_density", field="f", verdict=target.flaw.verdict)
+        fine = build_envelope(target, _SLACK)
+        if fine is None or target.law is None:
+            raise InputError("sample.no_envelope", field="f")
+        self.target, self.fine, self._log_Z = target, fine, target.law.log_Z
+
+    @lazy
+    def dent(self) -> float | None:
+        """An x at which ln f is not concave, so that tangents fail; None if they work."""
+        return find_dent(self.target, self.fine)
+
+    @lazy
+    def start(self) -> Tangents:
+        return first_tangents(self.target, self.fine)
+
+    def with_tangents(self, trials: int, seed: int | None = None) -> History[Tangents]:
+        if self.dent is not None:
+            raise InputError("sample.not_log_concave", field="f", where=f"{self.dent:.4g}")
+        return self._adapt(self.start, trials, seed)
+
+    def with_steps(
+        self, trials: int, seed: int | None = None, pieces: int = 3
+    ) -> History[Staircase]:
+        cuts = even_cuts(self.fine, read_whole(pieces, "pieces", 1, 1000))
+        return self._adapt(Staircase(self.fine, cuts), trials, seed)
+
+    def _adapt(self, hull: H, trials: int, seed: int | None) -> History[H]:
+        count = read_whole(trials, "trials", 1, MAX_TRIALS)
+        which, across, up = np.random.default_rng(read_seed(seed)).random((count, 3)).T
+        x, log_y, evaluated = np.empty(count), np.empty(count), np.zeros(count, dtype=bool)
+        hulls, done = [hull], 0
+        while done < count:
+            ahead = slice(done, done + _LOOK_AHEAD)
+            x[ahead] = hull.propose(which[ahead], across[ahead])
+            log_y[ahead] = np.log1p(-up[ahead]) + hull.roof_at(x[ahead])
+            unsure = log_y[ahead] > hull.floor_at(x[ahead])
+            if not unsure.any():
+                done += _LOOK_AHEAD
+                continue
+            done += int(unsure.argmax())
+            evaluated[done] = True
+            hulls.append(hull := hull.refined(float(x[done])))
+            done += 1
+        accepted = ~evaluated
+        accepted[evaluated] = log_y[evaluated] <= self.target.log_f(x[evaluated])
+        rates = np.exp([min(0.0, self._log_Z - each.log_area) for each in hulls])
+        return History(x, log_y, accepted, evaluated, tuple(hulls), rates)

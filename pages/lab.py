@@ -1,0 +1,23 @@
+"""The Lab: pick f, g and M, and watch the sampling."""
+
+import streamlit as st
+
+from rejection_lab.lab.pick_proposal import pick_proposal
+from rejection_lab.lab.pick_run import pick_run
+from rejection_lab.lab.pick_target import pick_example, pick_target
+from rejection_lab.lab.settings import KEYS
+from rejection_lab.lab.stage import settle, show_player
+from rejection_lab.visit import Visit
+
+__all__ = ["KEYS", "render"]
+
+
+def render(visit: Visit) -> None:
+    settings, errors = settle(visit)
+    show_player(visit, settings, errors)
+    if visit.view == "normal":
+        with st.container(key="controls", gap="xsmall"):
+            pick_example(visit, settings)
+            pick_target(visit, settings, errors)
+            pick_proposal(visit, settings, errors)
+            pick_run(visit, errors)

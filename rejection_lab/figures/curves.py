@@ -1,0 +1,111 @@
+"""f and g along the x range that makes a readable plot, in units that a float can hold."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from sampler import Problem
+from sampler.arrays import Floats
+from sampler.formula.numeric import evaluate_log
+from sampler.law import curve_grid
+
+_LN10 = math.log(10)
+_EVEN_POINTS = 400
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Heights are in units of 10^`power`; `f` is signed, to show where it is negative.
+
+    The peaks are the heights that a plot should reach, which at a pole is not the largest.
+    """
+
+    view: tuple[float, float]
+    x: Floats
+    f: Floats
+    log_f: Floats
+    log_g: Floats
+    power: int
+    log_peak_f: float
+    log_peak_g: float
+
+    @property
+    def log_unit(self) -> float:
+        return self.power * _LN10
+
+    def envelope(self, log_M: float) -> Floats:
+        return scaled(self.log_g + log_M, self.log_unit)
+
+
+def scaled(log_values: Floats, log_unit: float) -> Floats:
+    """exp(log_values) in the unit; a pole becomes a height far above any plot."""
+    return np.exp(np.minimum(log_values - log_unit, 60))
+
+
+def curves_of(problem: Problem) -> Curves:
+    target, proposal = problem.target, problem.proposal
+    view = _view(problem)
+    grid = curve_grid(target, *view) if target.law is None else target.law.grid(*view)
+    even = np.linspace(*view, _EVEN_POINTS)
+    ends = np.array([*target.support, *proposal.support])
+    if target.discrete:
+        extra = np.round(even)
+    else:
+        extra = np.concatenate(
+            [even, ends, np.nextafter(ends, np.inf), np.nextafter(ends, -np.inf)]
+        )
+    x = np.union1d(grid, extra[(extra >= view[0]) & (extra <= view[1])])
+    log_f, log_g = target.log_f(x), proposal.log_pdf(x)
+    sign, log_size = np.ones_like(x), log_f
+    if target.flaw is not None and target.flaw.cause == "negative":
+        sign, log_size = evaluate_log(target.tree, x)
+        log_size[(x < target.support[0]) | (x > target.support[1])] = -np.inf
+    log_peak_f = _log_peak(x, log_size, even, has_pole=problem.bound.cause == "pole")
+    power = math.floor(log_peak_f / _LN10)
+    power = 0 if -3 <= power <= 3 else power
+    f = sign * scaled(log_size, power * _LN10)
+    return Curves(view, x, f, log_f, log_g, power, log_peak_f, _log_peak(x, log_g, even))
+
+
+def _view(problem: Problem) -> tuple[float, float]:
+    """f's own range, widened a little towards where g proposes."""
+    target, proposal = problem.target, problem.proposal
+    bulk = [float(end) for end in proposal.quantile([0.005, 0.995])]
+    bulk = [
+        edge if math.isfinite(edge) else end
+        for edge, end in zip(proposal.support, bulk, strict=True)
+    ]
+    if target.law is not None:
+        lo, hi = target.law.view
+    else:
+        lo, hi = _view_without_law(target.support, bulk, problem.bound.where)
+    width = hi - lo
+    reach = width * (1 if all(map(math.isfinite, proposal.support)) else 0.25)
+    lo = min(lo, bulk[0] if bulk[0] > lo - reach else lo - width / 8)
+    hi = max(hi, bulk[1] if bulk[1] < hi + reach else hi + width / 8)
+    margin = max((hi - lo) * 0.025, 0.6 if target.discrete else 0)
+    return lo - margin, hi + margin
+
+
+def _view_without_law(
+    support: tuple[float, float], bulk: list[float], where: float | None
+) -> tuple[float, float]:
+    width = min(bulk[1] - bulk[0], 1e300) or 1.0
+    lo = support[0] if math.isfinite(support[0]) else max(min(bulk[0], support[1] - width), -1e300)
+    hi = support[1] if math.isfinite(support[1]) else min(max(bulk[1], lo + width), 1e300)
+    if where is not None and abs(where - lo) < 5 * width:
+        return min(lo, where), max(hi, where)
+    return lo, hi
+
+
+def _log_peak(x: Floats, log_y: Floats, even: Floats, *, has_pole: bool = False) -> float:
+    finite = np.isfinite(log_y)
+    if not finite.any():
+        return 0.0
+    highest = float(log_y[finite].max())
+    if not (has_pole or (log_y == np.inf).any()):
+        return highest
+    evenly = np.interp(even, x[finite], log_y[finite], left=-np.inf, right=-np.inf)
+    usual = np.quantile(evenly[np.isfinite(evenly)], 0.96) if np.isfinite(evenly).any() else highest
+    return min(highest, float(usual) + math.log(2))

@@ -1,0 +1,63 @@
+"""The catalogues: interface strings in TOML, lesson prose in Markdown."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sampler.errors import InputError, messages
+
+LANGUAGES = ("en", "ja")
+LOCALES = Path(__file__).parent / "locales"
+_SECTION = re.compile(r"^<!-- (\w+) -->\n", re.MULTILINE)
+
+
+def _flatten(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, str):
+            yield f"{prefix}.{key}", value
+        else:
+            yield from _flatten(f"{prefix}.{key}", value)
+
+
+@cache
+def catalogue(lang: str) -> dict[str, str]:
+    """Every string of a language. `lab.toml` gives `lab.key`; `<!-- key -->` splits Markdown."""
+    folder = LOCALES / lang
+    # The engine brings its own English.
+    strings = {f"errors.{code}": text for code, text in messages().items()} if lang == "en" else {}
+    for path in folder.rglob("*.toml"):
+        prefix = ".".join(path.relative_to(folder).with_suffix("").parts)
+        strings.update(_flatten(prefix, tomllib.loads(path.read_text(encoding="utf-8"))))
+    for path in folder.glob("*.md"):
+        parts = _SECTION.split(path.read_text(encoding="utf-8"))[1:]
+        for name, prose in zip(parts[::2], parts[1::2], strict=True):
+            strings[f"{path.stem}.prose.{name}"] = prose.strip()
+    return strings
+
+
+def browser_language(locale: str | None) -> str:
+    lang = (locale or "")[:2].lower()
+    return lang if lang in LANGUAGES else "en"
+
+
+@dataclass(frozen=True)
+class Translator:
+    lang: str
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """The string, with each `{name}` that `values` has filled in. LaTeX's braces stay."""
+        text = catalogue(self.lang)[key]
+        return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
+
+    def section(self, prefix: str) -> dict[str, str]:
+        """All the templates under a prefix, for the browser to fill in."""
+        start = f"{prefix}."
+        strings = catalogue(self.lang).items()
+        return {key.removeprefix(start): text for key, text in strings if key.startswith(start)}
+
+    def error(self, error: InputError) -> str:
+        return catalogue(self.lang)[f"errors.{error.code}"].format(**error.details)

@@ -1,0 +1,91 @@
+"""The controls for g: a family with labelled parameters, the automatic envelope, or typed text."""
+
+from functools import partial
+
+import streamlit as st
+
+from rejection_lab.controls import Changes, bind, show_error, show_text, text_field
+from rejection_lab.lab.edits import new_proposal
+from rejection_lab.lab.labels import family_label, parameter_label
+from rejection_lab.lab.settings import Errors, Settings
+from rejection_lab.visit import Visit
+from sampler import InputError
+from sampler.families import FAMILIES, Family
+from sampler.formula import parse_family, parse_number, to_text
+from sampler.suggest import fitted
+
+_AUTO, _TYPED = "auto", "typed"
+
+
+def pick_proposal(visit: Visit, settings: Settings, errors: Errors) -> None:
+    family, texts = _parts(visit)
+    is_auto = "g" not in errors and settings.problem.proposal.text == _AUTO
+    typing = visit.memory.get("typing_g") or not (family or is_auto)
+    current = _TYPED if typing else family.name if family else _AUTO
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
+        st.selectbox(
+            visit.t("lab.proposal"),
+            [*FAMILIES, _AUTO, _TYPED],
+            format_func=partial(family_label, visit.t),
+            filter_mode=None,
+            **bind(visit, "g-family", current, partial(_choose, visit, settings)),
+        )
+        st.button(
+            visit.t("lab.suggest"), on_click=lambda: visit.link.update(new_proposal(visit, None))
+        )
+    with st.container(key="proposal-input"):
+        if typing:
+            label = visit.t("lab.typed_proposal")
+            text_field(visit, "g", label, lambda text: new_proposal(visit, text or None))
+        elif family:
+            _parameters(visit, family, texts)
+        else:
+            show_text(visit.t("lab.auto_note"))
+        if "g" in errors:
+            show_error(visit, "g", errors["g"], partial(new_proposal, visit))
+
+
+def _parts(visit: Visit) -> tuple[Family | None, list[str]]:
+    """The family and its parameters as typed, even where they cannot be read."""
+    for_g, family, texts = visit.memory.get("g_parts", (None, None, []))
+    if for_g == visit.link["g"]:
+        return family, texts
+    try:
+        family, arguments = parse_family(visit.link["g"])
+    except InputError:
+        return None, []
+    return family, [to_text(argument) for argument in arguments]
+
+
+def _choose(visit: Visit, settings: Settings, name: str) -> Changes:
+    visit.memory["typing_g"] = name == _TYPED
+    if name == _TYPED:
+        return {}
+    if name == _AUTO:
+        return new_proposal(visit, _AUTO)
+    return {
+        **new_proposal(visit, fitted(settings.problem.target, FAMILIES[name]).text),
+        "discrete": None,
+    }
+
+
+def _parameters(visit: Visit, family: Family, texts: list[str]) -> None:
+    def edit(place: int, text: str) -> Changes:
+        typed = _parts(visit)[1].copy()
+        typed[place] = text
+        g = f"{family.name}({','.join(map(_argument, typed))})"
+        visit.memory["g_parts"] = (g, family, typed)
+        return new_proposal(visit, g)
+
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
+        for place, (parameter, text) in enumerate(zip(family.parameters, texts, strict=True)):
+            binding = bind(visit, f"g-{family.name}-{parameter.name}", text, partial(edit, place))
+            st.text_input(parameter_label(visit.t, parameter), autocomplete="off", **binding)
+
+
+def _argument(text: str) -> str:
+    try:
+        return to_text(parse_number(text))
+    except InputError:
+        # In brackets, a stray comma cannot pass for the start of the next parameter.
+        return f"({text})"

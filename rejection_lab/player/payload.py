@@ -1,0 +1,128 @@
+"""The player's data, in parts that are each computed and encoded once for all visitors."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rejection_lab.cache import shared
+from rejection_lab.component import encode
+from rejection_lab.figures.curves import Curves, curves_of
+from rejection_lab.figures.player_axes import histogram_panel, main_plot, rate_panel
+from rejection_lab.i18n import Translator
+from rejection_lab.lab.pair import Pair, solve
+from rejection_lab.lab.settings import AUTO, Settings
+from rejection_lab.lab.verdict import explain
+from rejection_lab.link import to_query
+from rejection_lab.player.stops import reference_log_M, slider_stops
+from sampler import Problem
+from sampler.inputs import read_log_M
+
+LAYERS = ("f", "envelope", "points", "panels")
+SPEEDS = ("auto", "0.5", "2", "10", "100", "1000", "10000", "100000")
+_LONGEST_CAPTION = 70
+_CHECKPOINTS = 240
+
+
+@shared
+def curves(pair: Pair) -> Curves:
+    return curves_of(solve(pair))
+
+
+def payload(settings: Settings, t: Translator, **state: Any) -> list[bytes]:
+    """JSON objects to merge. `state` overrides how the player starts and what it shows."""
+    run = {**settings.pair.link_values(), "n": str(settings.trials), "seed": str(settings.seed)}
+    start = {
+        "trialsAddress": f"_lab/trials?{to_query(run)}",
+        "at": settings.at,
+        "M": settings.M,
+        "typedM": settings.M,
+        "speed": SPEEDS[0],
+        "speeds": SPEEDS,
+        "layers": LAYERS,
+        "allLayers": LAYERS,
+        "view": "normal",
+        "lang": t.lang,
+    }
+    return [
+        _plots(settings.pair, settings.trials),
+        _stops(settings.pair, settings.M),
+        _words(settings.pair, t),
+        encode(start | state),
+    ]
+
+
+@shared
+def _plots(pair: Pair, trials: int) -> bytes:
+    problem, shape = solve(pair), curves(pair)
+    law, discrete = problem.target.law, problem.target.discrete
+    bins = _bins(problem, shape, trials)
+    span = bins["width"] * bins["count"]
+    limits = (bins["start"] - span / 50, bins["start"] + span * 1.02)
+    checkpoints = np.unique(np.geomspace(1, trials, _CHECKPOINTS).round()).astype(int)
+    plots = {
+        "trials": trials,
+        "discrete": discrete,
+        "figures": {
+            "main": main_plot(shape, discrete),
+            "rate": rate_panel(trials),
+            "histogram": histogram_panel(shape, law, limits, discrete),
+        },
+        "curves": {
+            "x": shape.x,
+            "logF": _for_browser(shape.log_f),
+            "logG": _for_browser(shape.log_g),
+            "logPeakF": shape.log_peak_f,
+            "logPeakG": shape.log_peak_g,
+            "logUnit": shape.log_unit,
+            "power": shape.power,
+            "floor": max(
+                float(np.nanmin([0, *shape.f])), -math.exp(shape.log_peak_f - shape.log_unit)
+            ),
+        },
+        "bins": bins,
+        "checkpoints": checkpoints,
+        "narrowing": np.round(checkpoints**-0.5, 6),
+        "law": law and {"logZ": law.log_Z, "mean": law.mean, "variance": law.variance},
+        "normalised": law is not None and abs(law.log_Z) < 1e-6,
+        "momentsKnown": law is not None and law.moments_known,
+    }
+    return encode(plots)
+
+
+def _for_browser(logs: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    """JSON has no infinities."""
+    return np.round(np.clip(logs, -1e18, 1e18), 5)
+
+
+def _bins(problem: Problem, shape: Curves, trials: int) -> dict[str, Any]:
+    law, log_M = problem.target.law, problem.bound.log_M
+    lo, hi = shape.view if law is None else law.view
+    rate = 0.5 if law is None or log_M is None else math.exp(min(law.log_Z - log_M, 0))
+    count = int(np.clip(2.8 * (trials * rate) ** (1 / 3), 12, 80))
+    if not problem.target.discrete:
+        return {"start": lo, "width": (hi - lo) / count, "count": count}
+    values = math.floor(hi) - math.ceil(lo) + 1
+    width = 1 if values <= 60 else math.ceil(values / count)
+    return {"start": math.ceil(lo) - 0.5, "width": width, "count": math.ceil(values / width)}
+
+
+@shared
+def _stops(pair: Pair, M: str) -> bytes:
+    problem = solve(pair)
+    typed = None if M == AUTO else (read_log_M(M), M)
+    return encode({"stops": slider_stops(problem, reference_log_M(problem, curves(pair)), typed)})
+
+
+@shared
+def _words(pair: Pair, t: Translator) -> bytes:
+    target = solve(pair).target
+    formula = min(pair.f.strip(), target.formula.text, key=len)
+    if len(formula) > _LONGEST_CAPTION:
+        formula = f"{formula[:_LONGEST_CAPTION]}…"
+    lo, hi = (f"{end:g}".replace("inf", "∞") for end in target.support)
+    name = "ln f(x)" if target.log else "f(x)"
+    caption = t(
+        "player.caption", f=f"{name} = {formula}", lo=lo, hi=hi, g=solve(pair).proposal.text
+    )
+    return encode({"text": t.section("player"), "caption": caption, "verdict": explain(pair, t)})

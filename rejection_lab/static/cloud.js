@@ -1,0 +1,72 @@
+/** Which trials are drawn as dots, and where. */
+
+const ALL_UP_TO = 10_000;
+const MOST_AFTER = 10_000;
+
+export class Cloud {
+  /**
+   * @param {import("./trials.js").Trials} trials
+   * @param {number} logPeakG Heights are kept relative to g's peak, so that they fit a float.
+   */
+  constructor(trials, logPeakG) {
+    const size = trials.x.length;
+    this.trials = trials;
+    this.stride = Math.max(1, Math.ceil((size - ALL_UP_TO) / MOST_AFTER));
+    this.heights = new Float32Array(size);
+    for (let index = 0; index < size; index++) {
+      this.heights[index] = trials.u[index] * Math.exp(trials.logG[index] - logPeakG);
+    }
+    this.outside = { key: "", at: 0, count: 0 };
+  }
+
+  /**
+   * The first trials are all drawn, and later ones at even steps, so the cloud only ever grows.
+   * @param {number} index
+   */
+  after(index) {
+    return index + (index < ALL_UP_TO ? 1 : this.stride);
+  }
+
+  /** @param {number} at */
+  drawn(at) {
+    return at <= ALL_UP_TO ? at : ALL_UP_TO + Math.ceil((at - ALL_UP_TO) / this.stride);
+  }
+
+  /**
+   * Call `visit` for each drawn dot inside the plot.
+   * @param {number} at
+   * @param {number} lift What turns a kept height into the plot's units at this M.
+   * @param {import("./panel.js").Frame} frame
+   * @param {(index: number, left: number, top: number) => void} visit
+   */
+  each(at, lift, frame, visit) {
+    const { x } = this.trials;
+    const { left, right, top } = frame.box;
+    for (let index = 0; index < at; index = this.after(index)) {
+      const across = frame.across(x[index]);
+      const down = frame.down(this.heights[index] * lift);
+      if (across >= left && across <= right && down >= top) visit(index, across, down);
+    }
+  }
+
+  /**
+   * How many of all the first `at` trials lie outside the plot.
+   * @param {number} at
+   * @param {number} lift
+   * @param {import("./panel.js").Frame} frame
+   */
+  countOutside(at, lift, frame) {
+    const [lo, hi] = frame.xRange;
+    const ceiling = frame.yRange[1] / lift;
+    const key = String(ceiling);
+    if (this.outside.key !== key || at < this.outside.at) this.outside = { key, at: 0, count: 0 };
+    const { x } = this.trials;
+    const { heights } = this;
+    let { count } = this.outside;
+    for (let index = this.outside.at; index < at; index++) {
+      if (!(x[index] >= lo && x[index] <= hi && heights[index] <= ceiling)) count++;
+    }
+    this.outside = { key, at, count };
+    return count;
+  }
+}

@@ -1,0 +1,132 @@
+/** A figure on a lesson page, with an optional slider through frames that Python made ready. */
+
+import { note, report } from "./address.js";
+import { icon, iconButton, isShortcut, make, name, write } from "./dom.js";
+import { drawFigure, keepDrawn } from "./plot.js";
+import { lookOf } from "./theme.js";
+
+const FRAME_MS = 700;
+const REPORT_AFTER_MS = 250;
+
+class FigureView {
+  /** @param {HTMLElement} parent */
+  constructor(parent) {
+    this.plot = make("div.rl-figure-plot", { role: "img" });
+    this.caption = make("p.rl-figure-caption", { "aria-live": "polite" });
+    this.play = iconButton("play", () => this.setPlaying(!this.timer));
+    this.back = iconButton("back", () => this.step(-1));
+    this.forward = iconButton("forward", () => this.step(1));
+    this.range = make("input.rl-range", { type: "range", min: 0 });
+    this.range.addEventListener("input", () => this.moveTo(this.range.valueAsNumber));
+    this.label = make("span");
+    this.value = make("b");
+    const slider = make("label", {}, make("span", {}, this.label, " ", this.value), this.range);
+    this.controls = make("div.rl-figure-controls", {}, this.back, this.play, this.forward, slider);
+    this.root = make("div.rl-figure", {}, this.plot, this.controls, this.caption);
+    this.root.view = this;
+    parent.append(this.root);
+    keepDrawn(this.plot, () => this.draw());
+  }
+
+  /** @param {any} data */
+  update(data) {
+    const { slider } = data;
+    const keep = slider?.revision === this.data?.slider?.revision;
+    this.data = data;
+    this.plot.style.height = `${data.height}em`;
+    this.plot.setAttribute("aria-label", data.description);
+    this.controls.hidden = !slider;
+    this.caption.hidden = !slider?.frames[0].caption;
+    if (slider) {
+      this.index = keep ? Math.min(this.index, slider.frames.length - 1) : slider.index;
+      this.root.classList.toggle("rl-playable", slider.playable);
+      this.range.max = slider.frames.length - 1;
+      write(this.label, slider.label);
+      for (const button of [this.play, this.back, this.forward]) button.hidden = !slider.playable;
+      name(this.back, slider.text.back);
+      name(this.forward, slider.text.forward);
+      this.setPlaying(keep && Boolean(this.timer));
+    }
+    return this.draw();
+  }
+
+  async draw() {
+    if (this.drawing) {
+      this.stale = true;
+      return;
+    }
+    const { figure, slider } = this.data;
+    const frame = slider?.frames[this.index] ?? {};
+    if (slider) {
+      this.range.value = this.index;
+      this.range.setAttribute("aria-valuetext", frame.text);
+      write(this.value, frame.text);
+      write(this.caption, frame.caption ?? "");
+    }
+    const data = figure.data.map((trace, index) => ({ ...trace, ...frame.traces?.[index] }));
+    const layout = { ...figure.layout, ...frame.layout };
+    [this.drawing, this.stale] = [true, false];
+    await drawFigure(this.plot, { data, layout }, lookOf(this.root));
+    this.drawing = false;
+    if (this.stale) await this.draw();
+  }
+
+  /** @param {number} index */
+  moveTo(index) {
+    const { key, frames } = this.data.slider;
+    this.index = index;
+    this.draw();
+    const change = { [key]: String(frames[index].value) };
+    clearTimeout(this.reporting);
+    if (this.timer) note(change);
+    else
+      this.reporting = setTimeout(() => this.root.isConnected && report(change), REPORT_AFTER_MS);
+  }
+
+  /** @param {number} by */
+  step(by) {
+    this.setPlaying(false);
+    this.moveTo(Math.max(0, this.index + by) % this.data.slider.frames.length);
+  }
+
+  /** @param {boolean} playing */
+  setPlaying(playing) {
+    const { frames, text } = this.data.slider;
+    const was = this.timer;
+    clearInterval(this.timer);
+    this.timer = playing && setInterval(() => this.advance(), FRAME_MS);
+    if (playing && !was && this.index === frames.length - 1) this.moveTo(0);
+    if (was && !playing) this.moveTo(this.index);
+    this.play.replaceChildren(icon(playing ? "pause" : "play"));
+    name(this.play, playing ? text.pause : text.play);
+  }
+
+  advance() {
+    if (!this.root.isConnected) clearInterval(this.timer);
+    else if (this.index < this.data.slider.frames.length - 1) this.moveTo(this.index + 1);
+    else this.setPlaying(false);
+  }
+}
+
+/** @param {Element} element */
+function onScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top < innerHeight * 0.7 && bottom > innerHeight * 0.3;
+}
+
+addEventListener("keydown", (event) => {
+  const view = [...document.querySelectorAll(".rl-playable")].find(onScreen)?.view;
+  const by = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }[event.key];
+  if (!view || !isShortcut(event) || !(by || event.key === " ")) return;
+  event.preventDefault();
+  if (by) view.step(by);
+  else view.setPlaying(!view.timer);
+});
+
+/**
+ * @param {HTMLElement} element
+ * @param {any} data
+ */
+export function show(element, data) {
+  return (element.querySelector(".rl-figure")?.view ?? new FigureView(element)).update(data);
+}

@@ -1,0 +1,51 @@
+/** Numbers as people read them. */
+
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const grouping = new Intl.NumberFormat("en");
+
+/** @param {number} value */
+export function count(value) {
+  return grouping.format(value);
+}
+
+/** @param {number} power */
+export function raised(power) {
+  return String(power).replace(/./g, (digit) => RAISED[Number(digit)] ?? "⁻");
+}
+
+/**
+ * @param {number} value
+ * @param {number} [digits]
+ */
+export function short(value, digits = 4) {
+  if (Number.isNaN(value)) return "–";
+  if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
+  if (value === 0) return "0";
+  const [mantissa, exponent] = value.toExponential(digits - 1).split("e");
+  const power = Number(exponent);
+  const plain = power >= -4 && power < Math.max(digits, 7);
+  const text = plain
+    ? value.toFixed(Math.max(0, digits - 1 - power))
+    : `${mantissa}×10${raised(power)}`;
+  return text.replace("-", "−");
+}
+
+/**
+ * A value that may lie beyond the range of floats.
+ * @param {number} log
+ */
+export function fromLog(log) {
+  if (!Number.isFinite(log) || Math.abs(log) < 700) return short(Math.exp(log));
+  const power = Math.floor(log / Math.LN10);
+  return `${short(Math.exp(log - power * Math.LN10))}×10${raised(power)}`;
+}
+
+/**
+ * A position, with enough digits to tell it from its neighbours in a plot of this width.
+ * @param {number} value
+ * @param {number} width
+ */
+export function position(value, width) {
+  const extra = Math.floor(Math.log10(Math.abs(value) / width));
+  return short(value, 4 + (extra > 0 ? Math.min(extra + 1, 12) : 0));
+}

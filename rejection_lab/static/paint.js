@@ -1,0 +1,179 @@
+/** The moving parts of the three plots, drawn with any pen. */
+
+import { STAGES } from "./scene.js";
+
+/** @typedef {(pen: import("./pen.js").Pen, frame: import("./panel.js").Frame,
+ *   scene: import("./scene.js").Scene) => void} Painter */
+
+/** @param {number} radius */
+function circle(radius, x = 0, y = 0) {
+  const arc = `a${radius} ${radius} 0 1 0`;
+  return `M${x - radius} ${y}${arc} ${2 * radius} 0${arc} ${-2 * radius} 0`;
+}
+
+/** @param {number} radius */
+function cross(radius, x = 0, y = 0) {
+  const span = 2 * radius;
+  return `M${x - radius} ${y - radius}l${span} ${span}m0 ${-span}l${-span} ${span}`;
+}
+
+/**
+ * A curve through the points, or for a discrete problem a short bar at each.
+ * @param {import("./panel.js").Frame} frame
+ * @param {any} data
+ * @param {(index: number) => number} height
+ */
+function outline(frame, { curves, discrete }, height) {
+  if (!discrete) return `M${curves.x.map((x, index) => frame.at(x, height(index))).join("L")}`;
+  const bar = (x, y) => (y > 0 ? `M${frame.at(x - 0.36, y)}L${frame.at(x + 0.36, y)}` : "");
+  return curves.x.map((x, index) => bar(x, height(index))).join("");
+}
+
+/**
+ * The area between two curves, or for a discrete problem a column at each point.
+ * @param {import("./panel.js").Frame} frame
+ * @param {any} data
+ * @param {(index: number) => number} low
+ * @param {(index: number) => number} high
+ */
+function area(frame, { curves, discrete }, low, high) {
+  if (discrete)
+    return curves.x
+      .map((x, index) => column(frame, x - 0.36, x + 0.36, low(index), high(index)))
+      .join("");
+  const edge = (height) => curves.x.map((x, index) => frame.at(x, height(index)));
+  return `M${[...edge(high), ...edge(low).reverse()].join("L")}Z`;
+}
+
+/**
+ * @param {import("./panel.js").Frame} frame
+ * @param {...number} sides From, to, bottom and top.
+ */
+function column(frame, ...[from, to, bottom, top]) {
+  if (!(top > bottom)) return "";
+  const corners = [
+    frame.at(from, bottom),
+    frame.at(from, top),
+    frame.at(to, top),
+    frame.at(to, bottom),
+  ];
+  return `M${corners.join("L")}Z`;
+}
+
+/** @type {Painter} */
+function paintDots(pen, frame, scene) {
+  const { colour, scale } = frame.look;
+  const { cloud, shown, lift } = scene;
+  const room = Math.sqrt((frame.width * frame.height) / (cloud.drawn(shown) + 1)) / scale;
+  const radius = (Math.round(4 * Math.min(4, Math.max(1.4, 0.62 * Math.sqrt(room)))) / 4) * scale;
+  const kinds = [
+    { shape: cross(radius), radius, stroke: colour("reject"), width: Math.max(0.9, radius / 2) },
+    { shape: circle(radius * 0.92), radius, fill: colour("accept") },
+  ];
+  const { threshold } = scene.trials;
+  const { logM } = scene;
+  pen.marks(kinds, (put) => {
+    cloud.each(shown, lift, frame, (index, x, y) => put(threshold[index] >= logM ? 1 : 0, x, y));
+  });
+}
+
+/** @type {Painter} */
+function paintFocus(pen, frame, scene) {
+  const { colour, scale } = frame.look;
+  const { index, stages } = scene.focus;
+  if (!stages) return;
+  const { x, logG } = scene.trials;
+  const across = frame.across(x[index]);
+  const down = frame.down(scene.cloud.heights[index] * scene.lift);
+  const ceiling = frame.down(scene.height(scene.logM + logG[index]));
+  const floor = frame.down(0);
+  const ink = colour("ink");
+  pen.path(`M${across} ${floor}V${ceiling}`, {
+    stroke: ink,
+    width: 1.6 * scale,
+    dash: [5 * scale, 4 * scale],
+  });
+  pen.path(`M${across} ${floor - 10 * scale}l${6 * scale} ${10 * scale}h${-12 * scale}Z`, {
+    fill: ink,
+  });
+  if (stages === 1) return;
+  pen.path(circle(10 * scale, across, down), {
+    fill: colour("card"),
+    stroke: ink,
+    width: 2 * scale,
+  });
+  if (stages < STAGES) pen.path(circle(3 * scale, across, down), { fill: ink });
+  else if (scene.accepts(index))
+    pen.path(circle(6 * scale, across, down), { fill: colour("accept") });
+  else pen.path(cross(4.5 * scale, across, down), { stroke: colour("reject"), width: 3 * scale });
+}
+
+/** @type {Painter} */
+export function paintMain(pen, frame, scene) {
+  const { colour, scale } = frame.look;
+  const { data, layers } = scene;
+  const f = (index) => scene.height(data.curves.logF[index]);
+  const envelope = (index) => scene.height(scene.logM + data.curves.logG[index]);
+  if (layers.has("points")) paintDots(pen, frame, scene);
+  if (layers.has("envelope") && data.verdict.runnable) {
+    pen.path(
+      area(frame, data, () => 0, envelope),
+      { fill: colour("envelope/0.06") },
+    );
+    if (scene.distorted && layers.has("f")) {
+      const above = (index) => Math.max(f(index), envelope(index));
+      pen.path(area(frame, data, envelope, above), { fill: colour("wrong/0.45") });
+    }
+    const dash = scene.hasM ? [] : [7 * scale, 5 * scale];
+    pen.path(outline(frame, data, envelope), {
+      stroke: colour("envelope"),
+      width: 2.5 * scale,
+      dash,
+    });
+  }
+  if (layers.has("points") && scene.stepping) paintFocus(pen, frame, scene);
+}
+
+/** @type {Painter} */
+export function paintRate(pen, frame, scene) {
+  if (!scene.running) return;
+  const { colour, scale } = frame.look;
+  const { rate, tally } = scene;
+  const { checkpoints, narrowing } = scene.data;
+  const spread = scene.stops.spread[scene.stop];
+  const edge = (side) =>
+    checkpoints.map((trials, index) => {
+      return frame.at(trials, Math.min(1, Math.max(0, rate + side * spread * narrowing[index])));
+    });
+  pen.path(`M${[...edge(1), ...edge(-1).reverse()].join("L")}Z`, { fill: colour("envelope/0.14") });
+  const theory = { stroke: colour("envelope"), width: 1.6 * scale, dash: [6 * scale, 4 * scale] };
+  pen.path(`M${frame.box.left} ${frame.down(rate)}H${frame.box.right}`, theory);
+  if (!tally.at) return;
+  const now = tally.accepted / tally.at;
+  const points = [
+    ...tally.rates.map((value, index) => frame.at(checkpoints[index], value)),
+    frame.at(tally.at, now),
+  ];
+  pen.path(`M${points.join("L")}`, { stroke: colour("accept"), width: 2.2 * scale });
+  pen.path(circle(3.5 * scale, frame.across(tally.at), frame.down(now)), {
+    fill: colour("accept"),
+  });
+}
+
+/** @type {Painter} */
+export function paintHistogram(pen, frame, scene) {
+  const { colour, scale } = frame.look;
+  const { data, tally, logM } = scene;
+  const { start, width } = data.bins;
+  const gap = width * (data.discrete && width === 1 ? 0.14 : 0.04);
+  const bars = Array.from(tally.heights, (draws, bin) => {
+    const from = start + bin * width;
+    return column(frame, from + gap, from + width - gap, 0, draws / (tally.accepted * width));
+  });
+  pen.path(bars.join(""), { fill: colour("accept/0.55") });
+  if (!scene.distorted || !(scene.rate > 0)) return;
+  const { logF, logG } = data.curves;
+  const sampled = (index) => Math.exp(Math.min(logF[index] - logM, logG[index], 200)) / scene.rate;
+  const dash = data.discrete ? [] : [6 * scale, 3 * scale];
+  pen.path(outline(frame, data, sampled), { stroke: colour("wrong"), width: 2.8 * scale, dash });
+}

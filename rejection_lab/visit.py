@@ -1,0 +1,71 @@
+"""What a page is given to draw itself: its link, the language and the view."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from rejection_lab.i18n import LANGUAGES, Translator, browser_language
+from rejection_lab.link import NOTICE_KEY, VERSION, VIEWS, Link, page_address
+
+
+@dataclass
+class Visit:
+    """`complaints` collects messages about link keys that have no field on the page."""
+
+    page: str
+    link: Link
+    t: Translator
+    view: str = "normal"
+    complaints: list[str] = field(default_factory=list)
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        """Scratch space for this visitor on this page. Nothing in it may decide a number."""
+        memory: dict[str, Any] = st.session_state.setdefault(f"memory/{self.page}", {})
+        return memory
+
+    def address(self, page: str, values: Mapping[str, str]) -> str:
+        """The address of a scene on any page, in the language and view now in use."""
+        carried = {key: self.link[key] for key in ("lang", "view")}
+        return page_address(page, {"v": VERSION, **values, **carried})
+
+    def option(self, key: str, options: tuple[str, ...], default: str) -> str:
+        """A link key with a fixed set of values; a bad one is reported and ignored."""
+        text = self.link[key].strip().lower()
+        if text and text not in options:
+            values = {"key": key, "value": self.link[key], "options": ", ".join(options)}
+            self.complaints.append(self.t("shell.bad_option", **values))
+        return text if text in options else default
+
+
+def open_visit(page: str, keys: Mapping[str, str]) -> Visit:
+    link = _current_link(page, keys)
+    named = link["lang"].strip().lower()
+    lang = named if named in LANGUAGES else browser_language(st.context.locale)
+    visit = Visit(page, link, Translator(lang))
+    visit.option("lang", LANGUAGES, lang)
+    visit.option("v", (VERSION,), VERSION)
+    visit.view = visit.option("view", VIEWS, "normal")
+    if link.unknown:
+        visit.complaints.append(visit.t("shell.unknown_keys", keys=", ".join(link.unknown)))
+    return visit
+
+
+def _current_link(page: str, keys: Mapping[str, str]) -> Link:
+    """Widgets change the link here; the browser changes it by sending a new address."""
+    given, state = st.query_params.to_dict(), st.session_state
+    seen_page, seen = state.get("address", (None, None))
+    state["address"] = (page, given)
+    if page == seen_page and given == seen:
+        pass
+    elif page == seen_page and (changed := given.get(NOTICE_KEY, "").split(",")[1:]):
+        # Only those keys: the address may not yet hold what was typed a moment ago.
+        known = [key for key in changed if key in state["link"].defaults]
+        state["link"].update({key: given.get(key) for key in known}, quietly=True)
+    else:
+        state["link"] = Link(keys, given)
+        state.pop(f"memory/{page}", None)
+    link: Link = state["link"]
+    return link

@@ -1,0 +1,118 @@
+"""Starts the real app and a real browser, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parent.parent
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {
+    "viewport": {"width": 390, "height": 844},
+    "device_scale_factor": 2,
+    "has_touch": True,
+    "is_mobile": True,
+}
+_BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_BROWSER_PATHS = (
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def fetch(address):
+    with _DIRECT.open(address, timeout=120) as response:
+        return response.read()
+
+
+class Server:
+    """The app in a process of its own. `command` replaces `streamlit run app.py`."""
+
+    def __init__(self, *options, command=None, cwd=ROOT, base="", env=None):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}/{base}"
+        start = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
+        self.command = [*start, f"--server.port={self.port}", "--server.headless=true", *options]
+        self.cwd, self.env = cwd, {**os.environ, **(env or {})}
+        self.log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+
+    def __enter__(self):
+        self.process = subprocess.Popen(
+            self.command, cwd=self.cwd, env=self.env, stdout=self.log, stderr=self.log
+        )
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                fetch(f"{self.url}_stcore/health")
+                return self
+            except OSError:
+                time.sleep(0.05)
+        self.__exit__()
+        raise RuntimeError(f"The app did not start:\n{self.output()}")
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def output(self):
+        self.log.seek(0)
+        return self.log.read()
+
+    def memory_mb(self, field="VmRSS"):
+        """Linux only. `VmHWM` is the peak."""
+        lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
+        return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1000
+
+    def cpu_seconds(self):
+        """Linux only."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def find_browser(playwright):
+    """$CHROME, then a Chrome or Chromium on this machine, then Playwright's own."""
+    candidates = [os.environ.get("CHROME"), *map(shutil.which, _BROWSER_NAMES), *_BROWSER_PATHS]
+    candidates.append(playwright.chromium.executable_path)
+    return next((path for path in candidates if path and Path(path).exists()), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        path = find_browser(playwright)
+        if path is None:
+            raise RuntimeError("No Chrome or Chromium was found. `make test` installs one.")
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    """Wait until Python has answered and every plot is drawn."""
+    ready = """() => {
+        const app = document.querySelector('[data-test-script-state=notRunning]');
+        const plots = [...document.querySelectorAll('.rl-figure-plot, .rl-main .rl-axes')];
+        const player = document.querySelector('.rl-player')?.player;
+        return app && document.querySelector('.st-key-address-bar') && plots.length
+            && plots.every((plot) => !plot.clientWidth || plot.querySelector('svg'))
+            && (!player || player.scene.data === player.latest)
+            && !Object.keys(player?.unreported ?? {}).length;
+    }"""
+    for _ in range(2):
+        page.wait_for_function(ready)
+        page.wait_for_timeout(120)

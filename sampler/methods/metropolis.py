@@ -1,0 +1,90 @@
+"""Random-walk Metropolis-Hastings in any dimension, many chains side by side."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sampler.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Chains:
+    """The first coordinate of each chain after the warm-up, as arrays of (steps, chains).
+
+    `step` is each chain's step size after the warm-up.
+    """
+
+    x: Floats
+    proposed: Floats
+    accepted: Bools
+    step: Floats
+
+    @property
+    def rate(self) -> float:
+        return float(self.accepted.mean())
+
+
+def best_step(dimension: int) -> float:
+    """The best step for a standard normal target (Roberts, Gelman and Gilks, 1997)."""
+    return 2.38 / math.sqrt(dimension)
+
+
+def metropolis(
+    log_f: Callable[[Floats], Floats],
+    start: ArrayLike,
+    step: ArrayLike,
+    steps: int,
+    rng: np.random.Generator,
+    *,
+    warm_up: int = 0,
+    discrete: bool = False,
+) -> Chains:
+    """Walk from each row of `start`, an array of (chains, dimension), with normal steps.
+
+    `log_f` maps such an array to ln f of its rows; it is called 1 + warm_up + steps times. `step`
+    is the standard deviation of a move in each coordinate, one for all chains or one each. The
+    warm-up tunes it and is thrown away, so the kept steps have f as their stationary law.
+    """
+    here = np.array(start, dtype=float)
+    chains, dimension = here.shape
+    size = np.broadcast_to(np.asarray(step, dtype=float), chains).copy()
+    wanted_rate = 0.44 if dimension == 1 else 0.234
+    x, proposed = np.empty((2, steps, chains))
+    accepted = np.empty((steps, chains), dtype=bool)
+    height = log_f(here)
+    with np.errstate(all="ignore"):
+        for index in range(-warm_up, steps):
+            move = size[:, None] * rng.standard_normal(here.shape)
+            there = here + (np.copysign(np.ceil(np.abs(move)), move) if discrete else move)
+            new_height = log_f(there)
+            # A chain that starts where f is 0 wanders freely; one on a pole could never leave.
+            moves = (new_height >= height - rng.standard_exponential(chains)) | (height == np.inf)
+            here, height = (
+                np.where(moves[:, None], there, here),
+                np.where(moves, new_height, height),
+            )
+            if index < 0:
+                size *= np.exp((moves - wanted_rate) * 2 / math.sqrt(index + warm_up + 4))
+            else:
+                x[index], proposed[index], accepted[index] = here[:, 0], there[:, 0], moves
+    return Chains(x, proposed, accepted, size)
+
+
+def effective_size(series: Floats) -> float:
+    """How many independent draws one chain is worth, for an array of (steps, chains).
+
+    This is Geyer's (1992) initial positive sequence. Correlations are taken about the mean of all
+    the chains, so chains that stay apart from each other count as correlated.
+    """
+    steps = len(series)
+    if np.ptp(series) == 0:
+        return 1.0
+    centred = series - series.mean()
+    spectrum = np.abs(np.fft.rfft(centred / np.abs(centred).max(), 2 * steps, axis=0)) ** 2
+    covariance = np.fft.irfft(spectrum.mean(axis=1))[: steps - steps % 2]
+    pairs = covariance.reshape(-1, 2).sum(axis=1) / covariance[0]
+    time = 2 * pairs[np.logical_and.accumulate(pairs > 0)].sum() - 1
+    return float(steps / max(time, 1.0))

@@ -1,0 +1,94 @@
+"""A run's trials as points under the envelope: dots where accepted, crosses where rejected."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rejection_lab.figures.curves import Curves, scaled
+from rejection_lab.figures.style import (
+    ACCEPT,
+    ENVELOPE,
+    REJECT,
+    TARGET,
+    Figure,
+    Trace,
+    axis,
+    density,
+    dots,
+    figure,
+    line,
+)
+from sampler import Run
+from sampler.arrays import Floats
+
+MOST_POINTS = 1200
+# An envelope higher than this many peaks of f runs off the plot, so that f stays readable.
+_TALLEST = 6
+
+
+def rounded(values: ArrayLike, span: float) -> Floats:
+    """To a fraction of a pixel on an axis of this length, which keeps the page light."""
+    return np.round(np.asarray(values, dtype=float), 4 - math.floor(math.log10(span)))
+
+
+def cloud_top(curves: Curves, log_M: float) -> float:
+    """The height that shows both f and the envelope."""
+    over = np.clip(log_M + curves.log_peak_g - curves.log_peak_f, 0, math.log(_TALLEST))
+    return 1.06 * math.exp(curves.log_peak_f + over - curves.log_unit)
+
+
+def point_heights(curves: Curves, run: Run, count: int = MOST_POINTS) -> Floats:
+    """u M g(x) for the first trials."""
+    return run.u[:count] * scaled(run.log_g[:count] + run.log_M, curves.log_unit)
+
+
+def cloud_traces(
+    curves: Curves,
+    run: Run,
+    names: Mapping[str, str],
+    count: int = MOST_POINTS,
+    *,
+    discrete: bool = False,
+) -> list[Trace]:
+    """Rejected points, accepted points, the envelope and f, for the first `count` trials.
+
+    `names` holds the legend's `rejected`, `accepted`, `envelope` and `f`; any may be left out.
+    """
+    (lo, hi), top = curves.view, cloud_top(curves, run.log_M)
+    x, kept = run.x[:count].astype(float), run.accepted[:count]
+    if discrete:
+        x += (np.arange(x.size) * 0.618034 % 1 - 0.5) * 0.5
+    x, y = rounded(x, hi - lo), rounded(point_heights(curves, run, count), top)
+    envelope, f = (
+        rounded(np.minimum(heights, 1e3 * top), top)
+        for heights in (curves.envelope(run.log_M), curves.f)
+    )
+    roof = line(curves.x, envelope, ENVELOPE, names.get("envelope", ""), dash="dash")
+    roof["line"]["shape"] = "hvh" if discrete else "linear"
+    traces = [
+        dots(x[~kept], y[~kept], REJECT, names.get("rejected", ""), legendrank=4),
+        dots(x[kept], y[kept], ACCEPT, names.get("accepted", ""), legendrank=3),
+        {**roof, "legendrank": 2},
+        {**density(curves.x, f, TARGET, names.get("f", ""), discrete=discrete), "legendrank": 1},
+    ]
+    return [{**trace, "hoverinfo": "skip"} for trace in traces]
+
+
+def cloud_figure(
+    curves: Curves,
+    run: Run,
+    names: Mapping[str, str],
+    count: int = MOST_POINTS,
+    *,
+    discrete: bool = False,
+    top: float | None = None,
+) -> Figure:
+    """Pass one `top` to figures that stand side by side."""
+    unit = f"× 10<sup>{curves.power}</sup>" if curves.power else ""
+    return figure(
+        cloud_traces(curves, run, names, count, discrete=discrete),
+        axis("x", curves.view, showgrid=False),
+        axis(unit, (0, top or cloud_top(curves, run.log_M)), showgrid=False),
+    )

@@ -14,7 +14,6 @@ from sampler.errors import InputError, in_field
 from sampler.formula import Formula, parse_family
 from sampler.inputs import read_log_M, read_seed, read_whole
 from sampler.lazy import lazy
-from sampler.proof import find_bound
 from sampler.proposal import Distribution, Proposal
 from sampler.rejection import MAX_TRIALS, Run, draw_trials, judge
 from sampler.suggest import suggest_proposal
@@ -68,7 +67,7 @@ class Problem:
         if isinstance(self.proposal, Envelope):
             return envelope_bound(self.target, self.proposal)
         assert isinstance(self.proposal, Distribution)
-        return self.target.flaw or find_bound(self.target, self.proposal)
+        return self.target.bound_under(self.proposal)
 
     @property
     def log_Z(self) -> float | None:

@@ -6,10 +6,14 @@ from fractions import Fraction
 from functools import reduce
 
 import numpy as np
+from flint import arb
 from scipy import special
 
 from sampler.arrays import Floats
-from sampler.formula.tree import ZERO, Call, Compare, Node, call, rewrite
+from sampler.formula.balls import snap
+from sampler.formula.intervals import Interval, absolute, monotone, wave
+from sampler.formula.kernels import Kernel, ball_log
+from sampler.formula.tree import PI, ZERO, Call, Compare, Node, Where, call, rewrite
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,7 @@ class Function:
 
     `latex`, `python` and `r` are templates: `{0}`, `{1}` are the arguments and `{args}` all of
     them. A function with a `definition` is not primitive: analysis sees only that definition.
+    For proofs, a primitive has either a `kernel` or a `reduction` to functions that have one.
     """
 
     name: str
@@ -27,6 +32,8 @@ class Function:
     r: str
     arity: int | None = 1  # None: two or more
     definition: Callable[..., Node] | None = None
+    kernel: Kernel | None = None
+    reduction: Callable[..., Node] | None = None
 
 
 def _named(name: str) -> str:
@@ -34,7 +41,11 @@ def _named(name: str) -> str:
 
 
 def _ufunc(
-    name: str, numpy_name: str | None = None, definition: Callable[..., Node] | None = None
+    name: str,
+    numpy_name: str | None = None,
+    definition: Callable[..., Node] | None = None,
+    kernel: Kernel | None = None,
+    reduction: Callable[..., Node] | None = None,
 ) -> Function:
     """A function of one argument that NumPy and R both have."""
     numpy_name = numpy_name or name
@@ -45,6 +56,8 @@ def _ufunc(
         f"np.{numpy_name}({{0}})",
         f"{name}({{0}})",
         definition=definition,
+        kernel=kernel,
+        reduction=reduction,
     )
 
 
@@ -61,28 +74,59 @@ def _choose(n: Node, k: Node) -> Node:
     return inside * _gamma(n + 1) / (_gamma(k + 1) * _gamma(n - k + 1))
 
 
+def _odd(right_half: Callable[[Node], Node]) -> Callable[[Node], Node]:
+    """An odd function from a form that suits u > 0, so that 1 ± it keeps its digits far out."""
+    return lambda u: Where(Compare(">", u, ZERO), right_half(u), -right_half(-u))
+
+
+def _reflected_gamma(u: Node) -> Node:
+    left = PI / (call("sin", PI * u) * _exp(call("log_gamma", 1 - u)))
+    return Where(Compare(">", u, ZERO), _exp(call("log_gamma", u)), left)
+
+
+def _extreme(pick: np.ufunc, ball: Callable[[arb, arb], arb], direction: int) -> Kernel:
+    return Kernel(
+        lambda u, v: Interval(pick(u.lo, v.lo), pick(u.hi, v.hi)),
+        ball,
+        lambda u, v: (call("ramp", direction * (u - v)), call("ramp", direction * (v - u))),
+    )
+
+
 # fmt: off
 FUNCTIONS = {function.name: function for function in (
-    _ufunc("exp"),
-    _ufunc("log"),
-    _ufunc("sin"),
-    _ufunc("cos"),
-    _ufunc("atan", "arctan"),
-    _ufunc("asin", "arcsin"),
-    _ufunc("acos", "arccos"),
-    _ufunc("tanh"),
-    _ufunc("asinh", "arcsinh"),
-    Function("abs", np.abs, r"\left|{0}\right|", "np.abs({0})", "abs({0})"),
-    Function("floor", np.floor, r"\left\lfloor {0}\right\rfloor", "np.floor({0})", "floor({0})"),
+    _ufunc("exp", kernel=Kernel(monotone(np.exp, least=0), arb.exp, lambda u: (_exp(u),), sign=1)),
+    # The kernel is ln|u|: a proof checks separately that u is not negative.
+    _ufunc("log", kernel=Kernel(
+        lambda u: monotone(np.log, margin=0)(absolute(u)), ball_log, lambda u: (1 / u,))),
+    _ufunc("sin", kernel=Kernel(wave(np.sin, 0.25), arb.sin, lambda u: (call("cos", u),))),
+    _ufunc("cos", kernel=Kernel(wave(np.cos, 0), arb.cos, lambda u: (-call("sin", u),))),
+    _ufunc("atan", "arctan", kernel=Kernel(
+        monotone(np.arctan), arb.atan, lambda u: (1 / (1 + u**2),),
+        far=lambda u: (-PI / 2 - call("atan", 1 / u), PI / 2 - call("atan", 1 / u)))),
+    _ufunc("asin", "arcsin",
+           reduction=lambda u: 2 * call("atan", u / (1 + call("sqrt", 1 - u**2)))),
+    _ufunc("acos", "arccos", reduction=lambda u: PI / 2 - call("asin", u)),
+    _ufunc("tanh", reduction=_odd(lambda u: 1 - 2 / (_exp(2 * u) + 1))),
+    _ufunc("asinh", "arcsinh", reduction=_odd(lambda u: call("log", u + call("sqrt", u**2 + 1)))),
+    Function("abs", np.abs, r"\left|{0}\right|", "np.abs({0})", "abs({0})",
+             kernel=Kernel(absolute, abs, lambda u: (2 * call("ramp", u) - 1,), sign=1)),
+    Function("floor", np.floor, r"\left\lfloor {0}\right\rfloor", "np.floor({0})", "floor({0})",
+             kernel=Kernel(lambda u: Interval(np.floor(u.lo), np.floor(u.hi)),
+                           lambda u: snap(u).floor(), lambda u: (call("stair", u),))),
     Function("min", lambda *args: reduce(np.minimum, args), _named("min"),
-             "reduce(np.minimum, [{args}])", "pmin({args})", arity=None),
+             "reduce(np.minimum, [{args}])", "pmin({args})", arity=None,
+             kernel=_extreme(np.minimum, arb.min, -1)),
     Function("max", lambda *args: reduce(np.maximum, args), _named("max"),
-             "reduce(np.maximum, [{args}])", "pmax({args})", arity=None),
-    Function("gamma", special.gamma, r"\Gamma\left({0}\right)", "special.gamma({0})", "gamma({0})"),
-    Function("erf", special.erf, _named("erf"), "special.erf({0})", "(2*pnorm(sqrt(2)*({0}))-1)"),
+             "reduce(np.maximum, [{args}])", "pmax({args})", arity=None,
+             kernel=_extreme(np.maximum, arb.max, 1)),
+    Function("gamma", special.gamma, r"\Gamma\left({0}\right)", "special.gamma({0})", "gamma({0})",
+             reduction=_reflected_gamma),
+    Function("erf", special.erf, _named("erf"), "special.erf({0})", "(2*pnorm(sqrt(2)*({0}))-1)",
+             reduction=_odd(lambda u: 1 - call("erfc", u))),
     Function("erfc", special.erfc, _named("erfc"), "special.erfc({0})",
-             "(2*pnorm(-sqrt(2)*({0})))"),
-    Function("i0", special.i0, r"I_0\left({0}\right)", "special.i0({0})", "besselI(abs({0}), 0)"),
+             "(2*pnorm(-sqrt(2)*({0})))", reduction=lambda u: _exp(call("log_erfc", u))),
+    Function("i0", special.i0, r"I_0\left({0}\right)", "special.i0({0})", "besselI(abs({0}), 0)",
+             reduction=lambda u: _exp(call("log_i0", u))),
     Function("sqrt", np.sqrt, r"\sqrt{{{0}}}", "np.sqrt({0})", "sqrt({0})",
              definition=lambda u: u ** Fraction(1, 2)),
     Function("cbrt", np.cbrt, r"\sqrt[3]{{{0}}}", "np.cbrt({0})", "(sign({0})*abs({0})^(1/3))",

@@ -1,0 +1,124 @@
+"""Coefficients that keep oscillating, such as 2 + sin x: their period and their range."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from flint import arb, fmpq
+
+from sampler.arrays import Floats
+from sampler.formula.balls import Number, float_bounds, log_size, nearest, tidy, whole
+from sampler.formula.intervals import Interval
+from sampler.proof.algebra import (
+    UNIT,
+    Expr,
+    X,
+    apply,
+    combine,
+    content,
+    nodes,
+    rebuild,
+)
+from sampler.proof.program import Encloser, Program
+
+_PERIODIC = ("sin", "cos", "fraction")
+_MOST_TURNS = 200
+
+
+class Cycle(NamedTuple):
+    """The expression as a function of its phase, which is x itself if `in_x`."""
+
+    expression: Expr
+    period: Number
+    in_x: bool
+
+
+def _oscillates(part: Expr) -> bool:
+    return any(node.op in _PERIODIC for node in nodes(part))
+
+
+def cycle(root: Expr) -> Cycle | None:
+    """One period of the expression, if it depends on x only through one repeating phase."""
+    phases: set[Expr] = set()
+    periods: list[Number] = []
+    known: dict[Expr, Expr] = {}
+
+    def in_phase(part: Expr) -> Expr:
+        if part is X:
+            raise LookupError
+        if part not in known:
+            known[part] = turn(part) if part.op in _PERIODIC else other(part)
+        return known[part]
+
+    def other(part: Expr) -> Expr:
+        return part if part.op == "noise" else rebuild(part, in_phase)
+
+    def turn(part: Expr) -> Expr:
+        angle = part.args[0]
+        inner = [(in_phase(term), weight) for term, weight in angle.terms if _oscillates(term)]
+        if bare := [(term, weight) for term, weight in angle.terms if not _oscillates(term)]:
+            speed, phase = content(combine(bare))
+            phases.add(phase)
+            periods.append(tidy((UNIT if part.op == "fraction" else 2 * arb.pi()) / abs(speed)))
+            inner.append((X, speed))
+        return apply(part.op, combine(inner, angle.value))
+
+    try:
+        expression = in_phase(root)
+    except LookupError:
+        return None
+    if len(phases) != 1:
+        return None
+    longest = max(periods)
+    for turns in range(1, _MOST_TURNS):
+        if all(whole(tidy(turns * longest / period)) is not None for period in periods):
+            return Cycle(expression, tidy(turns * longest), phases == {X})
+    return None
+
+
+def whole_period(repeat: Cycle) -> int | None:
+    """How many whole x it takes to repeat, if it ever does."""
+    for turns in range(1, _MOST_TURNS) if repeat.in_x else ():
+        if (count := whole(tidy(repeat.period * fmpq(turns)))) is not None:
+            return count
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _swing(coefficient: Expr) -> tuple[float, float]:
+    if (repeat := cycle(coefficient)) is None:
+        values = Program([coefficient])({"x": Interval(np.array([-np.inf]), np.array([np.inf]))})[0]
+    else:
+        edges = np.linspace(0, nearest(repeat.period) * 1.001, 257)
+        box = {"x": Interval(edges[:-1], edges[1:])}
+        values = Encloser(repeat.expression)(box, {"x": (edges[:-1] + edges[1:]) / 2}).values
+    return float(values.lo.min()), float(values.hi.max())
+
+
+def extent(coefficient: Expr) -> tuple[float, float]:
+    """Bounds that hold for every x."""
+    return float_bounds(coefficient.value) if coefficient.is_number else _swing(coefficient)
+
+
+def steady_sign(coefficient: Expr) -> int:
+    """1 or -1 if it stays on that side of 0 and away from it, else 0."""
+    if coefficient.is_number:
+        return 1 if coefficient.value > 0 else -1
+    lo, hi = _swing(coefficient)
+    return (lo > 0) - (hi < 0)
+
+
+def log_magnitude(coefficient: Expr) -> float:
+    """ln of a bound on its size."""
+    if coefficient.is_number:
+        size = log_size(coefficient.value)
+        return size + 1e-11 * (1 + abs(size))
+    return math.log(max(map(abs, _swing(coefficient))) + 1e-300) + 1e-11
+
+
+def most_seen(coefficient: Expr, x: Floats) -> float:
+    """A value that it certainly reaches or exceeds at one of these points."""
+    if coefficient.is_number:
+        return extent(coefficient)[0]
+    return float(Program([coefficient])({"x": Interval(x, x)})[0].lo.max())

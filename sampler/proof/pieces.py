@@ -1,0 +1,132 @@
+"""f cut at its break points into pieces, on each of which it is one plain formula."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from flint import arb
+
+from sampler.formula.balls import Number, nearest, precision
+from sampler.lazy import lazy
+from sampler.proof.algebra import Expr, nodes
+from sampler.proof.ends import Approach, Limit
+from sampler.proof.program import Encloser, ball
+from sampler.proof.span import Span
+
+# Past these, break points stay inside one piece, and intervals take both sides of each.
+_MOST_PIECES, _MOST_NODES = 100, 12_000
+
+
+class End:
+    """What f does at one end of a piece. `at` is a point or infinite."""
+
+    def __init__(self, approach: Approach, log_f: Expr) -> None:
+        self.approach, self.at = approach, approach.at
+        self._limit = Limit(approach, log_f)
+
+    @lazy
+    def _is_plain(self) -> bool:
+        return plain_value(self._limit.expression, self.approach) is not None
+
+    @property
+    def bounded(self) -> bool | None:
+        with precision():
+            trend = 0 if self._is_plain else self._limit.trend
+        return None if trend is None else trend <= 0
+
+    @property
+    def power(self) -> float:
+        """p such that f is like |x|^p, or |x - at|^p, but for logarithms and oscillation."""
+        with precision():
+            rate = 0.0 if self._is_plain else self._limit.rate(1)
+        return rate if math.isinf(self.at) else 0.0 - rate
+
+    @property
+    def rate(self) -> float:
+        """The limit of -ln f / |x| in a tail."""
+        with precision():
+            return 0.0 - self._limit.rate(0)
+
+    def integrable(self, moment: int = 0) -> bool | None:
+        """Whether |x|^moment f has a finite area (or sum) here; None if that is unknown."""
+        with precision():
+            return self._is_plain or self._limit.area_is_finite(moment)
+
+
+def plain_value(expression: Expr, approach: Approach) -> arb | None:
+    """The value at a finite end, if no series is needed there."""
+    if approach.exact is None:
+        return None
+    if approach.discrete:
+        return arb.nan()
+    if expression.jumps:
+        return None
+    value = ball(expression, {"x": arb(approach.exact)})
+    return value if value.is_finite() and value.rad() < 1e-20 else None
+
+
+class Piece:
+    """f on a span from `lo` to `hi`. `domain` lists what must not be negative for f to exist."""
+
+    def __init__(self, span: Span, f: Expr, domain: Sequence[Expr] = ()) -> None:
+        self.span, self.lo, self.hi = span, span.lo, span.hi
+        self.f = span.restrict(f)
+        needs = dict.fromkeys(map(span.restrict, domain))
+        self.domain = [need for need in needs if span.sign(need) != 1]
+        self.approaches = [
+            Approach(end, side, span.discrete) for end, side in zip(span.ends, (-1, 1), strict=True)
+        ]
+
+    @property
+    def middle(self) -> float:
+        """Some x well inside."""
+        lo, hi = self.lo, self.hi
+        middle = lo / 2 + hi / 2 if math.isfinite(hi - lo) else min(max(0.0, lo + 1), hi - 1)
+        return float(math.floor(middle)) if self.span.discrete else middle
+
+    @lazy
+    def log_f(self) -> Expr:
+        with precision():
+            return self.span.log(self.f)
+
+    @lazy
+    def encloser(self) -> Encloser:
+        with precision():
+            return Encloser(self.log_f)
+
+    @lazy
+    def ends(self) -> tuple[End, End]:
+        return End(self.approaches[0], self.log_f), End(self.approaches[1], self.log_f)
+
+    @lazy
+    def breaks(self) -> list[Number]:
+        """Break points that lie inside the piece."""
+        with precision():
+            return self.span.breaks(self.f, *self.domain)
+
+    def within(self, lo: Number | None, hi: Number | None) -> "Piece":
+        if (lo, hi) == self.span.ends:
+            return self
+        return Piece(self.span.between(lo, hi), self.f, self.domain)
+
+    def split(self, points: Iterable[Number]) -> list["Piece"]:
+        edges = [self.span.ends[0], *points, self.span.ends[1]]
+        return [self.within(lo, hi) for lo, hi in pairwise(edges)]
+
+    def partition(self) -> list["Piece"]:
+        """The piece cut at all its break points, as far as the limits allow."""
+        if self.span.discrete:
+            return [self]
+        pieces, waiting = [], [self]
+        while waiting:
+            piece = waiting.pop()
+            count = len(pieces) + len(waiting) + len(piece.breaks)
+            cost = count * sum(1 for _ in nodes(piece.f))
+            if piece.breaks and count < _MOST_PIECES and (cost < _MOST_NODES or count < 3):
+                waiting += piece.split([piece.breaks[len(piece.breaks) // 2]])[::-1]
+            else:
+                pieces.append(piece)
+        return pieces
+
+    def inner_edges(self) -> list[float]:
+        return [nearest(point) for point in self.breaks]

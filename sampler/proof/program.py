@@ -1,0 +1,209 @@
+"""An expression compiled for interval arithmetic over many boxes at once, and its value in Arb.
+
+Operations of one kind and depth run as one NumPy call, so that a likelihood over a thousand data
+takes as many calls as one over a few.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from flint import arb
+
+from sampler.arrays import Floats
+from sampler.formula import intervals
+from sampler.formula.balls import Number, float_bounds, nearest, snap, whole
+from sampler.formula.intervals import LARGEST, Interval
+from sampler.proof.algebra import INFINITY, KERNELS, Expr, number, variable
+from sampler.proof.convert import derivative
+from sampler.proof.polynomials import complete_squares
+
+Operation = Callable[..., Interval]
+Box = Mapping[str, Interval]
+_ELEMENTS_AT_ONCE = 400_000
+
+
+class _Step(NamedTuple):
+    operation: Operation
+    outputs: slice
+    inputs: list[slice | list[int]]
+
+
+class Program:
+    """Bounds on several expressions of the named variables. `size` counts its operations."""
+
+    def __init__(self, outputs: Sequence[Expr], names: Sequence[str] = ("x",)) -> None:
+        self._names = names
+        self._slots = {variable(name): slot for slot, name in enumerate(names)}
+        self._depths = [0] * len(names)
+        self._constants: dict[int, tuple[float, float]] = {}
+        self._calls: dict[tuple[Operation, tuple[int, ...]], int] = {}
+        results = [self._slot(output) for output in outputs]
+
+        groups = defaultdict(list)
+        for (operation, inputs), slot in self._calls.items():
+            groups[self._depths[slot], operation].append((slot, inputs))
+        order = [*range(len(names)), *self._constants]
+        self._fixed = np.array(list(self._constants.values())).reshape(-1, 2).T[..., None]
+        row = {slot: index for index, slot in enumerate(order)}
+        self._steps = []
+        for (_, operation), members in sorted(groups.items(), key=lambda group: group[0][0]):
+            rows = [[row[slot] for slot in inputs] for _, inputs in members]
+            first = len(row)
+            row.update((slot, first + i) for i, (slot, _) in enumerate(members))
+            sources = [_compact(list(column)) for column in zip(*rows, strict=True)]
+            self._steps.append(_Step(operation, slice(first, len(row)), sources))
+        self._results = [row[slot] for slot in results]
+        self.size, self.steps = len(row), len(self._steps)
+
+    def __call__(self, box: Box) -> list[Interval]:
+        ends = np.array([box[name] for name in self._names], dtype=float).swapaxes(0, 1)
+        count, chunk = ends.shape[2], max(16, _ELEMENTS_AT_ONCE // self.size)
+        with np.errstate(all="ignore"):
+            parts = [self._run(ends[..., i : i + chunk]) for i in range(0, max(count, 1), chunk)]
+        return list(map(Interval, *np.concatenate(parts, axis=2)))
+
+    def _run(self, ends: Floats) -> Floats:
+        table = np.empty((2, self.size, ends.shape[2]))
+        named = len(self._names)
+        table[:, :named], table[:, named : named + len(self._constants)] = ends, self._fixed
+        lo, hi = table
+        for operation, outputs, inputs in self._steps:
+            lo[outputs], hi[outputs] = operation(*[Interval(lo[i], hi[i]) for i in inputs])
+        results = table[:, self._results]
+        return np.array([np.fmax(results[0], -np.inf), np.fmin(results[1], np.inf)])
+
+    def _call(self, operation: Operation, *inputs: int) -> int:
+        key = operation, inputs
+        if key not in self._calls:
+            self._calls[key] = len(self._depths)
+            self._depths.append(1 + max(self._depths[slot] for slot in inputs))
+        return self._calls[key]
+
+    def _fold(self, operation: Operation, slots: list[int]) -> int:
+        while len(slots) > 1:
+            pairs = zip(slots[::2], slots[1::2], strict=False)
+            slots = [self._call(operation, *pair) for pair in pairs] + slots[len(slots) & ~1 :]
+        return slots[0]
+
+    def _slot(self, part: Expr) -> int:
+        if part not in self._slots:
+            self._slots[part] = self._compile(part)
+        return self._slots[part]
+
+    def _compile(self, part: Expr) -> int:
+        if part.is_number or part is INFINITY:
+            bounds = (LARGEST, math.inf) if part is INFINITY else float_bounds(part.value)
+            self._constants[len(self._depths)] = bounds
+            self._depths.append(0)
+            return len(self._depths) - 1
+        if part.op == "sum":
+            tidier = complete_squares(part)
+            return self._sum(tidier) if tidier.op == "sum" else self._slot(tidier)
+        if part.op == "product":
+            return self._fold(intervals.multiply, [self._power(*pair) for pair in part.factors])
+        return self._call(KERNELS[part.op].bounds, *map(self._slot, part.args))
+
+    def _sum(self, total: Expr) -> int:
+        plus: list[int] = []
+        minus: list[int] = []
+        for term, weight in total.terms:
+            slot, size = self._slot(term), abs(weight)
+            if size != 1:
+                usual = 1e-300 < nearest(size) < 1e300
+                times = intervals.stretch if usual else intervals.multiply
+                slot = self._call(times, slot, self._slot(number(size)))
+            (plus if weight > 0 else minus).append(slot)
+        if total.value:
+            plus.append(self._slot(number(total.value)))
+        sums = [self._fold(intervals.add, slots) for slots in (plus, minus) if slots]
+        if not minus:
+            return sums[0]
+        return self._call(intervals.subtract if plus else intervals.negate, *sums)
+
+    def _power(self, base: Expr, exponent: Number) -> int:
+        slot, size = self._slot(base), abs(exponent)
+        count = whole(size)
+        if count == 2:
+            slot = self._call(intervals.square, slot)
+        elif count != 1:
+            odd = count is not None and count % 2 == 1 and count < 2**53
+            if count is not None and not odd:
+                slot = self._call(intervals.absolute, slot)
+            raise_to = intervals.odd_power if odd else intervals.power
+            slot = self._call(raise_to, slot, self._slot(number(size)))
+        return self._call(intervals.reciprocal, slot) if exponent < 0 else slot
+
+
+def _compact(rows: list[int]) -> slice | list[int]:
+    """A slice where one will do, as it copies nothing."""
+    following = range(rows[0], rows[0] + len(rows))
+    return slice(following.start, following.stop) if rows == list(following) else rows
+
+
+class Bounds(NamedTuple):
+    """Over each box: the values, the value at its centre, and the slope along each variable."""
+
+    values: Interval
+    centre: Interval
+    slopes: list[Interval]
+
+
+class Encloser:
+    """Bounds on one expression: the tighter of plain intervals and the mean-value form."""
+
+    def __init__(self, expression: Expr, names: Sequence[str] = ("x",)) -> None:
+        self.expression, self.names = expression, names
+        slopes = [derivative(expression, variable(name)) for name in names]
+        self.program = Program([expression, *slopes], names)
+
+    def __call__(self, box: Box, centres: Mapping[str, Floats]) -> Bounds:
+        count = len(centres[self.names[0]])
+        both = {
+            name: Interval(*(np.concatenate([end, centres[name]]) for end in box[name]))
+            for name in self.names
+        }
+        values, *slopes = (Interval(lo, hi) for lo, hi in self.program(both))
+        centre = Interval(values.lo[count:], values.hi[count:])
+        values, *slopes = (Interval(lo[:count], hi[:count]) for lo, hi in (values, *slopes))
+        return self.tighten(Bounds(values, centre, slopes), box, centres)
+
+    def tighten(self, bounds: Bounds, box: Box, centres: Mapping[str, Floats]) -> Bounds:
+        total = bounds.centre
+        with np.errstate(all="ignore"):
+            for name, slope in zip(self.names, bounds.slopes, strict=True):
+                offset = intervals.subtract(box[name], Interval(centres[name], centres[name]))
+                total = intervals.add(total, intervals.multiply(slope, offset))
+        values = Interval(np.fmax(bounds.values.lo, total.lo), np.fmin(bounds.values.hi, total.hi))
+        return bounds._replace(values=values)
+
+
+def ball(root: Expr, point: Mapping[str, arb]) -> arb:
+    """The value at a point. It may be infinite, and is NaN where Arb cannot tell."""
+    known = {variable(name): value for name, value in point.items()}
+
+    def value(part: Expr) -> arb:
+        if (result := known.get(part)) is None:
+            result = known[part] = compute(part)
+        return result
+
+    def compute(part: Expr) -> arb:
+        if part.op == "sum" or part.is_number:
+            total = arb(part.value)
+            for term, weight in part.terms:
+                total += value(term) * weight
+            return total
+        if part.op == "product":
+            total = arb(1)
+            for base, exponent in part.factors:
+                count = whole(exponent)
+                total *= abs(value(base)) ** exponent if count is None else value(base) ** count
+            return total
+        if part.op == "where":
+            test = snap(value(part.args[0]))
+            return value(part.args[1 if test > 0 else 2]) if test > 0 or test <= 0 else arb.nan()
+        return arb.pos_inf() if part is INFINITY else KERNELS[part.op].ball(*map(value, part.args))
+
+    return value(root)

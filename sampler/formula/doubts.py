@@ -1,0 +1,77 @@
+"""Refusals, and the places where a text can be read in more than one way."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from sampler.errors import InputError
+
+Span = tuple[int, int]
+T = TypeVar("T")
+
+
+class Refusal(InputError):
+    """An error in a formula. `fix`, put in place of the span, may mend the text."""
+
+    def __init__(
+        self, key: str, span: Span | None = None, fix: str | None = None, **details: object
+    ) -> None:
+        super().__init__(f"formula.{key}", span=span, suggestion=None, field=None, **details)
+        self.fix = fix
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """One place with several readings; `key` names the message that explains it."""
+
+    key: str
+    span: Span
+    options: int
+
+
+@dataclass
+class Choices:
+    """Settles each doubt of one pass over a text: by `script`, then by the first option."""
+
+    script: tuple[int, ...] = ()
+    met: list[Doubt] = field(default_factory=list)
+
+    def pick(self, key: str, span: Span, options: Sequence[T]) -> T:
+        distinct = [option for i, option in enumerate(options) if option not in options[:i]]
+        if len(distinct) == 1:
+            return distinct[0]
+        turn = len(self.met)
+        self.met.append(Doubt(key, span, len(distinct)))
+        return distinct[self.script[turn] if turn < len(self.script) else 0]
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[T]):
+    """The readings that make sense, the first doubt met, and whether every choice was tried."""
+
+    readings: list[T]
+    doubt: Doubt | None
+    complete: bool
+
+
+def explore(read: Callable[[Choices], T], most_passes: int) -> Outcome[T]:
+    """Run `read` for each way of settling its doubts, the fewest departures first."""
+    scripts: deque[tuple[int, ...]] = deque([()])
+    readings: list[T] = []
+    errors: list[InputError] = []
+    doubts: list[Doubt] = []
+    while scripts and len(readings) + len(errors) < most_passes:
+        choices = Choices(script := scripts.popleft())
+        try:
+            readings.append(read(choices))
+        except InputError as error:
+            if error.code.startswith("formula.too_"):
+                raise
+            errors.append(error)
+        doubts = doubts or choices.met
+        for skipped, doubt in enumerate(choices.met[len(script) :][:most_passes]):
+            scripts += [(*script, *[0] * skipped, other) for other in range(1, doubt.options)]
+    if not readings:
+        raise errors[0]
+    return Outcome(readings, doubts[0] if doubts else None, complete=not scripts)

@@ -1,0 +1,175 @@
+"""Marks whose role depends on their neighbours: bars, signs, and marks that a copy has lost."""
+
+import re
+from itertools import accumulate
+
+from sampler.formula.doubts import Choices, Refusal
+from sampler.formula.tokens import STARTS_A_VALUE, Token, ends_a_value, token
+
+_RELATIONS = ("RELATION", "IN")
+_LOOSER_THAN_A_SUM = ("RELATION", "IN", "COMMA", "WHEN", "ELSE", "AND", "OR", "COLON", "OTHERWISE")
+_SCIENTIFIC = re.compile(r"(?!1e)([\d.]+)e(-?)(\d+)")
+
+
+def settle_marks(tokens: list[Token], choices: Choices, is_piece: bool) -> list[Token]:
+    """`is_piece` says that other statements follow or precede, as in a piecewise definition."""
+    if any(one.type == "BAR" for one in tokens):
+        tokens = _paired_bars(tokens, choices)
+    tokens = _with_lost_brackets(_with_lost_carets(tokens, choices), choices)
+    for before, one in zip([None, *tokens], tokens, strict=False):
+        if one.type == "PLUS" and not (before is not None and ends_a_value([before])):
+            one.type = "SIGN"
+    return _with_range_marked(tokens, choices, is_piece)
+
+
+def _depths(tokens: list[Token]) -> list[int]:
+    """How many brackets enclose each token; a bracket does not enclose itself."""
+    after = accumulate((one.type == "OPEN") - (one.type == "CLOSE") for one in tokens)
+    return [depth - (one.type == "OPEN") for depth, one in zip(after, tokens, strict=True)]
+
+
+def _paired_bars(tokens: list[Token], choices: Choices) -> list[Token]:
+    """Each | as an opening or closing bar, an "or", or the separator of `N(x | 0, 1)`."""
+    levels: list[list[int]] = [[]]
+    siblings: dict[int, list[int]] = {}
+    for i, one in enumerate(tokens):
+        if one.type == "OPEN":
+            levels.append([])
+        elif one.type == "CLOSE":
+            levels.pop()
+        elif one.type == "BAR":
+            levels[-1].append(i)
+            siblings[i] = levels[-1]
+    relations = list(accumulate(one.type in _RELATIONS for one in tokens))
+    open_bars: dict[int, int] = {}
+    done: list[Token] = []
+    for i, one in enumerate(tokens):
+        if i not in siblings:
+            done.append(one)
+            continue
+        later = siblings[i]
+        later.remove(i)
+        opened = open_bars.get(id(later), 0)
+        following = tokens[i + 1].type if i + 1 < len(tokens) else ""
+        if done and done[-1].type == "OR" and tokens[i - 1].type == "BAR" and not one.spaced:
+            continue
+        if not ends_a_value(done):
+            kind = "OPEN"
+        elif opened:
+            nested = done[-1].type == "NUMBER" and following == "LETTER" and len(later) > opened
+            kind = choices.pick("ask_bars", one.span, ("CLOSE", "OPEN")) if nested else "CLOSE"
+        else:
+            partner = next((j for j in later if j > i + 1), len(tokens) - 1)
+            if relations[i] and relations[partner] > relations[i]:
+                kind = "OR"
+            else:
+                kind = "OPEN" if later or later is levels[0] else "COMMA"
+        open_bars[id(later)] = opened = opened + (kind == "OPEN") - (kind == "CLOSE")
+        if opened > len(later):
+            raise Refusal("unclosed", one.span)
+        done.append(token(kind, {"OPEN": "‹", "CLOSE": "›"}.get(kind, "|"), one.span, one.spaced))
+    return done
+
+
+def _with_lost_carets(tokens: list[Token], choices: Choices) -> list[Token]:
+    """Text copied from a PDF loses its raising: `2e-x` or `3e-3x` may be a power of e."""
+    done: list[Token] = []
+    for i, one in enumerate(tokens):
+        done.append(one)
+        if "e" not in one:
+            continue
+        tight = [other for other in tokens[i + 1 : i + 4]]
+        tight = tight[: next((j for j, other in enumerate(tight) if other.spaced), 3)]
+        kinds = " ".join(other.type if other != "-" else "-" for other in tight)
+        caret = token("POWER", "^", one.span)
+        if one.type == "CONSTANT" and one == "e":
+            doubtful = re.match(r"LETTER|- (LETTER|OPEN|NUMBER LETTER|CONSTANT LETTER)", kinds)
+            if doubtful and choices.pick("ask_caret", one.span, (True, False)):
+                done.append(caret)
+        elif kinds.startswith("LETTER") and (parts := _SCIENTIFIC.fullmatch(one)):
+            if choices.pick("ask_caret", one.span, (False, True)):
+                done[-1] = token("NUMBER", parts[1], one.span, one.spaced)
+                done += token("CONSTANT", "e", one.span), caret
+                done += [token("PLUS", "-", one.span)] * len(parts[2])
+                done.append(token("NUMBER", parts[3], one.span))
+    return done
+
+
+def _with_lost_brackets(tokens: list[Token], choices: Choices) -> list[Token]:
+    """Nobody divides by 1: `1/1+x^2` and `√1-x^2` have probably lost their brackets."""
+    for i in reversed(range(len(tokens) - 3)):
+        mark, number, sign = tokens[i : i + 3]
+        if sign.type != "PLUS" or number.type != "NUMBER":
+            continue
+        if not ((mark == "/" and number == "1") or (mark == "√" and not sign.spaced)):
+            continue
+        end, depth = i + 3, 0
+        while end < len(tokens) and (depth or tokens[end].type not in _LOOSER_THAN_A_SUM):
+            depth += (tokens[end].type == "OPEN") - (tokens[end].type == "CLOSE")
+            if depth < 0:
+                break
+            end += 1
+        inside = tokens[i + 1 : end]
+        span = (mark.span[0], inside[-1].span[1])
+        if any(one.type == "LETTER" for one in inside):
+            if choices.pick("ask_brackets", span, (True, False)):
+                tokens[i + 1 : end] = token("OPEN", "(", span), *inside, token("CLOSE", ")", span)
+    return tokens
+
+
+def _with_range_marked(tokens: list[Token], choices: Choices, is_piece: bool) -> list[Token]:
+    """Put the missing "for" into `2x (0<x<1)`, `2x {0<x<1}` and `2x  0<x<1`."""
+    if not any(one.type in _RELATIONS or one == "[" for one in tokens):
+        return tokens
+    depths = _depths(tokens)
+    outer = [i for i, depth in enumerate(depths) if depth == 0]
+    if any(tokens[i].type in ("WHEN", "IF", "QUERY") for i in outer):
+        return tokens
+    relations = [i for i in outer if tokens[i].type in _RELATIONS]
+    if relations:
+        start = _bare_range(tokens, outer, relations)
+    else:
+        start = _bracketed_range(tokens, depths, outer, choices, is_piece)
+    if start is None:
+        return tokens
+    if tokens[start].type == "PLUS":
+        tokens[start].type = "SIGN"
+    return [*tokens[:start], token("WHEN", "if", tokens[start].span), *tokens[start:]]
+
+
+def _bare_range(tokens: list[Token], outer: list[int], relations: list[int]) -> int | None:
+    spaced = [i for i in outer if i < relations[0] and tokens[i].spaced and tokens[i] != ")"]
+    if not spaced or not ends_a_value(tokens[: (start := spaced[-1])]):
+        return None
+    first = tokens[start]
+    if len(relations) > 1:
+        return start if first.type in STARTS_A_VALUE or first == "-" else None
+    is_letter = first.type == "LETTER" and start + 1 == relations[0]
+    is_bound = first.type == "NUMBER" and start + 1 == relations[0]
+    return start if is_letter or is_bound or first == "‹" else None
+
+
+def _bracketed_range(
+    tokens: list[Token], depths: list[int], outer: list[int], choices: Choices, is_piece: bool
+) -> int | None:
+    if len(outer) < 3 or tokens[-1].type != "CLOSE":
+        return None
+    opener, body = tokens[start := outer[-2]], tokens[:start]
+    if not ends_a_value(body) or any(one.type in _RELATIONS for one in body):
+        return None
+    inside = [one.type for one, depth in zip(tokens[start:], depths[start:], strict=True)
+              if depth == 1]  # fmt: skip
+    relations = inside.count("RELATION") + 2 * inside.count("IN")
+    if not relations:
+        return start if opener == "[" and opener.spaced and inside.count("COMMA") == 1 else None
+    if "COLON" in inside or "WHEN" in inside or opener not in ("(", "[", "{"):
+        return None
+    if is_piece or not any(tokens[i].type == "PLUS" for i in outer):
+        return start
+    # After a sum, the condition may belong to the last term alone.
+    has_variable = any(one.type == "LETTER" for one in body)
+    if has_variable and (body[-1] != "1" if opener == "{" else opener.spaced and relations > 1):
+        return start
+    if opener.spaced or relations > 1:
+        return choices.pick("ask_range", (opener.span[0], tokens[-1].span[1]), (start, None))
+    return None

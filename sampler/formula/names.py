@@ -1,0 +1,351 @@
+"""The one table of names: what each function, constant and family is called in any dialect."""
+
+import difflib
+import re
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+
+from sampler.families import FAMILIES
+from sampler.formula.doubts import Refusal, Span
+from sampler.formula.exact import exact, tidy, value_of
+from sampler.formula.functions import FUNCTIONS
+from sampler.formula.limits import MAX_VALUES
+from sampler.formula.source import GREEK
+from sampler.formula.spellings import (
+    FALSE,
+    FAMILY_NAMES,
+    SPELLINGS,
+    TRUE,
+    Spelling,
+    from_name,
+    usage,
+)
+from sampler.formula.tree import (
+    INF,
+    ONE,
+    PI,
+    ZERO,
+    Call,
+    Compare,
+    Div,
+    E,
+    Node,
+    Pow,
+    Where,
+    as_node,
+    call,
+    is_constant,
+)
+from sampler.formula.values import (
+    Arguments,
+    Pair,
+    all_of,
+    any_of,
+    as_condition,
+    as_list,
+    as_tree,
+    negation,
+)
+
+CONSTANTS: dict[str, Node] = {
+    "pi": PI, "π": PI, "e": E, "inf": INF, "infinity": INF, "oo": INF, "∞": INF,
+    "true": TRUE, "false": FALSE,
+}  # fmt: skip
+INVERSES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+TAKES_A_CONDITION = ("where", "ifelse", "if", "i", "indicator", "ind", "boole", "and", "or")
+
+_MODULES = re.compile(
+    r"(?:(?:np|numpy|math|Math|scipy|sp|special|sympy|torch|jnp|mpmath)\.|(?:base|stats)::)*"
+)
+_STATS = re.compile(r"(?:stats|st|ss|sps|sts)\.")
+
+
+def raised(base: Node, exponent: Node) -> Node:
+    return call("exp", exponent) if base == E else Pow(base, exponent)
+
+
+def logarithm(argument: Node, base: Node) -> Node:
+    if base == E:
+        return call("log", argument)
+    if exact(base) in (2, 10):
+        return call(f"log{exact(base)}", argument)
+    return call("log", argument) / call("log", base)
+
+
+def _root(degree: Node, argument: Node) -> Node:
+    return call("cbrt", argument) if exact(degree) == 3 else argument ** (1 / degree)
+
+
+TWO_PART_COMMANDS: dict[str, Callable[[Node, Node], Node]] = {
+    "frac": Div,
+    "binom": partial(call, "choose"),
+    "root": _root,
+}
+
+
+def _taking(signature: str, build: Callable[..., Node]) -> Spelling:
+    return lambda arguments: build(*arguments.exactly(signature))
+
+
+def _plain(name: str) -> Spelling:
+    return _taking("x" if FUNCTIONS[name].arity == 1 else "a|n b|k", partial(call, name))
+
+
+def _check_commas(arguments: Arguments) -> None:
+    """Where the number of arguments is free, `0,5` may be one number."""
+    if arguments.group.tight:
+        raise Refusal("tight_comma", arguments.span)
+
+
+def _extreme(name: str, arguments: Arguments) -> Node:
+    values = arguments.positional
+    if len(values) > 2:
+        _check_commas(arguments)
+    if len(values) == 1 and isinstance(values[0], Call) and values[0].name == "c":
+        values = list(values[0].args)
+    elif name in ("min", "max") and any(isinstance(v, Call) and v.name == "c" for v in values):
+        raise arguments.misuse("a, b, ...")
+    if len(values) < 2 or arguments.keywords:
+        raise arguments.misuse("a, b, ...")
+    return call(name, *values)
+
+
+def _log(arguments: Arguments) -> Node:
+    argument, base = arguments.bind("x base?")
+    assert argument is not None
+    if base is None:
+        # A spreadsheet's LOG is to base 10.
+        bases = (as_node(10), E) if arguments.name == "LOG" else (E,)
+        return logarithm(argument, arguments.choices.pick("ask_base", arguments.span, bases))
+    _check_commas(arguments)
+    if arguments.name == "Log" and arguments.group.opener == "[":
+        argument, base = base, argument
+    if not is_constant(base):
+        raise arguments.misuse("x, base")
+    return logarithm(argument, base)
+
+
+def _exp(arguments: Arguments) -> Node:
+    """`Exp(2)` is a textbook's exponential distribution, unless a phone supplied the capital."""
+    values = arguments.positional
+    if arguments.as_proposal or (arguments.name == "Exp" and len(values) != 1):
+        is_family = len(values) != 1 or is_constant(values[0])
+        return from_name(FAMILIES["exponential"], arguments) if is_family else call("exp", *values)
+    (argument,) = arguments.exactly("x")
+    if arguments.name == "Exp" and is_constant(argument) and value_of(argument) > 0:
+        return call("Exp?", argument)
+    return call("exp", argument)
+
+
+def _gamma(arguments: Arguments) -> Node:
+    if len(arguments.group.items) == 1 and not arguments.keywords:
+        return call("gamma", *arguments.positional)
+    return from_name(FAMILIES["gamma"], arguments)
+
+
+def _beta(arguments: Arguments) -> Node:
+    """With two numbers it is the function or the family, and only the whole formula shows which."""
+    values, name = arguments.positional, arguments.name
+    if len(values) != 2 or arguments.keywords:
+        return from_name(FAMILIES["beta"], arguments)
+    if not all(map(is_constant, values)):
+        return call("beta", *values)
+    return call(f"{name if name in ('Beta', 'B') else 'beta'}?", *values)
+
+
+def _binomial(arguments: Arguments) -> Node:
+    """`binomial(10, 0.3)` is the family, and `binomial(10, x)` the coefficient."""
+    values = arguments.positional
+    if len(values) == 2 and not arguments.keywords and not arguments.as_proposal:
+        if not is_constant(values[1]) or value_of(values[1]).is_integer():
+            return call("choose", *values)
+    return from_name(FAMILIES["binomial"], arguments)
+
+
+def _sinc(arguments: Arguments) -> Node:
+    (x,) = arguments.exactly("x")
+    scales = (PI,) if arguments.name == "np.sinc" else (ONE, PI)
+    u = x if arguments.choices.pick("ask_sinc", arguments.span, scales) == ONE else PI * x
+    return Where(Compare("==", u, ZERO), ONE, call("sin", u) / u)
+
+
+def _conditions(join: Callable[[list[Node]], Node], arguments: Arguments) -> Node:
+    if not arguments.group.items:
+        raise arguments.misuse("x > 0")
+    return join([as_condition(item, arguments.span) for item in arguments.group.items])
+
+
+def _indicator(arguments: Arguments) -> Node:
+    return as_condition(arguments.group, arguments.span)
+
+
+def _list(arguments: Arguments) -> Node:
+    values = [
+        value
+        for item in arguments.positional
+        for value in (item.args if isinstance(item, Call) and item.name == "c" else (item,))
+    ]
+    if not values or arguments.keywords or (len(values) == 1 and not is_constant(values[0])):
+        raise Refusal("no_value", arguments.span, name=arguments.name)
+    return _listed(values, arguments.span)
+
+
+def _listed(values: list[Node], span: Span) -> Node:
+    if len(values) > MAX_VALUES:
+        raise Refusal("too_many_values", span, most=f"{MAX_VALUES:,}")
+    return Call("c", tuple(values))
+
+
+def _repeated(arguments: Arguments) -> Node:
+    value, times = arguments.exactly("x times")
+    count = exact(times)
+    if count is None or count < 1 or count.denominator != 1:
+        raise arguments.misuse("x, times")
+    values = value.args if isinstance(value, Call) and value.name == "c" else (value,)
+    return _listed([*values] * min(int(count), MAX_VALUES + 1), arguments.span)
+
+
+def _of_data(build: Callable[[Node], Node], arguments: Arguments) -> Node:
+    if len(arguments.group.items) != 1:
+        raise arguments.misuse("c(3, 1, 4)")
+    return build(as_list(arguments.group.items[0]))
+
+
+def _length(data: Node) -> Node:
+    if not (isinstance(data, Call) and data.name == "c"):
+        raise Refusal("loop")
+    return as_node(len(data.args))
+
+
+def _table(arguments: Arguments) -> Node:
+    items = arguments.group.items
+    pairs = [(item.left, item.right) for item in items if isinstance(item, Pair)]
+    if not pairs:
+        pairs = [(as_node(i), item) for i, item in enumerate(items, 1)]
+    if not items or len(pairs) != len(items):
+        raise arguments.misuse("1: 0.2, 2: 0.8")
+    return Call("table", tuple(as_tree(part) for pair in pairs for part in pair))
+
+
+def _reciprocal(name: str) -> Spelling:
+    return _taking("x", lambda x: 1 / call(name, x))
+
+
+# fmt: off
+_ALIASES = {
+    "log": "ln loge", "beta": "betafn", "sqrt": "√", "abs": "fabs absolute", "ceil": "ceiling", "sign": "sgn",
+    "asin": "arcsin", "acos": "arccos", "atan": "arctan", "asinh": "arcsinh arsinh",
+    "acosh": "arccosh arcosh", "atanh": "arctanh artanh", "factorial": "fact", "mod": "remainder",
+    "lgamma": "gammaln loggamma", "choose": "comb combin ncr nchoosek C", "Phi": "Φ ndtr",
+}
+_COMPOUND: dict[str, Spelling] = {
+    "log": _log, "exp": _exp, "gamma Γ": _gamma, "beta B β": _beta, "binom binomial": _binomial,
+    "sinc np.sinc": _sinc,
+    "min pmin minimum fmin": partial(_extreme, "min"),
+    "max pmax maximum fmax": partial(_extreme, "max"),
+    "pow power": _taking("x y", raised),
+    "square": _taking("x", lambda x: x**2),
+    "exp2": _taking("x", lambda x: 2**x),
+    "hypot": _taking("x y", lambda x, y: call("sqrt", x**2 + y**2)),
+    "clip clamp": _taking("x a_min|min a_max|max",
+                          lambda x, lo, hi: call("min", call("max", x, lo), hi)),
+    "round": _taking("x", lambda x: call("floor", x + tidy(ONE / 2))),
+    "expit sigmoid plogis": _taking("x", lambda x: 1 / (1 + call("exp", -x))),
+    "logit qlogis": _taking("p", lambda p: call("log", p / (1 - p))),
+    "lfactorial": _taking("x", lambda x: call("lgamma", x + 1)),
+    "lchoose": _taking("n k", lambda n, k: call("log", call("choose", n, k))),
+    "lbeta betaln": _taking("a b", lambda a, b: call("log", call("beta", a, b))),
+    "sec": _reciprocal("cos"), "csc cosec": _reciprocal("sin"), "cot": _reciprocal("tan"),
+    "sech": _reciprocal("cosh"), "csch": _reciprocal("sinh"), "coth": _reciprocal("tanh"),
+    "heaviside unitstep": _taking("x", lambda x: Compare(">=", x, ZERO)),
+    "where ifelse if": _taking("condition then otherwise", Where),
+    "I χ indicator ind boole int as.integer": _indicator,
+    "logical_and and": partial(_conditions, all_of),
+    "logical_or or": partial(_conditions, any_of),
+    "logical_not": lambda arguments: negation(_indicator(arguments)),
+    "float as.numeric": _taking("x", lambda x: x),
+    "integer": _taking("x", partial(call, "integer")),
+    "c": _list, "rep": _repeated, "table": _table,
+    "array asarray": partial(_of_data, lambda data: data),
+    "prod product": partial(_of_data, partial(call, "prod")),
+    "sum fsum": partial(_of_data, partial(call, "sum")),
+    "len length": partial(_of_data, _length),
+    "mean": partial(_of_data, lambda data: call("sum", data) / _length(data)),
+}
+# fmt: on
+
+NAMES: dict[str, Spelling] = {
+    **SPELLINGS,
+    **{name: _plain(name) for name in FUNCTIONS},
+    **{alias: _plain(name) for name, aliases in _ALIASES.items() for alias in aliases.split()},
+    **{name: spelling for names, spelling in _COMPOUND.items() for name in names.split()},
+}
+del NAMES["Exp"]
+
+# A letter is one of these names only where brackets follow it.
+LETTER_NAMES = {name for name in NAMES if len(name) == 1 and name.isalpha()} - {"Γ", "Φ"}
+_JOINABLE = re.compile(
+    "(?:arc|a)?(?:sin|cos|tan)h?|exp|ln|log|sqrt|abs|erfc?|sech?|csc|cot|min|max|pi|theta"
+)
+
+
+def function_name(word: str) -> str | None:
+    """The word without its module, if it names a function, family or constant."""
+    name = word[_MODULES.match(word).end() :]  # type: ignore[union-attr]
+    if stats := _STATS.match(name):
+        name = "stats." + name[stats.end() :]
+    elif name == "sinc" and word != name:
+        name = "np.sinc"
+    if name.lower() in CONSTANTS:
+        return name.lower() if len(name) > 1 or name in "eEπ∞" else None
+    if len(name) == 1:
+        return name if name in NAMES and name not in LETTER_NAMES else None
+    known = name in NAMES or name in TWO_PART_COMMANDS or name.lower() in NAMES
+    return name if known else None
+
+
+def apply(arguments: Arguments) -> Node:
+    name = arguments.name
+    if name.lower() in ("bernoulli", "expon", "lognorm", "triang", "chi2"):
+        arguments = replace(arguments, name=name.lower())
+    return (NAMES.get(name) or NAMES[name.lower()])(arguments)
+
+
+def split_word(word: str, defined: Collection[str]) -> list[str] | None:
+    """`xexp` as x and exp. None unless the parts look like a product that someone would write."""
+    parts: list[str] = []
+    position = 0
+    while position < len(word) and word.isalpha():
+        joined = _JOINABLE.match(word.lower(), position)
+        parts.append(word[position : joined.end() if joined else position + 1])
+        position += len(parts[-1])
+    free = {part for part in parts if len(part) == 1 and part not in "eE" and part not in defined}
+    repeats = any(a == b for a, b in zip(parts, parts[1:], strict=False))
+    dangling_e = len(parts) > 1 and parts[-1] == "e" and parts[-2] in NAMES and len(parts[-2]) > 1
+    miscased = any(part.lower() == "theta" != part for part in parts)
+    if not parts or repeats or dangling_e or miscased or (len(free) > 1 and free != {"x", "y"}):
+        return None
+    return parts
+
+
+def unknown_name(word: str, span: Span) -> Refusal:
+    """Why the word cannot be read, with the nearest thing that can."""
+    shown, plain = word[:30], word[_MODULES.match(word).end() :].lower()  # type: ignore[union-attr]
+    if plain in ("piecewise", "select", "which", "ifs", "switch", "case_when", "elif", "then"):
+        return Refusal("foreign", span, name=shown, spelling="where(x < 1, x, 2 - x)")
+    if plain == "nan":
+        return Refusal("undefined", span)
+    stem = re.sub(
+        r"^.*\.(?!s\.dist|dist)|[._]?(?:s\.)?(?:distribution|dist|pdf|pmf|rnd)$", "", plain
+    )
+    for guess in (stem, stem[1:]) if stem != plain or plain[0] in "dr" else ():
+        starts = [name for name in FAMILY_NAMES if len(guess) > 2 and name.startswith(guess[:5])]
+        if starts or not stem:
+            family = FAMILY_NAMES[starts[0] if starts else "normal"]
+            return Refusal("foreign", span, name=shown, spelling=usage(family))
+    known = [*FUNCTIONS, *FAMILIES, *GREEK, "ln", "pi", "inf", *(n for n in NAMES if len(n) > 3)]
+    swapped = [name for name in known if sorted(name) == sorted(plain)]
+    if near := swapped or difflib.get_close_matches(plain, known, 1, 0.65):
+        return Refusal("misspelt", span, near[0], name=shown, near=near[0])
+    return Refusal("unknown", span, name=shown)

@@ -1,0 +1,184 @@
+"""Unicode, Japanese and LaTeX spellings to one plain spelling, keeping each character's origin."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sampler.formula.doubts import Span
+
+Replacement = str | Callable[[re.Match[str]], str]
+
+# fmt: off
+GREEK = {
+    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ", "eta": "η",
+    "theta": "θ", "kappa": "κ", "lambda": "λ", "mu": "μ", "nu": "ν", "xi": "ξ", "rho": "ρ",
+    "sigma": "σ", "tau": "τ", "phi": "φ", "chi": "χ", "psi": "ψ", "omega": "ω",
+}
+
+# Brackets that have no ASCII form: ‹ › hold an absolute value, and ⟦ ⟧ the rows of `cases`.
+OPENING, CLOSING = "([{‹⌊⌈⟦", ")]}›⌋⌉⟧"
+
+_CHARACTERS = {
+    character: plain
+    for characters, plain in {
+        "−–—‐‑‒―ーｰ─➖˗": "-", "×·⋅∙•∗✕✖⨯": "*", "÷∕⁄": "/", "ˆ": "^", "¥￥∖": "\\",
+        "≤≦⩽": "<=", "≥≧⩾": ">=", "≠": "!=", "≔≡": "=", "∼〜": "~", "∣｜│": "|", "∈∊": " in ",
+        "∧": " and ", "∨": " or ", "¬": " not ", "、､": ",", "。｡": ".", "･": "・",
+        "「【〔｢": "[", "」】〕｣": "]", "𝟙𝕀": r"\indicator ", "∛": r"\cbrt ", "⋯‥": "...",
+        "↦→": "->", "←": "<-", "え": "e", "\u2064": "+", "\u2028\u2029\x85": "\n",
+        "\ufe0e\ufe0f“”‘’": "",
+    }.items()
+    for character in characters
+}
+
+_JAPANESE = {
+    "ルート": "√", "パイ": "π", "シータ": "θ", "無限大": "∞", "のとき": "", "の場合": "",
+    "ただし": ",", "但し": ",", "かつ": " and ", "または": " or ", "その他": " otherwise",
+    "そのほか": " otherwise", "それ以外": " otherwise", "上記以外": " otherwise",
+}
+
+_COMMANDS = GREEK | {
+    command: plain
+    for commands, plain in {
+        "pi": "π", "vartheta": "θ", "varphi": "φ", "varepsilon": "ε", "infty": "∞",
+        "cdot times ast": "*", "div": "/", "le leq leqq leqslant": "<=", "lt": "<", "gt": ">",
+        "ge geq geqq geqslant": ">=", "ne neq": "!=", "propto": "∝", "sim": "~", "mapsto": "->",
+        "equiv coloneqq": "=", "mid vert": "|", "lvert": "‹", "rvert": "›", "lfloor": "⌊",
+        "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "{ lbrace": "{", "} rbrace": "}",
+        "lbrack": "[", "rbrack": "]", "ldots cdots dots dotsc": "...", "% bmod": "%", "_": "_",
+        "land wedge": " and ", "lor vee": " or ", "lnot neg": " not ", "in": " in ",
+        "dfrac tfrac cfrac nicefrac": r"\frac ", "dbinom tbinom": r"\binom ",
+        "quad qquad enspace thinspace space , ; : >": " ", "\\": ";",
+        "! ( ) [ ] displaystyle textstyle limits nonumber notag rm bf it": "",
+    }.items()
+    for command in commands.split()
+} | {" ": " ", "\n": " "}
+# fmt: on
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸᶻᵗᵏᵃᵇᵉᵖʳᵘᶿ"
+_INSIDE_RAISED: dict[int, str] = str.maketrans({"·": ".", "˙": ".", "⋅": ".", "ᐧ": ".", "ᐟ": "/"})
+_SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z]) ?"
+_FONT = r"\\(?:math(?:rm|it|bf|sf|cal|bbm?|ds)|text(?:rm|it|bf)?|operatorname\*?|mbox|boldsymbol)"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A rewritten text; `origins` holds, for each character, its place in the text as typed."""
+
+    text: str
+    origins: list[Span]
+
+    def __getitem__(self, part: slice) -> Source:
+        return Source(self.text[part], self.origins[part])
+
+    def span(self, start: int = 0, end: int = 0) -> Span:
+        return self.origins[start][0], self.origins[end - 1][1]
+
+    def strip(self) -> Source:
+        return self[len(self.text) - len(self.text.lstrip()) : len(self.text.rstrip())]
+
+    def sub(self, pattern: re.Pattern[str], replacement: Replacement) -> Source:
+        parts: list[str] = []
+        origins: list[Span] = []
+        done = 0
+        for match in pattern.finditer(self.text):
+            start, end = match.span()
+            new = replacement if isinstance(replacement, str) else replacement(match)
+            parts += self.text[done:start], new
+            origins += self.origins[done:start]
+            origins += [self.span(start, end)] * len(new)
+            done = end
+        if not parts:
+            return self
+        return Source("".join(parts) + self.text[done:], origins + self.origins[done:])
+
+
+def _plain_character(character: str) -> str:
+    if character in _CHARACTERS:
+        return _CHARACTERS[character]
+    if unicodedata.category(character) == "Cf":
+        return ""
+    plain = unicodedata.normalize("NFKC", character)
+    return _CHARACTERS.get(plain, plain)
+
+
+def plain_text(text: str) -> str:
+    return text if text.isascii() else "".join(map(_plain_character, text))
+
+
+def _command(match: re.Match[str]) -> str:
+    return _COMMANDS.get(match[1] or match[2], match[0])
+
+
+def _unwrapped(match: re.Match[str]) -> str:
+    inside = match[1].strip()
+    return f"\\{inside} " if inside.isascii() and inside.isalpha() else f" {inside} "
+
+
+def _rules(*rules: tuple[str, Replacement]) -> list[tuple[re.Pattern[str], Replacement]]:
+    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
+
+
+# Raised and lowered characters go first, as NFKC would turn x² into x2.
+_UNICODE = _rules(
+    ("|".join(_JAPANESE), lambda m: _JAPANESE[m[0]]),
+    (
+        f"[{_RAISED}]+(?:[./⁄˙ᐧᐟ·⋅][{_RAISED}]+)*",
+        lambda m: "^{" + plain_text(m[0].translate(_INSIDE_RAISED)) + "}",
+    ),
+    ("[₀-₎ₐ-ₜ]+", lambda m: "_{" + plain_text(m[0]) + "}"),
+    (r"(\d{0,9})([¼-¾⅐-⅞])", lambda m: f"({m[1]}{'+' if m[1] else ''}{plain_text(m[2])})"),
+    (r"(?<![\d.])(\d{1,9})⁄(\d{1,9})", lambda m: f"({m[1]}/{m[2]})"),
+    (r"(?<![\d.])0·(?=\d)", "0."),
+    (r"[^\x00-\x7f]", lambda m: _plain_character(m[0])),
+)
+_LATEX = _rules(
+    (r"\\\\(?=(?:d?frac|sqrt|left|right|pi|exp|sin|cos|ln|log|cdot|theta)(?![A-Za-z]))", "\\"),
+    (r"\\(?:begin|end)\{(?:equation|align|aligned|gather|displaymath|math)\*?\}|&(?==)", ""),
+    (r"\\(?:label|tag|hspace)\{[^{}]{0,60}\}|(?<=\\\\)\[\d[\w.]{1,9}\]", " "),
+    (r"\\begin\{d?cases\*?\}|\\left ?\\\{\s?\\begin\{(?:array\} ?\{[lcr ]{1,9}|matrix)\}", "⟦"),
+    (r"\\end\{d?cases\*?\}|\\end\{(?:array|matrix)\}\s?\\right ?\.", "⟧"),
+    (r"\\left ?(?:\||\\vert(?![A-Za-z]))", "‹"),
+    (r"\\right ?(?:\||\\vert(?![A-Za-z]))", "›"),
+    (_SIZE, ""),
+    (r"\\math(?:bbm?|bf|ds) ?(?:\{[1I]\}|1)", r"\indicator "),
+    (_FONT + r" ?\{([^{}]{0,60})\}", _unwrapped),
+    (_FONT + " ", " "),
+    (r"\\([A-Za-z]+) ?|\\([\s\S])", _command),
+    (r"\\frac ?(\d) ?(\d)?", lambda m: rf"\frac{{{m[1]}}}" + (f"{{{m[2]}}}" if m[2] else "")),
+    (r"\\sqrt ?(?=\[)", r"\root"),
+)
+_SPACES = re.compile(r"\s{2,}|[^\S\n ]")
+_COMMENTS = re.compile(r"#.*")
+_PLAIN = _rules(
+    (r"^\s?r(?=[\"'])|```(?:\w{1,10}\n)?|[$`\"]|^\s?'|'\s?$|(?m:^ ?>>> )", ""),
+    (r"(?<=[^\d.])\.\s?$", ""),
+    (r"(?:\{\})?_\{?(\w{1,9})\}? ?\\?C ?_(?:\{(\w{1,9})\}|(\d{1,9}|\w))",
+     lambda m: f" comb({m[1]}, {m[2] or m[3]})"),
+    (r"(?:χ|\bchi) ?\^ ?(?:2|\{2\})(?= ?[(_])", " chisq"),
+)  # fmt: skip
+_R_FUNCTION = re.compile(r"\\(?=\()")
+
+
+def _single_spaced(source: Source) -> Source:
+    return source.sub(_SPACES, lambda m: "\n" if "\n" in m[0] or "\r" in m[0] else " ")
+
+
+def normalise(typed: str) -> Source:
+    source = Source(typed, [(i, i + 1) for i in range(len(typed))])
+    if not typed.isascii():
+        for rule in _UNICODE:
+            source = source.sub(*rule)
+    source = _single_spaced(source.sub(_COMMENTS, ""))
+    if "\\" in source.text:
+        if "\\)" not in source.text:
+            source = source.sub(_R_FUNCTION, "function")
+        for rule in _LATEX:
+            source = source.sub(*rule)
+        source = _single_spaced(source)
+    for rule in _PLAIN:
+        source = source.sub(*rule)
+    return _single_spaced(source).strip()

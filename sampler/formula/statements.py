@@ -1,0 +1,147 @@
+"""A text's statements: what is left of its lines once wrappers such as `f(x) =` are taken off."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from sampler.formula.doubts import Refusal
+from sampler.formula.limits import MAX_NESTING, MAX_STATEMENTS
+from sampler.formula.source import CLOSING, GREEK, OPENING, Source
+
+_NAME = r"[^\W\d][\w.]{0,30}"
+_LETTER = r"\\?[^\W\d_]{1,10}"
+_TITLE = (
+    rf"(?!(?:log|ln)\b)(?:\\(?:tilde|hat|bar) ?)?\{{?\\?{_NAME}\}}? ?(?:\{{[^{{}}]{{0,20}}\}})?"
+)
+_IS = r" ?(?::=|=(?![=>])|∝|<-(?= |function))"
+_HEADS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<code>def \w{1,40} ?\((?P<parameters>[^()]{0,200})\)(?: ?-> ?[\w.]{1,20})? ?:)",
+        rf"(?P<code>(?:{_NAME}{_IS} ?)?(?:function(?: \w{{1,30}})?|@) ?"
+        r"\((?P<parameters>[^()]{0,200})\))",
+        rf"(?:(?:const )?{_NAME}{_IS} ?)?\(?(?P<parameters>{_LETTER})\)? ?(?:->|=>(?! ?\d+$))",
+        rf"{_TITLE}(?:\^?\*|\^\{{\*\}})? ?[(\[](?P<parameters>[^()\[\]<>]{{1,60}})[)\]]{_IS}",
+        rf"{_NAME} ?(?:∝|~(?!=))|[=∝]|return\b",
+    )
+]
+_ASSIGNMENT = re.compile(rf"(\\?{_NAME}) ?(?::=|=(?!=)|<-(?= |c\())")
+_FIRST_NAME = re.compile(r"\s?\\?([^\W\d_]\w*?)_?(?: ?[,;|:]|\s?$)")
+_MARKS = re.compile(f"[{re.escape(OPENING + CLOSING)},;\n]")
+_NUMBERS = r"(-?\d{1,15}(?: ?, ?-?\d{1,15}){0,99})"
+_WHOLE_NUMBERS = re.compile(
+    rf"(?<![\w\\])({_LETTER}) ?(?:=| in ) ?\{{? ?{_NUMBERS}"
+    r"( ?,? ?\.{2,6} ?,? ?(-?\d{1,15}|∞)?)? ?\}?(?= ?(?:$|[;)⟧]|, ?0 ?,? ?\\?otherwise))"
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?m)^(?:import \w|from [\w.]{1,40} import |library\().*", ""),
+        (r"(?<=[-+*/^=:(&|])\n|\n(?=[-+*/^={]|else\b)|(?<=else)\n|(?<=\))\n(?=return)", " "),
+        (r"(?:[,;&] ?)?(?:\( ?)\\?(?:otherwise|elsewhere|else) ?\)", " otherwise"),
+        (r"(?i)(?:[,;&] ?){0,2}\\?\b(?:otherwise|elsewhere|o\.w\b\.?|o/w|else(?= ?(?:[;⟧]|$)))",
+         " otherwise"),
+        (r"[,;] ?(?=\\?(?:if|for|when|on|else)\b ?[^( ])", " "),
+        (r"\\?\b(?:where|with)\b(?! ?\()", ","),
+        (r" ?= ?(?:y|f ?\(x\))$", ""),
+    )
+]  # fmt: skip
+_LAMBDA = re.compile(r"\blambda ([^\W\d][^:()]{0,100}):")
+_NUMBER_SET = re.compile(rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZ])\b")
+
+
+@dataclass
+class Statements:
+    """`pieces` hold the formula and its ranges; `definitions` give names to values."""
+
+    pieces: list[Source] = field(default_factory=list)
+    definitions: list[tuple[str, Source]] = field(default_factory=list)
+    variable: str | None = None
+    loops: list[str] = field(default_factory=list)  # the k of `for k in data`
+
+
+def canonical(name: str) -> str:
+    """One spelling for `theta`, `\\theta` and θ."""
+    name = name.lstrip("\\")
+    return GREEK.get(name, name)
+
+
+def split_statements(source: Source) -> Statements:
+    for rewrite in _REWRITES:
+        source = source.sub(*rewrite)
+    source = source.sub(_LAMBDA, lambda match: f"function({match[1]})")
+    source = source.sub(_WHOLE_NUMBERS, _whole_range).sub(_NUMBER_SET, _number_set)
+    statements = Statements(loops=re.findall(r"\bfor (\w{1,30}) in\b", source.text))
+    parts = list(_unwrapped(source, statements))
+    for part in parts:
+        match = _ASSIGNMENT.match(part.text)
+        if match is None or (name := canonical(match[1])) == (statements.variable or "x"):
+            statements.pieces.append(part)
+            continue
+        value = part[match.end() :].strip()
+        mention = re.compile(re.escape(match[1].lstrip("\\")) + "|" + re.escape(name))
+        is_title = name in ("f", "y") and not statements.pieces and part is parts[0]
+        if is_title and not re.match(r"[\d.\s]+$|c\(|np\.array|\[", value.text):
+            statements.pieces.append(value)
+        elif any(mention.search(other.text) for other in parts if other is not part):
+            statements.definitions.append((name, value))
+        elif statements.pieces:
+            raise Refusal("unused", part.span(), "", name=name)
+        else:
+            statements.pieces.append(value)
+    if not statements.pieces or not all(piece.text for piece in statements.pieces):
+        raise Refusal("empty")
+    return statements
+
+
+def _unwrapped(source: Source, statements: Statements, depth: int = 0) -> Iterator[Source]:
+    """Each statement without its heads. A function's defaults and body are statements too."""
+    if depth > 2:
+        raise Refusal("syntax", source.span(), found="function")
+    for part in _split(source):
+        is_code = False
+        for head in _HEADS:
+            if not (match := head.match(part.text)):
+                continue
+            if parameters := match.groupdict().get("parameters"):
+                if first := _FIRST_NAME.match(parameters):
+                    statements.variable = canonical(first[1])
+                listed = _split(part[slice(*match.span("parameters"))])
+                yield from (one for one in listed if _ASSIGNMENT.match(one.text))
+            is_code = is_code or "code" in match.groupdict()
+            part = part[match.end() :].strip()
+        if is_code and part.text.startswith("{") and part.text.endswith("}"):
+            yield from _unwrapped(part[1:-1], statements, depth + 1)
+        elif part.text:
+            yield part
+
+
+def _split(source: Source) -> list[Source]:
+    cuts, depth = [-1], 0
+    for mark in _MARKS.finditer(source.text):
+        depth += (mark[0] in OPENING) - (mark[0] in CLOSING)
+        if depth > MAX_NESTING:
+            raise Refusal("too_deep", source.span(*mark.span()), most=MAX_NESTING)
+        if depth == 0 and mark[0] in ",;\n":
+            cuts.append(mark.start())
+    if len(cuts) > MAX_STATEMENTS:
+        raise Refusal("too_many_statements", most=MAX_STATEMENTS)
+    parts = (source[start + 1 : end].strip() for start, end in pairwise([*cuts, len(source.text)]))
+    return [part for part in parts if part.text]
+
+
+def _whole_range(match: re.Match[str]) -> str:
+    """`x = 1, 2, ..., 6` as a condition. A list with gaps is left to be read as a set."""
+    letter, listed, dots, last = match.groups()
+    values = [int(value) for value in listed.split(",")]
+    in_call = re.search(r"\w\([^()]*$", match.string[max(0, match.start() - 200) : match.start()])
+    consecutive = values == list(range(values[0], values[0] + len(values)))
+    if in_call or not consecutive or (len(values) == 1 and not dots):
+        return match[0]
+    upper = (last or "∞") if dots else values[-1]
+    return f"{values[0]}<={letter}{'' if upper == '∞' else f'<={upper}'} and integer({letter})"
+
+
+def _number_set(match: re.Match[str]) -> str:
+    return f"-∞<{match[1]}<∞" + (f" and integer({match[1]})" if match[2] == "Z" else "")

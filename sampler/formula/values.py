@@ -1,0 +1,259 @@
+"""What a part of the grammar can stand for before it is known to be a number."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import TypeAlias
+
+from sampler.formula.doubts import Choices, Refusal, Span
+from sampler.formula.source import CLOSING, OPENING
+from sampler.formula.tree import (
+    ONE,
+    ZERO,
+    Call,
+    Compare,
+    Mul,
+    Node,
+    Var,
+    Where,
+    call,
+    is_condition,
+)
+
+# The variable where the text leaves it out, as in `normal(0,1)` or `2x on [0,1]`.
+IMPLIED = Var("")
+
+_ENCLOSING = {"‹": "abs", "⌊": "floor", "⌈": "ceil"}
+
+
+@dataclass(frozen=True)
+class Group:
+    """Brackets with their items. `tight` lists the commas that stand between two digits."""
+
+    opener: str
+    closer: str
+    items: tuple[Value, ...]
+    span: Span
+    spaced: bool = False
+    tight: bool = False
+
+
+@dataclass(frozen=True)
+class Keyword:
+    name: str
+    value: Value
+    span: Span
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`left: right`: an entry of a table, or a condition and its value."""
+
+    left: Value
+    right: Value
+    span: Span
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A value where a condition holds; without one, the value elsewhere."""
+
+    value: Node
+    condition: Node | None
+    span: Span
+
+
+@dataclass(frozen=True)
+class Member:
+    """`x in [0, 1]`: a condition, or the loop of a Python comprehension."""
+
+    element: Node
+    among: Value
+    span: Span
+
+
+Value: TypeAlias = Node | Group | Keyword | Pair | Piece | Member
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """One use of a name. `as_proposal` is set in the field for g."""
+
+    name: str
+    group: Group
+    span: Span
+    choices: Choices
+    as_proposal: bool = False
+
+    @property
+    def positional(self) -> list[Node]:
+        return [as_tree(item) for item in self.group.items if not isinstance(item, Keyword)]
+
+    @property
+    def keywords(self) -> list[Keyword]:
+        return [item for item in self.group.items if isinstance(item, Keyword)]
+
+    def misuse(self, usage: str) -> Refusal:
+        return Refusal("arguments", self.span, name=self.name, usage=f"{self.name}({usage})")
+
+    def bind(self, signature: str) -> list[Node | None]:
+        """Match the arguments to a signature such as `x mean|mu? sd?`, where ? is optional."""
+        slots = [slot.rstrip("?").split("|") for slot in signature.split()]
+        usage = ", ".join(names[0] for names in slots)
+        bound: dict[int, Node] = {}
+        for keyword in self.keywords:
+            slot = next((i for i, names in enumerate(slots) if keyword.name in names), None)
+            if slot is None or slot in bound:
+                raise Refusal(
+                    "keyword", keyword.span, name=keyword.name, usage=f"{self.name}({usage})"
+                )
+            bound[slot] = as_tree(keyword.value)
+        free, values = [i for i in range(len(slots)) if i not in bound], self.positional
+        bound |= zip(free, values, strict=False)
+        needed = [i for i, slot in enumerate(signature.split()) if not slot.endswith("?")]
+        if len(values) > len(free) or not all(i in bound for i in needed):
+            raise self.misuse(usage)
+        return [bound.get(i) for i in range(len(slots))]
+
+    def exactly(self, signature: str) -> list[Node]:
+        return [value for value in self.bind(signature) if value is not None]
+
+
+def as_tree(value: Value) -> Node:
+    """The value where a number is wanted."""
+    match value:
+        case Node():
+            return value
+        case Group():
+            return _group_tree(value)
+        case Member():
+            return _membership(value.element, value.among, value.span)
+        case Piece(_, Node()):
+            return piecewise([value], value.span)
+    raise Refusal("misplaced", value.span)
+
+
+def _group_tree(group: Group) -> Node:
+    opener, items = group.opener, group.items
+    if OPENING.index(opener) != CLOSING.index(group.closer):
+        if len(items) == 2:
+            raise Refusal("comma", group.span)
+        end = group.span[1]
+        partner = "|" if opener == "‹" else CLOSING[OPENING.index(opener)]
+        raise Refusal("mismatched", (end - 1, end), partner)
+    if not items:
+        raise Refusal("empty_brackets", group.span)
+    if opener == "{" and isinstance(items[0], Pair):
+        return piecewise([_desmos_piece(item, group.span) for item in items], group.span)
+    if opener == "⟦" or any(isinstance(item, Piece) for item in items):
+        return piecewise(as_pieces(items, group.span), group.span)
+    if len(items) == 1:
+        inside = as_tree(items[0])
+        return call(_ENCLOSING[opener], inside) if opener in _ENCLOSING else inside
+    if opener == "[":
+        return as_list(group)
+    raise Refusal("comma", group.span)
+
+
+def as_list(value: Value) -> Node:
+    """Data in brackets of any kind."""
+    if isinstance(value, Group) and len(value.items) > 1:
+        return Call("c", tuple(map(as_tree, value.items)))
+    return as_tree(value)
+
+
+def is_test(node: Node) -> bool:
+    """Like `is_condition`, for a tree that may still hold `integer(x)`."""
+    if isinstance(node, Mul):
+        return all(map(is_test, node.factors))
+    return is_condition(node) or (isinstance(node, Call) and node.name == "integer")
+
+
+def _interval(value: Value) -> Group | None:
+    while isinstance(value, Group) and len(value.items) == 1:
+        value = value.items[0]
+    if isinstance(value, Group) and len(value.items) == 2 and value.opener in "([":
+        return value if value.closer in ")]" else None
+    return None
+
+
+def _membership(element: Node, among: Value, span: Span) -> Node:
+    if interval := _interval(among):
+        lo, hi = map(as_tree, interval.items)
+        if not is_test(lo):
+            above = Compare("<=" if interval.opener == "[" else "<", lo, element)
+            return Mul((above, Compare("<=" if interval.closer == "]" else "<", element, hi)))
+    elif isinstance(among, Group) and among.opener == "{" and among.items:
+        listed = any_of([Compare("==", element, as_tree(item)) for item in among.items])
+        return Mul((listed, call("integer", element)))
+    raise Refusal("condition", span)
+
+
+def as_condition(value: Value, span: Span, element: Node = IMPLIED) -> Node:
+    """The value where a condition is wanted; an interval stands for `element` being in it."""
+    if isinstance(value, Group) and len(value.items) > 1 and all(map(holds_test, value.items)):
+        return all_of([as_tree(item) for item in value.items])
+    if _interval(value):
+        return _membership(element, value, span)
+    if not is_test(node := as_tree(value)):
+        raise Refusal("condition", span)
+    return node
+
+
+def holds_test(value: Value) -> bool:
+    if isinstance(value, Group) and len(value.items) == 1:
+        return holds_test(value.items[0])
+    return isinstance(value, Member) or (isinstance(value, Node) and is_test(value))
+
+
+def all_of(conditions: Sequence[Node]) -> Node:
+    return conditions[0] if len(conditions) == 1 else Mul(tuple(conditions))
+
+
+def any_of(conditions: Sequence[Node]) -> Node:
+    return conditions[0] if len(conditions) == 1 else Call("max", tuple(conditions))
+
+
+def negation(condition: Node) -> Node:
+    return Compare("==", condition, ZERO)
+
+
+def _desmos_piece(item: Value, span: Span) -> Piece:
+    if isinstance(item, Pair):
+        return Piece(as_tree(item.right), as_condition(item.left, item.span), item.span)
+    return Piece(ONE, as_tree(item), span) if holds_test(item) else Piece(as_tree(item), None, span)
+
+
+def as_pieces(items: Sequence[Value], span: Span) -> list[Piece]:
+    """Values, each followed by its conditions: `x, 0<x<1; 2-x, 1<x<2; 0 otherwise`."""
+    rows: list[tuple[Node, list[Node], bool]] = []
+    for item in items:
+        if isinstance(item, Piece):
+            conditions = [] if item.condition is None else [item.condition]
+            rows.append((item.value, conditions, not conditions))
+        elif rows and (holds_test(item) or _interval(item)):
+            rows[-1][1].append(as_condition(item, span))
+        else:
+            rows.append((as_tree(item), [], False))
+    with_conditions = [row for row in rows if row[1]]
+    if len(rows) > 1 and any(not conditions and not last for _, conditions, last in rows):
+        raise Refusal("comma", span)
+    if len(with_conditions) > 1 and any(len(conditions) > 1 for _, conditions, _ in rows):
+        raise Refusal("and_or", span)
+    return [Piece(value, all_of(tests) if tests else None, span) for value, tests, _ in rows]
+
+
+def piecewise(pieces: Sequence[Piece], span: Span) -> Node:
+    """The first piece whose condition holds; 0 if none does."""
+    rest: Node = ZERO
+    if pieces[-1].condition is None:
+        rest, pieces = pieces[-1].value, pieces[:-1]
+
+    def before(otherwise: Node, piece: Piece) -> Node:
+        if piece.condition is None:
+            raise Refusal("otherwise", span)
+        return Where(piece.condition, piece.value, otherwise)
+
+    return reduce(before, reversed(pieces), rest)

@@ -6,7 +6,7 @@ from decimal import ROUND_CEILING
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.envelope.cells import Cells, cover, enclose, recut
+from sampler.envelope.cells import Cells, cover, recut
 from sampler.envelope.poles import MOST_POLES, Cap, caps_at, find_poles
 from sampler.envelope.steps import Envelope, reach
 from sampler.magnitude import format_log
@@ -47,14 +47,11 @@ def build_envelope(target: Target, slack: float = SLACK) -> Envelope | None:
 def outruns_floats(target: Target, log_Z: float) -> bool:
     """Whether f still has weight where a draw can no longer be held."""
     furthest = reach(target.discrete)
-    last = [(-furthest, -furthest * 0.999), (furthest * 0.999, furthest)]
-    open_ends = [
-        cell for cell, end in zip(last, target.support, strict=True) if abs(end) > furthest
-    ]
-    if not open_ends:
-        return False
-    _, upper = enclose(target, *np.round(open_ends).T)
-    return bool(upper.max() + math.log(furthest) > log_Z + _LOG_NEGLIGIBLE)
+    open_ends = [end for end in target.support if abs(end) > furthest]
+    x = np.round(np.outer(np.sign(open_ends), furthest * np.linspace(0.9, 1, 8))).ravel()
+    # Either may overflow where the other does not.
+    log_f = np.fmin(target.log_f(x), target.shape.enclose(x, x).hi)
+    return bool((log_f + math.log(furthest) > log_Z + _LOG_NEGLIGIBLE).any())
 
 
 def _capped(target: Target, cells: Cells, caps: list[Cap]) -> Envelope | None:

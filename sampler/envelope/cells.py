@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from sampler.arrays import Bools, Floats
+from sampler.envelope.bounds import BLUR, Ceiling, enclose, find_ceilings
 from sampler.envelope.steps import Indices, reach
 from sampler.target import Target
 
@@ -17,6 +18,7 @@ _SEARCH_PARTS = 8
 _MOST_PARTS = 32
 # A cell that is still unbounded when it holds this few floats has a pole in it.
 _POLE_FLOATS = 64
+_FURTHEST_POLE = 1e300
 # Waste in a very wide cell is a trial absurdly far out, so it is tolerated far less.
 _WIDE_PENALTY = 1e6
 _POWERS = np.concatenate((-(2 ** np.arange(10, 1, -1)), np.arange(-2, 4), 2 ** np.arange(2, 10)))
@@ -38,25 +40,37 @@ def cover(target: Target, slack: float) -> Cells:
     """
     edges = _first_edges(target)
     cells = Cells(edges, *enclose(target, edges[:-1], edges[1:]))
+    ceilings = find_ceilings(target, edges, cells.upper)
     for _ in range(_MOST_ROUNDS):
+        cells = _under(cells, ceilings)
         parts = _parts_wanted(cells, target.discrete, slack)
         if (parts == 1).all() or parts.sum() > _MOST_CELLS:
             break
         cells = recut(target, cells, _split(cells.edges, parts, target.discrete))
-    return cells
+    return _with_sliver(target, cells)
 
 
-def enclose(target: Target, lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
-    bounds = target.shape.enclose(lo, hi - target.discrete)
-    return bounds.lo, bounds.hi
+def _under(cells: Cells, ceilings: list[Ceiling]) -> Cells:
+    heights = [ceiling.over(cells.edges[:-1], cells.edges[1:]) for ceiling in ceilings]
+    return Cells(cells.edges, cells.lower, np.fmin.reduce([cells.upper, *heights]))
 
 
-def recut(target: Target, cells: Cells, edges: Floats) -> Cells:
+def _with_sliver(target: Target, cells: Cells) -> Cells:
+    """Cut one cell so thin that its bound touches f, which makes the envelope's M the least."""
+    widths = np.diff(cells.edges)
+    best = (cells.lower + np.log(widths)).argmax()
+    start = cells.edges[best]
+    sliver = 1 if target.discrete else max(1e-6 * widths[best], 4 * math.ulp(start))
+    cut = min(start + sliver, cells.edges[best + 1])
+    return recut(target, cells, np.union1d(cells.edges, cut), blur=1e-7)
+
+
+def recut(target: Target, cells: Cells, edges: Floats, blur: float = BLUR) -> Cells:
     """The cells between `edges`, which include the old ones. Only new cells are bounded."""
     parent = cells.edges.searchsorted(edges[:-1], "right") - 1
     lower, upper = cells.lower[parent], cells.upper[parent]
     (new,) = (np.bincount(parent)[parent] > 1).nonzero()
-    new_lower, new_upper = enclose(target, edges[new], edges[new + 1])
+    new_lower, new_upper = enclose(target, edges[new], edges[new + 1], blur)
     lower[new], upper[new] = np.fmax(lower[new], new_lower), np.fmin(upper[new], new_upper)
     return Cells(edges, lower, upper)
 
@@ -68,7 +82,8 @@ def floats_within(edges: Floats) -> Floats:
 
 
 def holds_pole(cells: Cells) -> Bools:
-    return np.isposinf(cells.upper) & (floats_within(cells.edges) <= _POLE_FLOATS)
+    near = np.abs(cells.edges[1:]) < _FURTHEST_POLE
+    return np.isposinf(cells.upper) & near & (floats_within(cells.edges) <= _POLE_FLOATS)
 
 
 def _first_edges(target: Target) -> Floats:
@@ -103,9 +118,10 @@ def _parts_wanted(cells: Cells, discrete: bool, slack: float) -> Indices:
         return np.minimum(parts, room).clip(1).astype(np.intp)
     far_out = _is_wide(cells.edges) & (cells.upper > cells.lower + 1)
     parts[far_out & (gaps * _WIDE_PENALTY > slack)] = _SEARCH_PARTS
+    # k parts leave 1/k of a gap, so the fewest cells come from k in proportion to its root.
+    roots = np.sqrt(gaps)
+    slack = max(slack, roots.sum() ** 2 / (0.7 * _MOST_CELLS))
     if gaps.sum() > slack:
-        # k parts leave 1/k of a gap, so the fewest cells come from k in proportion to its root.
-        roots = np.sqrt(gaps)
         ideal = np.round(roots * roots.sum() / (0.85 * slack)).clip(1, _MOST_PARTS)
         parts = np.maximum(parts, ideal)
     return np.minimum(parts, room).clip(1).astype(np.intp)

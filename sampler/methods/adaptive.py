@@ -4,6 +4,7 @@ The envelope is either the tangents of Gilks and Wild (1992), which need a conca
 staircase from interval bounds, which does not.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Generic, Protocol, Self, TypeVar
 
@@ -16,13 +17,14 @@ from sampler.envelope.steps import Indices
 from sampler.errors import InputError
 from sampler.inputs import read_seed, read_whole
 from sampler.lazy import lazy
-from sampler.methods.tangents import Tangents, find_dent, first_tangents
+from sampler.methods.tangents import Tangents, find_dent, first_tangents, with_both_sides
 from sampler.target import Target
 
 MAX_TRIALS = 20_000
 # Fine enough that no step can hide a spike with a millionth of the area.
 _SLACK = 2e-3
 _LOOK_AHEAD = 256
+_PIXELS = 300
 
 
 class Hull(Protocol):
@@ -34,6 +36,8 @@ class Hull(Protocol):
     def floor_at(self, x: Floats) -> Floats: ...
     def propose(self, which: Floats, across: Floats) -> Floats: ...
     def refined(self, x: float) -> Self: ...
+    def outline(self, lo: float, hi: float) -> Floats:
+        """Enough x between lo and hi to draw it with straight lines."""
 
 
 H = TypeVar("H", bound=Hull)
@@ -55,10 +59,11 @@ class Staircase:
         return self.envelope.log_area
 
     def roof_at(self, x: Floats) -> Floats:
-        return self.envelope.log_roof_in(self.envelope.step_of(x), x)
+        return self.envelope.log_pdf(x) + self.log_area
 
     def floor_at(self, x: Floats) -> Floats:
-        return self.envelope.log_floor[self.envelope.step_of(x)]
+        floor = self.envelope.log_floor[self.envelope.step_of(x)]
+        return np.where((x < self.fine.edges[0]) | (x > self.fine.edges[-1]), -np.inf, floor)
 
     def propose(self, which: Floats, across: Floats) -> Floats:
         return self.envelope.place(self.envelope.choose(which), across)
@@ -68,6 +73,14 @@ class Staircase:
         step = int(self.fine.step_of(np.array(x)))
         kept[step + kept[step]] = True
         return Staircase(self.fine, kept)
+
+    def outline(self, lo: float, hi: float) -> Floats:
+        edges = self.envelope.edges
+        (inner,) = ((edges > lo) & (edges < hi)).nonzero()
+        # Of the fine steps in a tail, one in each pixel or so is enough.
+        pixel = np.floor((edges[inner] - lo) / (hi - lo) * _PIXELS)
+        shown = edges[inner[(np.diff(pixel, prepend=-1) > 0) | (np.diff(pixel, append=-1) != 0)]]
+        return with_both_sides(np.array([lo, hi]), shown)
 
 
 @dataclass(frozen=True)
@@ -89,6 +102,9 @@ class History(Generic[H]):
     def stage(self) -> Indices:
         return np.cumsum(self.evaluated) - self.evaluated
 
+    def trials_before(self, stage: int) -> int:
+        return int(self.stage.searchsorted(stage))
+
     @property
     def samples(self) -> Floats:
         return self.x[self.accepted]
@@ -105,7 +121,7 @@ class Adaptive:
         fine = build_envelope(target, _SLACK)
         if fine is None or target.law is None:
             raise InputError("sample.no_envelope", field="f")
-        self.target, self.fine, self._log_Z = target, fine, target.law.log_Z
+        self.target, self.fine, self.log_Z = target, fine, target.law.log_Z
 
     @lazy
     def dent(self) -> float | None:
@@ -115,6 +131,14 @@ class Adaptive:
     @lazy
     def start(self) -> Tangents:
         return first_tangents(self.target, self.fine)
+
+    def rate(self, log_area: float) -> float:
+        """The chance of accepting under an envelope of this area."""
+        return math.exp(min(0.0, self.log_Z - log_area))
+
+    def broken_hull(self) -> Tangents:
+        """The first tangents and one at the dent, to show how they fail."""
+        return self.start if self.dent is None else self.start.refined(self.dent)
 
     def with_tangents(self, trials: int, seed: int | None = None) -> History[Tangents]:
         if self.dent is not None:
@@ -146,5 +170,5 @@ class Adaptive:
             done += 1
         accepted = ~evaluated
         accepted[evaluated] = log_y[evaluated] <= self.target.log_f(x[evaluated])
-        rates = np.exp([min(0.0, self._log_Z - each.log_area) for each in hulls])
+        rates = np.array([self.rate(each.log_area) for each in hulls])
         return History(x, log_y, accepted, evaluated, tuple(hulls), rates)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from sampler.arrays import Floats
 from sampler.envelope import Envelope
@@ -13,6 +12,7 @@ from sampler.target import Target
 # How far ln f must rise above a tangent to rule out rounding.
 _TOLERANCE = 1e-9
 _CENTRE = (0.02, 0.98)
+_OUTLINE_POINTS = 70
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,13 @@ class Tangents:
 
     def roof_at(self, x: Floats) -> Floats:
         piece = self.edges[1:-1].searchsorted(x)
-        return self.values[piece] + self.slopes[piece] * (x - self.points[piece])
+        roof = self.values[piece] + self.slopes[piece] * (x - self.points[piece])
+        return np.where((x < self.support[0]) | (x > self.support[1]), -np.inf, roof)
+
+    def outline(self, lo: float, hi: float) -> Floats:
+        smooth = np.concatenate((np.linspace(lo, hi, _OUTLINE_POINTS), self.edges, self.points))
+        x = with_both_sides(smooth, np.array([*self.support, *self.points[[0, -1]]]))
+        return x.compress((x >= lo) & (x <= hi))
 
     def floor_at(self, x: Floats) -> Floats:
         return np.interp(x, self.points, self.values, left=-np.inf, right=-np.inf)
@@ -70,9 +76,9 @@ class Tangents:
             spans = np.where(steepness > 0, -np.expm1(-steepness * widths) / steepness, widths)
             return top + np.log(spans)
 
-    @lazy
+    @property
     def log_area(self) -> float:
-        return float(special.logsumexp(self._log_areas))
+        return float(np.logaddexp.reduce(self._log_areas))
 
     def propose(self, which: Floats, across: Floats) -> Floats:
         shares = np.cumsum(np.exp(self._log_areas - self.log_area))
@@ -82,6 +88,10 @@ class Tangents:
             inward = np.log1p(across * np.expm1(-np.abs(slope) * width)) / slope
             x: Floats = self._high_ends[piece] + np.where(slope == 0, across * width, inward)
         return x
+
+
+def with_both_sides(x: Floats, jumps: Floats) -> Floats:
+    return np.union1d(x, np.nextafter(jumps, [[-np.inf], [np.inf]]))
 
 
 def first_tangents(target: Target, fine: Envelope) -> Tangents:

@@ -1,0 +1,86 @@
+"""Bounds on ln f over cells, helped out where intervals of floats overflow or cancel."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.formula.tree import ONE, X, call
+from sampler.target import Target
+
+BLUR = 1e-3
+_TOLERANCE = 1.0
+_STEEPEST = -8.0
+_LOG_FAINT = math.log(1e-9)
+_MOST_CEILINGS = 16
+_MOST_PRECISE = 4000
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """From lo to hi, ln f <= log_height + power ln|x|, and the power is not positive."""
+
+    lo: float
+    hi: float
+    log_height: float
+    power: float = 0.0
+
+    def over(self, lo: Floats, hi: Floats) -> Floats:
+        nearest = np.minimum(np.abs(lo), np.abs(hi))
+        height = self.log_height + self.power * np.log(np.maximum(nearest, math.ulp(0)))
+        return np.where((lo >= self.lo) & (hi <= self.hi), height, np.inf)
+
+
+def enclose(target: Target, lo: Floats, hi: Floats, blur: float = BLUR) -> tuple[Floats, Floats]:
+    """The lower and upper bounds. A discrete cell stops short of `hi`.
+
+    Rounding may leave them `blur` further apart than the slope of ln f calls for.
+    """
+    hi = hi - target.discrete
+    lower, upper, slope_lo, slope_hi = target.shape.enclose(lo, hi)
+    with np.errstate(all="ignore"):
+        centre = lo / 2 + hi / 2
+        sway = np.maximum(-slope_lo, slope_hi) * np.maximum(centre - lo, hi - centre)
+        if target.discrete:
+            sway = np.where(lo == hi, 0, np.inf)
+        (blurred,) = ((sway < 10) & (upper - lower > 4 * sway + blur)).nonzero()
+    if len(blurred):
+        # The gap is rounding, not slope, so high precision at the centre closes it.
+        blurred = blurred[:_MOST_PRECISE]
+        values = target.shape.precise(centre[blurred])
+        lower[blurred] = np.fmax(lower[blurred], values - sway[blurred])
+        upper[blurred] = np.fmin(upper[blurred], values + sway[blurred])
+    return lower, upper
+
+
+def find_ceilings(target: Target, edges: Floats, upper: Floats) -> list[Ceiling]:
+    """Bounds from the series of f, at each end where the first cell's own bound is useless."""
+    with np.errstate(all="ignore"):
+        weights = np.nan_to_num(target.log_f(edges) + np.log(np.abs(edges)), nan=-np.inf)
+    faint = weights[weights < np.finfo(float).max].max(initial=-np.inf) + _LOG_FAINT
+    ceilings = []
+    for piece in target.shape.pieces:
+        for end, side, other in zip(piece.ends, (-1, 1), (piece.hi, piece.lo), strict=True):
+            cell = np.clip(edges.searchsorted(end.at) - (side > 0), 0, len(upper) - 1)
+            if math.isinf(end.at) and upper[cell] + math.log(edges[cell + 1] - edges[cell]) > faint:
+                outward = np.sort(side * edges)
+                heavy = (side * edges)[weights > faint].max(initial=max(1, side * other))
+                start = side * outward[min(outward.searchsorted(heavy, "right"), len(edges) - 2)]
+                ceilings.append(_tail(target, float(start), end.at, end.power))
+            elif math.isfinite(end.at) and end.bounded and upper[cell] == np.inf:
+                lo, hi = sorted((end.at, end.at - side * min(1, abs(other - end.at) / 2)))
+                ceilings.append(Ceiling(lo, hi, target.shape.supremum(ONE, lo, hi, _TOLERANCE)))
+            if len(ceilings) == _MOST_CEILINGS:
+                return ceilings
+    return ceilings
+
+
+def _tail(target: Target, start: float, end: float, true_power: float) -> Ceiling:
+    # A little heavier than f's own tail, which may have a logarithm in it.
+    power = Fraction(max(_STEEPEST, 0.9 * true_power - 0.1) if true_power < -1 else -1.25)
+    power = power.limit_denominator(1000)
+    lo, hi = sorted((start, end))
+    height = target.shape.supremum(call("abs", X) ** power, lo, hi, _TOLERANCE)
+    return Ceiling(lo, hi, height, float(power))

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import special
 
 from sampler.arrays import Draws, Floats
-from sampler.formula.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call
+from sampler.formula.numeric import evaluate
+from sampler.formula.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call, is_constant
 
 Domain = Literal["real", "positive", "probability", "integer", "count"]
 
@@ -70,8 +71,9 @@ def _student(x: Node, df: Node, loc: Node, scale: Node) -> Node:
 
 def _triangle(x: Node, a: Node, mode: Node, b: Node) -> Node:
     rising, falling = 2 * (x - a) / ((b - a) * (mode - a)), 2 * (b - x) / ((b - a) * (b - mode))
-    if mode in (a, b):
-        return falling if mode == a else rising
+    for end, side in ((a, falling), (b, rising)):
+        if is_constant(mode - end) and evaluate(mode) == evaluate(end):
+            return side
     return Where(Compare("<", x, mode), rising, falling)
 
 

@@ -10,12 +10,17 @@ from sampler.arrays import Draws, Floats
 from sampler.errors import InputError
 from sampler.families import Family, Parameter
 from sampler.formula import to_text
-from sampler.formula.numeric import evaluate, evaluate_log
+from sampler.formula.numeric import Program, evaluate
+from sampler.formula.stable import stable_log
 from sampler.formula.tree import Node, X
+from sampler.lazy import lazy
 
 # Whole numbers stay exact in a float up to about 9e15, and a density must not overflow.
 LARGEST_COUNT = 1e12
 LARGEST_PARAMETER = 1e150
+# ln g is a difference of terms this large, and past it too few digits would be left.
+LARGEST_SHAPE = 1e9
+_SHAPES = ("df", "shape", "size")
 
 
 class Proposal(Protocol):
@@ -52,9 +57,13 @@ class Distribution:
         with np.errstate(over="ignore"):
             return self.family.draw(rng, size, *self.values)
 
+    @lazy
+    def _log_program(self) -> Program:
+        return Program(stable_log(self.tree, self.support))
+
     def log_pdf(self, x: ArrayLike) -> Floats:
         points, (lo, hi) = np.asarray(x, dtype=float), self.support
-        size = evaluate_log(self.tree, points)[1]
+        size = self._log_program(points)
         return np.where((points >= lo) & (points <= hi) & ~np.isnan(size), size, -np.inf)
 
     def cdf(self, x: ArrayLike) -> Floats:
@@ -64,9 +73,10 @@ class Distribution:
             return np.where(points < self.support[0], 0.0, self.family.cdf(inside, *self.values))
 
     def quantile(self, p: ArrayLike) -> Floats:
+        chances, (lo, hi) = np.asarray(p, dtype=float), self.support
         with np.errstate(all="ignore"):
-            points = self.family.quantile(np.asarray(p, dtype=float), *self.values)
-        return np.clip(points, *self.support)
+            points = np.clip(self.family.quantile(chances, *self.values), lo, hi)
+        return np.where(chances <= 0, lo, np.where(chances >= 1, hi, points))
 
 
 def _check(family: Family, values: tuple[float, ...]) -> None:
@@ -90,6 +100,8 @@ def _check_parameter(family: Family, parameter: Parameter, value: float) -> None
         raise InputError(f"proposal.{parameter.domain}", name=parameter.name, value=f"{value:g}")
     largest = LARGEST_COUNT if family.discrete else LARGEST_PARAMETER
     smallest = 1 / largest if parameter.domain in ("positive", "probability") else -largest
+    if parameter.role in _SHAPES or family.name == "poisson":
+        smallest, largest = max(smallest, 0), LARGEST_SHAPE
     if not smallest <= value <= largest:
         raise InputError(
             "proposal.range", name=parameter.name, smallest=f"{smallest:g}", largest=f"{largest:g}"

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from sampler.arrays import Bools, Draws, Floats
+from sampler.errors import InputError
 from sampler.proposal import Proposal
 from sampler.target import Target
 
 MAX_TRIALS = 1_000_000
 # Small enough that a formula's temporary arrays stay in the processor's cache.
-_BLOCK = 32_768
+_BLOCK = 16_384
+# In the units of `Target.cost`: about two seconds.
+_MOST_WORK = 2e9
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,15 @@ class Run(Trials):
         return float(self.accepted.mean())
 
 
+def most_trials(target: Target) -> int:
+    """The longest run allowed for this f, to two digits."""
+    count = int(_MOST_WORK / target.cost)
+    return min(MAX_TRIALS, count - count % 10 ** max(len(str(count)) - 2, 0))
+
+
 def draw_trials(target: Target, proposal: Proposal, trials: int, seed: int | None) -> Trials:
+    if trials > (most := most_trials(target)):
+        raise InputError("run.too_costly", field="trials", most=f"{most:,}")
     rng = np.random.default_rng(seed)
     x = proposal.draw(rng, trials)
     u = rng.random(trials)
@@ -55,11 +66,19 @@ def draw_trials(target: Target, proposal: Proposal, trials: int, seed: int | Non
 
 
 def log_ratio(target: Target, proposal: Proposal, x: Draws, log_g: Floats | None = None) -> Floats:
-    """ln f(x) - ln g(x), and -inf where f is 0. Pass `log_g` if it is at hand."""
-    log_f = target.log_f(x)
+    """ln f(x) - ln g(x), and -inf where f is 0. Pass `log_g` if it is at hand.
+
+    A draw that rounded onto an end of g, where there may be a pole, is judged just inside it.
+    """
+    log_f, log_g = target.log_f(x), proposal.log_pdf(x) if log_g is None else log_g
+    lo, hi = proposal.support
+    if not proposal.discrete and (rounded := (x == lo) | (x == hi)).any():
+        rounded &= ~np.isfinite(log_g) | (log_f == np.inf)
+        inside = np.clip(x[rounded], np.nextafter(lo, hi), np.nextafter(hi, lo))
+        log_g = log_g.copy()
+        log_f[rounded], log_g[rounded] = target.log_f(inside), proposal.log_pdf(inside)
     with np.errstate(invalid="ignore"):
-        ratio = log_f - (proposal.log_pdf(x) if log_g is None else log_g)
-    return np.where(log_f == -np.inf, -np.inf, ratio)
+        return np.where(log_f == -np.inf, -np.inf, log_f - log_g)
 
 
 def judge(trials: Trials, log_M: float) -> Run:

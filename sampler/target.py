@@ -5,17 +5,26 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampler.arrays import Floats
+from sampler.arrays import Bools, Floats
 from sampler.errors import InputError, in_field
 from sampler.formula import Formula, parse, parse_number
-from sampler.formula.numeric import evaluate, evaluate_log
+from sampler.formula.numeric import Program, Signed, evaluate
+from sampler.formula.stable import stable_log
 from sampler.formula.tree import INF, Node, call
 from sampler.law import Law, measure
+from sampler.law.ladder import centres
+from sampler.law.precision import Patches, beyond_floats, find_patches
+from sampler.law.total import Total, total
+from sampler.law.waves import Waves
 from sampler.lazy import lazy
-from sampler.proof import find_flaw
+from sampler.proof import Shape, find_bound, find_flaw
+from sampler.proposal import Distribution
 from sampler.verdict import Bound
 
 End = float | str | None
+
+_FEW_GAPS = _KEPT_BOUNDS = 16
+_PATCH_COST = 250
 
 
 class Target:
@@ -40,23 +49,133 @@ class Target:
         self.tree = call("exp", self.formula.tree) if log else self.formula.tree
         self.ends = _ends(support, self.formula.ends or (-INF, INF))
         self.support = _float_ends(self.ends, self.discrete)
+        self._bounds: dict[str, Bound] = {}
 
     def log_f(self, x: ArrayLike) -> Floats:
         """ln f(x); -inf outside the support, and where f is negative or undefined."""
-        points, (lo, hi) = np.asarray(x, dtype=float), self.support
-        sign, size = evaluate_log(self.tree, points)
-        usable = (points >= lo) & (points <= hi) & (sign > 0) & ~np.isnan(size)
-        return np.where(usable, size, -np.inf)
+        points = np.asarray(x, dtype=float)
+        logs = self.log_floats(points)
+        if self._patches:
+            with np.errstate(all="ignore"):
+                self._patches.apply(points.reshape(-1), logs.reshape(-1))
+        return logs
+
+    def signed_log(self, x: ArrayLike) -> Signed:
+        """The sign of f(x) and ln|f(x)|, which is NaN where f is undefined: to draw a flawed f."""
+        points = np.asarray(x, dtype=float)
+        if not self.formal_flaw:
+            return np.ones(points.shape), self.log_f(points)
+        sign, size = self._program.signed_log(points)
+        return sign, np.where(self._outside(points), -np.inf, size)
+
+    def log_floats(self, x: Floats) -> Floats:
+        """ln f(x) as floats alone give it. At a gap such as 0/0 it is the value next to the gap."""
+        if self.formal_flaw:
+            sign, size = self.signed_log(x)
+            return np.where((sign > 0) & ~np.isnan(size), size, -np.inf)
+        logs = self.log_program(x)
+        np.putmask(logs, self._outside(x), -np.inf)
+        if (gaps := np.isnan(logs)).any():
+            logs[gaps] = self._at_gaps(x[gaps])
+        return logs
+
+    def _at_gaps(self, x: Floats) -> Floats:
+        places, back = np.unique(x, return_inverse=True)
+        logs = self._program.signed_log(places)[1]
+        if len(places) <= _FEW_GAPS:
+            step = np.where(places < self.support[1], 1, -1) * 1e-20 * (np.abs(places) + 1e-10)
+            ask = np.isnan(logs) & np.isfinite(places)
+            logs[ask] = self.shape.precise(places[ask], step[ask])
+        return np.where(np.isnan(logs), -np.inf, logs)[back]
+
+    def _outside(self, x: Floats) -> Bools:
+        return (x < self.support[0]) | (x > self.support[1])
 
     @lazy
     def flaw(self) -> Bound | None:
         """Why f is no density whatever g is (`negative`, `not_integrable`, `unknown`), or None."""
-        return find_flaw(self)
+        if self.formal_flaw or not self.total:
+            return self.formal_flaw
+        where = beyond_floats(self.total)
+        return None if where is None else Bound("unknown", cause="precision", where=where)
+
+    def bound_under(self, proposal: Distribution) -> Bound:
+        """The verdict on f under g. The latest are kept, as choosing g needs them too."""
+        bound = self.flaw or self._bounds.get(proposal.text) or find_bound(self, proposal)
+        self._bounds = dict([*self._bounds.items(), (proposal.text, bound)][-_KEPT_BOUNDS:])
+        return bound
 
     @lazy
     def law(self) -> Law | None:
         """The normalised f, or None if there is none or it cannot be computed reliably."""
         return measure(self)
+
+    @lazy
+    def shape(self) -> Shape:
+        """What is proved about f: its pieces, their ends and bounds on it."""
+        return Shape(self.tree, self.ends, self.discrete)
+
+    @lazy
+    def formal_flaw(self) -> Bound | None:
+        """The flaw that f has in exact arithmetic, whatever floats make of it."""
+        return find_flaw(self)
+
+    @lazy
+    def stable_tree(self) -> Node:
+        """ln|f|, arranged for floats."""
+        return stable_log(self.tree, self.support)
+
+    @lazy
+    def log_program(self) -> Program:
+        return Program(self.stable_tree)
+
+    @property
+    def log_tree(self) -> Node | None:
+        """A tree that is ln f wherever on the support it is finite; None if only `log_f` will do."""
+        return None if self.formal_flaw or self._patches else self.stable_tree
+
+    @lazy
+    def cost(self) -> float:
+        """The work of one value of `log_f`, in the units of `Program.cost`."""
+        if self.formal_flaw:
+            return self._program.cost
+        return self.log_program.cost + (_PATCH_COST if self._patches else 0)
+
+    @lazy
+    def centres(self) -> Floats:
+        return centres(self.stable_tree)
+
+    @lazy
+    def waves(self) -> Waves:
+        return Waves(self.stable_tree, self.discrete)
+
+    @lazy
+    def poles(self) -> Floats:
+        """The places where f is unbounded."""
+        if self.formal_flaw:
+            where = self.formal_flaw.where if self.formal_flaw.cause == "pole" else None
+            return np.array([] if where is None else [where])
+        ends = [end for piece in self.shape.pieces for end in piece.ends]
+        return np.unique([end.at for end in ends if math.isfinite(end.at) and end.bounded is False])
+
+    @lazy
+    def moments(self) -> int:
+        """How many of the mean and the variance are not known to diverge."""
+        ends = [end for piece in self.shape.pieces for end in piece.ends if math.isinf(end.at)]
+        return sum(all(end.integrable(k) is not False for end in ends) for k in (1, 2))
+
+    @lazy
+    def total(self) -> Total | None:
+        """The integral or sum of an f that has no formal flaw."""
+        return total(self, self.support, self.moments)
+
+    @lazy
+    def _program(self) -> Program:
+        return Program(self.tree)
+
+    @lazy
+    def _patches(self) -> Patches | None:
+        return None if self.formal_flaw or not self.total else find_patches(self, self.total)
 
 
 def _ends(support: tuple[End, End] | None, stated: tuple[Node, Node]) -> tuple[Node, Node]:

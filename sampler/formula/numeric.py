@@ -121,7 +121,8 @@ class Program:
                 if shakes is not None and operation.rounds:
                     shake = shakes[index : index + np.size(x.value)].reshape(np.shape(x.value))
                     with np.errstate(all="ignore"):
-                        result = result._replace(value=result.value * shake)
+                        size = None if result.size is None else result.size * shake
+                        result = Wide(result.value * shake, size, result.off)
                 held[out] = result
                 for slot in inputs:
                     if self._last_use[slot] == out:

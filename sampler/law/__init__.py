@@ -1,11 +1,6 @@
 """The normalised f: its area, moments, CDF and the range that shows it."""
 
+from sampler.law.curve import curve_grid
+from sampler.law.normalised import Law, measure
 
-class Law:
-    log_Z: float
-    mean: float | None
-    variance: float | None
-
-
-def measure(target: object) -> Law | None:
-    return None
+__all__ = ["Law", "curve_grid", "measure"]

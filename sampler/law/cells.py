@@ -1,0 +1,135 @@
+"""The cells that f is integrated on, and the quadrature rule within one.
+
+A cell is a range of s = ln|x - anchor| on one side of an anchor, so that poles, tails and features
+of any scale at an anchor are all smooth. The integrand in s is h = f(x) |x - anchor|.
+"""
+
+from enum import IntEnum
+from typing import TypeAlias
+
+import numpy as np
+from numpy.polynomial import legendre
+from numpy.typing import NDArray
+
+from sampler.arrays import Floats
+
+Cells: TypeAlias = NDArray[np.void]
+Indices: TypeAlias = NDArray[np.intp]
+
+COUNT = 17
+# Lobatto nodes include a cell's edges, so that no jump can hide between the last node and an edge.
+_TOP = legendre.Legendre.basis(COUNT - 1)
+_ROOTS = np.concatenate([[-1.0], np.real(_TOP.deriv().roots()), [1.0]])
+NODES: Floats = (_ROOTS + 1) / 2
+WEIGHTS: Floats = 1 / (COUNT * (COUNT - 1) * _TOP(_ROOTS) ** 2)
+TO_LEGENDRE: Floats = np.linalg.inv(legendre.legvander(_ROOTS, COUNT - 1)).T
+TO_SLOPES: Floats = (
+    2 * legendre.legder(TO_LEGENDRE, axis=1) @ legendre.legvander(_ROOTS, COUNT - 2).T
+)
+# |s| up to which a float holds the distance from the anchor.
+FLOAT_REACH = 690.0
+
+
+class Mode(IntEnum):
+    """How a cell's values were obtained."""
+
+    FLOAT = 0
+    PRECISE = 1  # in high precision, as floats were too rough
+    AVERAGED = 2  # as the mean over oscillations too fast to follow
+    REST = 3  # all that lies beyond an arm's last cell, by extrapolation
+    TERMS = 4  # a run of terms of a sum
+
+
+# The triples are logs of integrals of (distance from the cell's inner edge)^k f, for k = 0, 1, 2.
+CELL = np.dtype(
+    [
+        ("arm", np.intp),
+        ("anchor", float),
+        ("direction", float),
+        ("s0", float),
+        ("s1", float),
+        ("mode", np.intp),
+        ("crowd", float),  # how many suspect cells its search has fanned out to; 0 once cleared
+        ("roof", float),  # the last interval bound on ln f here
+        ("log_h", float, COUNT),
+        ("integral", float, 3),
+        ("error", float, 3),
+        ("noise", float, 3),
+    ]
+)
+
+
+def edges(cells: Cells) -> tuple[Floats, Floats]:
+    """Each cell's inner and outer edge in x."""
+    anchor, direction = cells["anchor"], cells["direction"]
+    return anchor + direction * np.exp(cells["s0"]), anchor + direction * np.exp(cells["s1"])
+
+
+def width(cells: Cells) -> Floats:
+    """s1 - s0, but true to the rounded edges, which matters in a very narrow cell."""
+    inner, plain = np.exp(cells["s0"]), cells["s1"] - cells["s0"]
+    exact = np.log1p((np.exp(cells["s1"]) - inner) / inner)
+    return np.where((plain < 1e-2) & (np.abs(cells["s0"]) < FLOAT_REACH), exact, plain)
+
+
+def places(cells: Cells, u: Floats = NODES) -> Floats:
+    """The x at fractions u of each cell, a row for each."""
+    return np.asarray(cells["anchor"][:, None] + offsets(cells, u))
+
+
+def offsets(cells: Cells, u: Floats = NODES) -> Floats:
+    step, s0 = width(cells)[:, None] * u, cells["s0"][:, None]
+    distance = np.where(step < 1, np.exp(s0) * np.exp(step), np.exp(s0 + step))
+    return np.asarray(cells["direction"][:, None] * distance)
+
+
+def log_distances(cells: Cells) -> Floats:
+    return np.asarray(cells["s0"][:, None] + width(cells)[:, None] * NODES)
+
+
+def scaled(logs: Floats) -> tuple[Floats, Floats]:
+    """exp(logs) over its largest along the last axis, and the log of that largest."""
+    peak = logs.max(axis=-1)
+    return np.exp(logs - np.where(np.isfinite(peak), peak, 0.0)[..., None]), peak
+
+
+def log_sum(logs: Floats) -> Floats:
+    """Along the last axis. SciPy's logsumexp takes ten times as long on arrays this small."""
+    values, peak = scaled(logs)
+    return np.asarray(np.log(values.sum(axis=-1)) + peak)
+
+
+def integrate_nodes(cells: Cells, log_h: Floats) -> tuple[Floats, Floats]:
+    """The triple of integrals for these node values, and the triple of their errors."""
+    span = width(cells)[:, None]
+    step = span * NODES
+    reach = cells["s0"][:, None] + step + np.log(-np.expm1(-step))
+    values, peak = scaled(np.stack([log_h, log_h + reach, log_h + 2 * reach], axis=1))
+    flat = values.reshape(-1, COUNT)
+    integral = (flat @ WEIGHTS).reshape(-1, 3)
+    error = np.abs(flat @ TO_LEGENDRE[:, -3:]).sum(axis=-1).reshape(-1, 3) / 2
+    # No splitting gets below the rounding of a large logarithm.
+    rounding = np.minimum(1e-15 * np.abs(peak), 1e-5) * integral
+    unit = peak + np.log(span)
+    return np.log(integral) + unit, np.log(np.maximum(error - rounding, 0.0)) + unit
+
+
+def ranks(counts: Indices) -> tuple[Indices, Indices]:
+    """For groups of these sizes laid end to end: each member's group, and its place in it."""
+    group = np.repeat(np.arange(len(counts)), counts)
+    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+
+
+def split(cells: Cells, parts: Indices) -> Cells:
+    """Each cell cut into its number of equal parts, not yet evaluated."""
+    parent, place = ranks(parts)
+    children, count = cells[parent], parts[parent]
+    s0, s1 = children["s0"].copy(), children["s1"].copy()
+    children["s0"] = s0 + (s1 - s0) * (place / count)
+    children["s1"] = np.where(place + 1 == count, s1, s0 + (s1 - s0) * ((place + 1) / count))
+    return children
+
+
+def series(coefficients: Floats, rows: Indices, u: Floats) -> Floats:
+    """Legendre series, one a row of `coefficients`, at fractions u of their cells."""
+    return np.asarray(legendre.legval(2 * u - 1, coefficients[rows].T, tensor=False))

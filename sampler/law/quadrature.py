@@ -1,0 +1,273 @@
+"""Adaptive integration of f: refine cells until the area and the moments are settled."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sampler.arrays import Bools, Floats
+from sampler.law import cells as rule
+from sampler.law import ladder
+from sampler.law.cells import CELL, FLOAT_REACH, Cells, Indices, Mode
+from sampler.law.integrand import Integrand
+from sampler.law.tally import Tally
+
+if TYPE_CHECKING:
+    from sampler.target import Target
+
+BUDGET = 7e8
+# The error allowed in a result, and what is aimed for in one cell.
+_ALLOWED, _AIM = 6e-7, 1e-8
+_MOST_ROUNDS = 80
+# A search that fans out to this many cells is following loose bounds, not a spike.
+_CROWDED = 200
+_MOST_SUSPECTS = 128
+_NO_CELLS: Cells = np.zeros(0, CELL)
+
+
+@dataclass(frozen=True)
+class Integral:
+    """`order` is the highest moment that is within the allowed error: -1 if not even the area is.
+
+    `diverges` is the lowest moment that was seen not to exist, and 3 if none was.
+    `broken` says that even high precision could not evaluate f along a whole arm.
+    """
+
+    cells: Cells
+    tally: Tally
+    order: int
+    diverges: int
+    broken: bool
+    work: float
+
+    @property
+    def smooth(self) -> bool:
+        """Whether it is rounding, rather than the shape of f, that leaves the area in doubt."""
+        return bool(
+            rule.log_sum(self.cells["noise"][:, 0]) > rule.log_sum(self.cells["error"][:, 0]) - 3
+        )
+
+
+def integrate(
+    target: Target,
+    spans: Sequence[ladder.Span],
+    order: int,
+    settled: Cells = _NO_CELLS,
+    budget: float = BUDGET,
+) -> Integral:
+    """f and its moments up to `order` over the spans, together with `settled` parts."""
+    with np.errstate(all="ignore"):
+        return _Refinement(target, spans, order, settled, budget).finish()
+
+
+def _worst(errors: Floats) -> Bools:
+    """The errors that are large alone, or that must go for the sum of the others to be small."""
+    if errors.sum() < _ALLOWED / 3:
+        return errors > _AIM
+    ordered = np.sort(errors)
+    return np.asarray(errors >= min(_AIM, ordered[np.searchsorted(ordered.cumsum(), _ALLOWED / 6)]))
+
+
+class _Refinement:
+    def __init__(
+        self,
+        target: Target,
+        spans: Sequence[ladder.Span],
+        order: int,
+        settled: Cells,
+        budget: float,
+    ) -> None:
+        self.target, self.order, self.settled, self.budget = target, order, settled, budget
+        self.integrand = Integrand(target)
+        self.diverges = 3
+        self.rest = self.cells = _NO_CELLS
+        self.open_arms: list[int] = []
+        self.deepened: set[tuple[int, float]] = set()
+        self.broken = self.distrusted = False
+        self.started = True
+        if not spans:
+            return
+        marks = target.centres
+        thinning = int(3 * self.integrand.price(len(marks), Mode.FLOAT) / budget) + 1
+        cells = ladder.first_cells(spans, np.asarray(target.shape.breaks), marks[::thinning])
+        self.open_arms = np.unique(cells["arm"][cells["s1"] == FLOAT_REACH]).tolist()
+        self.started = self._affordable(len(cells), Mode.FLOAT)
+        if self.started:
+            self.cells = self.integrand.fill(cells)
+
+    def finish(self) -> Integral:
+        stages = (self._refine, self._inspect, self._extend, self._confirm)
+        for _ in range(_MOST_ROUNDS if len(self.cells) else 0):
+            tally = Tally(self._parts(), self.order)
+            if self.broken or not any(stage(tally) for stage in stages):
+                break
+        if len(self.cells):
+            self.rest = ladder.rest(*ladder.frontier(self.cells, self.open_arms))
+        parts = np.concatenate([self._parts(), self.rest])
+        if not len(parts):
+            parts = np.zeros(1, CELL)
+            parts["integral"] = parts["error"] = -np.inf
+        order = self.order
+        while not (reliable := self._reliable(parts, tally := Tally(parts, order))) and order:
+            order -= 1
+        order = order if reliable else -1
+        return Integral(parts, tally, order, self.diverges, self.broken, self.integrand.work)
+
+    def _parts(self) -> Cells:
+        return np.concatenate([self.cells, self.settled]) if len(self.settled) else self.cells
+
+    def _reliable(self, parts: Cells, tally: Tally) -> bool:
+        doubt = tally.share(parts, np.logaddexp(parts["error"], parts["noise"])).sum()
+        finite = tally.log_Z < np.inf and np.isfinite([tally.mean, tally.variance][: tally.order])
+        return bool(self.started and not self.broken and doubt < _ALLOWED and np.all(finite))
+
+    def _affordable(self, count: int, mode: Mode) -> bool:
+        return self.integrand.work + self.integrand.price(count, mode) < self.budget
+
+    def _replace(self, old: Bools, new: Cells) -> None:
+        self.cells = np.concatenate([self.cells[~old], new])
+
+    def _refine(self, tally: Tally) -> bool:
+        """Treat every cell whose error matters: by averaging, in high precision or by splitting."""
+        cells = self.cells
+        floats = cells["mode"] == Mode.FLOAT
+        error = tally.share(cells, cells["error"])
+        rough, noisy = (
+            _worst(error),
+            _worst(np.where(floats, tally.share(cells, cells["noise"]), 0)),
+        )
+        if not (rough | noisy).any():
+            return False
+        shares = tally.share(cells, cells["integral"])
+        parts = np.select([error > 1e-2 * shares, error > 1e-5 * shares], [8, 4], 2)
+        # In a cell that is few floats wide, slight roughness comes from the rounding of x.
+        inner, outer = rule.edges(cells)
+        noisy |= rough & floats & (parts < 8) & (np.abs(outer - inner) < 1e-9 * np.abs(outer))
+        if not self.target.discrete and len(self.integrand.waves):
+            doubted = np.flatnonzero((rough | noisy) & (cells["mode"] != Mode.AVERAGED))
+            rates, cycles = self.integrand.cycles(cells[doubted])
+            if self._average(doubted[self.integrand.averageable(rates, shares[doubted])]):
+                return True
+            # Among many cycles, rounding in the phase matters only once they are told apart.
+            crowded = doubted[cycles.max(axis=1) > 20]
+            rough[crowded], noisy[crowded] = True, False
+        if noisy.any():
+            return self._make_precise(noisy)
+        return self._split(rough, parts)
+
+    def _average(self, rows: Indices) -> bool:
+        if not len(rows) or not self._affordable(len(rows), Mode.AVERAGED):
+            return False
+        chosen = np.isin(np.arange(len(self.cells)), rows)
+        self._replace(chosen, self.integrand.fill_averaged(self.cells[chosen]))
+        return True
+
+    def _make_precise(self, chosen: Bools) -> bool:
+        if not self._affordable(int(chosen.sum()), Mode.PRECISE):
+            return False
+        self._replace(chosen, self.integrand.fill_precisely(self.cells[chosen]))
+        self._drop_failures()
+        return True
+
+    def _drop_failures(self) -> None:
+        """End an arm where f can no longer be evaluated, leaving the rest to extrapolation."""
+        while (failed := np.isnan(self.cells["integral"][:, 0])).any():
+            cell = self.cells[failed][np.abs(self.cells["s0"][failed]).argmin()]
+            in_arm, s0 = self.cells["arm"] == cell["arm"], self.cells["s0"]
+            outwards = cell["arm"] in self.open_arms and cell["s0"] > 0
+            beyond = in_arm & (s0 >= cell["s0"] if outwards else s0 <= cell["s0"])
+            self.broken |= bool((beyond == in_arm).all())
+            self.deepened.add((int(cell["arm"]), 1.0 if outwards else -1.0))
+            self.cells = self.cells[~beyond]
+
+    def _split(self, chosen: Bools, parts: Indices) -> bool:
+        cells = self.cells
+        room = cells["s1"] - cells["s0"] > 1e-14 * np.maximum(np.abs(cells["s0"]), 4)
+        chosen = chosen & room
+        children = rule.split(cells[chosen], parts[chosen])
+        if not len(children) or not self._affordable(len(children), Mode.FLOAT):
+            return False
+        children["crowd"] = np.maximum(children["crowd"], 1)
+        self._replace(chosen, self.integrand.fill(children))
+        if self.distrusted:
+            self._distrust()
+        return True
+
+    def _inspect(self, tally: Tally) -> bool:
+        """Split the cells in which interval bounds leave room for a spike that the nodes missed."""
+        cells = self.cells
+        inner, outer = rule.edges(cells)
+        unchecked = (cells["crowd"] > 0) & (cells["mode"] == Mode.FLOAT) & np.isfinite(outer)
+        unchecked &= np.abs(outer - inner) > 1e-13 * np.abs(outer)
+        # What cancels in floats makes intervals useless.
+        rows = np.flatnonzero(unchecked & ~(cells["noise"][:, 0] > cells["integral"][:, 0] - 9))
+        price = self.integrand.enclosure_price(len(rows))
+        if not len(rows) or self.integrand.work + price > self.budget * 0.7:
+            return False
+        checked = cells[rows]
+        roof, most = self.integrand.hidden(checked)
+        worry = tally.share(checked, most)
+        suspect = worry > 1e-7
+        family = np.unique(checked["roof"], return_inverse=True)[1]
+        crowd = checked["crowd"] * np.minimum(np.bincount(family, suspect)[family], 8)
+        # A loose bound falls as its cell is split, but one that rests on a spike stays.
+        excess = roof - (checked["log_h"] - rule.log_distances(checked)).max(axis=1)
+        crowd[(checked["roof"] - roof < excess / 10) & (excess > 1e-3)] = 1
+        suspect &= crowd < _CROWDED
+        suspect[np.lexsort((-worry, np.where(suspect, crowd, np.inf)))[_MOST_SUSPECTS:]] = False
+        cells["crowd"][rows], cells["roof"][rows] = np.where(suspect, crowd, 0), roof
+        return self._split(np.isin(np.arange(len(cells)), rows[suspect]), np.full(len(cells), 8))
+
+    def _extend(self, tally: Tally) -> bool:
+        """Carry on the arms beyond which too much may lie; give up a moment that diverges."""
+        last, ways = ladder.frontier(self.cells, self.open_arms)
+        rest = ladder.rest(last, ways)
+        wanted = tally.share(rest, rest["error"]) > _AIM
+        # The CDF needs cells wherever floats can still tell x from the anchor.
+        wanted |= (tally.share(rest, rest["integral"]) > 1e-7) & (ways < 0) & (last["anchor"] != 0)
+        ends = list(zip(last["arm"].tolist(), ways.tolist(), strict=True))
+        fresh = wanted & np.array([end not in self.deepened for end in ends])
+        if fresh.any():
+            self.deepened.update(end for end, new in zip(ends, fresh, strict=True) if new)
+            added = ladder.deeper(last[fresh], ways[fresh])
+            if len(added) and self._affordable(len(added), Mode.FLOAT):
+                added = self.integrand.fill(added)
+                added["noise"][(added["anchor"] != 0) & (added["s0"] < FLOAT_REACH)] = np.inf
+                self.cells = np.concatenate([self.cells, added])
+                if not len(self.integrand.waves):
+                    self._drop_moments(ladder.rest(*ladder.frontier(self.cells, self.open_arms)))
+                return True
+        return self._drop_moments(rest)
+
+    def _drop_moments(self, rest: Cells) -> bool:
+        before = self.order
+        while self.order and (rest["integral"][rest["s1"] > 0, self.order] == np.inf).any():
+            self.diverges, self.order = self.order, self.order - 1
+        return self.order < before
+
+    def _confirm(self, tally: Tally) -> bool:
+        """Check floats against high precision where f has its mass, which tests constants too."""
+        floats = self.cells[self.cells["mode"] == Mode.FLOAT]
+        if self.distrusted or not len(floats) or not np.isfinite(tally.log_Z):
+            return False
+        mass = np.cumsum(np.exp(floats["integral"][:, 0] - tally.log_Z))
+        if mass[-1] < 1e-3:
+            return False
+        picked = floats[
+            np.unique(np.searchsorted(mass, mass[-1] * np.array([0.1, 0.4, 0.7, 0.95])))
+        ]
+        x = rule.places(picked)[np.arange(len(picked)), picked["log_h"][:, 1:-1].argmax(axis=1) + 1]
+        rounded: Floats = self.target.log_program(x)
+        gap = np.abs(rounded - self.target.shape.precise(x))
+        slip = np.spacing(np.abs(x)) / np.abs(x - picked["anchor"])
+        self.distrusted = bool((gap > 2e-7 + 1e-14 * np.abs(rounded) + slip).any())
+        if self.distrusted:
+            self._distrust()
+        return self.distrusted
+
+    def _distrust(self) -> None:
+        floats = self.cells["mode"] == Mode.FLOAT
+        self.cells["noise"][floats] = self.cells["integral"][floats]

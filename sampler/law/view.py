@@ -1,0 +1,54 @@
+"""The range of x that makes a readable plot of a distribution."""
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.law.table import Table
+
+_TAIL = 3e-4
+# A heavy tail is cut off this many interquartile ranges from the median.
+_REACH = 6.0
+_FEW_STEMS = 40
+
+
+def readable_range(
+    table: Table, support: tuple[float, float], discrete: bool, spiked: bool
+) -> tuple[float, float]:
+    """The bulk and every visible bump. `spiked`: a pole squeezes the quartiles, not a long tail."""
+    far_lo, near_lo, lower, median, upper, near_hi, far_hi = table.quantile(
+        np.array([_TAIL, 0.01, 0.25, 0.5, 0.75, 0.99, 1 - _TAIL])
+    )
+    reach = _REACH * (upper - lower)
+    shown = [[max(far_lo, median - reach), min(far_hi, median + reach)], _bumps(table)]
+    everything = np.concatenate([*shown, [near_lo, near_hi] if spiked else []])
+    lo, hi = float(everything.min()), float(everything.max())
+    length = max(hi - lo, 1e-13 * abs(hi), 1e-300)
+    first, last = support
+    if last - first < max(3 * length, _FEW_STEMS * discrete):
+        lo, hi = first, last
+    else:
+        lo = first if lo - first < length / 3 else lo - length / 20
+        hi = last if last - hi < length / 3 else hi + length / 20
+    if discrete:
+        lo, hi = float(np.floor(lo + 0.5)), float(np.ceil(hi - 0.5))
+    return (lo, hi) if lo < hi else (lo - 1, hi + 1)
+
+
+def _bumps(table: Table) -> Floats:
+    """Points on whatever is tall enough to see, or holds enough mass apart from the rest."""
+    with np.errstate(all="ignore"):
+        height = table.mass / (table.hi - table.lo)
+    order = np.argsort(height)
+    usual = height[order][np.searchsorted(np.cumsum(table.mass[order]), 0.7)]
+    tall = (height > usual / 50) & (table.mass > 1e-12)
+    chances = np.linspace(0.001, 0.999, 334)
+    points = table.quantile(chances)
+    gaps, half = np.diff(points), len(points) // 2
+    apart = []
+    for outwards, ends in ((gaps[half:], points[half + 1 :]), (gaps[half::-1], points[half::-1])):
+        # Quantiles draw closer again, and stay so, only on another bump.
+        closer = np.maximum(outwards[1:], outwards[:-1]) * 3 < np.maximum.accumulate(outwards)[1:]
+        if closer.any():
+            last = np.flatnonzero(closer)[-1] + 1
+            apart += [ends[last], 2 * ends[last] - ends[last - 2]]
+    return np.concatenate([table.lo[tall], table.hi[tall], apart])

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from rejection_lab.routes import middleware, routes
+from rejection_lab.share.startup import lifespan
 from rejection_lab.shell import show_site
 
 PAGES = ("lab", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare", "practice")
@@ -12,4 +13,4 @@ def main() -> None:
     show_site(PAGES)
 
 
-app = st.App(main, routes=routes(PAGES), middleware=middleware())
+app = st.App(main, routes=routes(PAGES), middleware=middleware(), lifespan=lifespan)

@@ -1,0 +1,202 @@
+"""ln f as a recipe that stays in float range where f itself does not."""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+
+from rejection_lab.exports.recipes import Recipe, number, only_if
+from sampler.formula.functions import FUNCTIONS
+from sampler.formula.numeric import evaluate, evaluate_log
+from sampler.formula.tree import (
+    INF,
+    ONE,
+    ZERO,
+    Add,
+    Call,
+    Compare,
+    Const,
+    Div,
+    E,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Pow,
+    Var,
+    Where,
+    call,
+    guards,
+    is_condition,
+    is_constant,
+    walk,
+)
+
+_STEEP = {"exp", "gamma", "factorial", "beta", "choose", "Phi", "erfc", "i0", "sinh", "cosh"}
+_NEVER_NEGATIVE = {"exp", "sqrt", "abs", "Phi", "erfc", "i0", "cosh"}
+_LARGEST_TAME_LOG = 230
+_LARGEST_TAME_POWER = 12
+# Keeps a sum of zeros from becoming -inf minus -inf.
+_LEAST_TOP = number(-1e300)
+
+
+def log_recipe(tree: Node, conditions: Sequence[Node]) -> Recipe:
+    """ln|tree| where all the conditions hold, and -inf elsewhere."""
+    scale = _LogScale()
+    return Recipe(only_if(conditions, scale.size(tree), -INF), scale.steps)
+
+
+class _LogScale:
+    def __init__(self) -> None:
+        self.steps: dict[str, Node] = {}
+
+    def size(self, node: Node) -> Node:
+        """ln|node|, taken inside products, powers and sums."""
+        conditions = [self._value(guard) for guard in guards(node)]
+        return only_if(conditions, self._size_if_guards_hold(node), -INF)
+
+    def _size_if_guards_hold(self, node: Node) -> Node:
+        match node:
+            case _ if node == ONE or is_condition(node):
+                return ZERO
+            case Num() if node == ZERO or _is_steep(node):
+                return number(float(evaluate_log(node)[1]))
+            case Neg(operand):
+                return self._size_if_guards_hold(operand)
+            case Mul(factors):
+                return _total([self._size_if_guards_hold(factor) for factor in factors])
+            case Div(top, bottom):
+                return _total([self._size_if_guards_hold(top), -self.size(bottom)])
+            case Pow(base, exponent) if base != E:
+                return self._power(base, self._value(exponent))
+            case Pow(_, exponent) | Call("exp", (exponent,)):
+                return self._value(exponent)
+            case Where(condition, then, otherwise):
+                return Where(self._value(condition), self.size(then), self.size(otherwise))
+            case Add(terms) if _is_steep(node):
+                top, scaled = self._scaled_sum(terms)
+                return top + call("log", scaled if _is_positive(node) else call("abs", scaled))
+            case Call() if (size := self._size_of_call(node)) is not None:
+                return size
+        value = self._value(node)
+        return call("log", value if _is_positive(node) else call("abs", value))
+
+    def _value(self, node: Node) -> Node:
+        """The node itself, with logarithms and comparisons of steep parts made safe."""
+        match node:
+            case Call("log", (argument,)) if _is_steep(argument):
+                return self.size(argument)
+            case Call("log1p", (argument,)) if _is_steep(argument):
+                return self.size(1 + argument)
+            case Compare() if _is_steep(node) and all(map(_is_positive, node.children)):
+                return node.with_children(tuple(map(self.size, node.children)))
+        return node.with_children(tuple(map(self._value, node.children)))
+
+    def _power(self, base: Node, times: Node) -> Node:
+        """Minds that 0^0 is 1."""
+        fixed = not times.children and not isinstance(times, Var)
+        if fixed or (is_constant(times) and not _is_steep(times)):
+            return times * self.size(base) if evaluate(times) else ZERO
+        if is_constant(base) and math.isfinite(evaluate_log(base)[1]):
+            return times * self.size(base)
+        times = self._name(times)
+        return Where(Compare("==", times, ZERO), ZERO, times * self.size(base))
+
+    def _size_of_call(self, node: Call) -> Node | None:
+        first = node.args[0]
+        match node.name:
+            case "abs":
+                return self.size(first)
+            case "gamma":
+                return call("lgamma", self._value(first))
+            case "Phi":
+                return call("log_Phi", self._value(first))
+            case "erfc":
+                return call("log", 2) + call("log_Phi", -call("sqrt", 2) * self._value(first))
+            case "i0":
+                argument = self._name(self._value(first))
+                return call("abs", argument) + call("log", call("scaled_i0", argument))
+            case "min" if all(map(_is_positive, node.args)):
+                return call("min", *map(self.size, node.args))
+            case "max" if any(map(_is_positive, node.args)):
+                return call("max", *map(self._size_above_zero, node.args))
+        definition = FUNCTIONS[node.name].definition
+        if definition and node.name in (*_STEEP, "sqrt", "cbrt", "expm1"):
+            return self.size(definition(*node.args))
+        return None
+
+    def _size_above_zero(self, node: Node) -> Node:
+        sign = self._sign(node)
+        return only_if([] if sign == ONE else [Compare(">", sign, ZERO)], self.size(node), -INF)
+
+    def _scaled_sum(self, terms: tuple[Node, ...]) -> tuple[Node, Node]:
+        """ln of the largest term, and the sum in units of that term."""
+        sizes = [self._name(self.size(term)) for term in terms]
+        top = self._name(call("max", *sizes, _LEAST_TOP))
+        parts = []
+        for term, size in zip(terms, sizes, strict=True):
+            sign, part = self._sign(term), call("exp", size - top)
+            parts.append({ONE: part, -ONE: -part}.get(sign, sign * part))
+        return top, Add(tuple(parts))
+
+    def _sign(self, node: Node) -> Node:
+        """1 or -1; any finite value where the node is 0."""
+        match node:
+            case _ if _is_positive(node):
+                return ONE
+            case Neg(operand):
+                return -self._sign(operand)
+            case Mul() | Div():
+                signs = [sign for part in node.children if (sign := self._sign(part)) != ONE]
+                conditions = [self._value(guard) for guard in guards(node)]
+                return only_if(conditions, reduce(Node.__mul__, signs or [ONE]), ONE)
+            case Pow(base, exponent):
+                return self._sign(base) ** self._value(exponent)
+            case Where(condition, then, otherwise):
+                return Where(self._value(condition), self._sign(then), self._sign(otherwise))
+            case Add(terms) if _is_steep(node):
+                return call("sign", self._scaled_sum(terms)[1])
+        return call("sign", self._value(node))
+
+    def _name(self, node: Node) -> Node:
+        """A short stand-in for a part that is used twice."""
+        if not node.children:
+            return node
+        name = f"t{len(self.steps) + 1}"
+        self.steps[name] = node
+        return Var(name)
+
+
+def _total(terms: list[Node]) -> Node:
+    return reduce(Node.__add__, [term for term in terms if term not in (ZERO, -ZERO)] or [ZERO])
+
+
+def _is_steep(node: Node) -> bool:
+    """Whether some part may leave float range at an ordinary x."""
+
+    def steep(part: Node) -> bool:
+        match part:
+            case Num(value):
+                return value != 0 and abs(float(evaluate_log(part)[1])) > _LARGEST_TAME_LOG
+            case Pow(_, Num(value)):
+                return value > _LARGEST_TAME_POWER
+            case Call(name):
+                return name in _STEEP or name.startswith("log_")
+        return isinstance(part, Pow)
+
+    return any(map(steep, walk(node)))
+
+
+def _is_positive(node: Node) -> bool:
+    """Whether its form alone shows that the node is never below 0."""
+    match node:
+        case Pow(_, Num(value)) if value % 2 != 1:
+            return True
+        case Pow(base, _):
+            return _is_positive(base)
+        case Add() | Mul() | Div():
+            return all(map(_is_positive, node.children))
+        case Where(_, then, otherwise):
+            return _is_positive(then) and _is_positive(otherwise)
+        case Call(name):
+            return name in _NEVER_NEGATIVE or is_condition(node)
+    return isinstance(node, Num | Const | Compare)

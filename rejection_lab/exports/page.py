@@ -1,0 +1,63 @@
+"""A scene as one HTML file: the Lab's own player, with all that it loads packed inside."""
+
+import gzip
+import json
+import re
+from base64 import b64encode
+from collections.abc import Collection
+from functools import cache
+from html import escape
+from pathlib import Path
+from string import Template
+
+from rejection_lab.assets import ICON, PLOTLY, STATIC
+from rejection_lab.i18n import Translator
+from rejection_lab.lab.settings import Settings
+from rejection_lab.player.payload import payload
+from rejection_lab.player.trials import packed_trials
+
+_TEMPLATE = Template((Path(__file__).parent / "page.html").read_text(encoding="utf-8"))
+_IMPORT = re.compile(r'(?:(?<=from ")|(?<=import "))\./([\w-]+\.js)(?=")')
+
+
+def saved_page(settings: Settings, t: Translator, layers: Collection[str], speed: str) -> str:
+    trials = packed_trials(settings.pair, settings.trials, settings.seed)
+    address = _data_address("application/octet-stream", trials)
+    parts = payload(settings, t, trialsAddress=address, view="embed", layers=layers, speed=speed)
+    return _TEMPLATE.substitute(
+        _player(),
+        lang=t.lang,
+        needs_script=escape(t("share.needs_script")),
+        # In JSON a "<" can only be inside a string, where this escape means the same.
+        scene=(b"[%b]" % b",".join(parts)).replace(b"<", rb"\u003c").decode(),
+    )
+
+
+@cache
+def _player() -> dict[str, str]:
+    styles = (_source(name) for name in ("base.css", "player.css"))
+    return {
+        "icon": _data_address("image/svg+xml", ICON.encode()),
+        "style": "".join(styles),
+        "modules": json.dumps({"imports": _modules("player.js")}),
+        "plotly": _data_address("application/gzip", gzip.compress(PLOTLY.read_bytes(), 6)),
+    }
+
+
+def _modules(first: str) -> dict[str, str]:
+    """A module and all that it imports. A data address has no folder, so `./` is dropped."""
+    modules: dict[str, str] = {}
+    wanted = {first}
+    while missing := sorted(wanted - modules.keys()):
+        source = _source(missing[0])
+        modules[missing[0]] = _data_address("text/javascript", _IMPORT.sub(r"\1", source).encode())
+        wanted.update(_IMPORT.findall(source))
+    return modules
+
+
+def _source(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def _data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"

@@ -1,0 +1,15 @@
+"""The run that a link shows, with every digit: the player's copy keeps only enough to draw it."""
+
+from rejection_lab.cache import shared
+from rejection_lab.lab.pair import Pair, solve
+from rejection_lab.lab.settings import Settings
+from sampler.rejection import Run
+
+
+def run_of(settings: Settings) -> Run:
+    return _run(settings.pair, settings.trials, settings.seed, settings.M)
+
+
+@shared
+def _run(pair: Pair, trials: int, seed: int, M: str) -> Run:
+    return solve(pair).run(trials, seed, M)

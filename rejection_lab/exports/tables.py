@@ -1,0 +1,65 @@
+"""Draws and trials as CSV, a block at a time. Every number reads back exactly."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rejection_lab.exports.runs import run_of
+from rejection_lab.lab.settings import Settings
+from sampler import InputError
+from sampler.arrays import Draws
+from sampler.inputs import read_whole
+from sampler.rejection import Run, log_ratio
+
+MOST_DRAWS = 10_000_000
+_MOST_SECONDS = 20
+# Formatting holds the interpreter, so other visitors get their turn between small blocks.
+_BLOCK = 4096
+
+
+def draws_csv(settings: Settings) -> Iterator[str]:
+    """The accepted draws among the trials shown."""
+    run, shown = run_of(settings), slice(settings.at)
+    return _one_column([run.x[shown][run.accepted[shown]]])
+
+
+def trials_csv(settings: Settings) -> Iterator[str]:
+    """The trials shown. `ratio` is f(x) / (M g(x))."""
+    return _trial_rows(settings, run_of(settings))
+
+
+def sample_csv(settings: Settings, count: str, label: str) -> Iterator[str]:
+    """The draws of `problem.sample`, exact whatever M is. `label` names the count in errors."""
+    problem, size = settings.problem, read_whole(count, label, 1, MOST_DRAWS)
+    if (seconds := problem.sample_seconds(size)) > _MOST_SECONDS:
+        most = max(1, int(size * _MOST_SECONDS / seconds))
+        most -= most % 10 ** (len(str(most)) - 1)
+        code = "export.slow_f" if problem.proposal.text == "auto" else "export.slow_g"
+        raise InputError(code, most=f"{most:,}")
+    return _one_column(problem.sample_chunks(size, settings.seed))
+
+
+def _one_column(chunks: Iterable[Draws]) -> Iterator[str]:
+    yield "x\n"
+    for chunk in chunks:
+        for start in range(0, len(chunk), _BLOCK):
+            yield _rows(chunk[start : start + _BLOCK])
+
+
+def _trial_rows(settings: Settings, run: Run) -> Iterator[str]:
+    problem = settings.problem
+    yield "trial,x,u,ratio,accepted\n"
+    for start in range(0, settings.at, _BLOCK):
+        block = slice(start, min(start + _BLOCK, settings.at))
+        x, numbers = run.x[block], np.arange(block.start, block.stop) + 1
+        with np.errstate(all="ignore"):
+            logs = log_ratio(problem.target, problem.proposal, x, run.log_g[block])
+            ratio = np.exp(logs - run.log_M)
+        yield _rows(numbers, x, run.u[block], ratio, run.accepted[block].astype(int))
+
+
+def _rows(*columns: NDArray[Any]) -> str:
+    cells = (map(repr, column.tolist()) for column in columns)
+    return "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"

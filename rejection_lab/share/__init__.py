@@ -1,0 +1,1 @@
+"""Getting a link to other people: the addresses of this server, and QR codes."""

@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run lan test lint benchmark
 
 run: .venv/.run
 	$(BIN)/streamlit run app.py
+
+lan: .venv/.run
+	$(BIN)/streamlit run app.py --server.address=0.0.0.0
 
 test: .venv/.dev
 	$(BIN)/python -m tests.install_browser

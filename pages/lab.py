@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from rejection_lab.lab.diagnostics import show_diagnostics
 from rejection_lab.lab.pick_proposal import pick_proposal
 from rejection_lab.lab.pick_run import pick_run
 from rejection_lab.lab.pick_target import pick_example, pick_target
@@ -21,3 +22,4 @@ def render(visit: Visit) -> None:
             pick_target(visit, settings, errors)
             pick_proposal(visit, settings, errors)
             pick_run(visit, errors)
+        show_diagnostics(visit, settings)

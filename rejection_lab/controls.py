@@ -1,6 +1,6 @@
 """Streamlit widgets that are tied to link keys, and messages that keep a visitor's text as text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any, Literal, TypeVar
 
@@ -26,7 +26,8 @@ def bind(visit: Visit, name: str, value: object, edit: Edit) -> dict[str, Any]:
     key = f"{visit.page}-{name}-{visit.t.lang}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: visit.link.update(edit(st.session_state[key]))}
+    visit.memory.setdefault("widgets", {})[key] = (value, edit)
+    return {"key": key}
 
 
 def text_field(visit: Visit, key: str, label: str, edit: Edit | None = None, **options: Any) -> str:

@@ -41,6 +41,8 @@ class Visit:
 
 
 def open_visit(page: str, keys: Mapping[str, str]) -> Visit:
+    if st.session_state.get("address", ("",))[0] == page:
+        _apply_edits(page)
     link = _current_link(page, keys)
     named = link["lang"].strip().lower()
     lang = named if named in LANGUAGES else browser_language(st.context.locale)
@@ -53,19 +55,35 @@ def open_visit(page: str, keys: Mapping[str, str]) -> Visit:
     return visit
 
 
+def _apply_edits(page: str) -> None:
+    """Bring what was entered into the link.
+
+    An `on_change` callback would be lost if a second click interrupted its run.
+    """
+    state = st.session_state
+    widgets = state.get(f"memory/{page}", {}).get("widgets", {})
+    for key, (shown, edit) in list(widgets.items()):
+        if key not in state:
+            del widgets[key]
+        elif (entered := state[key]) != shown:
+            state["link"].update(edit(entered))
+            widgets[key] = (entered, edit)
+
+
 def _current_link(page: str, keys: Mapping[str, str]) -> Link:
     """Widgets change the link here; the browser changes it by sending a new address."""
     given, state = st.query_params.to_dict(), st.session_state
-    seen_page, seen = state.get("address", (None, None))
-    state["address"] = (page, given)
-    if page == seen_page and given == seen:
+    seen_page, seen_notice = state.get("address", (None, None))
+    notice = given.get(NOTICE_KEY, "")
+    if page == seen_page and notice in ("", seen_notice):
         pass
-    elif page == seen_page and (changed := given.get(NOTICE_KEY, "").split(",")[1:]):
+    elif page == seen_page and (changed := notice.split(",")[1:]):
         # Only those keys: the address may not yet hold what was typed a moment ago.
         known = [key for key in changed if key in state["link"].defaults]
         state["link"].update({key: given.get(key) for key in known}, quietly=True)
     else:
         state["link"] = Link(keys, given)
         state.pop(f"memory/{page}", None)
+    state["address"] = (page, notice)
     link: Link = state["link"]
     return link

@@ -7,7 +7,6 @@ import numpy as np
 
 from sampler import Problem
 from sampler.arrays import Floats
-from sampler.formula.numeric import evaluate_log
 from sampler.law import curve_grid
 
 _LN10 = math.log(10)
@@ -43,6 +42,12 @@ def scaled(log_values: Floats, log_unit: float) -> Floats:
     return np.exp(np.minimum(log_values - log_unit, 60))
 
 
+def readable_power(log_value: float) -> int:
+    """The power of ten to plot a value in; 0 if it reads well as it is."""
+    power = math.floor(log_value / _LN10)
+    return 0 if -3 <= power <= 3 else power
+
+
 def curves_of(problem: Problem) -> Curves:
     target, proposal = problem.target, problem.proposal
     view = _view(problem)
@@ -59,11 +64,10 @@ def curves_of(problem: Problem) -> Curves:
     log_f, log_g = target.log_f(x), proposal.log_pdf(x)
     sign, log_size = np.ones_like(x), log_f
     if target.flaw is not None and target.flaw.cause == "negative":
-        sign, log_size = evaluate_log(target.tree, x)
+        sign, log_size = target.signed_log(x)
         log_size[(x < target.support[0]) | (x > target.support[1])] = -np.inf
-    log_peak_f = _log_peak(x, log_size, even, has_pole=problem.bound.cause == "pole")
-    power = math.floor(log_peak_f / _LN10)
-    power = 0 if -3 <= power <= 3 else power
+    log_peak_f = _log_peak(x, log_size, even, has_pole=len(target.poles) > 0)
+    power = readable_power(log_peak_f)
     f = sign * scaled(log_size, power * _LN10)
     return Curves(view, x, f, log_f, log_g, power, log_peak_f, _log_peak(x, log_g, even))
 

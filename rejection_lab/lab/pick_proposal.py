@@ -12,6 +12,7 @@ from rejection_lab.visit import Visit
 from sampler import InputError
 from sampler.families import FAMILIES, Family
 from sampler.formula import parse_family, parse_number, to_text
+from sampler.problem import is_auto
 from sampler.suggest import fitted
 
 _AUTO, _TYPED = "auto", "typed"
@@ -19,8 +20,8 @@ _AUTO, _TYPED = "auto", "typed"
 
 def pick_proposal(visit: Visit, settings: Settings, errors: Errors) -> None:
     family, texts = _parts(visit)
-    is_auto = "g" not in errors and settings.problem.proposal.text == _AUTO
-    typing = visit.memory.get("typing_g") or not (family or is_auto)
+    automatic = is_auto(visit.link["g"])
+    typing = visit.memory.get("typing_g") or not (family or automatic)
     current = _TYPED if typing else family.name if family else _AUTO
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
         st.selectbox(
@@ -39,8 +40,10 @@ def pick_proposal(visit: Visit, settings: Settings, errors: Errors) -> None:
             text_field(visit, "g", label, lambda text: new_proposal(visit, text or None))
         elif family:
             _parameters(visit, family, texts)
-        else:
+        elif (used := settings.problem.proposal.text) == _AUTO:
             show_text(visit.t("lab.auto_note"))
+        else:
+            show_text(visit.t("lab.auto_fallback", g=used))
         if "g" in errors:
             show_error(visit, "g", errors["g"], partial(new_proposal, visit))
 

@@ -30,7 +30,7 @@ _HELP_EXAMPLES = (
 
 def pick_example(visit: Visit, settings: Settings) -> None:
     def choose(name: str) -> Changes:
-        visit.memory.clear()
+        visit.memory.update(g_picked=False, typing=False, typing_g=False)
         return {**GALLERY[name].link_values(), **FRESH_RUN}
 
     current = next((name for name, pair in GALLERY.items() if pair == settings.pair), None)

@@ -1,6 +1,5 @@
 """What a link to the Lab means. A bad value is reported, and the rest still applies."""
 
-import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,6 +9,7 @@ from rejection_lab.link import VERSION
 from rejection_lab.player.trials import packed_trials
 from sampler import InputError, Problem
 from sampler.inputs import MAX_SEED, read_log_M, read_whole
+from sampler.problem import is_auto
 from sampler.rejection import MAX_TRIALS
 
 T = TypeVar("T")
@@ -81,7 +81,7 @@ def read_settings(
 
 
 def _read_M(text: str) -> str:
-    if unicodedata.normalize("NFKC", text).lower() == AUTO:
+    if is_auto(text):
         return AUTO
     read_log_M(text)
     return text

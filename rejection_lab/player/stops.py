@@ -26,7 +26,7 @@ def reference_log_M(problem: Problem, curves: Curves) -> float:
     bulk &= np.abs(curves.log_f - curves.log_peak_f) < math.log(5)
     if not bulk.any():
         return curves.log_peak_f - curves.log_peak_g
-    return float(np.quantile((curves.log_f - curves.log_g)[bulk], 0.8))
+    return float(np.quantile(curves.log_f[bulk] - curves.log_g[bulk], 0.8))
 
 
 def _round_values(centre: float) -> dict[float, str]:

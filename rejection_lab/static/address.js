@@ -1,6 +1,6 @@
 /** The address bar holds the whole state. Python is told of a change through Streamlit's router. */
 
-let notices = 0;
+let notices = Date.now();
 
 /** A saved file has no server to tell. */
 export const served = document.getElementById("rl-assets") !== null;
@@ -58,6 +58,9 @@ export function go(href, changes = {}) {
   note(changes);
   tellPython([]);
 }
+
+// Going back or forward opens a whole link, also where it is of the same page.
+addEventListener("popstate", (event) => event.isTrusted && go(location.href));
 
 /** After a restart the server knows nothing, and after an outage it has missed changes. */
 export function resend() {

@@ -5,6 +5,8 @@ import { icon, iconButton, isShortcut, make, name, write } from "./dom.js";
 import { drawFigure, keepDrawn } from "./plot.js";
 import { lookOf } from "./theme.js";
 
+/** Below this width a figure's `narrow` layout applies, so that its panels can stack. */
+const NARROW = 560;
 const FRAME_MS = 700;
 const REPORT_AFTER_MS = 250;
 
@@ -33,7 +35,6 @@ class FigureView {
     const { slider } = data;
     const keep = slider?.revision === this.data?.slider?.revision;
     this.data = data;
-    this.plot.style.height = `${data.height}em`;
     this.plot.setAttribute("aria-label", data.description);
     this.controls.hidden = !slider;
     this.caption.hidden = !slider?.frames[0].caption;
@@ -64,7 +65,10 @@ class FigureView {
       write(this.caption, frame.caption ?? "");
     }
     const data = figure.data.map((trace, index) => ({ ...trace, ...frame.traces?.[index] }));
-    const layout = { ...figure.layout, ...frame.layout };
+    const { height = this.data.height, ...narrow } =
+      (this.plot.clientWidth < NARROW && figure.narrow) || {};
+    this.plot.style.height = `${height}em`;
+    const layout = { ...figure.layout, ...frame.layout, ...narrow };
     [this.drawing, this.stale] = [true, false];
     await drawFigure(this.plot, { data, layout }, lookOf(this.root));
     this.drawing = false;

@@ -31,7 +31,7 @@ const BINDINGS = {
   // The header listens for this one, as it works on every page.
   projector: { keys: ["P"] },
   dark: { keys: ["D"], act: (player) => player.toggleTheme() },
-  help: { keys: ["?"], act: (player) => showKeys(player.scene.data.text) },
+  help: { keys: ["?"], act: (player) => showKeys(player.scene.data) },
 };
 
 /**
@@ -47,11 +47,14 @@ export function handleKey(player, event) {
   binding.act(player, binding.keys.indexOf(key));
 }
 
-/** @param {Record<string, string>} text */
-export function showKeys(text) {
-  const rows = Object.entries(BINDINGS).flatMap(([action, { keys, shown }]) => [
-    make("dt", {}, ...(shown ?? keys).map((key) => make("kbd", {}, key))),
-    make("dd", {}, text[`keys.${action}`]),
-  ]);
+/** @param {{text: Record<string, string>, view: string}} data */
+export function showKeys({ text, view }) {
+  const works = ([action]) => view !== "embed" || !["projector", "dark"].includes(action);
+  const rows = Object.entries(BINDINGS)
+    .filter(works)
+    .flatMap(([action, { keys, shown }]) => [
+      make("dt", {}, ...(shown ?? keys).map((key) => make("kbd", {}, key))),
+      make("dd", {}, text[`keys.${action}`]),
+    ]);
   openDialog(text["keys.title"], text.close, make("dl.rl-keys", {}, ...rows));
 }

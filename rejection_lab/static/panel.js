@@ -32,7 +32,10 @@ export class Frame {
     this.perX = (this.box.right - this.box.left) / (this.xRange[1] - this.xRange[0]);
     this.perY = (this.box.bottom - this.box.top) / (yRange[1] - yRange[0]);
     const yaxis = { ...figure.layout.yaxis, range: yRange };
-    this.figure = { ...figure, layout: { ...figure.layout, margin, yaxis, showlegend: false } };
+    this.figure = {
+      ...figure,
+      layout: { ...figure.layout, width, height, margin, yaxis, showlegend: false },
+    };
   }
 
   /** @param {number} x */

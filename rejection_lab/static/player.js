@@ -28,8 +28,8 @@ export class Player {
     const { lead, plots, steps } = this.stage;
     this.root = make("div.rl-player", {}, lead, plots, steps, this.transport.element, this.speech);
     this.root.player = this;
-    this.parent = parent;
-    parent.player = this;
+    this.root.style.visibility = "hidden";
+    parent.append(this.root);
   }
 
   /** @param {any} data From `player/payload.py`. */
@@ -49,10 +49,8 @@ export class Player {
   retry(data) {
     this.loading = null;
     write(this.stage.notice, data.text.not_loaded);
-    setTimeout(
-      () => data === this.latest && this.parent.isConnected && this.update(data),
-      RETRY_MS,
-    );
+    this.stage.notice.style.visibility = "visible";
+    setTimeout(() => data === this.latest && this.root.isConnected && this.update(data), RETRY_MS);
   }
 
   /**
@@ -78,7 +76,7 @@ export class Player {
     this.root.dataset.view = data.view;
     this.stage.label(data, this.repairButtons(data));
     this.transport.label(data);
-    if (!this.root.isConnected) this.parent.append(this.root);
+    this.root.style.visibility = "";
   }
 
   /** @param {any} data */
@@ -86,7 +84,10 @@ export class Player {
     const button = (kind, label, onclick) =>
       make(`button.rl-button.${kind}`, { type: "button", onclick }, label);
     const buttons = (served ? verdict.repairs : []).map(({ label, changes }) => {
-      return button("rl-primary", label, () => go(location.href, changes));
+      return button("rl-primary", label, () => {
+        this.unreported = {};
+        go(location.href, changes);
+      });
     });
     if (verdict.code === "ok" || !verdict.runnable) return buttons;
     const anyway = fill(text.run_anyway, { M: stops.text[stops.reference] });
@@ -99,17 +100,24 @@ export class Player {
     const { scene } = this;
     if (scene.data.view === "projector") this.root.dataset.theme = this.theme;
     else delete this.root.dataset.theme;
+    // The words come first, as they decide how much room the plots have.
+    this.writeWords();
     const axesDrawn = this.stage.arrange(scene);
-    this.draw();
+    this.stage.paint(scene);
     await axesDrawn;
     this.root.dataset.drawn = scene.data.trialsAddress.slice(0, 2000);
   }
 
-  draw() {
+  writeWords() {
     const { scene } = this;
     scene.tally.countTo(scene.shown, scene.logM);
     this.stage.show(scene);
     this.transport.show(scene);
+  }
+
+  draw() {
+    this.writeWords();
+    this.stage.paint(this.scene);
   }
 
   /**
@@ -259,9 +267,16 @@ export function currentPlayer() {
   return document.querySelector(".rl-player")?.player;
 }
 
+// A change must reach Python before whatever the visitor does next, or it would apply to that.
+for (const type of ["pointerdown", "focusin"]) {
+  addEventListener(type, (event) => {
+    if (!event.target.closest?.(".rl-player")) currentPlayer()?.settle();
+  });
+}
+
 addEventListener("keydown", (event) => {
   const player = currentPlayer();
-  if (player) handleKey(player, event);
+  if (player?.scene) handleKey(player, event);
 });
 
 /**
@@ -269,5 +284,5 @@ addEventListener("keydown", (event) => {
  * @param {any} data
  */
 export function show(element, data) {
-  return (element.player ?? new Player(element)).update(data);
+  return (element.querySelector(".rl-player")?.player ?? new Player(element)).update(data);
 }

@@ -158,10 +158,17 @@ export class Stage {
   }
 
   /** @param {import("./scene.js").Scene} scene */
-  show(scene) {
+  paint(scene) {
     for (const [key, panel] of Object.entries(this.panels)) {
       panel.paint((pen, frame) => PAINTERS[key](pen, frame, scene));
     }
+    const { frame, element } = this.panels.main;
+    if (frame) write(this.notes, plotNotes(scene, frame));
+    element.setAttribute("aria-label", `${stateSentence(scene)} ${this.notes.textContent}`);
+  }
+
+  /** @param {import("./scene.js").Scene} scene */
+  show(scene) {
     const { code, first, second } = headline(scene);
     this.verdict.dataset.value = code;
     write(this.first, first);
@@ -174,14 +181,9 @@ export class Stage {
     }
     this.counters.trials[1].dataset.value = scene.tally.at;
     this.counters.accepted[1].dataset.value = scene.tally.accepted;
-    const { main, histogram } = this.panels;
-    if (main.frame) write(this.notes, plotNotes(scene, main.frame));
     write(this.empty, emptyNote(scene));
-    main.element.setAttribute("aria-label", `${stateSentence(scene)} ${this.notes.textContent}`);
-    histogram.element.setAttribute(
-      "aria-label",
-      `${scene.data.text["histogram.title"]} ${this.empty.textContent}`,
-    );
+    const histogram = `${scene.data.text["histogram.title"]} ${this.empty.textContent}`;
+    this.panels.histogram.element.setAttribute("aria-label", histogram);
     this.sampledKey.hidden = !scene.distorted;
     this.against.hidden = scene.distorted || !scene.data.law;
     this.tip.hidden = true;

@@ -26,7 +26,7 @@ export class Transport {
     this.scrub = make("input.rl-range", { type: "range", min: 0 });
     this.scrub.addEventListener("input", () => player.seek(this.scrub.valueAsNumber));
     this.speed = make("select.rl-button", { onchange: () => player.setSpeed(this.speed.value) });
-    this.keys = iconButton("keys", () => showKeys(player.scene.data.text));
+    this.keys = iconButton("keys", () => showKeys(player.scene.data));
     this.keys.classList.add("rl-keys-button");
     return make(
       "div.rl-row",
@@ -109,7 +109,7 @@ export class Transport {
     this.slider.value = scene.stop;
     this.slider.setAttribute("aria-valuetext", scene.textM);
     const firstValid = stops.valid.indexOf(true);
-    const share = firstValid < 0 ? 1 : firstValid / (stops.logM.length - 1);
+    const share = firstValid < 0 ? 2 : firstValid / (stops.logM.length - 1);
     this.slider.style.setProperty("--rl-split", `calc(0.65em + (100% - 1.3em) * ${share})`);
   }
 }

@@ -1,10 +1,12 @@
+import os
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.harness import LAPTOP, Server, chromium, settle
 
 # Generous, because these tests check what happens and never how fast.
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
 expect.set_options(timeout=PATIENCE_MS / 2)
 
 

@@ -1,0 +1,60 @@
+"""The plots that check a run: f/g against M, the Q-Q plot and the waiting times."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from rejection_lab.figures.curves import readable_power
+from rejection_lab.figures.style import (
+    ACCEPT,
+    ENVELOPE,
+    MUTED,
+    TARGET,
+    Figure,
+    axis,
+    bars,
+    dots,
+    figure,
+    line,
+)
+from sampler.diagnostics import Quantiles, RatioCurve, Waits
+
+Labels = Callable[[str], str]
+_DECADES_BELOW, _DECADES_ABOVE = 3, 6
+
+
+def ratio_figure(curve: RatioCurve, log_M: float, discrete: bool, label: Labels) -> Figure:
+    power = readable_power(log_M)
+    level = log_M / math.log(10) - power
+    decades = curve.log_ratio / math.log(10) - power
+    seen = decades[np.isfinite(decades)]
+    lowest = max(seen.min(initial=level), min(level, seen.max(initial=level)) - _DECADES_BELOW)
+    highest = min(seen.max(initial=level), level + _DECADES_ABOVE)
+    heights = np.where(decades == -np.inf, np.nan, 10 ** np.clip(decades, lowest - 9, highest + 9))
+    ends = [curve.x[0], curve.x[-1]]
+    traces = [
+        (dots if discrete else line)(curve.x, heights, TARGET, "f/g"),
+        line(ends, [10**level] * 2, ENVELOPE, "M", dash="dash"),
+    ]
+    title = label("log_scale") + (f" (×10<sup>{power}</sup>)" if power else "")
+    limits = (10 ** (lowest - 0.15), 10 ** (highest + 0.25))
+    ticks = {"dtick": "D2" if highest - lowest < 2 else 1, "minorloglabels": "complete"}
+    return figure(traces, axis("x"), axis(title, limits, type="log", **ticks))
+
+
+def qq_figure(points: Quantiles, label: Labels) -> Figure:
+    assert points.true is not None and points.observed is not None
+    ends = [points.true[0], points.true[-1]]
+    traces = [line(ends, ends, MUTED, width=1.5), dots(points.true, points.observed, ACCEPT)]
+    return figure(traces, axis(label("true")), axis(label("draws")))
+
+
+def waits_figure(waits: Waits, label: Labels) -> Figure:
+    middles = waits.first + (waits.width - 1) / 2
+    traces = [
+        bars(middles, waits.observed, f"{ACCEPT}/0.55", label("observed")),
+        dots(middles, waits.expected, TARGET, label("geometric"), size=7),
+    ]
+    whole = {"dtick": 1} if middles[-1] < 12 else {}
+    return figure(traces, axis(label("trials"), **whole), axis(label("share")))

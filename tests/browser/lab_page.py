@@ -1,0 +1,36 @@
+"""What the browser tests do to the Lab."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+from tests.harness import settle
+
+
+def count(page, name):
+    return int(page.get_by_test_id(f"lab-{name}").get_attribute("data-value"))
+
+
+def expect_value(page, name, value):
+    expect(page.get_by_test_id(f"lab-{name}")).to_have_attribute("data-value", str(value))
+
+
+def address(page):
+    return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
+
+
+def expect_address(page, **values):
+    script = "(values) => values.every(([k, v]) => new URL(location).searchParams.get(k) === v)"
+    page.wait_for_function(script, arg=list(values.items()))
+    settle(page)
+
+
+def enter(page, label, text):
+    field = page.get_by_label(label, exact=True)
+    field.fill(text)
+    field.press("Enter")
+
+
+def pick(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()

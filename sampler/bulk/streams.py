@@ -7,19 +7,24 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from sampler.arrays import Draws
-from sampler.bulk.batches import Source
+from sampler.bulk.batches import BLOCK, Source
 
 Progress = Callable[[float], object]
 
 CHUNK = 2**18
 # Each thread has a few megabytes of working arrays, and more would only queue for the interpreter.
 MOST_THREADS = 6
+_LARGER_THAN_ANY_BLOCK = 2**19
 
 
 def draw(
     source: Source, out: Draws, seed: int | None, threads: int | None, progress: Progress | None
 ) -> None:
     """`progress` is told the share done, always on the calling thread."""
+    if len(out) > BLOCK:
+        # glibc hands freed blocks back to the system, which triples the time, until it has seen
+        # a larger one freed. This one is never touched, so it takes no memory.
+        np.empty(_LARGER_THAN_ANY_BLOCK)
     starts = range(0, len(out), CHUNK)
     workers = min(threads or os.cpu_count() or 1, MOST_THREADS, len(starts))
 

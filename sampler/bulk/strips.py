@@ -14,7 +14,7 @@ from sampler.envelope import Envelope
 from sampler.envelope.steps import Chooser, Indices
 from sampler.target import Target
 
-_SLOTS_PER_STEP = 32
+_SLOTS_PER_STEP = 64
 _FEWEST_SLOTS, _MOST_SLOTS = 2**12, 2**17
 # Below this, the scale of a rectangle would underflow.
 _NARROWEST = 1e-280

@@ -16,6 +16,8 @@ from sampler.verdict import Bound
 
 # The share of the envelope's area that may lie above the squeeze.
 SLACK = 0.01
+# The work budget is counted in cells, not seconds, so that everyone gets the same envelope.
+_MOST_CELLS = 150_000
 # The share of f's area that floats may fail to reach or to resolve.
 _LOG_NEGLIGIBLE = math.log(1e-9)
 _LOG_DOUBT = math.log(1e-6)
@@ -24,11 +26,13 @@ _LEAST_SQUEEZED = 1e-3
 _MARGIN = 1e-9
 
 
-def build_envelope(target: Target, slack: float = SLACK) -> Envelope | None:
+def build_envelope(
+    target: Target, slack: float = SLACK, most_cells: int = _MOST_CELLS
+) -> Envelope | None:
     """An envelope over f with a squeeze under it, or None if f is flawed or too hard to bound."""
     if target.flaw:
         return None
-    cells = cover(target, slack)
+    cells = cover(target, slack, most_cells)
     poles = [] if target.discrete else find_poles(target, cells)
     if len(poles) > MOST_POLES:
         return None

@@ -4,15 +4,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logsumexp
 
 from sampler.arrays import Bools, Floats
 from sampler.envelope.bounds import BLUR, Ceiling, enclose, find_ceilings
-from sampler.envelope.steps import Indices, reach
+from sampler.envelope.steps import Indices, log_total, reach
+from sampler.proof.ends import NOTHING
 from sampler.target import Target
 
-# The work budget. It is counted in cells and rounds, so that everyone gets the same envelope.
-_MOST_CELLS = 150_000
 _MOST_ROUNDS = 80
 _SEARCH_PARTS = 8
 _MOST_PARTS = 32
@@ -33,7 +31,7 @@ class Cells:
     upper: Floats
 
 
-def cover(target: Target, slack: float) -> Cells:
+def cover(target: Target, slack: float, most_cells: int) -> Cells:
     """Cells whose lower bounds hold all but `slack` of the area under their upper bounds.
 
     Only a pole's cell stays unbounded, unless the budget runs out.
@@ -43,11 +41,20 @@ def cover(target: Target, slack: float) -> Cells:
     ceilings = find_ceilings(target, edges, cells.upper)
     for _ in range(_MOST_ROUNDS):
         cells = _under(cells, ceilings)
-        parts = _parts_wanted(cells, target.discrete, slack)
-        if (parts == 1).all() or parts.sum() > _MOST_CELLS:
+        parts = _parts_wanted(cells, target.discrete, slack, most_cells)
+        if (parts == 1).all() or parts.sum() > most_cells:
             break
         cells = recut(target, cells, _split(cells.edges, parts, target.discrete))
-    return _with_sliver(target, cells)
+    return _never_zero(target, _with_sliver(target, cells))
+
+
+def _never_zero(target: Target, cells: Cells) -> Cells:
+    """An f too small even for its logarithm to be held is still not 0, so g must reach it."""
+    upper = cells.upper.copy()
+    for piece in target.shape.pieces:
+        within = slice(*cells.edges[:-1].searchsorted([piece.lo, piece.hi + target.discrete]))
+        upper[within] = np.maximum(upper[within], NOTHING)
+    return Cells(cells.edges, cells.lower, upper)
 
 
 def _under(cells: Cells, ceilings: list[Ceiling]) -> Cells:
@@ -102,11 +109,11 @@ def _is_wide(edges: Floats) -> Bools:
     return np.asarray((near > 0) & (far / 4 > near))
 
 
-def _parts_wanted(cells: Cells, discrete: bool, slack: float) -> Indices:
+def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -> Indices:
     widths = np.diff(cells.edges)
     room = widths if discrete else floats_within(cells.edges)
     with np.errstate(all="ignore"):
-        log_sure = logsumexp(cells.lower + np.log(widths))
+        log_sure = log_total(cells.lower + np.log(widths))
         log_gaps = cells.upper + np.log(-np.expm1(cells.lower - cells.upper)) + np.log(widths)
         log_gaps[np.isnan(log_gaps) | (room < 2) | holds_pole(cells)] = -np.inf
         gaps = np.nan_to_num(np.exp(log_gaps - log_sure), posinf=np.inf)
@@ -120,7 +127,7 @@ def _parts_wanted(cells: Cells, discrete: bool, slack: float) -> Indices:
     parts[far_out & (gaps * _WIDE_PENALTY > slack)] = _SEARCH_PARTS
     # k parts leave 1/k of a gap, so the fewest cells come from k in proportion to its root.
     roots = np.sqrt(gaps)
-    slack = max(slack, roots.sum() ** 2 / (0.7 * _MOST_CELLS))
+    slack = max(slack, roots.sum() ** 2 / (0.7 * most_cells))
     if gaps.sum() > slack:
         ideal = np.round(roots * roots.sum() / (0.85 * slack)).clip(1, _MOST_PARTS)
         parts = np.maximum(parts, ideal)

@@ -12,9 +12,8 @@ _TAIL_SHARE, _POLE_SHARE = 0.002, 0.05
 def even_cuts(fine: Envelope, pieces: int) -> Bools:
     """Which edges of `fine` to keep, for about so many steps of equal width between its tails."""
     shares = fine.cdf(fine.edges - fine.discrete)
-    lo, hi = np.where(
-        np.isinf(fine.support), fine.quantile([_TAIL_SHARE, 1 - _TAIL_SHARE]), fine.support
-    )
+    bulk = fine.quantile([_TAIL_SHARE, 1 - _TAIL_SHARE])
+    lo, hi = np.where(np.abs(bulk - fine.support) > np.ptp(bulk) / 2, bulk, fine.support)
     kept: Bools = (fine.edges <= lo) | (fine.edges >= hi)
     for step in fine.poles:
         kept |= (shares >= shares[step] - _POLE_SHARE) & (shares <= shares[step + 1] + _POLE_SHARE)

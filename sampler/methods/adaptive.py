@@ -5,6 +5,7 @@ staircase from interval bounds, which does not.
 """
 
 import math
+from copy import copy
 from dataclasses import dataclass
 from typing import Generic, Protocol, Self, TypeVar
 
@@ -22,9 +23,9 @@ from sampler.target import Target
 
 MAX_TRIALS = 20_000
 # Fine enough that no step can hide a spike with a millionth of the area.
-_SLACK = 2e-3
+_SLACK, _MOST_CELLS = 2e-3, 12_000
 _LOOK_AHEAD = 256
-_PIXELS = 300
+_PIXELS, _VISIBLE_JUMP, _DEPTH = 100, 0.005, 6
 
 
 class Hull(Protocol):
@@ -75,12 +76,19 @@ class Staircase:
         return Staircase(self.fine, kept)
 
     def outline(self, lo: float, hi: float) -> Floats:
-        edges = self.envelope.edges
-        (inner,) = ((edges > lo) & (edges < hi)).nonzero()
-        # Of the fine steps in a tail, one in each pixel or so is enough.
-        pixel = np.floor((edges[inner] - lo) / (hi - lo) * _PIXELS)
-        shown = edges[inner[(np.diff(pixel, prepend=-1) > 0) | (np.diff(pixel, append=-1) != 0)]]
-        return with_both_sides(np.array([lo, hi]), shown)
+        edges, roof, floor = (
+            self.envelope.edges[1:-1],
+            self.envelope.log_roof,
+            self.envelope.log_floor,
+        )
+        # The fine steps in a tail are too small to see, so a smooth curve stands in for them.
+        with np.errstate(invalid="ignore"):
+            jumps = np.fmax(np.abs(np.diff(roof)), np.abs(np.diff(floor)))
+        wide = self.envelope.widths > (hi - lo) / _PIXELS
+        seen = (wide[1:] | wide[:-1]) & (jumps > _VISIBLE_JUMP) & (edges > lo) & (edges < hi)
+        seen &= np.maximum(roof[1:], roof[:-1]) > self.roof_at(np.linspace(lo, hi)).max() - _DEPTH
+        ends = np.clip(self.fine.support, lo, hi)
+        return with_both_sides(np.linspace(lo, hi), np.append(edges[seen], ends))
 
 
 @dataclass(frozen=True)
@@ -118,7 +126,7 @@ class Adaptive:
             raise InputError("sample.adaptive_discrete", field="f")
         if target.flaw:
             raise InputError("sample.no_density", field="f", verdict=target.flaw.verdict)
-        fine = build_envelope(target, _SLACK)
+        fine = build_envelope(target, _SLACK, _MOST_CELLS)
         if fine is None or target.law is None:
             raise InputError("sample.no_envelope", field="f")
         self.target, self.fine, self.log_Z = target, fine, target.law.log_Z
@@ -127,6 +135,14 @@ class Adaptive:
     def dent(self) -> float | None:
         """An x at which ln f is not concave, so that tangents fail; None if they work."""
         return find_dent(self.target, self.fine)
+
+    @property
+    def dent_text(self) -> str:
+        """The dent, with enough digits to find it on a plot of f."""
+        if self.dent is None:
+            return ""
+        spread = float(np.ptp(self.fine.quantile([0.05, 0.95])))
+        return f"{self.dent:.{3 + int(math.log10(1 + abs(self.dent) / spread))}g}"
 
     @lazy
     def start(self) -> Tangents:
@@ -142,7 +158,9 @@ class Adaptive:
 
     def with_tangents(self, trials: int, seed: int | None = None) -> History[Tangents]:
         if self.dent is not None:
-            raise InputError("sample.not_log_concave", field="f", where=f"{self.dent:.4g}")
+            raise InputError("sample.not_log_concave", field="f", where=self.dent_text)
+        if self.fine.squeezed < 1 - 2 * _SLACK:
+            raise InputError("sample.no_envelope", field="f")
         return self._adapt(self.start, trials, seed)
 
     def with_steps(
@@ -155,7 +173,7 @@ class Adaptive:
         count = read_whole(trials, "trials", 1, MAX_TRIALS)
         which, across, up = np.random.default_rng(read_seed(seed)).random((count, 3)).T
         x, log_y, evaluated = np.empty(count), np.empty(count), np.zeros(count, dtype=bool)
-        hulls, done = [hull], 0
+        hulls, areas, done = [hull], [hull.log_area], 0
         while done < count:
             ahead = slice(done, done + _LOOK_AHEAD)
             x[ahead] = hull.propose(which[ahead], across[ahead])
@@ -166,9 +184,12 @@ class Adaptive:
                 continue
             done += int(unsure.argmax())
             evaluated[done] = True
-            hulls.append(hull := hull.refined(float(x[done])))
+            hull = hull.refined(float(x[done]))
+            # Copied before it is used, so that the record holds none of its working arrays.
+            hulls.append(copy(hull))
+            areas.append(hull.log_area)
             done += 1
         accepted = ~evaluated
         accepted[evaluated] = log_y[evaluated] <= self.target.log_f(x[evaluated])
-        rates = np.array([self.rate(each.log_area) for each in hulls])
+        rates = np.array([self.rate(area) for area in areas])
         return History(x, log_y, accepted, evaluated, tuple(hulls), rates)

@@ -6,13 +6,17 @@ import numpy as np
 
 from sampler.arrays import Floats
 from sampler.envelope import Envelope
+from sampler.envelope.steps import log_total
 from sampler.lazy import lazy
+from sampler.proof.ends import NOTHING
 from sampler.target import Target
 
 # How far ln f must rise above a tangent to rule out rounding.
 _TOLERANCE = 1e-9
+# No number of draws would ever reach a step with this share of the area.
+_LOG_UNREACHED = -200
 _CENTRE = (0.02, 0.98)
-_OUTLINE_POINTS = 70
+_OUTLINE_POINTS = 100
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ class Tangents:
 
     @property
     def log_area(self) -> float:
-        return float(np.logaddexp.reduce(self._log_areas))
+        return log_total(self._log_areas)
 
     def propose(self, which: Floats, across: Floats) -> Floats:
         shares = np.cumsum(np.exp(self._log_areas - self.log_area))
@@ -112,16 +116,18 @@ def find_dent(target: Target, fine: Envelope) -> float | None:
     Gilks and Wild check only the points that they happen to visit, by which time wrong draws may
     be out. The steps of the envelope leave no spike unvisited.
     """
-    x = fine.edges[:-1] + fine.widths / 2
+    x = (fine.edges[:-1, None] + fine.widths[:, None] * [0.001, 0.999]).ravel()
+    log_areas = np.repeat(fine.log_areas, 2)
     bounds = target.shape.enclose(x, x)
-    alive = bounds.lo > -np.inf
+    alive = (bounds.lo > -np.inf) & (log_areas > fine.log_area + _LOG_UNREACHED)
     within = np.maximum.accumulate(alive) & np.maximum.accumulate(alive[::-1])[::-1]
-    if len(gap := x[within & (bounds.hi == -np.inf) & (fine.log_roof == -np.inf)]):
-        return float(gap[len(gap) // 2])
+    if (gap := within[::2] & (fine.log_roof <= NOTHING) & (bounds.hi[::2] == -np.inf)).any():
+        widest = (fine.widths * gap).argmax()
+        return float(fine.edges[widest] + fine.widths[widest] / 2)
     x, lo, hi = x[alive], bounds.lo[alive], bounds.hi[alive]
     slopes = bounds.slope_lo[alive], bounds.slope_hi[alive]
     central = (x > fine.quantile(_CENTRE[0])) & (x < fine.quantile(_CENTRE[1]))
-    for stride in (1, 8, 64, 512):
+    for stride in (1, 16, 256):
         rise = np.zeros(len(x))
         for shift, slope in zip((-stride, stride), slopes, strict=True):
             other = np.clip(np.arange(len(x)) + shift, 0, len(x) - 1)

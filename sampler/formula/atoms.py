@@ -10,7 +10,7 @@ from sampler.formula.exact import read_decimal
 from sampler.formula.names import CONSTANTS, INVERSES, TWO_PART_COMMANDS, apply, logarithm, raised
 from sampler.formula.spellings import from_scipy
 from sampler.formula.tokens import STARTS_A_VALUE, Token, token
-from sampler.formula.tree import ONE, ZERO, Neg, Node, Var, call
+from sampler.formula.tree import ONE, ZERO, Call, Neg, Node, Num, Var, call, substitute, walk
 from sampler.formula.values import IMPLIED, Arguments, Group, as_condition, as_tree
 
 Kind = Literal["number", "name", "bracket", "call", "fraction"]
@@ -63,6 +63,8 @@ class Atoms:
             item = self._rest.popleft()
             last = atoms[-1] if atoms else None
             if isinstance(item, Group):
+                if _is_index(item) and isinstance(last, Factor) and last.kind == "name":
+                    raise Refusal("subscript", item.span)
                 atoms.append(self._factor(item))
             elif item.type == "FUNCTION" or (item == "1" and self._next_is("SUB")):
                 atoms.append(self._function(item))
@@ -70,7 +72,7 @@ class Atoms:
                 if item.type == "NUMBER" and isinstance(last, Factor):
                     atoms += self._between(last, before, item)
                 atoms.append(self._factor(item))
-            elif isinstance(last, Factor) and (node := self._suffixed(last.node, item)):
+            elif isinstance(last, Factor) and (node := self._suffixed(last, item)):
                 atoms[-1] = replace(last, node=node, kind="call" if item == "!" else "fraction")
             elif item.type in ("SIGN", "TIMES", "POWER"):
                 atoms.append(item)
@@ -109,12 +111,14 @@ class Atoms:
         mark = self._choices.pick("ask_caret", span, ("**", "*"))
         return [token("POWER" if mark == "**" else "TIMES", mark, number.span)]
 
-    def _suffixed(self, node: Node, suffix: Token) -> Node | None:
+    def _suffixed(self, factor: Factor, suffix: Token) -> Node | None:
+        node = factor.node
         if suffix == "!":
             if self._next_is("BANG"):
                 raise Refusal("double_factorial", suffix.span)
             return call("factorial", node)
-        if suffix == "%" and not self._next_is(*STARTS_A_VALUE):
+        is_percent = factor.kind == "number" and not (suffix.spaced or self._next_is("NUMBER"))
+        if suffix == "%" and (is_percent or not self._next_is("SIGN", *STARTS_A_VALUE)):
             return node / 100
         if suffix in (".prod", ".sum"):
             self._rest.popleft()
@@ -147,11 +151,13 @@ class Atoms:
         if subscript is not None and not name.lower().startswith("log"):
             node = self._subscripted(name, subscript)
             return Factor(raised(node, as_tree(power)) if power else node, "call", name.span, True)
-        if power == Neg(ONE) or (power is not None and as_tree(power) == Neg(ONE)):
+        if power is not None and as_tree(power) == Neg(ONE):
             if name.lower() not in INVERSES:
                 raise Refusal("inverse", name.span, name=name)
             name, power = token("FUNCTION", "a" + name.lower(), name.span, name.spaced), None
-        if power is None and self._is_flattened_power(name):
+        if subscript is None and self._is_flattened_base(name):
+            subscript = self._factor(self._rest.popleft()).node
+        elif power is None and self._is_flattened_power(name):
             power = self._factor(self._rest.popleft()).node
 
         def called(group: Group) -> Node:
@@ -159,7 +165,7 @@ class Atoms:
             if subscript is None:
                 node = apply(arguments)
             else:
-                node = logarithm(*arguments.exactly("x"), as_tree(subscript))
+                node = logarithm(arguments.exactly("x")[0], as_tree(subscript))
             return node if power is None else raised(node, as_tree(power))
 
         group = self._brackets()
@@ -167,7 +173,20 @@ class Atoms:
             return self._method(name, group)
         if group is None:
             return Bare(name, lambda u: called(Group("(", ")", (u,), name.span)), bool(power))
-        return Factor(called(group), "call", (name.span[0], group.span[1]), name.spaced)
+        node = called(group)
+        if isinstance(node, Call) and node.args[0] == IMPLIED and (point := self._point(False)):
+            node = substitute(node, IMPLIED, point)  # N(0,1)(x)
+        return Factor(node, "call", (name.span[0], group.span[1]), name.spaced)
+
+    def _point(self, any_value: bool) -> Node | None:
+        """The `(x)` after an indicator or a family, which is no factor."""
+        following = self._rest[0] if self._rest else None
+        if not (isinstance(following, Group) and len(following.items) == 1):
+            return None
+        if not (any_value or isinstance(following.items[0], Var)):
+            return None
+        self._rest.popleft()
+        return as_tree(following)
 
     def _takes_a_list(self) -> bool:
         following = self._rest[0] if self._rest else None
@@ -190,6 +209,14 @@ class Atoms:
         script = self._operand(name)
         return script if isinstance(script, Group) else self._factor(script).node
 
+    def _is_flattened_base(self, name: Token) -> bool:
+        """`log2x`: a logarithm to base 2, or of 2x."""
+        if name.lower() != "log" or len(self._rest) < 2 or self._rest[0] not in ("2", "10"):
+            return False
+        is_argument = isinstance(self._rest[1], Token) and self._rest[1].type == "LETTER"
+        doubtful = is_argument and not self._rest[0].spaced
+        return doubtful and self._choices.pick("ask_argument", name.span, (False, True))
+
     def _is_flattened_power(self, name: Token) -> bool:
         """`sin2(x)`: a square that a copy has flattened, or sin(2x)."""
         if len(self._rest) < 2 or not isinstance(self._rest[1], Group) or name in ("√", "sqrt"):
@@ -209,15 +236,8 @@ class Atoms:
         if name == "I" and inside == ZERO and (group := self._brackets()):
             return call("i0", as_tree(group))
         condition = as_condition(subscript, name.span)
-        following = self._rest[0] if self._rest else None
-        if isinstance(following, Group) and len(following.items) == 1:
-            if (
-                isinstance(point := following.items[0], Var)
-                or IMPLIED in condition.children[0].children
-            ):
-                self._rest.popleft()
-                return as_condition(subscript, name.span, as_tree(point))
-        return condition
+        point = self._point(any_value=IMPLIED in walk(condition))
+        return condition if point is None else substitute(condition, IMPLIED, point)
 
     def _method(self, name: Token, frozen: Group | None) -> Factor:
         """SciPy's `norm.pdf(x, 0, 1)` and `norm(0, 1).pdf(x)`."""
@@ -228,3 +248,8 @@ class Atoms:
             group = replace(group, items=group.items + frozen.items)
         node = from_scipy(self._arguments(name, group), method[1:])
         return Factor(node, "call", (name.span[0], group.span[1]), name.spaced)
+
+
+def _is_index(group: Group) -> bool:
+    """The `[0]` of `x[0]`."""
+    return group.opener == "[" and len(group.items) == 1 and isinstance(group.items[0], Num)

@@ -97,6 +97,8 @@ class Data:
         count = count or self._size
         if isinstance(node, Mul | Div):
             return node.with_children(tuple(self._power(part, count) for part in node.children))
+        if isinstance(node, Call) and node.name == "exp":
+            return call("exp", count * node.args[0])
         return node if isinstance(node, Compare) else node**count
 
     def _is_whole(self, node: Node) -> bool:

@@ -51,9 +51,8 @@ def read_decimal(text: str, span: Span | None = None) -> Node:
 
 
 def as_decimal(value: Fraction) -> Decimal | None:
-    """The value with all its digits, or None if they never end."""
-    digits = value.numerator.bit_length() + value.denominator.bit_length()
-    context = Context(prec=digits, traps=[])
+    """The value with all its digits, or None if there are too many."""
+    context = Context(prec=2 * MAX_DIGITS, traps=[])
     decimal = context.divide(value.numerator, value.denominator).normalize(context)
     return None if context.flags[Inexact] else decimal
 
@@ -117,8 +116,9 @@ def _folded(node: Node) -> Node:
         case Pow(base, exponent):
             return _folded_power(base, exponent)
         case Compare(relation, left, right):
-            if None not in (sides := (exact(left), exact(right))):
-                return ONE if _RELATIONS[relation](*sides) else ZERO
+            first, second = exact(left), exact(right)
+            if first is not None and second is not None:
+                return ONE if _RELATIONS[relation](first, second) else ZERO
         case Where(Num(holds), then, otherwise):
             return then if holds else otherwise
         case Call("log", (Call("exp", (argument,)),)):
@@ -164,9 +164,13 @@ def _folded_power(base: Node, exponent: Node) -> Node:
         return ONE
     if power == 1:
         return base
-    if known and power and power.denominator == 1 and _bits(known) * abs(power) < _MOST_BITS:
-        if power == 2 or _bits(known) * abs(power) < 24:
-            return number(known ** int(power))
+    if (
+        known
+        and power
+        and power.denominator == 1
+        and (power == 2 or _bits(known) * abs(power) < 24)
+    ):
+        return number(known ** int(power))
     return Pow(base, exponent)
 
 
@@ -176,6 +180,7 @@ def _folded_call(name: str, argument: Fraction) -> Node | None:
     if name == "sqrt" and argument >= 0:
         root = Fraction(math.isqrt(argument.numerator), math.isqrt(argument.denominator))
         return number(root) if root**2 == argument else None
-    if name == "gamma" and argument in (1, 2):
-        return ONE
-    return {("exp", 0): ONE, ("log", 1): ZERO}.get((name, argument))  # type: ignore[arg-type]
+    if name == "log" and argument == 1:
+        return ZERO
+    gives_one = {"exp": (0,), "gamma": (1, 2), "factorial": (0, 1)}
+    return ONE if argument in gives_one.get(name, ()) else None

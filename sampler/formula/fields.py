@@ -78,6 +78,8 @@ def _family(meaning: Meaning) -> tuple[str, NamedFamily]:
         case Call(name, (point, *values)) if name in DENSITIES and point == X:
             family, arguments = DENSITIES[name], tuple(map(_constant, values))
             return family_text(family, arguments), (family, arguments)
+        case Call("gamma", _):
+            raise Refusal("arguments", name="gamma", usage="gamma(shape, rate)")
     raise Refusal("not_a_family", meaning.pieces[0].span)
 
 

@@ -89,8 +89,8 @@ class _Latex(Printer):
         text = ""
         for factor in _with_chains(_flattened(node)):
             shown = self.show(factor, Binding.QUOTIENT)
-            after_digit = text[-1:].isdigit() and shown.startswith(r"\frac")
-            text += r"\cdot " if text and (shown[0].isdigit() or after_digit) else ""
+            follows_number = shown.startswith(r"\frac") and re.search(r"(\d|\d\})$", text)
+            text += r"\cdot " if text and (shown[0].isdigit() or follows_number) else ""
             text += r"\," if text and is_condition(factor) else ""
             text += shown
         return text, Binding.PRODUCT
@@ -120,7 +120,8 @@ class _Latex(Printer):
 
     def call(self, name: str, args: tuple[Node, ...]) -> Printed:
         if name == "exp":
-            if _size(args[0], _LONGEST_RAISED + 1) <= _LONGEST_RAISED:
+            parts = list(walk(args[0]))
+            if len(parts) <= _LONGEST_RAISED and sum(isinstance(p, Div) for p in parts) < 2:
                 return "e" + self._raised(args[0]), Binding.POWER
         elif name == "factorial" and isinstance(args[0], Var | Num | Const):
             return self.show(args[0], Binding.ATOM) + "!", Binding.POWER

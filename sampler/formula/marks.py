@@ -4,10 +4,12 @@ import re
 from itertools import accumulate
 
 from sampler.formula.doubts import Choices, Refusal
-from sampler.formula.tokens import STARTS_A_VALUE, Token, ends_a_value, token
+from sampler.formula.limits import MAX_NESTING
+from sampler.formula.tokens import ENDS_A_VALUE, STARTS_A_VALUE, Token, ends_a_value, token
 
 _RELATIONS = ("RELATION", "IN")
 _LOOSER_THAN_A_SUM = ("RELATION", "IN", "COMMA", "WHEN", "ELSE", "AND", "OR", "COLON", "OTHERWISE")
+_MOST_LOST_BRACKETS = 8
 _SCIENTIFIC = re.compile(r"(?!1e)([\d.]+)e(-?)(\d+)")
 
 
@@ -16,9 +18,14 @@ def settle_marks(tokens: list[Token], choices: Choices, is_piece: bool) -> list[
     if any(one.type == "BAR" for one in tokens):
         tokens = _paired_bars(tokens, choices)
     tokens = _with_lost_brackets(_with_lost_carets(tokens, choices), choices)
-    for before, one in zip([None, *tokens], tokens, strict=False):
-        if one.type == "PLUS" and not (before is not None and ends_a_value([before])):
+    after_value, prefixes = False, 0
+    for one, depth in zip(tokens, _depths(tokens), strict=True):
+        if one.type == "PLUS" and not after_value:
             one.type = "SIGN"
+        after_value = one.type in ENDS_A_VALUE
+        prefixes = prefixes + 1 if one.type in ("SIGN", "NOT", "FUNCTION") else 0
+        if max(depth + (one.type == "OPEN"), prefixes) > MAX_NESTING:
+            raise Refusal("too_deep", one.span, most=MAX_NESTING)
     return _with_range_marked(tokens, choices, is_piece)
 
 
@@ -78,7 +85,7 @@ def _with_lost_carets(tokens: list[Token], choices: Choices) -> list[Token]:
         done.append(one)
         if "e" not in one:
             continue
-        tight = [other for other in tokens[i + 1 : i + 4]]
+        tight = tokens[i + 1 : i + 4]
         tight = tight[: next((j for j, other in enumerate(tight) if other.spaced), 3)]
         kinds = " ".join(other.type if other != "-" else "-" for other in tight)
         caret = token("POWER", "^", one.span)
@@ -86,8 +93,9 @@ def _with_lost_carets(tokens: list[Token], choices: Choices) -> list[Token]:
             doubtful = re.match(r"LETTER|- (LETTER|OPEN|NUMBER LETTER|CONSTANT LETTER)", kinds)
             if doubtful and choices.pick("ask_caret", one.span, (True, False)):
                 done.append(caret)
-        elif kinds.startswith("LETTER") and (parts := _SCIENTIFIC.fullmatch(one)):
-            if choices.pick("ask_caret", one.span, (False, True)):
+        elif parts := _SCIENTIFIC.fullmatch(one):
+            doubtful = re.match("LETTER|OPEN" if parts[2] else "LETTER", kinds)
+            if doubtful and choices.pick("ask_caret", one.span, (False, True)):
                 done[-1] = token("NUMBER", parts[1], one.span, one.spaced)
                 done += token("CONSTANT", "e", one.span), caret
                 done += [token("PLUS", "-", one.span)] * len(parts[2])
@@ -97,12 +105,16 @@ def _with_lost_carets(tokens: list[Token], choices: Choices) -> list[Token]:
 
 def _with_lost_brackets(tokens: list[Token], choices: Choices) -> list[Token]:
     """Nobody divides by 1: `1/1+x^2` and `√1-x^2` have probably lost their brackets."""
-    for i in reversed(range(len(tokens) - 3)):
-        mark, number, sign = tokens[i : i + 3]
-        if sign.type != "PLUS" or number.type != "NUMBER":
-            continue
-        if not ((mark == "/" and number == "1") or (mark == "√" and not sign.spaced)):
-            continue
+    starts = [
+        i
+        for i, (mark, number, sign) in enumerate(
+            zip(tokens, tokens[1:], tokens[2:-1], strict=False)
+        )
+        if sign.type == "PLUS"
+        and number.type == "NUMBER"
+        and ((mark == "/" and number == "1") or (mark == "√" and not sign.spaced))
+    ]
+    for i in reversed(starts[:_MOST_LOST_BRACKETS]):
         end, depth = i + 3, 0
         while end < len(tokens) and (depth or tokens[end].type not in _LOOSER_THAN_A_SUM):
             depth += (tokens[end].type == "OPEN") - (tokens[end].type == "CLOSE")
@@ -110,10 +122,10 @@ def _with_lost_brackets(tokens: list[Token], choices: Choices) -> list[Token]:
                 break
             end += 1
         inside = tokens[i + 1 : end]
-        span = (mark.span[0], inside[-1].span[1])
-        if any(one.type == "LETTER" for one in inside):
-            if choices.pick("ask_brackets", span, (True, False)):
-                tokens[i + 1 : end] = token("OPEN", "(", span), *inside, token("CLOSE", ")", span)
+        span = (tokens[i].span[0], inside[-1].span[1])
+        has_letter = any(one.type == "LETTER" for one in inside)
+        if has_letter and choices.pick("ask_brackets", span, (True, False)):
+            tokens[i + 1 : end] = token("OPEN", "(", span), *inside, token("CLOSE", ")", span)
     return tokens
 
 
@@ -127,7 +139,7 @@ def _with_range_marked(tokens: list[Token], choices: Choices, is_piece: bool) ->
         return tokens
     relations = [i for i in outer if tokens[i].type in _RELATIONS]
     if relations:
-        start = _bare_range(tokens, outer, relations)
+        start = _bare_range(tokens, outer, relations, choices)
     else:
         start = _bracketed_range(tokens, depths, outer, choices, is_piece)
     if start is None:
@@ -137,14 +149,21 @@ def _with_range_marked(tokens: list[Token], choices: Choices, is_piece: bool) ->
     return [*tokens[:start], token("WHEN", "if", tokens[start].span), *tokens[start:]]
 
 
-def _bare_range(tokens: list[Token], outer: list[int], relations: list[int]) -> int | None:
-    spaced = [i for i in outer if i < relations[0] and tokens[i].spaced and tokens[i] != ")"]
+def _bare_range(
+    tokens: list[Token], outer: list[int], relations: list[int], choices: Choices
+) -> int | None:
+    spaced = [
+        i for i in outer if i < relations[0] and tokens[i].spaced and tokens[i].type != "CLOSE"
+    ]
     if not spaced or not ends_a_value(tokens[: (start := spaced[-1])]):
         return None
     first = tokens[start]
     if len(relations) > 1:
         return start if first.type in STARTS_A_VALUE or first == "-" else None
     is_letter = first.type == "LETTER" and start + 1 == relations[0]
+    is_coefficient = start < 2 or tokens[start - 2].type not in ("POWER", "TIMES")
+    if is_letter and tokens[start - 1].type == "NUMBER" and is_coefficient:  # x + 2 y < 1
+        return choices.pick("ask_range", first.span, (start, None))
     is_bound = first.type == "NUMBER" and start + 1 == relations[0]
     return start if is_letter or is_bound or first == "‹" else None
 

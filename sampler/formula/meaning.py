@@ -7,7 +7,6 @@ from typing import Literal
 from sampler.formula.doubts import Choices, Refusal, Span
 from sampler.formula.exact import exact, tidy
 from sampler.formula.marks import settle_marks
-from sampler.formula.names import unknown_name
 from sampler.formula.spellings import density
 from sampler.formula.statements import Statements
 from sampler.formula.syntax import Builder
@@ -27,6 +26,7 @@ from sampler.formula.tree import (
     walk,
 )
 from sampler.formula.values import IMPLIED, Group, Piece, Value, as_list, as_pieces
+from sampler.formula.words import unknown_name
 
 Field = Literal["formula", "formula2d", "number", "proposal"]
 
@@ -94,10 +94,10 @@ def _variables(
     if field == "formula2d":
         variable, renamed = "x", {"x": X, "X": X, "y": Y, "Y": Y}
     else:
-        usual = [name for name in names if name in "xX"] or sorted(names, key=_unlikeliness)
-        variable = statements.variable or next(iter(usual), "x")
-        renamed = dict.fromkeys((variable, variable.lower(), variable.upper()), X)
-        variable = variable.lower() if variable.lower() in names else variable
+        likeliest = min((name for name in names if len(name) == 1), key=_unlikeliness, default="x")
+        variable = statements.variable or likeliest
+        # A phone capitalises the first letter of a field.
+        renamed = dict.fromkeys("xX" if variable in ("x", "X") else [variable], X)
     if field == "number":
         renamed = {}
     for name in names:
@@ -112,7 +112,7 @@ def _variables(
 
 
 def _unlikeliness(letter: str) -> int:
-    return "tθyzuk".find(letter) % 100
+    return "xXtθyzuk".find(letter) % 100
 
 
 def _settled(node: Node, renamed: dict[str, Node]) -> Node:

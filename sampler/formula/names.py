@@ -1,9 +1,6 @@
 """The one table of names: what each function, constant and family is called in any dialect."""
 
-import difflib
-import re
-from collections.abc import Callable, Collection
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
 from sampler.families import FAMILIES
@@ -11,15 +8,12 @@ from sampler.formula.doubts import Refusal, Span
 from sampler.formula.exact import exact, tidy, value_of
 from sampler.formula.functions import FUNCTIONS
 from sampler.formula.limits import MAX_VALUES
-from sampler.formula.source import GREEK
 from sampler.formula.spellings import (
     FALSE,
-    FAMILY_NAMES,
     SPELLINGS,
     TRUE,
     Spelling,
     from_name,
-    usage,
 )
 from sampler.formula.tree import (
     INF,
@@ -54,11 +48,6 @@ CONSTANTS: dict[str, Node] = {
 }  # fmt: skip
 INVERSES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 TAKES_A_CONDITION = ("where", "ifelse", "if", "i", "indicator", "ind", "boole", "and", "or")
-
-_MODULES = re.compile(
-    r"(?:(?:np|numpy|math|Math|scipy|sp|special|sympy|torch|jnp|mpmath)\.|(?:base|stats)::)*"
-)
-_STATS = re.compile(r"(?:stats|st|ss|sps|sts)\.")
 
 
 def raised(base: Node, exponent: Node) -> Node:
@@ -157,9 +146,9 @@ def _beta(arguments: Arguments) -> Node:
 def _binomial(arguments: Arguments) -> Node:
     """`binomial(10, 0.3)` is the family, and `binomial(10, x)` the coefficient."""
     values = arguments.positional
-    if len(values) == 2 and not arguments.keywords and not arguments.as_proposal:
-        if not is_constant(values[1]) or value_of(values[1]).is_integer():
-            return call("choose", *values)
+    is_pair = len(values) == 2 and not arguments.keywords and not arguments.as_proposal
+    if is_pair and (not is_constant(values[1]) or value_of(values[1]).is_integer()):
+        return call("choose", *values)
     return from_name(FAMILIES["binomial"], arguments)
 
 
@@ -168,6 +157,14 @@ def _sinc(arguments: Arguments) -> Node:
     scales = (PI,) if arguments.name == "np.sinc" else (ONE, PI)
     u = x if arguments.choices.pick("ask_sinc", arguments.span, scales) == ONE else PI * x
     return Where(Compare("==", u, ZERO), ONE, call("sin", u) / u)
+
+
+def _step(arguments: Arguments) -> Node:
+    x, at_zero = arguments.bind("x at_zero?")
+    assert x is not None
+    if at_zero is None or at_zero == ONE:
+        return Compare(">=", x, ZERO)
+    return Where(Compare("==", x, ZERO), at_zero, Compare(">", x, ZERO))
 
 
 def _conditions(join: Callable[[list[Node]], Node], arguments: Arguments) -> Node:
@@ -234,10 +231,11 @@ def _reciprocal(name: str) -> Spelling:
 
 # fmt: off
 _ALIASES = {
-    "log": "ln loge", "beta": "betafn", "sqrt": "√", "abs": "fabs absolute", "ceil": "ceiling", "sign": "sgn",
+    "log": "ln loge", "sqrt": "√", "abs": "fabs absolute", "ceil": "ceiling", "sign": "sgn",
     "asin": "arcsin", "acos": "arccos", "atan": "arctan", "asinh": "arcsinh arsinh",
     "acosh": "arccosh arcosh", "atanh": "arctanh artanh", "factorial": "fact", "mod": "remainder",
     "lgamma": "gammaln loggamma", "choose": "comb combin ncr nchoosek C", "Phi": "Φ ndtr",
+    "beta": "betafn",
 }
 _COMPOUND: dict[str, Spelling] = {
     "log": _log, "exp": _exp, "gamma Γ": _gamma, "beta B β": _beta, "binom binomial": _binomial,
@@ -258,7 +256,7 @@ _COMPOUND: dict[str, Spelling] = {
     "lbeta betaln": _taking("a b", lambda a, b: call("log", call("beta", a, b))),
     "sec": _reciprocal("cos"), "csc cosec": _reciprocal("sin"), "cot": _reciprocal("tan"),
     "sech": _reciprocal("cosh"), "csch": _reciprocal("sinh"), "coth": _reciprocal("tanh"),
-    "heaviside unitstep": _taking("x", lambda x: Compare(">=", x, ZERO)),
+    "heaviside unitstep": _step,
     "where ifelse if": _taking("condition then otherwise", Where),
     "I χ indicator ind boole int as.integer": _indicator,
     "logical_and and": partial(_conditions, all_of),
@@ -285,67 +283,7 @@ del NAMES["Exp"]
 
 # A letter is one of these names only where brackets follow it.
 LETTER_NAMES = {name for name in NAMES if len(name) == 1 and name.isalpha()} - {"Γ", "Φ"}
-_JOINABLE = re.compile(
-    "(?:arc|a)?(?:sin|cos|tan)h?|exp|ln|log|sqrt|abs|erfc?|sech?|csc|cot|min|max|pi|theta"
-)
-
-
-def function_name(word: str) -> str | None:
-    """The word without its module, if it names a function, family or constant."""
-    name = word[_MODULES.match(word).end() :]  # type: ignore[union-attr]
-    if stats := _STATS.match(name):
-        name = "stats." + name[stats.end() :]
-    elif name == "sinc" and word != name:
-        name = "np.sinc"
-    if name.lower() in CONSTANTS:
-        return name.lower() if len(name) > 1 or name in "eEπ∞" else None
-    if len(name) == 1:
-        return name if name in NAMES and name not in LETTER_NAMES else None
-    known = name in NAMES or name in TWO_PART_COMMANDS or name.lower() in NAMES
-    return name if known else None
 
 
 def apply(arguments: Arguments) -> Node:
-    name = arguments.name
-    if name.lower() in ("bernoulli", "expon", "lognorm", "triang", "chi2"):
-        arguments = replace(arguments, name=name.lower())
-    return (NAMES.get(name) or NAMES[name.lower()])(arguments)
-
-
-def split_word(word: str, defined: Collection[str]) -> list[str] | None:
-    """`xexp` as x and exp. None unless the parts look like a product that someone would write."""
-    parts: list[str] = []
-    position = 0
-    while position < len(word) and word.isalpha():
-        joined = _JOINABLE.match(word.lower(), position)
-        parts.append(word[position : joined.end() if joined else position + 1])
-        position += len(parts[-1])
-    free = {part for part in parts if len(part) == 1 and part not in "eE" and part not in defined}
-    repeats = any(a == b for a, b in zip(parts, parts[1:], strict=False))
-    dangling_e = len(parts) > 1 and parts[-1] == "e" and parts[-2] in NAMES and len(parts[-2]) > 1
-    miscased = any(part.lower() == "theta" != part for part in parts)
-    if not parts or repeats or dangling_e or miscased or (len(free) > 1 and free != {"x", "y"}):
-        return None
-    return parts
-
-
-def unknown_name(word: str, span: Span) -> Refusal:
-    """Why the word cannot be read, with the nearest thing that can."""
-    shown, plain = word[:30], word[_MODULES.match(word).end() :].lower()  # type: ignore[union-attr]
-    if plain in ("piecewise", "select", "which", "ifs", "switch", "case_when", "elif", "then"):
-        return Refusal("foreign", span, name=shown, spelling="where(x < 1, x, 2 - x)")
-    if plain == "nan":
-        return Refusal("undefined", span)
-    stem = re.sub(
-        r"^.*\.(?!s\.dist|dist)|[._]?(?:s\.)?(?:distribution|dist|pdf|pmf|rnd)$", "", plain
-    )
-    for guess in (stem, stem[1:]) if stem != plain or plain[0] in "dr" else ():
-        starts = [name for name in FAMILY_NAMES if len(guess) > 2 and name.startswith(guess[:5])]
-        if starts or not stem:
-            family = FAMILY_NAMES[starts[0] if starts else "normal"]
-            return Refusal("foreign", span, name=shown, spelling=usage(family))
-    known = [*FUNCTIONS, *FAMILIES, *GREEK, "ln", "pi", "inf", *(n for n in NAMES if len(n) > 3)]
-    swapped = [name for name in known if sorted(name) == sorted(plain)]
-    if near := swapped or difflib.get_close_matches(plain, known, 1, 0.65):
-        return Refusal("misspelt", span, near[0], name=shown, near=near[0])
-    return Refusal("unknown", span, name=shown)
+    return (NAMES.get(arguments.name) or NAMES[arguments.name.lower()])(arguments)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 
-from sampler.formula.exact import as_decimal, number
+from sampler.formula.exact import as_decimal
 from sampler.formula.spellings import DENSITIES
 from sampler.formula.tree import (
     ONE,
@@ -92,7 +92,8 @@ class Printer:
     def number(self, value: Fraction) -> Printed:
         decimal = as_decimal(value)
         if decimal is None:
-            return self.printed(number(value))
+            top, bottom = map(Decimal, value.as_integer_ratio())
+            return f"{top}/{bottom}", Binding.QUOTIENT
         return decimal_text(decimal), Binding.ATOM
 
     def name(self, name: str) -> str:

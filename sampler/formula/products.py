@@ -13,7 +13,7 @@ from sampler.formula.doubts import Choices, Refusal
 from sampler.formula.limits import Meter
 from sampler.formula.names import raised
 from sampler.formula.tokens import Token
-from sampler.formula.tree import ONE, Call, Div, E, Mul, Neg, Node, Pow, call, is_constant
+from sampler.formula.tree import ONE, Add, Call, Div, E, Mul, Neg, Node, Pow, call, is_constant
 from sampler.formula.values import Group, Value, is_test
 
 # How many following factors a power or bare function may take in.
@@ -113,11 +113,11 @@ class Products:
         taken = [first, *self._take("ask_argument", name, rest, counts)]
         span, argument = (name.span[0], max(name.span[1], taken[-1].span[1])), self._product(taken)
         doubtful = first.powered and not (is_root or function.powered)
-        if doubtful and isinstance(argument, Pow):
-            if self._choices.pick("ask_argument", span, (False, True)):
-                node = raised(function.apply(argument.base), argument.exponent)
-                return Factor(self._meter.check(node), "call", span, name.spaced)
-        node = function.apply(self._meter.check(argument))
+        is_outside = (False, doubtful and isinstance(argument, Pow))  # sin x^2
+        if self._choices.pick("ask_argument", span, is_outside) and isinstance(argument, Pow):
+            node = raised(function.apply(argument.base), argument.exponent)
+        else:
+            node = function.apply(self._meter.check(argument))
         return Factor(self._meter.check(node), "call", span, name.spaced)
 
 
@@ -162,7 +162,8 @@ def _exponent_counts(base: Factor, exponent: Factor, rest: deque[Factor]) -> lis
         return [0]
     elif not _is_fixed(exponent):
         if following.mark == "/":  # e^-x/2, but not e^-x/x or e^-x^2/sqrt(pi)
-            plain = _is_fixed(following) and following.kind != "call"
+            is_sum = isinstance(following.node, Add)
+            plain = _is_fixed(following) and following.kind != "call" and not is_sum
             doubtful = plain and (of_e or exponent.negative)
         else:  # e^-x(1-x)
             beside = not (following.mark or following.spaced or following.powered)

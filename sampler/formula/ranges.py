@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sampler.formula.exact import tidy, value_of
 from sampler.formula.tree import (
     INF,
+    ONE,
     ZERO,
     Add,
     Call,
@@ -112,7 +113,7 @@ def _preimage(side: Node, lo: Node | None, hi: Node | None) -> Range:
         return LINE
     (inner,), others = varying, tuple(filter(is_constant, side.children))
     match side:
-        case Call("abs") if hi is not None:
+        case Call("abs") if lo is None and hi is not None:
             return _preimage(inner, -hi, hi)
         case Add():
             return _preimage(inner, lo and lo - Add(others), hi and hi - Add(others))
@@ -126,22 +127,21 @@ def _preimage(side: Node, lo: Node | None, hi: Node | None) -> Range:
 
 
 def without_bounds(tree: Node, ends: Range) -> Node:
-    """The tree without the factors that only repeat `ends`."""
+    """The tree without the bounds on x that hold throughout `ends`."""
     lo, hi = ends.floats
 
-    def repeats(factor: Node) -> bool:
-        if not isinstance(factor, Compare) or factor.relation in ("==", "!="):
+    def holds(condition: Compare) -> bool:
+        if condition.relation == "==":
             return False
-        if any(isinstance(part, Call) and not is_constant(part) for part in factor.children):
-            return False
-        return _solutions(factor).floats in ((lo, math.inf), (-math.inf, hi)) and (
-            _solutions(factor) is not LINE
-        )
+        found = _solutions(condition)
+        return found is not LINE and found.floats[0] <= lo and hi <= found.floats[1]
 
     def trimmed(node: Node) -> Node:
         if not isinstance(node, Mul):
             return node
-        kept = tuple(factor for factor in node.factors if not repeats(factor))
-        return node if not kept else kept[0] if len(kept) == 1 else Mul(kept)
+        if not all(holds(factor) for factor in node.factors if isinstance(factor, Compare)):
+            return node
+        kept = tuple(factor for factor in node.factors if not isinstance(factor, Compare))
+        return Mul(kept) if len(kept) > 1 else kept[0] if kept else ONE
 
     return rewrite(tree, trimmed)

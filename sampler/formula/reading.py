@@ -29,7 +29,7 @@ T = TypeVar("T")
 Finish = Callable[[Meaning], tuple[str, T]]
 
 _MOST_READINGS = 8
-_MOST_PASSES = 24
+_MOST_PASSES = 16
 # Further readings and repairs each take another pass, so a long text gets fewer of them.
 _CHARACTERS_FOR_PASSES = 12_000
 _LONGEST_TO_REPAIR = 300
@@ -88,7 +88,7 @@ def _formula(variables: int, meaning: Meaning) -> tuple[str, Formula]:
     else:
         shown = without_bounds(body, ends) if ends and expansion.has_range else body
         latex = to_latex(shown, meaning.variable)
-    latex += shown_range if len(meaning.pieces) < 3 else ""
+    latex += shown_range if written is meaning.pieces[0].value else ""
     pair = None if ends is None else (ends.lo, ends.hi)
     return text, Formula(text, tree, antilog, latex, pair, expansion.discrete)
 
@@ -163,9 +163,14 @@ def _explained(refusal: Refusal, text: str, attempt: Callable[[str], str]) -> In
     if len(text) > _LONGEST_TO_REPAIR:
         return refusal
     if refusal.code in _COMMA_SYMPTOMS:
-        for chosen in _choices(commas):
-            if _spellings(mended := _with_points(text, chosen, None), attempt):
-                return InputError("formula.decimal_comma", span=chosen[0], suggestion=mended)
+        spans = {_with_points(text, chosen, None): chosen[0] for chosen in _choices(commas)}
+        working = [other for other in spans if _spellings(other, attempt)]
+        if len(working) > 1 and refusal.code == "formula.arguments":
+            return Refusal("arguments_or_comma", refusal.span, None, **refusal.details)
+        if working:
+            return InputError(
+                "formula.decimal_comma", span=spans[working[0]], suggestion=working[0]
+            )
     refusal.suggestion = _mended(refusal, text, attempt)
     return refusal
 
@@ -208,7 +213,7 @@ def _fixes(refusal: Refusal, text: str) -> Iterator[str]:
     start, end = refusal.span
     if refusal.fix is not None:
         yield text[:start] + refusal.fix + text[end:]
-    elif refusal.code == "formula.no_value":
+    elif refusal.code == "formula.no_value" and refusal.details["name"] not in ("f", "g"):
         yield f"{text.rstrip()}, {refusal.details['name']} = 1"
     elif refusal.code == "formula.unclosed":
         opener = normalise(text[start:end]).text

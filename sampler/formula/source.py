@@ -133,7 +133,6 @@ _UNICODE = _rules(
     (r"(\d{0,9})([¼-¾⅐-⅞])", lambda m: f"({m[1]}{'+' if m[1] else ''}{plain_text(m[2])})"),
     (r"(?<![\d.])(\d{1,9})⁄(\d{1,9})", lambda m: f"({m[1]}/{m[2]})"),
     (r"(?<![\d.])0·(?=\d)", "0."),
-    (r"[^\x00-\x7f]", lambda m: _plain_character(m[0])),
 )
 _LATEX = _rules(
     (r"\\\\(?=(?:d?frac|sqrt|left|right|pi|exp|sin|cos|ln|log|cdot|theta)(?![A-Za-z]))", "\\"),
@@ -155,7 +154,13 @@ _SPACES = re.compile(r"\s{2,}|[^\S\n ]")
 _COMMENTS = re.compile(r"#.*")
 _PLAIN = _rules(
     (r"^\s?r(?=[\"'])|```(?:\w{1,10}\n)?|[$`\"]|^\s?'|'\s?$|(?m:^ ?>>> )", ""),
-    (r"(?<=[^\d.])\.\s?$", ""),
+    (r"(?<=[^\d.])\.(?=\s?(?:$|[;⟧]))", ""),
+    (r"(?i)(?<=\bpi)\(\)", ""),
+    (r"\{,\}", ","),
+    (r"(?<![\w.^])(\d{1,9})C(\d{1,9}|[a-z](?![a-z]))", lambda m: f" comb({m[1]}, {m[2]})"),
+    (r"\.\\(p[dm]f|cdf) ", lambda m: f".{m[1]}"),
+    (r"(?i)\b(student|discrete|shifted)[- ](?=t\b|uniform|exponential)", lambda m: f"{m[1]}_"),
+    (r"(?i)\blog-(?=normal)", "log"),
     (r"(?:\{\})?_\{?(\w{1,9})\}? ?\\?C ?_(?:\{(\w{1,9})\}|(\d{1,9}|\w))",
      lambda m: f" comb({m[1]}, {m[2] or m[3]})"),
     (r"(?:χ|\bchi) ?\^ ?(?:2|\{2\})(?= ?[(_])", " chisq"),
@@ -167,11 +172,18 @@ def _single_spaced(source: Source) -> Source:
     return source.sub(_SPACES, lambda m: "\n" if "\n" in m[0] or "\r" in m[0] else " ")
 
 
+def _in_plain_characters(source: Source) -> Source:
+    plain = {character: _plain_character(character) for character in set(source.text)}
+    origins = [at for c, at in zip(source.text, source.origins, strict=True) for _ in plain[c]]
+    return Source(source.text.translate(str.maketrans(plain)), origins)
+
+
 def normalise(typed: str) -> Source:
     source = Source(typed, [(i, i + 1) for i in range(len(typed))])
     if not typed.isascii():
         for rule in _UNICODE:
             source = source.sub(*rule)
+        source = _in_plain_characters(source)
     source = _single_spaced(source.sub(_COMMENTS, ""))
     if "\\" in source.text:
         if "\\)" not in source.text:

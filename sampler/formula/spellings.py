@@ -15,7 +15,8 @@ from sampler.formula.values import IMPLIED, Arguments, Keyword, as_tree
 
 Spelling = Callable[[Arguments], Node]
 
-TRUE, FALSE = Var("T"), Var("F")
+TRUE, FALSE = Var("TRUE"), Var("FALSE")
+_FLAGS: dict[Node, Node] = {TRUE: TRUE, FALSE: FALSE, Var("T"): TRUE, Var("F"): FALSE}
 
 
 def density_name(family: Family) -> str:
@@ -45,9 +46,10 @@ def _bound(arguments: Arguments, signature: str) -> list[Node]:
     slots = [slot.partition("=") for slot in signature.split()]
     values = arguments.bind(" ".join(names + "?" * len(mark) for names, mark, _ in slots))
     bound = [value or defaults[slot[2]] for value, slot in zip(values, slots, strict=True)]
-    for value, (_, _, default) in zip(bound, slots, strict=True):
-        if default in ("T", "F") and value not in (TRUE, FALSE):
-            raise arguments.misuse(", ".join(slot[0].partition("|")[0] for slot in slots))
+    if slots[-1][2] in ("T", "F"):
+        if bound[-1] not in _FLAGS:
+            raise arguments.misuse(", ".join(slot[0].partition("|")[0] for slot in slots[:-1]))
+        bound[-1] = _FLAGS[bound[-1]]
     return bound
 
 
@@ -123,6 +125,9 @@ _SCIPY_DISCRETE: dict[str, tuple[str, Callable[..., Node]]] = {
         density("discrete_uniform", k, low + loc, high + loc - 1))),
 }
 
+# Desmos's distributions that take the same parameters as SciPy's.
+_DESMOS = {"normaldist": "norm", "tdist": "t", "poissondist": "poisson", "binomialdist": "binom"}
+
 # Other names for a parameter, by its role.
 _KEYWORDS = {
     "mean": "mean mu loc lambda rate λ", "sd": "sd std sigma scale", "rate": "lambda lam beta β",
@@ -153,8 +158,14 @@ def _pnorm(arguments: Arguments) -> Node:
     return call("Phi", tidy((q - mean) / sd if lower == TRUE else (mean - q) / sd))
 
 
+def _scipy_name(arguments: Arguments) -> str:
+    return _DESMOS.get(arguments.name) or arguments.name.lower().removeprefix("stats.")
+
+
 def from_scipy(arguments: Arguments, method: str) -> Node:
-    name = arguments.name.removeprefix("stats.")
+    name = _scipy_name(arguments)
+    if arguments.name in _DESMOS and name in _SCIPY_DISCRETE:
+        method = method.replace("pdf", "pmf")
     table = _SCIPY_DISCRETE if method.endswith("pmf") else _SCIPY
     if name not in table or (method in ("cdf", "sf") and name != "norm"):
         raise Refusal("scipy", arguments.span, name=f"{name}.{method}")
@@ -169,7 +180,7 @@ def from_scipy(arguments: Arguments, method: str) -> Node:
 
 def _frozen(arguments: Arguments) -> Node:
     """`stats.norm(0, 1)`, with no method after it."""
-    discrete = arguments.name.removeprefix("stats.") in _SCIPY_DISCRETE
+    discrete = _scipy_name(arguments) in _SCIPY_DISCRETE
     return from_scipy(_with_point(arguments), "pmf" if discrete else "pdf")
 
 
@@ -242,12 +253,13 @@ def usage(family: Family) -> str:
     return f"{density_name(family)}(x, {values})"
 
 
-FAMILY_NAMES = {name: family for name, family in FAMILIES.items()} | {
+FAMILY_NAMES = FAMILIES | {
     alias: FAMILIES[name] for name, aliases in _TEXTBOOK.items() for alias in aliases.split()
 }
 
 SPELLINGS: dict[str, Spelling] = {
     **dict.fromkeys(("expon", "lognorm", "triang", "weibull_min", "randint", "chi2"), _frozen),
+    **dict.fromkeys(_DESMOS, _frozen),
     **{f"stats.{name}": _frozen for name in _SCIPY | _SCIPY_DISCRETE},
     **{name: partial(_from_r, name) for name in _R},
     **{name: partial(from_name, family) for name, family in FAMILY_NAMES.items()},

@@ -23,11 +23,11 @@ _HEADS = [
         r"\((?P<parameters>[^()]{0,200})\))",
         rf"(?:(?:const )?{_NAME}{_IS} ?)?\(?(?P<parameters>{_LETTER})\)? ?(?:->|=>(?! ?\d+$))",
         rf"{_TITLE}(?:\^?\*|\^\{{\*\}})? ?[(\[](?P<parameters>[^()\[\]<>]{{1,60}})[)\]]{_IS}",
-        rf"{_NAME} ?(?:∝|~(?!=))|[=∝]|return\b",
+        rf"{_NAME} ?(?:∝|~(?!=))|[=∝]",
     )
 ]
 _ASSIGNMENT = re.compile(rf"(\\?{_NAME}) ?(?::=|=(?!=)|<-(?= |c\())")
-_FIRST_NAME = re.compile(r"\s?\\?([^\W\d_]\w*?)_?(?: ?[,;|:]|\s?$)")
+_FIRST_NAME = re.compile(r"\s?(?:[A-Z] ?= ?)?\\?([^\W\d_]\w*?)_?(?: ?[,;|:]|\s?$)")
 _MARKS = re.compile(f"[{re.escape(OPENING + CLOSING)},;\n]")
 _NUMBERS = r"(-?\d{1,15}(?: ?, ?-?\d{1,15}){0,99})"
 _WHOLE_NUMBERS = re.compile(
@@ -38,7 +38,7 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"(?m)^(?:import \w|from [\w.]{1,40} import |library\().*", ""),
-        (r"(?<=[-+*/^=:(&|])\n|\n(?=[-+*/^={]|else\b)|(?<=else)\n|(?<=\))\n(?=return)", " "),
+        (r"(?<=[-+*/^=:(&|])\n|\n(?=[-+*/^={]|else\b)|(?<=else)\n", " "),
         (r"(?:[,;&] ?)?(?:\( ?)\\?(?:otherwise|elsewhere|else) ?\)", " otherwise"),
         (r"(?i)(?:[,;&] ?){0,2}\\?\b(?:otherwise|elsewhere|o\.w\b\.?|o/w|else(?= ?(?:[;⟧]|$)))",
          " otherwise"),
@@ -47,6 +47,12 @@ _REWRITES = [
         (r" ?= ?(?:y|f ?\(x\))$", ""),
     )
 ]  # fmt: skip
+_EARLY_RETURN = re.compile(
+    r"\b(?:el)?if ([^:\n]{1,200}): ?return ([^\n]{1,200}?)"
+    r"(?:\s?else ?: ?|\s(?=(?:el)?if |return\b))"
+)
+_RETURN = re.compile(r"\breturn\b")
+_SPREADSHEET_LOG = re.compile(r"(?i)\blog\b")
 _LAMBDA = re.compile(r"\blambda ([^\W\d][^:()]{0,100}):")
 _NUMBER_SET = re.compile(rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZ])\b")
 
@@ -70,6 +76,10 @@ def canonical(name: str) -> str:
 def split_statements(source: Source) -> Statements:
     for rewrite in _REWRITES:
         source = source.sub(*rewrite)
+    source = source.sub(_EARLY_RETURN, lambda match: f"{match[2]} if {match[1]} else ")
+    source = source.sub(_RETURN, "")
+    if source.text.startswith("="):
+        source = source.sub(_SPREADSHEET_LOG, "LOG")
     source = source.sub(_LAMBDA, lambda match: f"function({match[1]})")
     source = source.sub(_WHOLE_NUMBERS, _whole_range).sub(_NUMBER_SET, _number_set)
     statements = Statements(loops=re.findall(r"\bfor (\w{1,30}) in\b", source.text))
@@ -80,11 +90,11 @@ def split_statements(source: Source) -> Statements:
             statements.pieces.append(part)
             continue
         value = part[match.end() :].strip()
-        mention = re.compile(re.escape(match[1].lstrip("\\")) + "|" + re.escape(name))
+        spellings = [name, *(word for word, letter in GREEK.items() if letter == name)]
         is_title = name in ("f", "y") and not statements.pieces and part is parts[0]
         if is_title and not re.match(r"[\d.\s]+$|c\(|np\.array|\[", value.text):
             statements.pieces.append(value)
-        elif any(mention.search(other.text) for other in parts if other is not part):
+        elif any(word in other.text for other in parts if other is not part for word in spellings):
             statements.definitions.append((name, value))
         elif statements.pieces:
             raise Refusal("unused", part.span(), "", name=name)
@@ -108,7 +118,7 @@ def _unwrapped(source: Source, statements: Statements, depth: int = 0) -> Iterat
                 if first := _FIRST_NAME.match(parameters):
                     statements.variable = canonical(first[1])
                 listed = _split(part[slice(*match.span("parameters"))])
-                yield from (one for one in listed if _ASSIGNMENT.match(one.text))
+                yield from (one for one in listed[1:] if _ASSIGNMENT.match(one.text))
             is_code = is_code or "code" in match.groupdict()
             part = part[match.end() :].strip()
         if is_code and part.text.startswith("{") and part.text.endswith("}"):

@@ -89,7 +89,7 @@ def _syntax_tree(tokens: list[Token]) -> lark.Tree[Token]:
         except lark.UnexpectedToken:
             raise Refusal("syntax", one.span, found=one[:20].replace("›", "|")) from None
     try:
-        return cast(lark.Tree[Token], parser.feed_eof())
+        return cast(lark.Tree[Token], parser.feed_token(lark.Token("$END", "")))
     except lark.UnexpectedToken:
         raise Refusal("unfinished", tokens[-1].span, "") from None
 

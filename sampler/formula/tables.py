@@ -2,25 +2,30 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sampler.errors import InputError
 from sampler.formula.doubts import Refusal
-from sampler.formula.exact import exact, read_decimal, tidy
+from sampler.formula.exact import read_decimal, tidy
 from sampler.formula.expansion import table_rows
 from sampler.formula.limits import MAX_LENGTH, MAX_VALUES
 from sampler.formula.meaning import Meaning
 from sampler.formula.printing import to_text
 from sampler.formula.reading import read_once
 from sampler.formula.source import plain_text
-from sampler.formula.tree import Call, Neg, Node, as_node
+from sampler.formula.tree import ZERO, Call, Neg, Node, as_node
 
-_PLAIN_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
+_PLAIN_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+]?) ?({_PLAIN_NUMBER})(?: ?/ ?({_PLAIN_NUMBER}))? ?(%?)", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-_HAS_COMMA = re.compile(r"[-+]?[\d.' ]*\d,\d[\d,.eE+-]* ?%?")
+# Meant as data, even if it turns out to be no number: it must not pass for a heading.
+_DATA = re.compile(
+    r"(?i)[-+$€£(]* ?\.?\d(?:[\d ./%]*|\S*(?: ?%)?)|#[A-Z/0]+[!?]?|n/?a|nan|-?inf|-|.{1,10}\d\.\d+"
+)
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum)s?:?|合計|総計|計|Σ")
+_WEIGHT_HEADING = re.compile(r"(?i)weight|prob|freq|count|p$|w$|[pf]\(|重み|確率|度数")
+_MOST_CELLS = 10 * MAX_VALUES
 
 
 @dataclass(frozen=True)
@@ -28,131 +33,166 @@ class _Cell:
     text: str
     line: int
 
+    @property
+    def is_data(self) -> bool:
+        return _DATA.fullmatch(self.text) is not None
+
+
+Rows = list[list[_Cell]]
+
 
 def read_table(pasted: str) -> str:
     """The formula for a column or row of weights (for 1, 2, ...), or of values and weights."""
     if len(pasted) > 2 * MAX_LENGTH:
         raise Refusal("too_long", most=f"{2 * MAX_LENGTH:,}")
-    rows = _body(list(_rows(plain_text(pasted))))
-    if len(rows) <= 2 < len(rows[0]) or (len(rows) == 1 and not _is_pair(pasted)):
-        if len(rows[0]) != len(rows[-1]):
-            raise Refusal("table_shape", line=rows[-1][0].line)
-        rows = [list(column) for column in zip(*rows, strict=True)]
-    if len(rows) > MAX_VALUES:
-        raise Refusal("too_many_values", most=f"{MAX_VALUES:,}")
-    for row in rows:
-        if len(row) != len(rows[0]) or len(row) > 2:
-            raise Refusal("table_shape", line=row[0].line)
-    columns = [_numbers(column) for column in zip(*rows, strict=True)]
-    values = columns[0] if len(columns) == 2 else map(as_node, range(1, len(rows) + 1))
-    entries = tuple(part for pair in zip(values, columns[-1], strict=True) for part in pair)
-    table_rows(entries)
-    text = to_text(Call("table", entries))
-    if len(text) > MAX_LENGTH:
-        raise Refusal("too_long", most=f"{MAX_LENGTH:,}")
-    return text
-
-
-def _is_pair(pasted: str) -> bool:
-    """One line of two cells is a value and its weight if it is laid out as `as_table` does."""
-    return re.fullmatch(r"\s*-?\d+(?:\t|: ?)\S+\s*", pasted) is not None
-
-
-def _rows(text: str) -> Iterator[list[_Cell]]:
+    text = as_table(pasted) or plain_text(pasted)
     lines = text.splitlines()
-    numeric = [line for line in lines if re.match(r"[\W_]*\d", line)] or lines
-    if len(numeric) == 1 and ":" in numeric[0] and re.search(r"\d ?: ?[\d.]", numeric[0]):
-        lines = numeric = re.split(r"[;,] |;|,(?=-?\d+ ?:)", numeric[0].strip("{} "))
-    delimiter = _delimiter("\n".join(numeric))
+    if len(text.strip().splitlines()) == 1 and re.search(r"\d ?: ?[\d.]", text):
+        lines = re.split(r"[;,] |;|,(?=-?\d+ ?:)", text.strip("{} \r\n"))
+    delimiter = _delimiter(lines)
+    columns = _columns(_cells(lines, delimiter), delimiter)
+    if len(columns[0]) > MAX_VALUES:
+        raise Refusal("too_many_values", most=f"{MAX_VALUES:,}")
+    *values, weights = (_numbers(column, delimiter) for column in columns)
+    keys = values[0] if values else map(as_node, range(1, len(weights) + 1))
+    entries = tuple(part for pair in zip(keys, weights, strict=True) for part in pair)
+    table_rows(entries)
+    if len(formula := to_text(Call("table", entries))) > MAX_LENGTH:
+        raise Refusal("too_long", most=f"{MAX_LENGTH:,}")
+    return formula
+
+
+def _delimiter(lines: list[str]) -> str:
+    """A comma parts cells only where nothing else does, and where it is no decimal comma."""
+    unquoted = [re.sub(r'"[^"]*"', "0", line) for line in lines]
+    ends_in_number = [line for line in unquoted if re.search(r"[\d%][\s\])|;,]*$", line[-40:])]
+    data = [line for line in unquoted if re.match(r"\W*\d", line)] or ends_in_number
+    for mark in "\t;|:":
+        if 2 * sum(mark in line for line in data) > len(data):
+            return mark
+    data = [line.strip() for line in data]
+    spaced = r"\d+,\d+(?: +\d+(?:,\d+)?)+" if len(data) == 1 else r"-?\d+ +\d+(?:,\d+)? ?%?"
+    if not any("," in line for line in data) or all(re.fullmatch(spaced, line) for line in data):
+        return " "
+    if len(data) == 1 and ", " in data[0] and (decimal := re.search(r"\b0,\d+", data[0])):
+        raise Refusal("table_comma", line=1, found=decimal[0][:20])
+    has_headings = any(re.fullmatch(r"[^\d,]+,[^\d,]+", line) for line in lines[:10])
+    if (
+        len(data) == 1
+        or has_headings
+        or not all(re.fullmatch(r"\d{1,9}(,\d+)? ?%?", d) for d in data)
+    ):
+        return ","
+    # Each line is like `0,25`: a decimal, or a value and its weight.
+    wholes = [int(re.split("[, %]", line)[0]) for line in data]
+    if len(set(wholes)) < len(wholes) or not all(re.search(r",(?!0\d)", line) for line in data):
+        return "\t"
+    if wholes == list(range(wholes[0], wholes[-1] + 1)) and wholes[-1] > 1:
+        return ","
+    number = next(i for i, line in enumerate(unquoted, 1) if line.strip() == data[0])
+    raise Refusal("table_comma", line=number, found=data[0][:20])
+
+
+def _cells(lines: list[str], delimiter: str) -> Rows:
+    """The rows that hold anything but a total."""
+    rows: Rows = []
     for number, line in enumerate(lines, 1):
         if delimiter == " ":
-            line = re.sub(r" (?=[%/])|(?<=/) ", "", line)
-        line = re.sub(r"^ ?(?:c\(|[\[(])|[\])] ?$", "", line)
+            line = re.sub(r" (?=[%/])|(?<=/) ", "", " ".join(line.split()))
+        line = re.sub(r"^(?:c\(|[\[(])(.*)[\])]$", r"\1", line)
         try:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            texts = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
         except csv.Error:
             raise Refusal("table_shape", line=number) from None
-        yield [_Cell(cell.strip(), number) for cell in cells]
+        cells = [_Cell(text.strip().lstrip("'"), number) for text in texts]
+        first = next((cell.text for cell in cells if cell.text), "")
+        if (
+            first.strip(":-`") and not first.startswith("```") and not _TOTAL.fullmatch(first)
+        ) or first == "-":
+            rows.append(cells)
+    return rows
 
 
-def _delimiter(text: str) -> str:
-    """A comma parts cells only where nothing else does, and it is no decimal comma."""
-    unquoted = re.sub(r'"[^"\n]*"', "0", text)
-    lines = [line.strip() for line in unquoted.splitlines()]
-    for mark in "\t;|:":
-        if mark in unquoted:
-            return mark
-    if "," not in unquoted or all(re.fullmatch(r"-?\d+ +\d+(?:,\d+)? ?%?", one) for one in lines):
-        return " "
-    if all(re.fullmatch(r"\d+(?:,\d+)? ?%?", line) for line in lines):
-        # `0,25` on each line is a decimal if the part before the comma cannot be a table's values.
-        wholes = [line.partition(",")[0] for line in lines]
-        if len(set(wholes)) < len(wholes) or any(re.search(r",0\d", line) for line in lines):
-            return "\t"
-    if len(lines) == 1 and re.fullmatch(r"\d+,\d+(?: +\d+,\d+)+", lines[0]):
-        return " "
-    if len(lines) == 1 and re.search(r"\d, ", lines[0]) and re.search(r"\b0,\d", lines[0]):
-        raise Refusal("table_comma", line=1, found=re.findall(r"\b0,\d+", lines[0])[0][:20])
-    return ","
-
-
-def _looks_numeric(cell: _Cell) -> bool:
-    return any(pattern.fullmatch(cell.text) for pattern in (_NUMBER, _GROUPED, _HAS_COMMA))
-
-
-def _body(rows: list[list[_Cell]]) -> list[list[_Cell]]:
-    """The cells that hold numbers: without titles, headings, totals, and empty rows or columns."""
-    rows = [row for row in rows if any(cell.text for cell in row)]
-    rows = [row for row in rows if not _TOTAL.fullmatch(next(c.text for c in row if c.text))]
-    while rows and not _holds_data(rows[0]):
-        rows.pop(0)
-    if not rows:
-        raise Refusal("table_empty")
-    width = max(map(len, rows))
+def _columns(rows: Rows, delimiter: str) -> Sequence[Sequence[_Cell]]:
+    """The weights, after their values if there are any: without titles, headings or labels."""
+    start = _first_data_row(rows, has_spaces=delimiter == " ")
+    headings = [cell.text for row in rows[:start][-1:] for cell in row]
+    rows, width = rows[start:], max(map(len, rows[start:]))
+    if len(rows) * width > _MOST_CELLS:
+        raise Refusal("too_many_values", most=f"{MAX_VALUES:,}")
     padded = [row + [_Cell("", row[0].line)] * (width - len(row)) for row in rows]
     columns = [column for column in zip(*padded, strict=True) if any(c.text for c in column)]
-    if len(rows) <= 2 and len(columns) > 2 and _TOTAL.fullmatch(columns[-1][0].text):
+    if len(rows) <= 2 < len(columns) and _TOTAL.fullmatch(columns[-1][0].text):
         columns.pop()
-    while len(columns) > 1 and not any(map(_looks_numeric, columns[0])):
-        columns.pop(0)
-    return [list(row) for row in zip(*columns, strict=True)]
+    has_labels = not any(cell.is_data for cell in columns[0])
+    filled = len(columns)
+    columns = [column for column in columns if any(cell.is_data for cell in column)]
+    if len(rows) > 1 and delimiter != " " and filled == 1 < sum(map(bool, headings)):
+        raise Refusal("table_shape", line=rows[0][0].line)
+    if len(rows) == 1:
+        is_across = len(columns) != 2 or not (delimiter in "\t:" and _is_whole(columns[0][0]))
+    else:
+        is_across = len(rows) == 2 and (
+            len(columns) > 2 or (len(columns) == 2 and (has_labels or not _is_whole(columns[0][1])))
+        )
+    if is_across:
+        return list(zip(*columns, strict=True))
+    if len(columns) > 2:
+        raise Refusal("table_shape", line=next(cell.line for cell in columns[-1] if cell.text))
+    names_weight = [bool(_WEIGHT_HEADING.match(heading)) for heading in headings if heading]
+    return columns[::-1] if names_weight == [True, False] else columns
 
 
-def _holds_data(row: list[_Cell]) -> bool:
-    """A title such as `Table 1` or `Dice 2024` has a number in it, but words as well."""
-    filled = [cell for cell in row if cell.text]
-    numbers = sum(map(_looks_numeric, filled))
-    starts_with_digit = re.match(r"[-+.]?\d\S*$", filled[0].text) and len(filled) <= 2
-    return bool(starts_with_digit) or 2 * numbers >= len(filled) > 0
+def _is_whole(cell: _Cell) -> bool:
+    return re.fullmatch(r"[-+]?\d+(?:[.,]0+)?", cell.text) is not None
 
 
-def _numbers(column: tuple[_Cell, ...]) -> list[Node]:
-    """A column's numbers. Its cells together tell a decimal comma from a thousands comma."""
+def _first_data_row(rows: Rows, has_spaces: bool) -> int:
+    """Titles and headings come before it. Split at spaces, `Table 1` looks much like data."""
+    filled = [[cell for cell in row if cell.text] for row in rows]
+    for i, row in enumerate(filled):
+        numbers = sum(cell.is_data for cell in row)
+        is_like_last = len(row) == len(filled[-1]) and not (has_spaces and filled[-1][0].is_data)
+        is_mostly_numbers = len(row) - numbers <= 1 and (row[0].is_data or numbers > 1)
+        if numbers and (is_like_last or is_mostly_numbers):
+            return i
+    raise Refusal("table_empty")
+
+
+def _numbers(column: Sequence[_Cell], delimiter: str) -> list[Node]:
+    """A column's numbers. Its cells together show which mark is the decimal one."""
     texts = [cell.text.rstrip("% ") for cell in column]
-    commas = [text for text in texts if "," in text]
-    is_decimal = any(
-        not _GROUPED.fullmatch(text) or text.rfind(",") > max(text.rfind("."), text.rfind(" ")) > 0
-        for text in commas
-    )
-    has_points = any("." in text for text in texts)
-    is_thousands = has_points or any(text.count(",") > 1 for text in commas)
-    if commas and not (is_decimal or is_thousands) and len(commas) < len(texts):
-        cell = column[texts.index(commas[0])]
+    marked = [text for text in texts if "," in text or "." in text]
+    told = {mark for text in marked if (mark := _decimal_mark(text))}
+    has_commas = any("," in text for text in marked)
+    # 1,200 beside 800 is either; but if all have the mark, the proportions are the same both ways.
+    if len(told) > 1 or (
+        not told and 0 < len(marked) < len(texts) and (has_commas or delimiter == ";")
+    ):
+        cell = next(cell for cell in column if ("," if has_commas else ".") in cell.text)
         raise Refusal("table_comma", line=cell.line, found=cell.text[:20])
-    return [_number(cell, is_decimal) for cell in column]
+    is_comma = told == {","} or (not told and has_commas and delimiter == ";")
+    return [_number(cell, "," if is_comma else ".") for cell in column]
 
 
-def _number(cell: _Cell, has_decimal_comma: bool) -> Node:
+def _decimal_mark(text: str) -> str | None:
+    """The decimal mark that a number gives away, which `1,200` does not."""
+    marks = re.findall("[.,]", text)
+    if not (grouped := _GROUPED.fullmatch(text)) or grouped[1] != marks[-1]:
+        return str(marks[-1])
+    return None if len(marks) == 1 else {",": ".", ".": ","}[marks[0]]
+
+
+def _number(cell: _Cell, decimal_mark: str) -> Node:
     text = cell.text
-    if (grouped := _GROUPED.fullmatch(text)) and grouped[1] != ".,"[has_decimal_comma]:
+    if (grouped := _GROUPED.fullmatch(text)) and grouped[1] != decimal_mark:
         text = text.replace(grouped[1], "")
-    if not (match := _NUMBER.fullmatch(text.replace(",", ".") if has_decimal_comma else text)):
-        key = "table_cell" if text else "table_shape"
-        raise Refusal(key, line=cell.line, found=cell.text[:20])
+    if not (match := _NUMBER.fullmatch(text.replace(decimal_mark, "."))):
+        raise Refusal("table_cell" if text else "table_shape", line=cell.line, found=cell.text[:20])
     sign, top, bottom, percent = match.groups()
     node = read_decimal(top) / read_decimal(bottom) if bottom else read_decimal(top)
     node = tidy(node / 100) if percent else node
-    return Neg(node) if sign == "-" and exact(node) != 0 else node
+    return Neg(node) if sign == "-" and node != ZERO else node
 
 
 def _table(meaning: Meaning) -> tuple[str, str]:
@@ -167,7 +207,7 @@ def _table(meaning: Meaning) -> tuple[str, str]:
 def as_table(text: str) -> str | None:
     """The rows of a `table(...)` formula, parted by tabs; None for any other text."""
     try:
-        is_table = len(text) <= MAX_LENGTH and "table" in plain_text(text).lower()
+        is_table = len(text) <= MAX_LENGTH and "table(" in plain_text(text).lower()
         return read_once(text, "formula", _table)[1] if is_table else None
     except InputError:
         return None

@@ -10,19 +10,13 @@ import lark
 
 from sampler.formula.doubts import Choices, Refusal, Span
 from sampler.formula.limits import MAX_SYMBOLS, MAX_VALUES
-from sampler.formula.names import (
-    CONSTANTS,
-    LETTER_NAMES,
-    TAKES_A_CONDITION,
-    function_name,
-    split_word,
-    unknown_name,
-)
+from sampler.formula.names import CONSTANTS, LETTER_NAMES, TAKES_A_CONDITION
 from sampler.formula.source import CLOSING, GREEK, OPENING, Source
 from sampler.formula.statements import canonical
+from sampler.formula.words import known_name, split_word, unknown_name
 
 _TOKEN = re.compile(
-    r"(?P<NUMBER>(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)(?:L\b)?"
+    r"(?P<NUMBER>(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+(?!\.?[0-9]))?)(?:L\b)?"
     r"|(?P<METHOD>\.(?:(?:log)?p[dm]f|cdf|sf)\b|\.(?:prod|sum)(?=\(\)))"
     r"|(?P<WORD>\\[A-Za-z]+|[A-Za-z](?:\w|(?:\.|::)(?!(?:log)?p[dm]f\b|cdf\b|sf\b|prod\(\)|sum\(\))"
     r"(?=[A-Za-z])){0,60}|(?u:[α-ωΑ-Ω])|[√∞])"
@@ -39,8 +33,9 @@ _KEYWORDS = {
 _INFIX_COMMANDS = ("\\over", "\\choose")
 _EQUALS_NEXT = re.compile(r" ?=(?!=)")
 _BRACKET_NEXT = re.compile(r" ?[(\[{_]")
+_CELL = re.compile(r"[A-DF-H]\d{1,3}")
 _LETTERS = re.compile(r"[A-Za-z]+")
-_ENDS_A_VALUE = ("NUMBER", "LETTER", "CONSTANT", "CLOSE", "BANG")
+ENDS_A_VALUE = ("NUMBER", "LETTER", "CONSTANT", "CLOSE", "BANG")
 STARTS_A_VALUE = ("NUMBER", "LETTER", "CONSTANT", "FUNCTION", "OPEN")
 
 
@@ -52,15 +47,18 @@ class Token(lark.Token):
     word: str | None = None
     word_span: Span
 
+    # Tokens are compared with plain text all the time, and Lark's own comparison is slow.
+    __eq__, __ne__, __hash__ = str.__eq__, str.__ne__, str.__hash__
+
 
 def token(kind: str, text: str, span: Span, spaced: bool = False) -> Token:
-    made = Token(kind, text)
-    made.span, made.spaced = span, spaced
+    made = str.__new__(Token, text)
+    made.type, made.span, made.spaced = kind, span, spaced
     return made
 
 
 def ends_a_value(tokens: list[Token]) -> bool:
-    return bool(tokens) and tokens[-1].type in _ENDS_A_VALUE
+    return bool(tokens) and tokens[-1].type in ENDS_A_VALUE
 
 
 @dataclass
@@ -135,6 +133,8 @@ class Lexer:
     def _word(self, source: Source, match: re.Match[str]) -> int:
         """Take the longest part of the word that means something, and return where it ends."""
         start, word = match.start(), match[0]
+        if _CELL.fullmatch(word) and word not in self.defined:
+            raise Refusal("cell", source.span(*match.span()), "x", name=word)
         letters = _LETTERS.match(word)
         for part in (word, word.partition("_")[0], letters[0] if letters else word):
             end = start + len(part)
@@ -143,7 +143,7 @@ class Lexer:
                 if named[0] == "KEY":
                     return source.text.index("=", end) + 1
                 return end
-            if "." in part and not part[1:2] == ".":
+            if "." in part and part[1:2] != ".":
                 break
         parts = split_word(part, self.defined)
         if parts is None:
@@ -172,7 +172,7 @@ class Lexer:
                 return ("IF" if "else" in text[end:] else "FUNCTION"), "if"
             called = not ends_a_value(tokens) and text[end : end + 1] == "("
             return ("FUNCTION" if called and kind in ("AND", "OR") else kind), bare.lower()
-        name = function_name(bare)
+        name = known_name(bare)
         if name in CONSTANTS:
             return "CONSTANT", name
         if name and (bare not in GREEK or _BRACKET_NEXT.match(text, end) or text[end:][:1] == "."):
@@ -183,7 +183,9 @@ class Lexer:
         return None
 
     def _starts_an_if(self) -> bool:
-        if ends_a_value(self._tokens) or (self._tokens and self._tokens[-1].type in "WHEN BAR"):
+        if ends_a_value(self._tokens) or (
+            self._tokens and self._tokens[-1].type in ("WHEN", "BAR")
+        ):
             return False
         return not (self._brackets and self._brackets[-1].opener == "⟦")
 

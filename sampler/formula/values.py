@@ -8,6 +8,7 @@ from functools import reduce
 from typing import TypeAlias
 
 from sampler.formula.doubts import Choices, Refusal, Span
+from sampler.formula.exact import exact
 from sampler.formula.source import CLOSING, OPENING
 from sampler.formula.tree import (
     ONE,
@@ -16,6 +17,7 @@ from sampler.formula.tree import (
     Compare,
     Mul,
     Node,
+    Relation,
     Var,
     Where,
     call,
@@ -25,12 +27,15 @@ from sampler.formula.tree import (
 # The variable where the text leaves it out, as in `normal(0,1)` or `2x on [0,1]`.
 IMPLIED = Var("")
 
+_OPPOSITES: dict[Relation, Relation] = {
+    "<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==",
+}  # fmt: skip
 _ENCLOSING = {"‹": "abs", "⌊": "floor", "⌈": "ceil"}
 
 
 @dataclass(frozen=True)
 class Group:
-    """Brackets with their items. `tight` lists the commas that stand between two digits."""
+    """Brackets with their items. `tight` is set if a comma stands between two whole numbers."""
 
     opener: str
     closer: str
@@ -186,8 +191,10 @@ def _membership(element: Node, among: Value, span: Span) -> Node:
             above = Compare("<=" if interval.opener == "[" else "<", lo, element)
             return Mul((above, Compare("<=" if interval.closer == "]" else "<", element, hi)))
     elif isinstance(among, Group) and among.opener == "{" and among.items:
-        listed = any_of([Compare("==", element, as_tree(item)) for item in among.items])
-        return Mul((listed, call("integer", element)))
+        values = list(map(as_tree, among.items))
+        if all((known := exact(value)) is not None and known.denominator == 1 for value in values):
+            listed = any_of([Compare("==", element, value) for value in values])
+            return Mul((listed, call("integer", element)))
     raise Refusal("condition", span)
 
 
@@ -217,7 +224,12 @@ def any_of(conditions: Sequence[Node]) -> Node:
 
 
 def negation(condition: Node) -> Node:
-    return Compare("==", condition, ZERO)
+    if isinstance(condition, Compare):
+        return Compare(_OPPOSITES[condition.relation], condition.left, condition.right)
+    if not is_condition(condition):
+        raise Refusal("condition")
+    join = all_of if isinstance(condition, Call) and condition.name == "max" else any_of
+    return join(list(map(negation, condition.children)))
 
 
 def _desmos_piece(item: Value, span: Span) -> Piece:

@@ -16,7 +16,7 @@ _TAILS = np.concatenate([np.geomspace(1e-15, 0.01, 110), np.linspace(0.0125, 0.5
 _TOLERANCE = 1e-5
 # A difference of CDFs below this has too few digits left.
 _RESOLVED = 1e-6
-_MOST_STRIPS, _MOST_PARTS, _MOST_ROUNDS, _WORK = 30_000, 16, 10, 2e8
+_MOST_STRIPS, _MOST_PARTS, _MOST_ROUNDS, _WORK = 16_000, 16, 10, 4e7
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,8 @@ class _Strips:
             log_f, law.cdf(edges) if law else None, law.log_Z if law else 0
         )
         self.log_G, g_doubt = self._masses(log_g, proposal.cdf(edges), 0.0)
+        if len(target.waves):
+            self._sample_waves(np.abs(np.diff(target.waves.phases(edges), axis=0)), log_f[1])
         self._ratios = np.where(log_f == -np.inf, -np.inf, log_f - log_g)
         self._doubt = np.minimum(np.maximum(f_doubt, g_doubt), 1.0)
         # The most that a strip could hold, for deciding whether it matters.
@@ -104,6 +106,13 @@ class _Strips:
         shares = np.diff(cdf)
         resolved = (shares > _RESOLVED) & ((self.widths > 1) | (not self.discrete))
         return np.where(resolved, np.log(shares) + log_Z, masses), np.where(resolved, 0.0, doubt)
+
+    def _sample_waves(self, cycles: Floats, log_f: Floats) -> None:
+        """Over many waves a strip's mean height would hide their crests, so take one value."""
+        wavy = (cycles.max(axis=1) > 1) & (self.widths > self.discrete)
+        sampled = log_f[wavy] + np.log(self.widths[wavy])
+        if wavy.sum() > 100 and np.isfinite(area := log_sum(sampled)):
+            self.log_F[wavy] = sampled + log_sum(self.log_F[wavy]) - area
 
     def errors(self, levels: Floats) -> Floats:
         """The largest relative error that each strip makes in the area, at these sorted ln M."""

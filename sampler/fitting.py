@@ -16,7 +16,7 @@ from sampler.formula.numeric import Program, evaluate
 from sampler.formula.stable import stable_log
 from sampler.formula.tree import ZERO, Node, X, Y, as_node
 from sampler.law import Law
-from sampler.proposal import Distribution
+from sampler.proposal import LARGEST_PARAMETER, Distribution
 from sampler.target import Target
 
 _ROUND = ("1", "1.2", "1.5", "2", "2.5", "3", "4", "5", "6", "8")
@@ -50,11 +50,15 @@ class Portrait:
     def __init__(self, target: Target, law: Law) -> None:
         self._target, self._law = target, law
         pieces = target.shape.pieces
-        self.lo, self.hi = pieces[0].lo, pieces[-1].hi
+        self.lo, self.hi = law.extent
         self._ends = pieces[0].ends[0], pieces[-1].ends[1]
-        lower, self._median, upper = law.quantile([0.25, 0.5, 0.75]).tolist()
-        first, last = law.view
-        self._spread = max((upper - lower) / 2, (last - first) * 1e-3, 0.5 * target.discrete)
+        # No parameter may be larger than this, and it keeps the arithmetic below in range.
+        lower, self._median, upper, first, last = np.clip(
+            [*law.quantile([0.25, 0.5, 0.75]), *law.view], -LARGEST_PARAMETER, LARGEST_PARAMETER
+        ).tolist()
+        least = 0.5 if target.discrete else max(1 / LARGEST_PARAMETER, 1e-15 * abs(self._median))
+        self._spread = max((upper - lower) / 2, (last - first) * 1e-3, least)
+        self._log_spread = math.log1p(min((upper - lower) / lower, 1e300)) if lower > 0 else 1.0
         self._reach = max(last - first, 2 * self._spread)
         bulk = np.concatenate([law.quantile(_CHANCES), law.quantile(1 - _CHANCES), law.peaks])
         far = [self._median + way * self._spread * _FAR for way in (-1, 1)]
@@ -101,7 +105,7 @@ class Portrait:
         return Fit(proposal, -float(log_Ms[row, column]), covers and self._matches_ends(proposal))
 
     def _matches_ends(self, proposal: Distribution) -> bool:
-        """Whether g has f's poles, and a heavy enough tail where the probes are too near to tell."""
+        """Whether g has f's poles and as heavy a tail, which probes are too near to tell."""
         name = proposal.family.name
         poles = {"beta": {0, 1}, "gamma": {0}, "weibull": {0}}.get(name, set())
         index = 1 if name == "cauchy" else proposal.values[0]
@@ -127,6 +131,7 @@ class Portrait:
                     yield _Search((first, mode, last))
             case "normal" | "laplace" | "logistic" | "cauchy":
                 yield _Search((X, Y), scales, self._locations())
+                yield from self._spike_searches()
             case "student_t":
                 for df in self._indices():
                     yield _Search((as_node(df), X, Y), scales, self._locations())
@@ -138,10 +143,10 @@ class Portrait:
             case "gamma":
                 for shape in self._shapes(0, (size / self._spread) ** 2 / 2):
                     rate = max(float(shape), 0.3) / size
-                    least = min(rate / 3, 0.5 / self._reach) if shape <= 1 else rate / 2
+                    least = min(rate / 3, 0.1 / self._reach) if shape <= 1 else rate / 2
                     yield _Search((as_node(shape), Y), _round_numbers(least, 2 * rate, shape > 8))
             case "weibull":
-                for shape in self._shapes(0, size / self._spread):
+                for shape in self._shapes(0, 1.57 / max(self._log_spread, 1e-9)):
                     yield _Search(
                         (as_node(shape), Y), _round_numbers(size / 2, 2 * size + self._reach)
                     )
@@ -153,9 +158,11 @@ class Portrait:
                     near = _round_numbers(b / 2, 2 * b, a > 8) if self._ends[1].bounded else []
                     yield _Search((as_node(a), Y), [*self._shapes(1, weight * (1 - middle)), *near])
             case "lognormal":
-                sigma = math.log1p(self._spread / size)
-                mu = as_node(_rounded(math.log(size), sigma / 5))
-                yield _Search((mu, Y), _round_numbers(sigma / 2, 8 * sigma))
+                sigma = max(self._log_spread / 1.35, 1e-15)
+                mu = as_node(
+                    _rounded(math.log(self._median if self._median > 0 else size), sigma / 5)
+                )
+                yield _Search((mu, Y), _round_numbers(sigma / 2, 4 * sigma))
             case "pareto" if self.lo > 0:
                 alpha = 1 / math.log1p(max(self._median - self.lo, self._spread) / self.lo)
                 alphas = [a for a in _round_numbers(alpha / 10, 2 * alpha) if a <= self._tail_index]
@@ -168,6 +175,18 @@ class Portrait:
             case "binomial" if (n := float(evaluate(last))) >= 1:
                 chances = [_rounded(mean / n, self._spread / n / 10) for mean in self._means()]
                 yield _Search((as_node(math.ceil(n)), Y), [p for p in chances if 0 < p < 1])
+
+    def _spike_searches(self) -> Iterator[_Search]:
+        """A narrow g on f's tallest peak, if that towers over the bulk."""
+        peak = self._law.peaks[:1]
+        for x, log_f in zip(peak.tolist(), self._target.log_f(peak).tolist(), strict=True):
+            if 3 < (tallness := log_f - self._law.log_Z + math.log(self._spread)) < 100:
+                width = self._spread * math.exp(-tallness)
+                yield _Search(
+                    (X, Y),
+                    _round_numbers(width / 3, self._spread),
+                    [as_node(_rounded(x, width / 3))],
+                )
 
     def _means(self) -> list[Fraction]:
         middle = self._median if self._law.mean is None else self._law.mean
@@ -187,11 +206,12 @@ class Portrait:
         end = self._ends[side]
         if end.bounded is False and end.at == side:
             return _just_under(end.power + 1 + 1e-12 if -1 < end.power < 0 else 0.8)
-        wanted = (_rounded(matching * share, matching * share / 5) for share in (0.3, 0.6, 0.9))
-        return sorted({Fraction(1), Fraction(2), *(shape for shape in wanted if shape > 1)})
+        matching = min(max(matching, 1e-3), 1e9)
+        wanted = (_rounded(matching * share, matching * share / 5) for share in (0.2, 0.6, 1.0))
+        return sorted({Fraction(1), Fraction(2), *wanted})
 
     def _end(self, side: int) -> Node:
-        """An end of where f lives, as typed or rounded outwards; of the view if that is infinite."""
+        """An end of f's extent, as typed or rounded outwards; the view's if that is infinite."""
         end = (self.lo, self.hi)[side]
         if end == self._target.support[side] and math.isfinite(end) and not self._target.discrete:
             return self._target.ends[side]

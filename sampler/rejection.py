@@ -1,5 +1,6 @@
 """Rejection sampling with every trial kept, drawn exactly as a student's own script draws."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ MAX_TRIALS = 1_000_000
 _BLOCK = 16_384
 # In the units of `Target.cost`: about two seconds.
 _MOST_WORK = 2e9
+_SPAN = 2.0**20
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,14 @@ class Run(Trials):
         return float(self.accepted.mean())
 
 
-def most_trials(target: Target) -> int:
-    """The longest run allowed for this f, to two digits."""
-    count = int(_MOST_WORK / target.cost)
+def most_trials(target: Target, proposal: Proposal) -> int:
+    """The longest run allowed for this pair, to two digits."""
+    count = int(_MOST_WORK / target.cost_at(proposal.quantile([1e-5, 0.5, 1 - 1e-5])))
     return min(MAX_TRIALS, count - count % 10 ** max(len(str(count)) - 2, 0))
 
 
 def draw_trials(target: Target, proposal: Proposal, trials: int, seed: int | None) -> Trials:
-    if trials > (most := most_trials(target)):
+    if trials > (most := most_trials(target, proposal)):
         raise InputError("run.too_costly", field="trials", most=f"{most:,}")
     rng = np.random.default_rng(seed)
     x = proposal.draw(rng, trials)
@@ -66,19 +68,31 @@ def draw_trials(target: Target, proposal: Proposal, trials: int, seed: int | Non
 
 
 def log_ratio(target: Target, proposal: Proposal, x: Draws, log_g: Floats | None = None) -> Floats:
-    """ln f(x) - ln g(x), and -inf where f is 0. Pass `log_g` if it is at hand.
-
-    A draw that rounded onto an end of g, where there may be a pole, is judged just inside it.
-    """
+    """ln f(x) - ln g(x), and -inf where f is 0. Pass `log_g` if it is at hand."""
     log_f, log_g = target.log_f(x), proposal.log_pdf(x) if log_g is None else log_g
-    lo, hi = proposal.support
-    if not proposal.discrete and (rounded := (x == lo) | (x == hi)).any():
-        rounded &= ~np.isfinite(log_g) | (log_f == np.inf)
-        inside = np.clip(x[rounded], np.nextafter(lo, hi), np.nextafter(hi, lo))
-        log_g = log_g.copy()
-        log_f[rounded], log_g[rounded] = target.log_f(inside), proposal.log_pdf(inside)
     with np.errstate(invalid="ignore"):
-        return np.where(log_f == -np.inf, -np.inf, log_f - log_g)
+        ratio = np.where(log_f == -np.inf, -np.inf, log_f - log_g)
+        for end, other in (proposal.support, proposal.support[::-1]):
+            if not proposal.discrete and (on_end := x == end).any():
+                unclear = on_end & (~np.isfinite(log_g) | (log_f == np.inf))
+                ratio[unclear] = _log_ratio_at_end(target, proposal, end, other)
+    return ratio
+
+
+def _log_ratio_at_end(target: Target, proposal: Proposal, end: float, other: float) -> float:
+    """ln of f's mass over g's among all x that round onto this end of g, where both may have poles.
+
+    Each density is taken to be a power of the distance from the end, or of x if that is infinite.
+    """
+    nearest = float(np.nextafter(end, other))
+    finite = math.isfinite(end)
+    x = [nearest, end + (nearest - end) * _SPAN if finite else nearest / _SPAN]
+    log_f, log_g = target.log_f(x), proposal.log_pdf(x)
+    if log_f[0] == -np.inf:
+        return -math.inf
+    of_f, of_g = (np.diff([log_f, log_g])[:, 0] / math.log(_SPAN) + (1 if finite else -1)).tolist()
+    shapes = math.log(of_g / of_f) if 0 < of_f < math.inf and 0 < of_g < math.inf else 0.0
+    return float(log_f[0] - log_g[0]) + shapes
 
 
 def judge(trials: Trials, log_M: float) -> Run:

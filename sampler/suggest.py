@@ -87,8 +87,8 @@ def _candidates(target: Target, portrait: Portrait) -> Iterator[Fit]:
 
     def merit(fit: Fit) -> tuple[bool, bool, float]:
         lo, hi = fit.proposal.support
-        plainness = _bonus(fit) - 0.02 * others.index(fit)
-        return fit.covers, lo <= portrait.lo and hi >= portrait.hi, fit.log_rate + plainness
+        rate = fit.log_rate + _bonus(fit) if fit.covers else 0
+        return fit.covers, lo <= portrait.lo and hi >= portrait.hi, rate - 0.02 * others.index(fit)
 
     yield from sorted(others, key=merit, reverse=True)
 

@@ -10,9 +10,10 @@ from sampler.errors import InputError, in_field
 from sampler.formula import Formula, parse, parse_number
 from sampler.formula.numeric import Program, Signed, evaluate
 from sampler.formula.stable import stable_log
-from sampler.formula.tree import INF, Node, call
+from sampler.formula.tree import INF, Node
+from sampler.formula.wide import Wide
 from sampler.law import Law, measure
-from sampler.law.ladder import centres
+from sampler.law.landmarks import centres
 from sampler.law.precision import Patches, beyond_floats, find_patches
 from sampler.law.total import Total, total
 from sampler.law.waves import Waves
@@ -46,7 +47,7 @@ class Target:
             self.formula = f if isinstance(f, Formula) else parse(f)
         self.log = log
         self.discrete = self.formula.discrete if discrete is None else discrete
-        self.tree = call("exp", self.formula.tree) if log else self.formula.tree
+        self.tree = self.formula.antilog if log else self.formula.tree
         self.ends = _ends(support, self.formula.ends or (-INF, INF))
         self.support = _float_ends(self.ends, self.discrete)
         self._bounds: dict[str, Bound] = {}
@@ -131,15 +132,18 @@ class Target:
 
     @property
     def log_tree(self) -> Node | None:
-        """A tree that is ln f wherever on the support it is finite; None if only `log_f` will do."""
+        """A tree that is ln f on the support wherever it is finite; None if it needs patches."""
         return None if self.formal_flaw or self._patches else self.stable_tree
+
+    def cost_at(self, x: Floats) -> float:
+        """The work of one value of `log_f` among such x, in the units of `Program.cost`."""
+        program = self._program if self.formal_flaw else self.log_program
+        return program.priced(Wide(x))[1] + (_PATCH_COST if self._patches else 0)
 
     @lazy
     def cost(self) -> float:
-        """The work of one value of `log_f`, in the units of `Program.cost`."""
-        if self.formal_flaw:
-            return self._program.cost
-        return self.log_program.cost + (_PATCH_COST if self._patches else 0)
+        """The work of one value of `log_f` where f has its mass."""
+        return self.cost_at(self.law.quantile([1e-3, 0.5, 1 - 1e-3]) if self.law else np.zeros(1))
 
     @lazy
     def centres(self) -> Floats:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import cache, reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,6 +27,7 @@ from sampler.formula.tree import (
     Where,
     X,
     Y,
+    is_constant,
 )
 from sampler.formula.wide import Wide
 
@@ -45,6 +46,7 @@ RELATIONS: dict[str, np.ufunc] = {
 _UNFLAGGED = {"gamma", "erfc", "i0", "factorial", "beta", "choose", "Phi"}
 _THROUGH_ZERO = {"tan", "sinh", "atanh", "log1p", "expm1"}
 _COSTS = {"abs": 1, "min": 1, "max": 1, "floor": 1, "sqrt": 2, "exp": 6, "log": 6, "log1p": 10}
+_MEND_COST = 35
 _SHAKE = 2.0**-51
 
 
@@ -74,7 +76,9 @@ _MULTIPLY = _Operation(np.multiply, wide.multiply)
 _DIVIDE = _Operation(np.divide, wide.divide)
 _NEGATE = _Operation(np.negative, wide.negative, rounds=False)
 _POWER = _Operation(np.power, wide.power, 20)
-_WHERE = _Operation(lambda c, a, b: np.where(c != 0, a, b), wide.choose, 4, rounds=False)
+_WHERE = _Operation(
+    lambda c, a, b: np.asarray(np.where(c != 0, a, b)), wide.choose, 4, rounds=False
+)
 _COMPARISONS = {
     symbol: _Operation(relation, wide.compare(relation), 8, always=True, rounds=False)
     for symbol, relation in RELATIONS.items()
@@ -113,23 +117,24 @@ class Program:
 
     def run(self, x: Wide, y: Wide | None = None, *, shaken: bool = False) -> Wide:
         """With `shaken` each step is a rounding error off, which shows how much those matter."""
-        held = [x, y, *self._constants[2:]]
-        shakes = _shakes(np.size(x.value) + self.steps) if shaken else None
+        return self.priced(x, y, shaken=shaken)[0]
+
+    def priced(self, x: Wide, y: Wide | None = None, *, shaken: bool = False) -> tuple[Wide, int]:
+        """The result, and `cost` with the extra work for the steps that left float range."""
+        held: list[Any] = [x, y, *self._constants[2:]]
+        shakes, cost = _shakes(np.size(x.value) + self.steps) if shaken else None, self.cost
         with _flags():
             for index, (out, operation, inputs) in enumerate(self._steps):
-                result = operation.apply([held[slot] for slot in inputs])  # type: ignore[misc]
+                result = operation.apply([held[slot] for slot in inputs])
+                if result.size is not None:
+                    cost += _MEND_COST
                 if shakes is not None and operation.rounds:
-                    shake = shakes[index : index + np.size(x.value)].reshape(np.shape(x.value))
-                    with np.errstate(all="ignore"):
-                        size = None if result.size is None else result.size * shake
-                        result = Wide(result.value * shake, size, result.off)
+                    result = _shaken(result, shakes[index : index + np.size(x.value)])
                 held[out] = result
                 for slot in inputs:
                     if self._last_use[slot] == out:
                         held[slot] = None
-        final = held[self._result]
-        assert final is not None
-        return final
+        return held[self._result], cost
 
     def _compile(self, node: Node) -> int:
         if id(node) not in self._seen:
@@ -152,6 +157,8 @@ class Program:
                     else:
                         total = self._step(_ADD, total, self._compile(term))
                 return total
+            case Where() if stairs := _staircase(node):
+                return self._step(stairs, 0)
             case Pow(Const("e"), exponent):
                 return self._step(_function("exp"), self._compile(exponent))
             case Pow(base, Num(value)) if value in (2, 3, 4):
@@ -213,7 +220,15 @@ def _spread(values: Floats, x: ArrayLike, y: ArrayLike) -> Floats:
 
 
 def _shakes(count: int) -> Floats:
-    return 1 + _SHAKE * np.random.default_rng(0).choice([-1.0, -0.5, 0.5, 1.0], count)
+    return 1 + _SHAKE * np.random.default_rng(0).choice(np.array([-1, -0.5, 0.5, 1]), count)
+
+
+def _shaken(result: Wide, shakes: Floats) -> Wide:
+    shakes = shakes.reshape(np.shape(result.value))
+    with np.errstate(all="ignore"):
+        return Wide(
+            result.value * shakes, None if result.size is None else result.size * shakes, result.off
+        )
 
 
 def _number(value: Fraction) -> Wide:
@@ -223,10 +238,35 @@ def _number(value: Fraction) -> Wide:
     return Wide(np.asarray(float(value) if size < 709.78 else math.inf), size)
 
 
+def _staircase(node: Where) -> _Operation | None:
+    """A look-up, if the node only picks constants by comparing x with rising constants."""
+    parts: list[Node] = []
+
+    def flatten(part: Node) -> bool:
+        match part:
+            case Where(Compare("<", Var("x"), cut), below, above) if is_constant(cut):
+                return flatten(below) and flatten(cut) and flatten(above)
+        parts.append(part)
+        return not isinstance(part, Where) and is_constant(part)
+
+    if not flatten(node) or len(parts) < 9:
+        return None
+    numbers = [Program(part).run(_plain(0.0)) for part in parts]
+    values = np.array([number.value for number in numbers])
+    cuts, heights = values[1::2], values[::2]
+    if any(number.size is not None for number in numbers) or not (np.diff(cuts) >= 0).all():
+        return None
+    return _Operation(lambda x: heights[np.searchsorted(cuts, x, "right")], _unmended, 60)
+
+
+def _unmended(plain: Floats, *_: Wide) -> Wide:
+    return Wide(plain)
+
+
 @cache
 def _function(name: str) -> _Operation:
     function = FUNCTIONS[name]
-    mend = wide.FORMS.get(name) or (lambda plain, *_: Wide(plain))
+    mend = wide.FORMS.get(name) or _unmended
     if name not in wide.FORMS and function.definition:
         definition = Program(function.definition(*(X, Y)[: function.arity]))
 
@@ -240,7 +280,7 @@ def _function(name: str) -> _Operation:
             if name in _THROUGH_ZERO:
                 tiny = operands[0].log() < 0
                 full = wide.choose(
-                    np.where(tiny, operands[0].value, full.value), Wide(tiny), operands[0], full
+                    np.where(tiny, operands[0].value, full.value), _plain(tiny), operands[0], full
                 )
             return Wide(np.where(doubtful, full.value, plain), np.where(doubtful, full.log(), size))
 

@@ -115,7 +115,8 @@ class _Collected:
             self._terms[core] += factor * times
 
     def tree(self) -> Node:
-        varying, constants = [], []
+        varying: list[Node] = []
+        constants: list[Node] = []
         simple = [b for b, times in self._logs.items() if abs(times) == 1 and not is_constant(b)]
         if not 1 < len(simple) <= _SHARED_LOG:
             simple = []
@@ -252,7 +253,8 @@ def _times(p: Quadratic, q: Quadratic) -> Quadratic:
 def _vertex(q: Quadratic, support: Support) -> Fraction:
     """Where exp(q) has its mass, which is where q must be most exact."""
     best = -q[1] / (2 * q[2]) if len(q) == 3 and q[2] < 0 else Fraction(0)
-    return Fraction(float(min(max(best, support[0], -1e300), support[1], 1e300)))
+    lo, hi = Fraction(max(support[0], -1e300)), Fraction(min(support[1], 1e300))
+    return Fraction(float(min(max(best, lo), hi)))
 
 
 def _expanded(q: Quadratic, centre: Fraction) -> list[Node]:

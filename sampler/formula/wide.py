@@ -34,7 +34,8 @@ class Wide(NamedTuple):
 
 
 def from_log(sign: Floats | float, size: Floats) -> Wide:
-    return Wide(np.copysign(np.exp(size), sign), size)
+    values = np.exp(size, out=np.zeros(np.shape(size)), where=~(size < -746))
+    return Wide(np.copysign(values, sign), size)
 
 
 def lost(size: Floats) -> Bools:
@@ -53,13 +54,21 @@ def add(plain: Floats, a: Wide, b: Wide) -> Wide:
     doubtful = ~(np.abs(size) < _SAFE - 40)
     if not doubtful.any():
         return Wide(plain)
-    first, second = a.log(), b.log()
-    doubtful &= lost(first) | lost(second) | np.isinf(plain)
+    first, second, up, down = (
+        np.broadcast_to(part, np.shape(plain))[doubtful]
+        for part in (a.log(), b.log(), a.sign(), b.sign())
+    )
     larger = np.maximum(first, second)
-    shift = np.where(np.isfinite(larger), larger, 0.0)
-    total = np.copysign(np.exp(first - shift), a.value)
-    total = total + np.copysign(np.exp(second - shift), b.value)
-    return mend(plain, doubtful, total, np.where(doubtful, np.log(np.abs(total)) + shift, size))
+    # The floor keeps exp off its slow path, far below what a sum can notice.
+    lesser = np.exp(np.fmax(np.minimum(first, second) - larger, -50.0)) * up * down
+    exact = ~(lost(first) | lost(second) | np.isinf(plain[doubtful]))
+    full = np.where(np.isinf(larger), larger, larger + np.log1p(lesser))
+    full[exact] = size[doubtful][exact]
+    full[(first == np.inf) & (second == np.inf) & (up != down)] = np.nan
+    value, size = np.array(plain), np.array(size)
+    mended = from_log(np.where(first > second, up, down), full).value
+    value[doubtful], size[doubtful] = np.where(exact, plain[doubtful], mended), full
+    return Wide(value, size)
 
 
 def subtract(plain: Floats, a: Wide, b: Wide) -> Wide:
@@ -170,7 +179,7 @@ def _floor(plain: Floats, a: Wide) -> Wide:
 
 
 FORMS: dict[str, Callable[..., Wide]] = {
-    "exp": _sized(lambda u: u),
+    "exp": lambda plain, a: Wide(plain, a.value),
     "log": _log,
     "abs": lambda plain, a: Wide(plain, a.size),
     "floor": _floor,

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from numpy.typing import NDArray
 
-from sampler.arrays import Floats
+from sampler.arrays import Bools, Floats
 
 Cells: TypeAlias = NDArray[np.void]
 Indices: TypeAlias = NDArray[np.intp]
@@ -22,8 +22,8 @@ _TOP = legendre.Legendre.basis(COUNT - 1)
 _ROOTS = np.concatenate([[-1.0], np.real(_TOP.deriv().roots()), [1.0]])
 NODES: Floats = (_ROOTS + 1) / 2
 WEIGHTS: Floats = 1 / (COUNT * (COUNT - 1) * _TOP(_ROOTS) ** 2)
-TO_LEGENDRE: Floats = np.linalg.inv(legendre.legvander(_ROOTS, COUNT - 1)).T
-TO_SLOPES: Floats = (
+TO_LEGENDRE: Floats = np.linalg.inv(legendre.legvander(_ROOTS, COUNT - 1)).T.astype(float)
+TO_SLOPES: Floats = np.asarray(
     2 * legendre.legder(TO_LEGENDRE, axis=1) @ legendre.legvander(_ROOTS, COUNT - 2).T
 )
 # |s| up to which a float holds the distance from the anchor.
@@ -69,7 +69,8 @@ def width(cells: Cells) -> Floats:
     """s1 - s0, but true to the rounded edges, which matters in a very narrow cell."""
     inner, plain = np.exp(cells["s0"]), cells["s1"] - cells["s0"]
     exact = np.log1p((np.exp(cells["s1"]) - inner) / inner)
-    return np.where((plain < 1e-2) & (np.abs(cells["s0"]) < FLOAT_REACH), exact, plain)
+    narrow: Bools = (plain < 1e-2) & (np.abs(cells["s0"]) < FLOAT_REACH)
+    return np.asarray(np.where(narrow, exact, plain))
 
 
 def places(cells: Cells, u: Floats = NODES) -> Floats:
@@ -128,6 +129,34 @@ def split(cells: Cells, parts: Indices) -> Cells:
     children["s0"] = s0 + (s1 - s0) * (place / count)
     children["s1"] = np.where(place + 1 == count, s1, s0 + (s1 - s0) * ((place + 1) / count))
     return children
+
+
+def locate(cells: Cells, x: Floats) -> tuple[Indices, Floats]:
+    """The cell that holds each x and how far into it x lies: outside 0 to 1 if none does."""
+    lo, hi = np.sort(edges(cells), axis=0)
+    order = np.lexsort((hi, lo))
+    rows = order[np.searchsorted(lo[order], x, side="right") - 1]
+    distance = cells["direction"][rows] * (x - cells["anchor"][rows])
+    return rows, np.log(distance / np.exp(cells["s0"][rows])) / width(cells)[rows]
+
+
+def cut_at(cells: Cells, marks: Floats) -> tuple[Bools, Cells]:
+    """Which cells have marks inside them, and their parts between the marks, not yet evaluated."""
+    rows, u = locate(cells, marks)
+    inside = (u > 1e-9) & (u < 1 - 1e-9)
+    marked, parts = np.isin(np.arange(len(cells)), rows[inside]), [cells[:0]]
+    for row in np.flatnonzero(marked):
+        cell = cells[row]
+        s = np.log(np.abs(marks[inside & (rows == row)] - cell["anchor"]))
+        parts.append(between(cell, np.unique([cell["s0"], *s, cell["s1"]])))
+    return marked, np.concatenate(parts)
+
+
+def between(cell: np.void, rungs: Floats) -> Cells:
+    """Cells in the same arm as `cell`, from each of these s to the next."""
+    cells = np.repeat(cell, max(len(rungs) - 1, 0))
+    cells["s0"], cells["s1"] = rungs[:-1], rungs[1:]
+    return cells
 
 
 def series(coefficients: Floats, rows: Indices, u: Floats) -> Floats:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from sampler.target import Target
 
 # Work is counted in the units of `Program.cost`. These prices are for each step of the formula.
-_CALL, _PRECISE_POINT, _ENCLOSURE_CALL, _ENCLOSED_CELL = 20_000, 3_000, 60_000, 300
-_NODE_UPKEEP, _BATCHED_STEPS = 150, 30
+_CALL, _PRECISE_POINT, _ENCLOSURE_CALL, _ENCLOSED_CELL = 6_000, 4_000, 60_000, 300
+_NODE_UPKEEP, _BATCHED_STEPS, _LONG = 200, 30, 200
 # Cycles to a cell above which a wave is averaged, and to a whole number likewise.
 _FAST, _FAST_WHOLE = 300.0, 1 / 420
 
@@ -31,15 +31,18 @@ class Integrand:
         self._steps = self._program.steps + 1
         self.waves = target.waves
         self.work = 0.0
+        self._cost = self._program.cost
 
     def price(self, count: int, mode: Mode) -> float:
         """The work of filling this many cells."""
         each = {
-            Mode.FLOAT: lambda: 4 * self._program.cost + _NODE_UPKEEP,
+            Mode.FLOAT: lambda: 2 * self._cost + _NODE_UPKEEP,
             Mode.PRECISE: lambda: _PRECISE_POINT * self._steps,
-            Mode.AVERAGED: lambda: self.waves.samples * (2 * self._program.cost + 10),
+            Mode.AVERAGED: lambda: self.waves.samples * (self._cost + 20),
         }[mode]()
-        return float(_CALL * self._steps + count * COUNT * each) if count else 0.0
+        return (
+            float(_CALL * self._steps + 500 * self._cost + count * COUNT * each) if count else 0.0
+        )
 
     def enclosure_price(self, count: int) -> float:
         calls = min(len(self._target.shape.pieces), count) * min(self._steps, _BATCHED_STEPS)
@@ -52,12 +55,14 @@ class Integrand:
             fast = np.abs(np.diff(self.waves.phases(np.array([0.0, 1.0])), axis=0)[0]) > _FAST_WHOLE
             if fast.any():
                 return self._average(cells, fast)
+        x, s = _points(cells), rule.log_distances(cells)
+        result, self._cost = self._program.priced(x)
         self.work += self.price(len(cells), Mode.FLOAT)
-        x = _points(cells)
-        plain, shaken = (
-            np.broadcast_to(self._program.run(x, shaken=shake).value, x.value.shape)
-            for shake in (False, True)
-        )
+        plain = np.broadcast_to(result.value, s.shape)
+        shaken, heights = plain.copy(), np.fmax.reduce(plain + s, axis=1)
+        # A long formula is tested for rounding only where its values count.
+        rows = ~(heights < np.fmax.reduce(heights) - 60) | (self._steps < _LONG)
+        shaken[rows] = self._program.run(_points(cells[rows]), shaken=True).value
         doubtful = np.isnan(plain) | (plain == np.inf)
         plain, shaken = (np.where(logs < np.inf, logs, -np.inf) for logs in (plain, shaken))
         # A large logarithm is no better in high precision, once it is rounded to a float.
@@ -65,7 +70,6 @@ class Integrand:
         noise = np.maximum(plain, shaken) + np.log(-np.expm1(-np.fmax(gap, 0.0)))
         noise = np.where(gap > 0, noise, -np.inf)
         # Next to an anchor floats are too far apart to say more than the order of magnitude.
-        s = rule.log_distances(cells)
         coarse = s < np.log(np.abs(cells["anchor"][:, None])) + COARSE - 1
         noise = np.where(coarse, np.maximum(plain, shaken), noise)
         _set(cells, Mode.FLOAT, _at_true_nodes(cells, x.value, plain) + s)
@@ -156,7 +160,7 @@ def _points(cells: Cells) -> Wide:
 
 
 def _at_true_nodes(cells: Cells, x: Floats, log_f: Floats) -> Floats:
-    """Undo, to first order, the rounding of each node to a float, in cells that are few floats wide."""
+    """Undo, to first order, the rounding of each node, in cells that are few floats wide."""
     inner, span = np.exp(cells["s0"]), rule.width(cells)
     rows = np.flatnonzero(
         (inner * span < 1e-6 * np.abs(x[:, 0])) & (inner * span > 1e-14 * np.abs(x[:, 0]))

@@ -7,9 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.formula.numeric import evaluate
-from sampler.formula.tree import Add, Div, Mul, Neg, Node, Var
-from sampler.law.cells import CELL, FLOAT_REACH, NODES, Cells, Mode, log_distances, width
+from sampler.law.cells import CELL, FLOAT_REACH, NODES, Cells, Mode, between, log_distances, width
 
 Span = tuple[float, float]
 
@@ -19,46 +17,20 @@ _OPEN_RUNGS = tuple(sorted({sign * rung for rung in _RUNGS for sign in (-1, 1)})
 COARSE = -25.0
 _PRECISE_REACH = -112.0
 _LOG_REACH = 3e7
-_MOST_ANCHORS = 12
 
 
-def centres(tree: Node) -> Floats:
-    """Where a linear part such as (x - 3)/0.01 is 0: the likely places of narrow features."""
-    found: set[float] = set()
-
-    def degree(node: Node) -> int:
-        degrees = [degree(child) for child in node.children]
-        if isinstance(node, Var):
-            return 1
-        if isinstance(node, Mul):
-            own = sum(degrees)
-        elif isinstance(node, Add | Neg) or (isinstance(node, Div) and not degrees[1]):
-            own = max(degrees)
-        else:
-            own = 2 * any(degrees)
-        if own == 1 and isinstance(node, Add):
-            start, far = evaluate(node, [0.0, 2.0**300])
-            found.add(float(start / (start - far) * 2.0**300))
-        return own
-
-    degree(tree)
-    return np.array(sorted(filter(math.isfinite, found)))
-
-
-def first_cells(spans: Sequence[Span], breaks: Floats, marks: Floats) -> Cells:
-    """Cells over the spans, graded towards their ends and the breaks. Each mark lies on an edge."""
+def first_cells(spans: Sequence[Span], breaks: Floats, centres: Floats) -> Cells:
+    """Cells over the spans, graded towards their ends, 0, the breaks and the centres."""
     anchors = np.union1d(breaks, [0.0])
-    if len(marks) <= _MOST_ANCHORS:
-        known = np.union1d(anchors, np.ravel(spans))
-        apart = np.abs(marks[:, None] - known).min(axis=1) > 1e-14 * np.abs(marks)
-        anchors, marks = np.union1d(anchors, marks[apart]), marks[:0]
-    rows = []
-    for arm, (anchor, direction, length) in enumerate(_arms(spans, anchors)):
-        rungs = _rungs(anchor, length)
-        if len(marks):
-            extra = np.log(direction * (marks - anchor))
-            rungs = sorted({*rungs, *extra[(extra > rungs[0]) & (extra < rungs[-1])]})
-        rows += [(arm, anchor, direction, *pair) for pair in pairwise(rungs)]
+    known = np.union1d(anchors, np.ravel(spans))
+    apart = np.abs(centres[:, None] - known).min(axis=1) > 1e-14 * np.abs(centres)
+    rows = [
+        (arm, anchor, direction, *pair)
+        for arm, (anchor, direction, length) in enumerate(
+            _arms(spans, np.union1d(anchors, centres[apart]))
+        )
+        for pair in pairwise(_rungs(anchor, length))
+    ]
     cells = np.zeros(len(rows), CELL)
     for name, column in zip(CELL.names or (), np.reshape(rows, (-1, 5)).T, strict=False):
         cells[name] = column
@@ -146,7 +118,5 @@ def deeper(last: Cells, ways: Floats) -> Cells:
             # The last cell is short, so that extrapolation from it is close.
             rungs = np.append(np.geomspace(start, way * _LOG_REACH, 16), way * _LOG_REACH * 1.1)
             rungs = np.sort(rungs) if wanted else np.empty(0)
-        cells = np.repeat(cell, max(len(rungs) - 1, 0))
-        cells["s0"], cells["s1"], cells["crowd"] = rungs[:-1], rungs[1:], 0
-        added.append(cells)
+        added.append(between(cell, rungs))
     return np.concatenate(added)

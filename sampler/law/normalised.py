@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
+from sampler.law.cells import Mode
 from sampler.law.curve import curve_grid
 from sampler.law.quadrature import BUDGET
 from sampler.law.table import Table
@@ -25,7 +26,7 @@ _MOST_PEAKS = 100
 
 
 class Law:
-    """`mean` and `variance` are None if they do not exist or, unless `moments_known`, are unknown."""
+    """A moment is None if it does not exist or, unless `moments_known`, cannot be computed."""
 
     def __init__(self, target: Target, whole: Total) -> None:
         self._target, self._total = target, whole
@@ -67,7 +68,7 @@ class Law:
             lo, hi, gap = float(np.ceil(lo)), float(np.floor(hi)), 1
         if not lo < hi + gap:
             return -math.inf
-        share = float(self.cdf(hi) - self.cdf(lo - gap))
+        share = float(self.cdf(hi) - self.cdf(np.nextafter(lo, -np.inf)))
         if share < _TAIL and (part := total(self._target, (lo, hi), 0, BUDGET / 4)):
             afresh = part.integral.tally.log_Z - self.log_Z
             if afresh < math.log(2 * _TAIL):
@@ -77,8 +78,21 @@ class Law:
     @lazy
     def view(self) -> tuple[float, float]:
         """The range of x that makes a readable plot."""
-        spiked = bool(len(self._target.poles)) and self.variance is not None
-        return readable_range(self.table, self._target.support, self._target.discrete, spiked)
+        wanted = None if self.mean is None else self.quantile([0.05, 0.95])
+        if len(self._target.poles) and self.mean is not None and self.variance is not None:
+            # A pole squeezes every quantile towards itself.
+            spread = self.mean + 3 * math.sqrt(self.variance) * np.array([-1, 1])
+            wanted = np.append(self.quantile([0.01, 0.99]), spread.clip(*self.extent))
+        return readable_range(self.table, self._target.support, self._target.discrete, wanted)
+
+    @lazy
+    def extent(self) -> tuple[float, float]:
+        """The least range outside which f is 0."""
+        cells, whole = self._total.integral.cells, self._total.whole
+        if len(whole) and (cells["integral"][cells["mode"] != Mode.TERMS, 0] == -np.inf).all():
+            return float(whole[0]), float(whole[-1])
+        pieces = self._target.shape.pieces
+        return pieces[0].lo, pieces[-1].hi
 
     @lazy
     def peaks(self) -> Floats:

@@ -10,13 +10,12 @@ from sampler.arrays import Floats
 from sampler.law import cells as rule
 from sampler.law.cells import Cells, Mode
 from sampler.law.ladder import COARSE
+from sampler.law.quadrature import LARGEST_LOG
 from sampler.law.total import Total
 
 if TYPE_CHECKING:
     from sampler.target import Target
 
-# Past this, rounding ln f to a float moves f by more than is allowed.
-_LARGEST_LOG = 4e9
 # A distribution must be this many floats wide for its draws to follow it.
 _NARROWEST = 1000
 
@@ -25,27 +24,21 @@ class Patches:
     """ln f by interpolation in the cells, and by look-up at the terms, that needed precision."""
 
     def __init__(self, cells: Cells, total: Total) -> None:
-        lo, hi = np.sort(rule.edges(cells), axis=0)
-        order = np.lexsort((hi, lo))
-        self._cells, self._lo, self._hi = cells[order], lo[order], hi[order]
-        self._total = total
+        self._cells, self._total = cells, total
         logs = self._cells["log_h"] - rule.log_distances(self._cells)
         values, self._peak = rule.scaled(logs)
         of_logs, of_values = logs @ rule.TO_LEGENDRE, values @ rule.TO_LEGENDRE
         # Near a zero of f its logarithm is not smooth.
         self._in_logs = np.abs(of_logs[:, -2:]).sum(axis=1) < 1e-7 + np.abs(of_values[:, -1]) * 1e3
         self._series = np.where(self._in_logs[:, None], of_logs, of_values)
-        self._span = rule.width(self._cells)
 
     def apply(self, x: Floats, logs: Floats) -> None:
         """Overwrite the values of ln f in `logs` that lie in a patch."""
         if len(self._cells):
-            rows = np.searchsorted(self._lo, x, side="right") - 1
-            inside = (rows >= 0) & (x <= self._hi[rows]) & (x != self._cells["anchor"][rows])
+            rows, u = rule.locate(self._cells, x)
+            inside = (u > -1e-9) & (u < 1 + 1e-9)
             rows = rows[inside]
-            distance = np.abs(x[inside] - self._cells["anchor"][rows])
-            u = np.log(distance / np.exp(self._cells["s0"][rows])) / self._span[rows]
-            values = rule.series(self._series, rows, np.clip(u, 0, 1))
+            values = rule.series(self._series, rows, u[inside])
             plain = np.log(np.maximum(values, 0)) + self._peak[rows]
             logs[inside] = np.where(self._in_logs[rows], values, plain)
         if self._total.redone:
@@ -80,7 +73,7 @@ def beyond_floats(total: Total) -> float | None:
     with np.errstate(all="ignore"):
         noise = np.exp(cells["noise"][:, 0] - tally.log_Z) * (cells["mode"] == Mode.FLOAT)
         heaviest = np.nan_to_num(rule.edges(cells)[0][cells["integral"][:, 0].argmax()])
-        if total.integral.broken or _LARGEST_LOG < abs(tally.log_Z) < np.inf:
+        if total.integral.broken or LARGEST_LOG < abs(tally.log_Z) < np.inf:
             return float(heaviest)
         if total.integral.order < 0 and total.integral.smooth and np.nansum(noise) > 1e-6:
             return float(np.nan_to_num(rule.edges(cells)[0][np.nanargmax(noise)]))

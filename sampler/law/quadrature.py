@@ -13,18 +13,23 @@ from sampler.law import cells as rule
 from sampler.law import ladder
 from sampler.law.cells import CELL, FLOAT_REACH, Cells, Indices, Mode
 from sampler.law.integrand import Integrand
+from sampler.law.landmarks import summits
 from sampler.law.tally import Tally
 
 if TYPE_CHECKING:
     from sampler.target import Target
 
-BUDGET = 7e8
+BUDGET = 6e8
+# Past this, rounding ln f to a float moves f by more than is allowed.
+LARGEST_LOG = 4e9
 # The error allowed in a result, and what is aimed for in one cell.
 _ALLOWED, _AIM = 6e-7, 1e-8
-_MOST_ROUNDS = 80
+_MOST_ROUNDS, _MOST_ANCHORS = 80, 12
 # A search that fans out to this many cells is following loose bounds, not a spike.
 _CROWDED = 200
 _MOST_SUSPECTS = 128
+# Beyond this |s| the square of x leaves float range, and intervals say nothing.
+_SQUARABLE = 340
 _NO_CELLS: Cells = np.zeros(0, CELL)
 
 
@@ -86,35 +91,45 @@ class _Refinement:
         self.rest = self.cells = _NO_CELLS
         self.open_arms: list[int] = []
         self.deepened: set[tuple[int, float]] = set()
-        self.broken = self.distrusted = False
-        self.started = True
+        self.broken = self.distrusted = self.unsure = self.sought = False
+        self.complete = True
         if not spans:
             return
-        marks = target.centres
-        thinning = int(3 * self.integrand.price(len(marks), Mode.FLOAT) / budget) + 1
-        cells = ladder.first_cells(spans, np.asarray(target.shape.breaks), marks[::thinning])
+        breaks, centres = np.asarray(target.shape.breaks), target.centres
+        few = len(centres) <= _MOST_ANCHORS
+        self.marks = centres[: 0 if few else None]
+        cells = ladder.first_cells(spans, breaks, centres[: None if few else 0])
+        if self.integrand.price(len(cells), Mode.FLOAT) > budget / 8:
+            # Too many breaks to give each its ladders: they become mere edges.
+            cells = ladder.first_cells(spans, target.poles, centres[:0])
+            marked, parts = rule.cut_at(cells, breaks)
+            cells = np.concatenate([cells[~marked], parts])
         self.open_arms = np.unique(cells["arm"][cells["s1"] == FLOAT_REACH]).tolist()
-        self.started = self._affordable(len(cells), Mode.FLOAT)
-        if self.started:
+        self.complete = self._affordable(len(cells), Mode.FLOAT)
+        if self.complete:
             self.cells = self.integrand.fill(cells)
 
     def finish(self) -> Integral:
-        stages = (self._refine, self._inspect, self._extend, self._confirm)
+        stages = (self._refine, self._inspect, self._mark, self._extend, self._confirm)
         for _ in range(_MOST_ROUNDS if len(self.cells) else 0):
             tally = Tally(self._parts(), self.order)
-            if self.broken or not any(stage(tally) for stage in stages):
+            if self.broken or self._is_vast(tally) or not any(stage(tally) for stage in stages):
                 break
         if len(self.cells):
             self.rest = ladder.rest(*ladder.frontier(self.cells, self.open_arms))
         parts = np.concatenate([self._parts(), self.rest])
         if not len(parts):
             parts = np.zeros(1, CELL)
-            parts["integral"] = parts["error"] = -np.inf
+            parts["integral"] = parts["error"] = parts["noise"] = -np.inf
         order = self.order
         while not (reliable := self._reliable(parts, tally := Tally(parts, order))) and order:
             order -= 1
         order = order if reliable else -1
         return Integral(parts, tally, order, self.diverges, self.broken, self.integrand.work)
+
+    def _is_vast(self, tally: Tally) -> bool:
+        heaviest = self.cells[self.cells["integral"][:, 0].argmax()]
+        return bool(tally.log_Z > LARGEST_LOG and heaviest["mode"] == Mode.PRECISE)
 
     def _parts(self) -> Cells:
         return np.concatenate([self.cells, self.settled]) if len(self.settled) else self.cells
@@ -122,7 +137,7 @@ class _Refinement:
     def _reliable(self, parts: Cells, tally: Tally) -> bool:
         doubt = tally.share(parts, np.logaddexp(parts["error"], parts["noise"])).sum()
         finite = tally.log_Z < np.inf and np.isfinite([tally.mean, tally.variance][: tally.order])
-        return bool(self.started and not self.broken and doubt < _ALLOWED and np.all(finite))
+        return bool(self.complete and not self.broken and doubt < _ALLOWED and np.all(finite))
 
     def _affordable(self, count: int, mode: Mode) -> bool:
         return self.integrand.work + self.integrand.price(count, mode) < self.budget
@@ -200,12 +215,19 @@ class _Refinement:
         """Split the cells in which interval bounds leave room for a spike that the nodes missed."""
         cells = self.cells
         inner, outer = rule.edges(cells)
-        unchecked = (cells["crowd"] > 0) & (cells["mode"] == Mode.FLOAT) & np.isfinite(outer)
+        unchecked = (
+            (cells["crowd"] > 0)
+            & (cells["mode"] == Mode.FLOAT)
+            & (np.abs(cells["s0"]) < _SQUARABLE)
+        )
         unchecked &= np.abs(outer - inner) > 1e-13 * np.abs(outer)
         # What cancels in floats makes intervals useless.
-        rows = np.flatnonzero(unchecked & ~(cells["noise"][:, 0] > cells["integral"][:, 0] - 9))
+        cancels = cells["noise"][:, 0] > cells["integral"][:, 0] - 9
+        self.unsure |= bool((cells["mode"] != Mode.FLOAT).any())
+        rows = np.flatnonzero(unchecked & ~cancels)
         price = self.integrand.enclosure_price(len(rows))
         if not len(rows) or self.integrand.work + price > self.budget * 0.7:
+            self.unsure |= bool(len(rows))
             return False
         checked = cells[rows]
         roof, most = self.integrand.hidden(checked)
@@ -215,11 +237,43 @@ class _Refinement:
         crowd = checked["crowd"] * np.minimum(np.bincount(family, suspect)[family], 8)
         # A loose bound falls as its cell is split, but one that rests on a spike stays.
         excess = roof - (checked["log_h"] - rule.log_distances(checked)).max(axis=1)
-        crowd[(checked["roof"] - roof < excess / 10) & (excess > 1e-3)] = 1
+        stays = suspect & (checked["roof"] - roof < excess / 10) & (excess > 1e-3)
+        crowd[stays & (np.bincount(family, stays)[family] <= 2)] = 1
         suspect &= crowd < _CROWDED
         suspect[np.lexsort((-worry, np.where(suspect, crowd, np.inf)))[_MOST_SUSPECTS:]] = False
+        self.unsure |= bool((worry[~suspect] > 1e-5).any())
         cells["crowd"][rows], cells["roof"][rows] = np.where(suspect, crowd, 0), roof
         return self._split(np.isin(np.arange(len(cells)), rows[suspect]), np.full(len(cells), 8))
+
+    def _mark(self, tally: Tally) -> bool:
+        """Test the cells at the formula's landmarks, and cut them at those that they misjudge."""
+        marks, self.marks = self.marks, self.marks[:0]
+        if self.unsure and not self.sought:
+            self.sought = True
+            x = np.unique(rule.places(self.cells[:: len(self.cells) // 500 + 1])[:, ::4])
+            marks = np.append(marks, summits(self.target.stable_tree, x[np.isfinite(x)]))
+        if not len(marks):
+            return False
+        rows, u = rule.locate(self.cells, marks)
+        cells = self.cells[rows]
+        values, peak = rule.scaled(cells["log_h"])
+        expected = (
+            np.log(np.abs(rule.series(values @ rule.TO_LEGENDRE, np.arange(len(u)), u))) + peak
+        )
+        seen = self.target.log_program(marks) + np.log(np.abs(marks - cells["anchor"]))
+        miss = np.maximum(seen, expected) + np.log(-np.expm1(-np.abs(seen - expected)))
+        triples = np.c_[miss] + np.c_[cells["s1"]] * np.arange(3) + np.c_[np.log(rule.width(cells))]
+        missed = (
+            (tally.share(cells, np.nan_to_num(triples, nan=-np.inf)) > 10 * _AIM)
+            & (u > 0)
+            & (u < 1)
+        )
+        chosen, parts = rule.cut_at(self.cells, marks[missed])
+        if len(parts) and not self._affordable(len(parts), Mode.FLOAT):
+            self.complete = False
+        elif len(parts):
+            self._replace(chosen, self.integrand.fill(parts))
+        return self.complete and bool(len(parts))
 
     def _extend(self, tally: Tally) -> bool:
         """Carry on the arms beyond which too much may lie; give up a moment that diverges."""
@@ -227,7 +281,7 @@ class _Refinement:
         rest = ladder.rest(last, ways)
         wanted = tally.share(rest, rest["error"]) > _AIM
         # The CDF needs cells wherever floats can still tell x from the anchor.
-        wanted |= (tally.share(rest, rest["integral"]) > 1e-7) & (ways < 0) & (last["anchor"] != 0)
+        wanted |= (tally.share(rest, rest["integral"]) > 1e-7) & (ways < 0)
         ends = list(zip(last["arm"].tolist(), ways.tolist(), strict=True))
         fresh = wanted & np.array([end not in self.deepened for end in ends])
         if fresh.any():

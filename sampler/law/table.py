@@ -9,7 +9,7 @@ from sampler.law.cells import Cells, Mode
 
 _TOLERANCE = 2e-9
 _NEGLIGIBLE = 1e-18
-_LARGEST = 1e300
+_LARGEST, _LOG_SMALLEST = 1e300, -746
 _BLOCK = 65_536
 
 
@@ -90,7 +90,8 @@ def _strips(cells: Cells, log_Z: float) -> Floats:
         )
         # Strips stay narrow in s, so that far quantiles are in the right place too.
         parts = np.maximum(np.cbrt(error / tolerance), np.where(mass > 1e-16, step, 0) / 2)
-        parts = np.where(np.abs(inner[rows]) > rule.FLOAT_REACH, 1, parts)
+        s = inner[rows] + span[rows] * u0
+        parts[(s > rule.FLOAT_REACH) | (s + step < _LOG_SMALLEST)] = 1
         parts = np.ceil(np.clip(np.nan_to_num(parts), 1, 32 if remaining else 1)).astype(np.intp)
         fine = parts == 1
         chosen = cells[rows[fine]]

@@ -90,7 +90,7 @@ def _merged(windows: Iterable[Span], span: Span) -> list[Span]:
 
 
 def _checked(target: Target, x: Floats, logs: Floats) -> Floats | None:
-    """These values of ln f, or better ones if rounding spoiled them; None if that takes too long."""
+    """These values of ln f, or better ones if rounding spoiled them; None if that is too slow."""
     if not (logs > -np.inf).any():
         return logs
     with np.errstate(all="ignore"):

@@ -7,20 +7,26 @@ from sampler.law.table import Table
 
 _TAIL = 3e-4
 # A heavy tail is cut off this many interquartile ranges from the median.
-_REACH = 6.0
+_REACH, _WILD_REACH = 6.0, 60.0
 _FEW_STEMS = 40
 
 
 def readable_range(
-    table: Table, support: tuple[float, float], discrete: bool, spiked: bool
+    table: Table, support: tuple[float, float], discrete: bool, wanted: Floats | None
 ) -> tuple[float, float]:
-    """The bulk and every visible bump. `spiked`: a pole squeezes the quartiles, not a long tail."""
-    far_lo, near_lo, lower, median, upper, near_hi, far_hi = table.quantile(
-        np.array([_TAIL, 0.01, 0.25, 0.5, 0.75, 0.99, 1 - _TAIL])
+    """The bulk and every visible bump. It takes in the `wanted` points; None means a wild tail."""
+    far_lo, lower, median, upper, far_hi = table.quantile(
+        np.array([_TAIL, 0.25, 0.5, 0.75, 1 - _TAIL])
     )
     reach = _REACH * (upper - lower)
+    if wanted is None:
+        # With a tail this heavy even the quartiles lie far out: keep to the densest quarter.
+        points = table.quantile(np.linspace(_TAIL, 1 - _TAIL, 21))
+        start = (points[5:] - points[:-5]).argmin()
+        if (near := _WILD_REACH * (points[start + 5] - points[start])) < reach:
+            median, reach = points[start + 2], near
     shown = [[max(far_lo, median - reach), min(far_hi, median + reach)], _bumps(table)]
-    everything = np.concatenate([*shown, [near_lo, near_hi] if spiked else []])
+    everything = np.concatenate([*shown, [] if wanted is None else wanted])
     lo, hi = float(everything.min()), float(everything.max())
     length = max(hi - lo, 1e-13 * abs(hi), 1e-300)
     first, last = support

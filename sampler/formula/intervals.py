@@ -61,6 +61,14 @@ def stretch(u: Interval, factor: Interval) -> Interval:
     return outward(u.lo * factor.hi, u.hi * factor.hi, 4 * ROUNDING)
 
 
+def shift(u: Interval, factor: Interval) -> Interval:
+    """The product with a power of two, which is exact, so that halves of even numbers are whole."""
+    lo, hi = u.lo * factor.lo, u.hi * factor.lo
+    lo = np.where((u.lo != 0) & (np.abs(lo) < SMALLEST), -SMALLEST, lo)
+    hi = np.where((u.hi != 0) & (np.abs(hi) < SMALLEST), SMALLEST, hi)
+    return Interval(np.minimum(lo, LARGEST), np.maximum(hi, -LARGEST))
+
+
 def absolute(u: Interval) -> Interval:
     return Interval(np.maximum(np.maximum(u.lo, -u.hi), 0), np.maximum(-u.lo, u.hi))
 

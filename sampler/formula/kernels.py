@@ -11,7 +11,7 @@ from sampler.arrays import Floats
 from sampler.formula import intervals
 from sampler.formula.balls import snap
 from sampler.formula.intervals import ELEMENTARY, SPECIAL, Interval, monotone, outward
-from sampler.formula.tree import INF, ONE, PI, ZERO, Node, call
+from sampler.formula.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call
 
 # Where ln Γ is least, and a little under its value there.
 _GAMMA_TROUGH, _LEAST_LOG_GAMMA = 1.4616321449683623, -0.1214862905359
@@ -22,7 +22,8 @@ class Kernel:
     """`bounds` encloses the function over intervals, and `ball` at a point.
 
     `partials` gives its derivative by each argument. `sign` is 1 if it is never negative.
-    `far` gives forms for u <= -2 and for u >= 2, in which `noise` bounds a series' remainder.
+    Where it has no Taylor series, `far` gives forms for u <= -2 and for u >= 2, and `near` one for
+    |u| <= 1. In them, `noise` bounds a remainder.
     """
 
     bounds: Callable[..., Interval]
@@ -30,6 +31,7 @@ class Kernel:
     partials: Callable[..., tuple[Node, ...]] | None = None
     sign: int | None = None
     far: Callable[[Node], tuple[Node, Node]] | None = None
+    near: Callable[[Node], Node] | None = None
 
 
 def _positive_part(u: Interval) -> Interval:
@@ -124,6 +126,14 @@ def _far_log_i0(u: Node) -> tuple[Node, Node]:
     return call("log_i0", -u), u + call("log", series) - call("log", 2 * PI * u) / 2
 
 
+def _near_log_gamma(u: Node) -> Node:
+    return Where(Compare(">", u, ZERO), call("log_gamma", u + 1) - call("log", u), INF)
+
+
+def _near_log_i0(u: Node) -> Node:
+    return call("log", 1 + u**2 / 4 + u**4 / 64 + call("noise", u) * u**6 / 2000)
+
+
 def _undefined(*_: arb) -> arb:
     return arb.nan()
 
@@ -133,7 +143,7 @@ AUXILIARY = {
     # ln Γ(u), and +inf unless u > 0.
     "log_gamma": Kernel(
         _log_gamma, lambda u: arb.pos_inf() if snap(u) <= 0 else u.lgamma(),
-        lambda u: (call("digamma", u),), far=_stirling),
+        lambda u: (call("digamma", u),), far=_stirling, near=_near_log_gamma),
     "digamma": Kernel(
         monotone(_digamma, error=SPECIAL, margin=SPECIAL), arb.digamma,
         lambda u: (call("zeta", 2, u),)),
@@ -149,7 +159,7 @@ AUXILIARY = {
     "log_i0": Kernel(
         lambda u: monotone(_log_i0, error=SPECIAL, margin=SPECIAL)(intervals.absolute(u)),
         lambda u: abs(u) + abs(u).bessel_i(0, scaled=True).log(),
-        lambda u: (call("bessel_ratio", u),), sign=1, far=_far_log_i0),
+        lambda u: (call("bessel_ratio", u),), sign=1, far=_far_log_i0, near=_near_log_i0),
     "bessel_ratio": Kernel(
         monotone(_bessel_ratio, error=SPECIAL), lambda u: u.bessel_i(1) / u.bessel_i(0),
         lambda u: (1 - call("bessel_ratio", u) / u - call("bessel_ratio", u) ** 2,)),

@@ -5,20 +5,32 @@ Equal expressions are one object. Call all of this inside `balls.precision()`.
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from weakref import WeakValueDictionary
 from zlib import crc32
 
 from flint import arb, fmpq
 
-from sampler.formula.balls import Number, raised, tidy, whole
+from sampler.formula.balls import Number, precision, raised, tidy, whole
 from sampler.formula.functions import FUNCTIONS
 from sampler.formula.kernels import AUXILIARY
 
 KERNELS = AUXILIARY | {name: f.kernel for name, f in FUNCTIONS.items() if f.kernel}
 NIL, UNIT = fmpq(0), fmpq(1)
-_JUMPS, _KINKS = {"where", "floor", "fraction"}, {"abs", "min", "max"}
+_JUMPS, _KINKS, _EXP, _WAVES = 1, 2, 4, 8
+_TRAITS = (
+    dict.fromkeys(("where", "floor"), _JUMPS)
+    | dict.fromkeys(("abs", "min", "max"), _KINKS)
+    | {"exp": _EXP, "sin": _WAVES, "cos": _WAVES, "fraction": _WAVES | _JUMPS}
+)
+# An expression of this size gets the cheaper of two ways.
+LARGE = 600
+# How many nodes one verdict may build.
+_MOST_NODES = 200_000
 
 
 class Expr:
@@ -30,7 +42,7 @@ class Expr:
     - a name in KERNELS, applied to `args`.
     """
 
-    __slots__ = ("__weakref__", "args", "jumps", "kinks", "op", "rank", "value", "weights")
+    __slots__ = ("__weakref__", "args", "is_number", "op", "rank", "size", "traits", "value", "weights")
 
     def __init__(
         self, op: str, args: tuple[Expr, ...], weights: tuple[Number, ...], value: Number, rank: int
@@ -38,12 +50,28 @@ class Expr:
         self.op, self.args, self.weights, self.value = op, args, weights, value
         # Orders terms alike in every process, so that a link gives everyone the same verdict.
         self.rank = rank
-        self.jumps: bool = op in _JUMPS or any(arg.jumps for arg in args)
-        self.kinks: bool = op in _KINKS or any(arg.kinks for arg in args)
+        self.is_number = op == "number"
+        self.size, self.traits = 1, _TRAITS.get(op, 0)
+        for arg in args:
+            self.size += arg.size
+            self.traits |= arg.traits
 
     @property
-    def is_number(self) -> bool:
-        return self.op == "number"
+    def jumps(self) -> bool:
+        return bool(self.traits & _JUMPS)
+
+    @property
+    def is_analytic(self) -> bool:
+        """Whether it has no jump or kink, and so is level on a stretch only if it is constant."""
+        return not self.traits & (_JUMPS | _KINKS)
+
+    @property
+    def holds_exp(self) -> bool:
+        return bool(self.traits & _EXP)
+
+    @property
+    def oscillates(self) -> bool:
+        return bool(self.traits & _WAVES)
 
     @property
     def terms(self) -> Iterable[tuple[Expr, Number]]:
@@ -64,6 +92,8 @@ _lock = threading.Lock()
 
 
 def _identity(value: Number) -> object:
+    if value is UNIT:
+        return 1, 1
     if isinstance(value, fmpq):
         return int(value.p), int(value.q)
     mantissa, exponent = map(int, value.mid().man_exp())
@@ -72,20 +102,52 @@ def _identity(value: Number) -> object:
     return (((mantissa << 400) >> (shift + 399)) + 1) >> 1, exponent + shift, 0
 
 
+class _Allowance(threading.local):
+    left = math.inf
+
+
+_allowance = _Allowance()
+
+
+class TooLong(Exception):
+    """The algebra has used up its allowance."""
+
+
+@contextmanager
+def limited() -> Iterator[None]:
+    """Work in high precision, and raise TooLong where rewriting would swell without end."""
+    outer, _allowance.left = _allowance.left, _MOST_NODES
+    try:
+        with precision():
+            yield
+    finally:
+        _allowance.left = outer
+
+
 def _node(
     op: str, args: tuple[Expr, ...] = (), weights: tuple[Number, ...] = (), value: Number = NIL
 ) -> Expr:
+    _allowance.left -= 1
+    if _allowance.left < 0:
+        raise TooLong
     numbers = (*map(_identity, weights), 0 if value is NIL else _identity(value))
     key = op, args, numbers
-    with _lock:
-        if (found := _known.get(key)) is None:
-            rank = hash((crc32(op.encode()), *(arg.rank for arg in args), numbers))
-            found = _known[key] = Expr(op, args, weights, value, rank)
+    if (found := _known.get(key)) is None:
+        rank = hash((crc32(op.encode()), *[arg.rank for arg in args], numbers))
+        with _lock:
+            found = _known.setdefault(key, Expr(op, args, weights, value, rank))
     return found
 
 
 def number(value: Number | int) -> Expr:
-    return _node("number", value=(fmpq(value) if isinstance(value, int) else tidy(value)) or NIL)
+    if isinstance(value, int):
+        return _whole_number(value)
+    return _node("number", value=tidy(value) or NIL)
+
+
+@lru_cache(maxsize=64)
+def _whole_number(value: int) -> Expr:
+    return number(fmpq(value))
 
 
 def variable(name: str) -> Expr:
@@ -97,8 +159,12 @@ MINUS_INFINITY = _node("sum", (INFINITY,), (-UNIT,))
 
 
 def _ordered(pairs: Iterable[tuple[Expr, Number]]) -> tuple[tuple[Expr, ...], tuple[Number, ...]]:
-    kept = sorted((pair for pair in pairs if pair[1]), key=lambda pair: pair[0].rank)
-    return tuple(pair[0] for pair in kept), tuple(pair[1] for pair in kept)
+    """The pairs whose number is not 0, as two columns in order of rank."""
+    kept = [(part, tidied) for part, value in pairs if (tidied := tidy(value))]
+    if len(kept) == 1:
+        return (kept[0][0],), (kept[0][1],)
+    kept.sort(key=lambda pair: pair[0].rank)
+    return tuple([pair[0] for pair in kept]), tuple([pair[1] for pair in kept])
 
 
 def combine(parts: Iterable[tuple[Expr, Number]], constant: Number = NIL) -> Expr:
@@ -111,7 +177,7 @@ def combine(parts: Iterable[tuple[Expr, Number]], constant: Number = NIL) -> Exp
             gathered[term] = gathered.get(term, NIL) + weight * inner
     if INFINITY in gathered:
         return INFINITY if gathered[INFINITY] > 0 else MINUS_INFINITY
-    args, weights = _ordered((term, tidy(weight)) for term, weight in gathered.items())
+    args, weights = _ordered(gathered.items())
     if not args:
         return number(constant)
     constant = tidy(constant) or NIL
@@ -129,6 +195,8 @@ def subtract(left: Expr, right: Expr) -> Expr:
 
 
 def scale(part: Expr, weight: Number) -> Expr:
+    if part.is_number:
+        return number(part.value * weight)
     return combine(((part, weight),)) if weight else ZERO
 
 
@@ -178,7 +246,7 @@ def product(parts: Iterable[tuple[Expr, Number]]) -> Expr:
             gathered[rest] = UNIT
     if infinite:
         gathered[INFINITY] = UNIT
-    args, powers = _ordered((base, tidy(power)) for base, power in gathered.items())
+    args, powers = _ordered(gathered.items())
     if not args:
         return number(weight)
     whole_product = args[0] if powers == (UNIT,) else _node("product", args, powers)
@@ -186,7 +254,11 @@ def product(parts: Iterable[tuple[Expr, Number]]) -> Expr:
 
 
 def multiply(*parts: Expr) -> Expr:
-    return product((part, UNIT) for part in parts)
+    if len(parts) == 2:
+        for factor, other in (parts, parts[::-1]):
+            if factor.is_number:
+                return other if factor is ONE else scale(other, factor.value)
+    return product([(part, UNIT) for part in parts])
 
 
 def power(base: Expr, exponent: Number | int) -> Expr:
@@ -200,7 +272,7 @@ def where(test: Expr, then: Expr, otherwise: Expr) -> Expr:
     size, rest = content(test)
     if rest is ONE or rest is INFINITY:
         return then if size > 0 else otherwise
-    if test.op == "where":
+    if test.op == "where" and (test.args[1].is_number or test.args[2].is_number):
         inner, yes, no = test.args
         return where(inner, where(yes, then, otherwise), where(no, then, otherwise))
     return _node("where", (rest if size > 0 else negate(rest), then, otherwise))

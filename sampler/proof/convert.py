@@ -74,7 +74,7 @@ class Converter:
         raise TypeError(node)
 
     def filled(self, template: tree.Node, args: tuple[Expr, ...]) -> Expr:
-        """A tree made from `placeholders`, with expressions in their place."""
+        """A tree made from `_placeholders`, with expressions in their place."""
         outer, self._names = self._names, {str(i): arg for i, arg in enumerate(args)}
         result = self(template)
         self._names = outer
@@ -134,7 +134,7 @@ class Converter:
     def _compare(self, relation: tree.Relation, gap: Expr) -> Expr:
         if relation in ("<", "<="):
             gap = negate(gap)
-        isolated = not (self.discrete or gap.is_number or gap.jumps or gap.kinks)
+        isolated = gap.is_analytic and not (self.discrete or gap.is_number)
         if relation in ("==", "!="):
             equal, unequal = (ONE, ZERO) if relation == "==" else (ZERO, ONE)
             return unequal if isolated else where(gap, unequal, where(negate(gap), unequal, equal))
@@ -163,7 +163,7 @@ class Converter:
         )
 
 
-def placeholders(count: int) -> list[tree.Node]:
+def _placeholders(count: int) -> list[tree.Node]:
     return [tree.Var(str(i)) for i in range(count)]
 
 
@@ -172,7 +172,7 @@ def _expansion(name: str, count: int) -> tree.Node:
     function = FUNCTIONS[name]
     expand = function.reduction or function.definition
     assert expand is not None
-    return expand(*placeholders(count))
+    return expand(*_placeholders(count))
 
 
 @cache
@@ -180,7 +180,7 @@ def _partials(name: str, count: int) -> tuple[tree.Node, ...]:
     partials = KERNELS[name].partials
     if partials is None:
         raise Intractable
-    return partials(*placeholders(count))
+    return partials(*_placeholders(count))
 
 
 def derivative(root: Expr, by: Expr = X) -> Expr:

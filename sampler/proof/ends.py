@@ -11,7 +11,7 @@ from sampler.formula.balls import Intractable, Number, nearest
 from sampler.formula.intervals import LARGEST
 from sampler.lazy import lazy
 from sampler.proof import scales
-from sampler.proof.algebra import INFINITY, ONE, ZERO, Expr, nodes, number
+from sampler.proof.algebra import INFINITY, LARGE, ONE, ZERO, Expr, number
 from sampler.proof.expansion import Expansion
 from sampler.proof.oscillation import extent, log_magnitude, most_seen, steady_sign
 from sampler.proof.scales import CONSTANT, LADDER, level, log_most, over
@@ -19,7 +19,7 @@ from sampler.proof.series import Remainder, Series, TooShort, add, monomial
 
 # ln of a value that counts as 0.
 NOTHING = -1e300
-_ORDERS, _LARGE_ORDERS, _LARGE = (2, 4, 7, 11), (1, 2, 3), 400
+_ORDERS, _LARGE_ORDERS = (2, 4, 7, 11), (1, 2, 3)
 _SAMPLES = 997.0 * 1.0803 ** np.arange(256)
 
 
@@ -45,7 +45,7 @@ class Approach:
     def series(self, part: Expr, enough: Callable[[Series], bool]) -> Series | None:
         """The series at the first order that is enough, or else the last that could be had."""
         series = None
-        for order in _ORDERS if sum(1 for _ in nodes(part)) < _LARGE else _LARGE_ORDERS:
+        for order in _ORDERS if part.size < LARGE else _LARGE_ORDERS:
             expansion = self._expansions.setdefault(order, Expansion(self.exact, self.side, order))
             try:
                 series = expansion(part)

@@ -1,14 +1,16 @@
 """The asymptotic series of an expression as x approaches one end of a span."""
 
-from functools import reduce
+import copy
+from functools import lru_cache, reduce
 
 import numpy as np
 from flint import fmpq
 
+from sampler.formula import tree
 from sampler.formula.balls import Intractable, Number, whole
 from sampler.proof import algebra, scales
 from sampler.proof.algebra import INFINITY, KERNELS, MINUS_INFINITY, ONE, UNIT, ZERO, Expr, X, apply
-from sampler.proof.convert import Converter, placeholders
+from sampler.proof.convert import Converter
 from sampler.proof.oscillation import steady_sign
 from sampler.proof.scales import CONSTANT, Scale
 from sampler.proof.series import (
@@ -27,6 +29,11 @@ _MINUS_ONE, _TWO = algebra.number(-1), algebra.number(2)
 _ONE_PLUS_X = algebra.add(ONE, X)
 _EXP, _LOG1P = apply("exp", X), apply("log", _ONE_PLUS_X)
 _BLUR = fmpq(1, 10**9)
+
+
+@lru_cache(maxsize=32)
+def _form(template: tree.Node) -> Expr:
+    return Converter()(template)
 
 
 class Expansion:
@@ -89,9 +96,9 @@ class Expansion:
             raise TooShort
         if part.op in ("floor", "fraction"):
             return self._step(part, first)
-        if part.op == "log_gamma" and first.constant.is_number and first.constant.value <= 0:
-            shifted = apply("log_gamma", algebra.add(u, ONE))
-            return self._choose(u, algebra.subtract(shifted, apply("log", u)), INFINITY)
+        if first.constant is ZERO and (near := KERNELS[part.op].near):
+            rung = first_rung_where(first.log_size() < 0)
+            return self._composed(_form(near(tree.X)), first).from_rung(rung)
         return taylor(apply(part.op, X), first.constant, first.only(-1), self.order)
 
     def _far(self, part: Expr, argument: Series) -> Series:
@@ -105,7 +112,12 @@ class Expansion:
         if forms is None or not sign:
             raise Intractable
         _, rung = self._sign(algebra.subtract(algebra.scale(u, fmpq(sign)), _TWO))
-        return self(Converter().filled(forms(*placeholders(1))[sign > 0], (u,))).from_rung(rung)
+        return self._composed(_form(forms(tree.X)[sign > 0]), argument).from_rung(rung)
+
+    def _composed(self, function: Expr, argument: Series) -> Series:
+        inner = copy.copy(self)
+        inner.known = {X: argument}
+        return inner(function)
 
     def _step(self, part: Expr, argument: Series) -> Series:
         """floor or its remainder, of something that converges."""

@@ -17,7 +17,6 @@ from sampler.proof.algebra import (
     apply,
     combine,
     content,
-    nodes,
     rebuild,
 )
 from sampler.proof.program import Encloser, Program
@@ -32,10 +31,6 @@ class Cycle(NamedTuple):
     expression: Expr
     period: Number
     in_x: bool
-
-
-def _oscillates(part: Expr) -> bool:
-    return any(node.op in _PERIODIC for node in nodes(part))
 
 
 def cycle(root: Expr) -> Cycle | None:
@@ -56,8 +51,8 @@ def cycle(root: Expr) -> Cycle | None:
 
     def turn(part: Expr) -> Expr:
         angle = part.args[0]
-        inner = [(in_phase(term), weight) for term, weight in angle.terms if _oscillates(term)]
-        if bare := [(term, weight) for term, weight in angle.terms if not _oscillates(term)]:
+        inner = [(in_phase(term), weight) for term, weight in angle.terms if term.oscillates]
+        if bare := [(term, weight) for term, weight in angle.terms if not term.oscillates]:
             speed, phase = content(combine(bare))
             phases.add(phase)
             periods.append(tidy((UNIT if part.op == "fraction" else 2 * arb.pi()) / abs(speed)))

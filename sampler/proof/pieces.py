@@ -8,13 +8,13 @@ from flint import arb
 
 from sampler.formula.balls import Number, nearest, precision
 from sampler.lazy import lazy
-from sampler.proof.algebra import Expr, nodes
+from sampler.proof.algebra import LARGE, Expr, subtract
 from sampler.proof.ends import Approach, Limit
 from sampler.proof.program import Encloser, ball
 from sampler.proof.span import Span
 
 # Past these, break points stay inside one piece, and intervals take both sides of each.
-_MOST_PIECES, _MOST_NODES = 100, 12_000
+_MOST_PIECES, _MOST_NODES = 100, 20_000
 
 
 class End:
@@ -94,6 +94,14 @@ class Piece:
         with precision():
             return Encloser(self.log_f)
 
+    def encloser_of(self, expression: Expr) -> Encloser:
+        """Bounds on an expression; if it is a long ln f and a little more, that is reused."""
+        if expression is self.log_f:
+            return self.encloser
+        if expression.size > LARGE > (extra := subtract(expression, self.log_f)).size:
+            return self.encloser.plus(extra)
+        return Encloser(expression)
+
     @lazy
     def ends(self) -> tuple[End, End]:
         return End(self.approaches[0], self.log_f), End(self.approaches[1], self.log_f)
@@ -105,9 +113,13 @@ class Piece:
             return self.span.breaks(self.f, *self.domain)
 
     def within(self, lo: Number | None, hi: Number | None) -> "Piece":
-        if (lo, hi) == self.span.ends:
+        if lo is self.span.ends[0] and hi is self.span.ends[1]:
             return self
-        return Piece(self.span.between(lo, hi), self.f, self.domain)
+        part = Piece(self.span.between(lo, hi), self.f, self.domain)
+        for index, end in enumerate((lo, hi)):
+            if end is self.span.ends[index]:
+                part.approaches[index] = self.approaches[index]
+        return part
 
     def split(self, points: Iterable[Number]) -> list["Piece"]:
         edges = [self.span.ends[0], *points, self.span.ends[1]]
@@ -121,7 +133,7 @@ class Piece:
         while waiting:
             piece = waiting.pop()
             count = len(pieces) + len(waiting) + len(piece.breaks)
-            cost = count * sum(1 for _ in nodes(piece.f))
+            cost = count * piece.f.size
             if piece.breaks and count < _MOST_PIECES and (cost < _MOST_NODES or count < 3):
                 waiting += piece.split([piece.breaks[len(piece.breaks) // 2]])[::-1]
             else:

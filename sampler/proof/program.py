@@ -7,6 +7,7 @@ takes as many calls as one over a few.
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +15,9 @@ from flint import arb
 
 from sampler.arrays import Floats
 from sampler.formula import intervals
-from sampler.formula.balls import Number, float_bounds, nearest, snap, whole
+from sampler.formula.balls import Number, exact, float_bounds, nearest, snap, whole
 from sampler.formula.intervals import LARGEST, Interval
-from sampler.proof.algebra import INFINITY, KERNELS, Expr, number, variable
+from sampler.proof.algebra import INFINITY, KERNELS, Expr, add, number, variable
 from sampler.proof.convert import derivative
 from sampler.proof.polynomials import complete_squares
 
@@ -114,6 +115,8 @@ class Program:
             if size != 1:
                 usual = 1e-300 < nearest(size) < 1e300
                 times = intervals.stretch if usual else intervals.multiply
+                if usual and math.frexp(nearest(size))[0] == 0.5 and size == exact(nearest(size)):
+                    times = intervals.shift
                 slot = self._call(times, slot, self._slot(number(size)))
             (plus if weight > 0 else minus).append(slot)
         if total.value:
@@ -158,6 +161,15 @@ class Encloser:
         self.expression, self.names = expression, names
         slopes = [derivative(expression, variable(name)) for name in names]
         self.program = Program([expression, *slopes], names)
+        self.size, self.steps = self.program.size, self.program.steps
+        self._programs = [self.program]
+
+    def plus(self, extra: Expr) -> "Encloser":
+        total = Encloser(extra, self.names)
+        total.expression = add(self.expression, extra)
+        total._programs += self._programs
+        total.size, total.steps = total.size + self.size, total.steps + self.steps
+        return total
 
     def __call__(self, box: Box, centres: Mapping[str, Floats]) -> Bounds:
         count = len(centres[self.names[0]])
@@ -165,7 +177,9 @@ class Encloser:
             name: Interval(*(np.concatenate([end, centres[name]]) for end in box[name]))
             for name in self.names
         }
-        values, *slopes = (Interval(lo, hi) for lo, hi in self.program(both))
+        results = zip(*(program(both) for program in self._programs), strict=True)
+        with np.errstate(all="ignore"):
+            values, *slopes = (reduce(intervals.add, parts) for parts in results)
         centre = Interval(values.lo[count:], values.hi[count:])
         values, *slopes = (Interval(lo[:count], hi[:count]) for lo, hi in (values, *slopes))
         return self.tighten(Bounds(values, centre, slopes), box, centres)

@@ -228,9 +228,8 @@ class Front:
     @property
     def encloser(self) -> Encloser:
         if self._encloser is None:
-            own = self.state.goal.survey
-            self._encloser = self.piece.encloser if own else Encloser(self.expression)
-            self.state.work += _NODE_COST * self._encloser.program.size // 10
+            self._encloser = self.piece.encloser_of(self.expression)
+            self.state.work += _NODE_COST * self._encloser.size // 10
         return self._encloser
 
     @property
@@ -268,7 +267,7 @@ class Front:
             self._keep(~done)
 
     def _next_cells(self) -> Interval | None:
-        size = self.encloser.program.size
+        size = self.encloser.size
         usual = int(np.clip(100_000 // size, 24, 64 if self.state.goal.survey else 256))
         most = max(usual // 2, min(60_000 // size, 32 << self.rounds))
         taken = np.zeros(len(self.uppers), bool)
@@ -296,7 +295,7 @@ class Front:
         return cells.join(children, points, Interval(parents.lo[single], parents.hi[single]))
 
     def _evaluate(self, batch: Interval) -> None:
-        state, program = self.state, self.encloser.program
+        state, program = self.state, self.encloser
         x = cells.centres(batch, self.discrete)
         bounds = self.encloser({"x": batch}, {"x": x})
         state.work += _STEP_COST * (program.steps + 20) + len(x) * (2 * program.size + _CELL_COST)
@@ -323,7 +322,7 @@ class Front:
     def _sharpen(self, bounds: Bounds, batch: Interval, x: Floats) -> Bounds:
         """Take centres in Arb where rounding, more than the cell's width, holds the bound up."""
         state, (lo, hi), uppers = self.state, bounds.centre, bounds.values.hi
-        noise, size = hi - lo, self.encloser.program.size
+        noise, size = hi - lo, self.encloser.size
         blurred = (noise >= _USABLE_NOISE) & (uppers > state.bar) & (hi > NOTHING)
         if state.goal.sign_only or (
             state.goal.survey and state.lower > NOTHING and uppers.max() < np.inf
@@ -351,7 +350,7 @@ class Front:
         self._singularities = self._singularities or Singularities(self.expression)
         lo, hi = self.cells.lo[suspect], self.cells.hi[suspect]
         index = np.argmin(np.maximum(np.abs(lo), np.abs(hi)))
-        state.work += _NODE_COST * (self.encloser.program.size + 30)
+        state.work += _NODE_COST * (self.encloser.size + 30)
         point = self._singularities.near(float(lo[index]), float(hi[index]))
         if point is None or self.piece.span.side_of(point):
             return False

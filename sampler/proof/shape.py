@@ -15,7 +15,7 @@ from sampler.formula.numeric import evaluate
 from sampler.formula.tree import Node
 from sampler.lazy import lazy
 from sampler.proof import cells
-from sampler.proof.algebra import ZERO, Expr, subtract
+from sampler.proof.algebra import LARGE, ZERO, Expr, TooLong, limited, subtract
 from sampler.proof.convert import Converter
 from sampler.proof.ends import NOTHING
 from sampler.proof.pieces import Piece
@@ -159,8 +159,11 @@ class Shape:
         pieces = [
             part
             for piece in self.within(lo, hi)
-            for other in Piece(piece.span.between(*piece.span.ends), g).partition()
-            for part in [piece.within(*other.span.ends)]
+            for part in (
+                piece.split(Piece(piece.span.between(*piece.span.ends), g).breaks)
+                if piece.f.size < LARGE and not self.discrete
+                else [piece]
+            )
         ]
 
         def log_ratio(piece: Piece) -> Expr:
@@ -173,10 +176,10 @@ class Shape:
 
         An a or b among `breaks` stands for the exact point.
         """
-        with precision():
+        with limited():
             lo, hi = (None if math.isinf(end) else exact(end) for end in (a, b))
             try:
                 found = self.search_ratio(density, lo, hi, Goal(tolerance=tolerance))
-            except Intractable:
+            except (Intractable, TooLong):
                 return math.inf
         return math.inf if found.runaway else found.upper if found.upper > NOTHING else -math.inf

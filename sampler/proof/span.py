@@ -33,7 +33,7 @@ from sampler.proof.algebra import (
 from sampler.proof.polynomials import expand, factor_common, factor_polynomial
 
 T = TypeVar("T")
-_MOST_STEPS = 64
+_STEPPED, _MOST_STEPS = ("floor", "fraction"), 64
 
 
 def _remembered(method: Callable[["Span", Expr], T]) -> Callable[["Span", Expr], T]:
@@ -57,16 +57,13 @@ def _keeps_sign(exponent: Number) -> bool:
     return (whole(exponent) or 0) % 2 == 1
 
 
+def _length(total: Expr) -> int:
+    return len(list(total.terms)) + bool(total.value)
+
+
 def _may_overflow(term: Expr, weight: Number) -> bool:
-    return abs(log_size(weight)) > 200 or any(
-        base.op == "exp" or abs(exponent) > 12 or _holds_exp(base)
-        for base, exponent in term.factors
-    )
-
-
-def _holds_exp(part: Expr) -> bool:
-    passes_size = part.op in ("sum", "product", "where", "abs", "min", "max")
-    return part.op == "exp" or (passes_size and any(node.op == "exp" for node in nodes(part)))
+    steep = any(abs(exponent) > 12 for _, exponent in term.factors)
+    return steep or term.holds_exp or abs(log_size(weight)) > 200
 
 
 class Span:
@@ -131,18 +128,22 @@ class Span:
         mixed = self.sign(part) is None
         if mixed and (split := factor_polynomial(part)) is not part:
             return split
+        if mixed and _length(shorter := expand(part)) <= _length(part) and shorter is not part:
+            return self.factored(shorter)
         split = factor_common(part, denominators=mixed)
         return self.factored(split) if content(split)[1].op == "product" else split
 
     def _is_positive(self, test: Expr) -> bool | None:
         """Whether the test is positive, if that is the same at every x here that counts."""
         sign = self.sign(test)
-        if sign is None or sign < 0 or test is ZERO:
-            return sign and False  # type: ignore[return-value]
+        if sign is None:
+            return None
+        if sign < 0 or test is ZERO:
+            return False
         root = root_of(test)
         if self.discrete:
             return (root is not None and self.side_of(root, strictly=True) != 0) or None
-        return None if test.jumps or test.kinks else True
+        return test.is_analytic or None
 
     @_remembered
     def restrict(self, part: Expr) -> Expr:
@@ -164,8 +165,9 @@ class Span:
         part = rebuild(part, self.restrict)
         if part.op in ("min", "max") and (sign := self.sign(self._gap(part))):
             return part.args[(sign > 0) == (part.op == "min")]
-        if part.op == "floor" and not self.discrete and len(steps := self._steps(part)) == 1:
-            return number(steps[0])
+        if part.op in _STEPPED and not self.discrete and len(steps := self._steps(part)) == 1:
+            step = number(steps[0])
+            return step if part.op == "floor" else subtract(part.args[0], step)
         return self.factored(part) if part.op == "product" else part
 
     def _gap(self, extreme: Expr) -> Expr:
@@ -260,7 +262,7 @@ class Span:
 
     def _turns(self, node: Expr) -> Iterator[Number]:
         lines: list[Expr] = []
-        if node.op == "floor":
+        if node.op in _STEPPED:
             line = node.args[0]
             yield from ((fmpq(k) - line.value) / content(line)[0] for k in self._steps(node))
         elif node.op in ("where", "abs", "log"):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, ParamSpec
 import numpy as np
 from flint import arb
 
-from sampler.formula.balls import Intractable, Number, float_bounds, precision
+from sampler.formula.balls import Intractable, Number, float_bounds
 from sampler.formula.numeric import evaluate
 from sampler.magnitude import format_log
-from sampler.proof.algebra import INFINITY, Expr, negate
+from sampler.proof.algebra import INFINITY, Expr, TooLong, limited, negate
 from sampler.proof.ends import NOTHING, Approach
 from sampler.proof.pieces import Piece
 from sampler.proof.program import ball
@@ -36,18 +36,18 @@ _OUT_OF_BUDGET = Bound("unknown", cause="budget")
 def find_flaw(target: Target) -> Bound | None:
     """Why f is no density, whatever g is; None if it is one."""
     try:
-        with precision():
+        with limited():
             return _negative(target.shape) or _not_integrable(target)
     except Intractable:
         return Bound("unknown", cause="precision")
-    except RecursionError:
+    except (TooLong, RecursionError):
         return _OUT_OF_BUDGET
 
 
 def find_bound(target: Target, proposal: Distribution) -> Bound:
     """The verdict on a target that has no flaw, under this proposal."""
     try:
-        with precision():
+        with limited():
             shape, (lo, hi) = target.shape, exact_ends(proposal.ends, proposal.discrete)
             if uncovered := _uncovered(shape, lo, hi):
                 return uncovered
@@ -57,7 +57,7 @@ def find_bound(target: Target, proposal: Distribution) -> Bound:
             return _bounded(found, target.support)
     except Intractable:
         return Bound("unknown", cause="precision")
-    except RecursionError:
+    except (TooLong, RecursionError):
         return _OUT_OF_BUDGET
 
 

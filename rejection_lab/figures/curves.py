@@ -83,7 +83,7 @@ def _view(problem: Problem) -> tuple[float, float]:
     if target.law is not None:
         lo, hi = target.law.view
     else:
-        lo, hi = _view_without_law(target.support, bulk, problem.bound.where)
+        lo, hi = _view_without_law(problem)
     width = hi - lo
     reach = width * (1 if all(map(math.isfinite, proposal.support)) else 0.25)
     lo = min(lo, bulk[0] if bulk[0] > lo - reach else lo - width / 8)
@@ -92,13 +92,16 @@ def _view(problem: Problem) -> tuple[float, float]:
     return lo - margin, hi + margin
 
 
-def _view_without_law(
-    support: tuple[float, float], bulk: list[float], where: float | None
-) -> tuple[float, float]:
-    width = min(bulk[1] - bulk[0], 1e300) or 1.0
-    lo = support[0] if math.isfinite(support[0]) else max(min(bulk[0], support[1] - width), -1e300)
-    hi = support[1] if math.isfinite(support[1]) else min(max(bulk[1], lo + width), 1e300)
-    if where is not None and abs(where - lo) < 5 * width:
+def _view_without_law(problem: Problem) -> tuple[float, float]:
+    """The support, cut to g's own scale where it is infinite, with the flaw if that is near."""
+    (lo, hi), where = problem.target.support, problem.bound.where
+    marks = np.clip(problem.proposal.quantile([0.05, 0.25, 0.5, 0.75, 0.95]), -1e150, 1e150)
+    # The narrowest gap, as a heavy tail makes the others astronomical.
+    width = 10 * max(float(np.diff(marks).min()), 1.0 if problem.target.discrete else 0.0) or 1.0
+    if math.isinf(lo) and math.isinf(hi):
+        lo, hi = marks[2] - width / 2, marks[2] + width / 2
+    lo, hi = (hi - width if math.isinf(lo) else lo), (lo + width if math.isinf(hi) else hi)
+    if where is not None and abs(where - lo) < 5 * (hi - lo):
         return min(lo, where), max(hi, where)
     return lo, hi
 

@@ -14,9 +14,13 @@ _FIXED = {"automargin": False, "showgrid": False}
 
 
 def _x_axis(limits: tuple[float, float], discrete: bool) -> dict[str, Any]:
-    whole = {"dtick": math.ceil((limits[1] - limits[0]) / 12)} if discrete else {}
-    few = limits[1] - limits[0] < 24
-    return axis("", limits, **_FIXED, tickangle=0, minexponent=5, **(whole if few else {}))
+    width, reach = limits[1] - limits[0], max(map(abs, limits))
+    ticks: dict[str, Any] = {"tickangle": 0, "minexponent": 5}
+    if discrete and width < 24:
+        ticks["dtick"] = math.ceil(width / 12)
+    if 1 < reach < 1e12 and reach > 100 * width:
+        ticks |= {"exponentformat": "none", "nticks": 4}
+    return axis("", limits, **_FIXED, **ticks)
 
 
 def _curve(curves: Curves, heights: Floats, peak: float, discrete: bool) -> list[dict[str, Any]]:
@@ -50,4 +54,4 @@ def histogram_panel(
     if law is not None:
         peak = math.exp(curves.log_peak_f - law.log_Z)
         traces = _curve(curves, scaled(curves.log_f, curves.log_peak_f) * peak, peak, discrete)
-    return figure(traces, {**_x_axis(limits, discrete), "nticks": 6}, axis(**_FIXED, nticks=4))
+    return figure(traces, {"nticks": 6, **_x_axis(limits, discrete)}, axis(**_FIXED, nticks=4))

@@ -92,4 +92,6 @@ def density(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", *, discrete
     heights = np.asarray(y, dtype=float)
     stems = {"array": heights * 0, "arrayminus": heights, "width": 0, "color": colour}
     size = float(np.clip(240 / max(heights.size, 1), 2, 8))
-    return dots(x, y, colour, name, size=size, error_y={**stems, "thickness": size / 5})
+    # Hundreds of stems would merge into a block.
+    stems |= {"thickness": size / 5, "visible": heights.size <= 120}
+    return dots(x, y, colour, name, size=size, error_y=stems)

@@ -62,6 +62,11 @@ def _number(value: float) -> str:
     return f"{value + 0.0:.{digits}g}".replace("inf", "∞").replace("-", "−", value < 0)
 
 
+def interval(lo: float, hi: float) -> str:
+    opening, closing = "[("[math.isinf(lo)], "])"[math.isinf(hi)]
+    return f"{opening}{_number(lo)}, {_number(hi)}{closing}"
+
+
 def _uncovered(problem: Problem, bound: Bound, t: Translator) -> str:
     parts = t("verdict.support_not_covered.and").join(
         _stretch(lo, hi, problem.target.discrete) for lo, hi in bound.uncovered[:3]
@@ -123,5 +128,5 @@ def _cut(problem: Problem, g: Distribution, t: Translator) -> Iterator[tuple[str
     if max(f_lo, g_lo) < min(f_hi, g_hi):
         lo = to_text(g.ends[0] if g_lo > f_lo else ends[0])
         hi = to_text(g.ends[1] if g_hi < f_hi else ends[1])
-        shown = {"lo": _number(max(f_lo, g_lo)), "hi": _number(min(f_hi, g_hi))}
-        yield t("verdict.repair.cut", **shown), {"lo": lo, "hi": hi}
+        support = interval(max(f_lo, g_lo), min(f_hi, g_hi))
+        yield t("verdict.repair.cut", support=support), {"lo": lo, "hi": hi}

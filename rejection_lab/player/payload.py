@@ -12,11 +12,13 @@ from rejection_lab.figures.player_axes import histogram_panel, main_plot, rate_p
 from rejection_lab.i18n import Translator
 from rejection_lab.lab.pair import Pair, solve
 from rejection_lab.lab.settings import AUTO, Settings
-from rejection_lab.lab.verdict import explain
+from rejection_lab.lab.verdict import explain, interval
 from rejection_lab.link import to_query
 from rejection_lab.player.stops import reference_log_M, slider_stops
 from sampler import Problem
+from sampler.arrays import Floats
 from sampler.inputs import read_log_M
+from sampler.magnitude import from_log
 
 LAYERS = ("f", "envelope", "points", "panels")
 SPEEDS = ("auto", "0.5", "2", "10", "100", "1000", "10000", "100000")
@@ -83,14 +85,14 @@ def _plots(pair: Pair, trials: int) -> bytes:
         "bins": bins,
         "checkpoints": checkpoints,
         "narrowing": np.round(checkpoints**-0.5, 6),
-        "law": law and {"logZ": law.log_Z, "mean": law.mean, "variance": law.variance},
+        "law": law and {"mean": law.mean, "variance": law.variance},
         "normalised": law is not None and abs(law.log_Z) < 1e-6,
         "momentsKnown": law is not None and law.moments_known,
     }
     return encode(plots)
 
 
-def _for_browser(logs: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+def _for_browser(logs: Floats) -> Floats:
     """JSON has no infinities."""
     return np.round(np.clip(logs, -1e18, 1e18), 5)
 
@@ -100,11 +102,17 @@ def _bins(problem: Problem, shape: Curves, trials: int) -> dict[str, Any]:
     lo, hi = shape.view if law is None else law.view
     rate = 0.5 if law is None or log_M is None else math.exp(min(law.log_Z - log_M, 0))
     count = int(np.clip(2.8 * (trials * rate) ** (1 / 3), 12, 80))
-    if not problem.target.discrete:
-        return {"start": lo, "width": (hi - lo) / count, "count": count}
-    values = math.floor(hi) - math.ceil(lo) + 1
-    width = 1 if values <= 60 else math.ceil(values / count)
-    return {"start": math.ceil(lo) - 0.5, "width": width, "count": math.ceil(values / width)}
+    start, width = lo, (hi - lo) / count
+    if problem.target.discrete:
+        values = math.floor(hi) - math.ceil(lo) + 1
+        start, width = math.ceil(lo) - 0.5, 1 if values <= 60 else math.ceil(values / count)
+        count = math.ceil(values / width)
+    peak = 4 / (width * count)
+    if law is not None:
+        # A needle's own height would flatten every bar.
+        tallest_bar = np.diff(law.cdf(start + width * np.arange(count + 1))).max() / width
+        peak = min(from_log(shape.log_peak_f - law.log_Z), 2 * tallest_bar)
+    return {"start": start, "width": width, "count": count, "peak": peak}
 
 
 @shared
@@ -120,9 +128,11 @@ def _words(pair: Pair, t: Translator) -> bytes:
     formula = min(pair.f.strip(), target.formula.text, key=len)
     if len(formula) > _LONGEST_CAPTION:
         formula = f"{formula[:_LONGEST_CAPTION]}…"
-    lo, hi = (f"{end:g}".replace("inf", "∞") for end in target.support)
     name = "ln f(x)" if target.log else "f(x)"
     caption = t(
-        "player.caption", f=f"{name} = {formula}", lo=lo, hi=hi, g=solve(pair).proposal.text
+        "player.caption",
+        f=f"{name} = {formula}",
+        support=interval(*target.support),
+        g=solve(pair).proposal.text,
     )
     return encode({"text": t.section("player"), "caption": caption, "verdict": explain(pair, t)})

@@ -2,13 +2,16 @@
 
 const ALL_UP_TO = 10_000;
 const MOST_AFTER = 10_000;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 export class Cloud {
   /**
    * @param {import("./trials.js").Trials} trials
    * @param {number} logPeakG Heights are kept relative to g's peak, so that they fit a float.
+   * @param {boolean} discrete
    */
-  constructor(trials, logPeakG) {
+  constructor(trials, logPeakG, discrete) {
+    this.spread = discrete ? 0.6 : 0;
     const size = trials.x.length;
     this.trials = trials;
     this.stride = Math.max(1, Math.ceil((size - ALL_UP_TO) / MOST_AFTER));
@@ -27,6 +30,15 @@ export class Cloud {
     return index + (index < ALL_UP_TO ? 1 : this.stride);
   }
 
+  /**
+   * Dots at a whole number would hide each other and the stem, so they fill its column evenly.
+   * @param {number} index
+   */
+  place(index) {
+    const x = this.trials.x[index];
+    return this.spread ? x + (((index * GOLDEN) % 1) - 0.5) * this.spread : x;
+  }
+
   /** @param {number} at */
   drawn(at) {
     return at <= ALL_UP_TO ? at : ALL_UP_TO + Math.ceil((at - ALL_UP_TO) / this.stride);
@@ -40,10 +52,9 @@ export class Cloud {
    * @param {(index: number, left: number, top: number) => void} visit
    */
   each(at, lift, frame, visit) {
-    const { x } = this.trials;
     const { left, right, top } = frame.box;
     for (let index = 0; index < at; index = this.after(index)) {
-      const across = frame.across(x[index]);
+      const across = frame.across(this.place(index));
       const down = frame.down(this.heights[index] * lift);
       if (across >= left && across <= right && down >= top) visit(index, across, down);
     }

@@ -82,8 +82,8 @@ function paintFocus(pen, frame, scene) {
   const { colour, scale } = frame.look;
   const { index, stages } = scene.focus;
   if (!stages) return;
-  const { x, logG } = scene.trials;
-  const across = frame.across(x[index]);
+  const { logG } = scene.trials;
+  const across = frame.across(scene.cloud.place(index));
   const down = frame.down(scene.cloud.heights[index] * scene.lift);
   const ceiling = frame.down(scene.height(scene.logM + logG[index]));
   const floor = frame.down(0);
@@ -163,7 +163,7 @@ export function paintRate(pen, frame, scene) {
 /** @type {Painter} */
 export function paintHistogram(pen, frame, scene) {
   const { colour, scale } = frame.look;
-  const { data, tally, logM } = scene;
+  const { data, tally } = scene;
   const { start, width } = data.bins;
   const gap = width * (data.discrete && width === 1 ? 0.14 : 0.04);
   const bars = Array.from(tally.heights, (draws, bin) => {
@@ -172,8 +172,7 @@ export function paintHistogram(pen, frame, scene) {
   });
   pen.path(bars.join(""), { fill: colour("accept/0.55") });
   if (!scene.distorted || !(scene.rate > 0)) return;
-  const { logF, logG } = data.curves;
-  const sampled = (index) => Math.exp(Math.min(logF[index] - logM, logG[index], 200)) / scene.rate;
+  const sampled = (index) => scene.sampled(index);
   const dash = data.discrete ? [] : [6 * scale, 3 * scale];
   pen.path(outline(frame, data, sampled), { stroke: colour("wrong"), width: 2.8 * scale, dash });
 }

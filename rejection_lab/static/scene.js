@@ -16,7 +16,7 @@ export class Scene {
   constructor(data, trials) {
     Object.assign(this, { data, trials, stage: 0, stepping: false });
     this.tally = new Tally(trials, data.bins, data.checkpoints);
-    this.cloud = new Cloud(trials, data.curves.logPeakG);
+    this.cloud = new Cloud(trials, data.curves.logPeakG, data.discrete);
     this.at = data.at;
     this.layers = new Set(data.layers);
     this.takeM(data);
@@ -86,13 +86,23 @@ export class Scene {
     return logF[index] > Math.max(logG[index] + this.logM + 1e-4, -1e17);
   }
 
+  /**
+   * The density really sampled at a point of the curves.
+   * @param {number} index
+   */
+  sampled(index) {
+    const { logF, logG } = this.data.curves;
+    return Math.exp(Math.min(logF[index] - this.logM, logG[index], 200)) / this.rate;
+  }
+
   /** Choose the heights of the three plots, which then hold still. */
   fit(tallest = Number.POSITIVE_INFINITY) {
-    const { curves, law, bins, verdict } = this.data;
+    const { curves, bins, verdict } = this.data;
     const peak = this.height(curves.logPeakF);
     const envelope = verdict.runnable ? Math.min(this.lift, tallest * peak) : 0;
     const top = 1.2 * Math.max(peak, envelope);
-    const density = law ? Math.exp(curves.logPeakF - law.logZ) : 5 / (bins.width * bins.count);
+    const wrong = this.distorted && this.rate > 0 ? curves.x.map((_, at) => this.sampled(at)) : [];
+    const density = Math.max(bins.peak, Math.min(0.8 * Math.max(0, ...wrong), 4 * bins.peak));
     const rate = this.running && this.rate > 1e-7 ? this.rate : 1;
     this.ranges = {
       main: [1.1 * curves.floor, top],

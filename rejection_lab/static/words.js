@@ -37,7 +37,7 @@ export function stageLines(scene, index) {
  * @param {Scene} scene
  */
 export function headline(scene) {
-  const { text, verdict, curves } = scene.data;
+  const { text, verdict, curves, discrete } = scene.data;
   const values = { M: scene.textM };
   if (verdict.code !== "ok") {
     const running = verdict.code === "unknown" ? text.running_unknown : text.running_anyway;
@@ -47,7 +47,12 @@ export function headline(scene) {
       second: scene.running ? fill(running, values) : "",
     };
   }
-  if (!scene.distorted) return { code: "ok", first: text.intro, second: verdict.sentence };
+  if (!scene.distorted)
+    return {
+      code: "ok",
+      first: text[discrete ? "intro_discrete" : "intro"],
+      second: verdict.sentence,
+    };
   const visible = curves.x.some((_, index) => scene.exceeds(index));
   const first = fill(visible ? text.too_small : text.too_small_unseen, values);
   return { code: "M_too_small", first, second: verdict.sentence };
@@ -59,12 +64,13 @@ export function headline(scene) {
  * @param {import("./panel.js").Frame} frame
  */
 export function plotNotes(scene, frame) {
-  const { text, curves } = scene.data;
+  const { text, curves, discrete } = scene.data;
   const { shown, cloud } = scene;
   const outside = cloud.countOutside(shown, scene.lift, frame);
   const drawn = cloud.drawn(shown);
   return [
     curves.power && fill(text["note.unit"], { power: raised(curves.power) }),
+    discrete && shown && text["note.spread"],
     outside && fill(text["note.outside"], { count: count(outside) }),
     drawn < shown && fill(text["note.thinned"], { drawn: count(drawn), trials: count(shown) }),
   ]
@@ -82,15 +88,18 @@ export function readings(scene) {
   const { tally } = scene;
   const theory = scene.distorted ? "actual" : normalised ? "normalised" : "unnormalised";
   const absent = text[momentsKnown ? "histogram.none" : "histogram.unknown"];
-  const truth = (value, spell) =>
-    fill(text["histogram.true"], { value: value == null ? absent : spell(value) });
+  const truth = (value, spell) => {
+    if (!law) return "";
+    return value === null ? absent : fill(text["histogram.true"], { value: spell(value) });
+  };
+  const share = (rate) => short(rate, rate < 0.001 ? 2 : rate < 0.1 ? 3 : 4);
   const width = plotWidth(scene);
   const place = (value) => position(Math.abs(value) < 1e-9 * width ? 0 : value, width);
   return {
     trials: [text["rate.trials"], count(tally.at)],
     accepted: [text["rate.accepted"], count(tally.accepted)],
-    rate: [text["rate.rate"], short(tally.accepted / tally.at)],
-    theory: [text[`rate.${theory}`], short(scene.running ? scene.rate : Number.NaN)],
+    rate: [text["rate.rate"], share(tally.accepted / tally.at)],
+    theory: [text[`rate.${theory}`], share(scene.running ? scene.rate : Number.NaN)],
     mean: [text["histogram.mean"], place(tally.mean), truth(law?.mean, place)],
     variance: [
       text["histogram.variance"],

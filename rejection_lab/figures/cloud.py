@@ -21,7 +21,7 @@ from rejection_lab.figures.style import (
     line,
 )
 from sampler import Run
-from sampler.arrays import Floats
+from sampler.arrays import Bools, Floats
 
 MOST_POINTS = 1200
 # An envelope higher than this many peaks of f runs off the plot, so that f stays readable.
@@ -42,6 +42,17 @@ def cloud_top(curves: Curves, log_M: float) -> float:
 def point_heights(curves: Curves, run: Run, count: int = MOST_POINTS) -> Floats:
     """u M g(x) for the first trials."""
     return run.u[:count] * scaled(run.log_g[:count] + run.log_M, curves.log_unit)
+
+
+def marks(x: Floats, y: Floats, kept: Bools, names: Mapping[str, str]) -> list[Trace]:
+    """The rejected points and the accepted ones."""
+    kinds = ((~kept, REJECT, "rejected", 4), (kept, ACCEPT, "accepted", 3))
+    # An empty trace would lose its place in the legend.
+    points = [(x[which], y[which]) if which.any() else ([np.nan],) * 2 for which, *_ in kinds]
+    return [
+        dots(across, up, colour, names.get(name, ""), legendrank=rank)
+        for (across, up), (_, colour, name, rank) in zip(points, kinds, strict=True)
+    ]
 
 
 def cloud_traces(
@@ -65,13 +76,13 @@ def cloud_traces(
         rounded(np.minimum(heights, 1e3 * top), top)
         for heights in (curves.envelope(run.log_M), curves.f)
     )
-    roof = line(curves.x, envelope, ENVELOPE, names.get("envelope", ""), dash="dash")
+    across = rounded(curves.x, (hi - lo) / 10)
+    roof = line(across, envelope, ENVELOPE, names.get("envelope", ""), dash="dash")
     roof["line"]["shape"] = "hvh" if discrete else "linear"
     traces = [
-        dots(x[~kept], y[~kept], REJECT, names.get("rejected", ""), legendrank=4),
-        dots(x[kept], y[kept], ACCEPT, names.get("accepted", ""), legendrank=3),
+        *marks(x, y, kept, names),
         {**roof, "legendrank": 2},
-        {**density(curves.x, f, TARGET, names.get("f", ""), discrete=discrete), "legendrank": 1},
+        {**density(across, f, TARGET, names.get("f", ""), discrete=discrete), "legendrank": 1},
     ]
     return [{**trace, "hoverinfo": "skip"} for trace in traces]
 

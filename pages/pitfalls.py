@@ -1,0 +1,21 @@
+"""The usual mistakes, each as an experiment: predict, run, compare."""
+
+import streamlit as st
+
+from rejection_lab.controls import choice
+from rejection_lab.lessons.pitfalls.catalogue import EXPERIMENTS
+from rejection_lab.lessons.pitfalls.stages import AFRESH, show_experiment
+from rejection_lab.visit import Visit
+
+KEYS = {"mistake": "small_m", "value": "", "guess": "", "run": "", "seed": "4"}
+
+
+def render(visit: Visit) -> None:
+    t = visit.t
+    st.title(t("pitfalls.title"), anchor=False)
+    if visit.view == "normal":
+        st.markdown(t("pitfalls.prose.lead"))
+    with st.container(key="scene-picker"):
+        tabs = {name: t(f"pitfalls.{name}.tab") for name in EXPERIMENTS}
+        name = choice(visit, "mistake", t("pitfalls.mistake"), tabs, "pills", also=AFRESH)
+    show_experiment(visit, name)

@@ -1,0 +1,55 @@
+"""Why rejection sampling works: the steps, the picture, the proof, the cost and an example."""
+
+import streamlit as st
+
+from rejection_lab.controls import choice, show_link
+from rejection_lab.lessons.following import seed_field, seed_row
+from rejection_lab.lessons.why.examples import EXAMPLES, TRIALS, Example
+from rejection_lab.lessons.why.geometry import show_geometry
+from rejection_lab.lessons.why.proof import show_proof
+from rejection_lab.lessons.why.rate import show_rate
+from rejection_lab.lessons.why.steps import show_steps
+from rejection_lab.lessons.why.worked import show_worked
+from rejection_lab.visit import Visit
+
+KEYS = {
+    "scene": "all",
+    "example": "beta",
+    "step": "6.4",
+    "drop": "2",
+    "x": "0.3",
+    "M": "1.5",
+    "seed": "4",
+}
+_MOVING = {"steps": show_steps, "geometry": show_geometry, "proof": show_proof, "rate": show_rate}
+
+
+def render(visit: Visit) -> None:
+    t = visit.t
+    st.title(t("why.title"), anchor=False)
+    if visit.view == "normal":
+        st.markdown(t("why.prose.lead"))
+    picker = st.container(horizontal=True, horizontal_alignment="distribute", key="scene-picker")
+    with picker:
+        tabs = {name: t(f"why.{name}.tab") for name in ("all", *_MOVING, "worked")}
+        scene = choice(visit, "scene", t("why.scene"), tabs, "pills")
+    if scene != "worked":
+        with picker:
+            titles = {name: t(f"why.examples.{name}") for name in EXAMPLES}
+            name = choice(visit, "example", t("lab.example"), titles, "pills", also={"x": None})
+        _show_moving(visit, scene, EXAMPLES[name])
+    if scene in ("all", "worked"):
+        st.header(t("why.worked.title"), anchor=False)
+        show_worked(visit)
+
+
+def _show_moving(visit: Visit, scene: str, example: Example) -> None:
+    scenes = st.container()
+    with seed_row():
+        seed = seed_field(visit)
+        run = {"n": str(TRIALS), "seed": str(seed)}
+        show_link(visit, visit.t("shell.open_in_lab"), "lab", example.pair.link_values() | run)
+    for name in _MOVING if scene == "all" else (scene,):
+        with scenes:
+            st.header(visit.t(f"why.{name}.title"), anchor=False)
+            _MOVING[name](visit, example, seed)

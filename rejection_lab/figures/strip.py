@@ -1,0 +1,32 @@
+"""The regions of the proof: under the envelope, under f, and a strip through both."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from rejection_lab.figures.cloud import cloud_top
+from rejection_lab.figures.curves import Curves
+from rejection_lab.figures.sketch import label, outlines, region
+from rejection_lab.figures.style import ACCEPT, ENVELOPE, Figure, axis, figure
+
+
+def strip_figure(
+    curves: Curves, log_M: float, ends: tuple[float, float], names: Mapping[str, str]
+) -> Figure:
+    roof, x = curves.envelope(log_M), np.linspace(*ends, 5)
+    f_here, roof_here = np.interp(x, curves.x, curves.f), np.interp(x, curves.x, roof)
+    traces = [
+        region(curves.x, roof, f"{ENVELOPE}/0.12", curves.f),
+        region(curves.x, curves.f, f"{ACCEPT}/0.22"),
+        region(x, roof_here, f"{ENVELOPE}/0.45", f_here),
+        region(x, f_here, ACCEPT),
+        *outlines(curves, log_M, names),
+    ]
+    width = label(round(x[2], 4), round(roof_here.max(), 4), "dx", yanchor="bottom")
+    return figure(
+        traces,
+        axis("x", curves.view, showgrid=False),
+        axis("", (0, 1.04 * cloud_top(curves, log_M)), showgrid=False),
+        annotations=[width],
+        hovermode=False,
+    )

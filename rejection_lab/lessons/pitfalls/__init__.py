@@ -1,0 +1,1 @@
+"""The experiments of the page on common mistakes."""

@@ -1,0 +1,43 @@
+"""The experiment on dimension: a ball in its cube, beside the disc in its square."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rejection_lab.figures.ball_in_cube import coordinate_figure, plane_figure, section_figure
+from rejection_lab.figures.style import ACCEPT, WRONG, Figure
+from rejection_lab.i18n import Translator
+from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS, Knob, Side
+from sampler.magnitude import format_log
+from sampler.methods.ball import log_ball_rate, run_ball
+
+
+@dataclass(frozen=True)
+class InACube:
+    knob: Knob
+
+    def set_up(self, value: float, t: Translator) -> Figure:
+        names = t.section("pitfalls.dimension")
+        return section_figure(int(value), int(max(self.knob.values)), names)
+
+    def run(self, value: float, seed: int, t: Translator) -> list[Side]:
+        return [_side(2, seed, ACCEPT, t), _side(int(value), seed, WRONG, t)]
+
+    def elsewhere(self, value: float, seed: int) -> tuple[str, Mapping[str, str]]:
+        return "dimensions", {"scene": "ball", "d": f"{value:g}"}
+
+
+def _side(dimension: int, seed: int, colour: str, t: Translator) -> Side:
+    run, log_rate = run_ball(dimension, TRIALS, seed), log_ball_rate(dimension)
+    names = t.section("player.legend") | t.section("pitfalls.dimension")
+    cells = {
+        "kept": f"{run.accepted.sum():,}",
+        "rate": f"{run.accepted.mean():.4f} ({format_log(log_rate, 3)})",
+        "wait": format_log(-log_rate, 3),
+        # The cube holds the whole ball, so the draws are exact.
+        "distance": "0",
+    }
+    return Side(
+        plane_figure(run, POINTS_SHOWN, names),
+        coordinate_figure(run, dimension, colour, names["nothing"]),
+        cells,
+    )

@@ -1,0 +1,126 @@
+"""An experiment's two stages: predict, and then see right and wrong side by side."""
+
+from html import escape
+
+import streamlit as st
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_frames
+from rejection_lab.controls import bind, link_button, show_link, show_text
+from rejection_lab.figures.frames import animated
+from rejection_lab.figures.side_by_side import side_by_side
+from rejection_lab.figures.style import Figure, Frame
+from rejection_lab.i18n import Translator
+from rejection_lab.lessons.following import fill, picture_and_words, seed_field, seed_row
+from rejection_lab.lessons.pitfalls.catalogue import ANSWERS, EXPERIMENTS, facts
+from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS
+from rejection_lab.visit import Visit
+
+AFRESH = dict.fromkeys(("value", "guess", "run"))
+_GUESSES = ("a", "b", "c")
+_SIDES = ("right", "wrong")
+
+
+def show_experiment(visit: Visit, name: str) -> None:
+    t, experiment = visit.t, EXPERIMENTS[name]
+    guess, ran = visit.option("guess", _GUESSES, ""), visit.option("run", ("0", "1"), "0") == "1"
+    picture, words = picture_and_words("experiment")
+    with (below := seed_row()):
+        seed = seed_field(visit)
+    # Each experiment has a default of its own for the one key.
+    visit.link.defaults["value"] = f"{experiment.knob.start:g}"
+    figure, frames = _result(name, seed, t) if ran else _set_up(name, t)
+    with picture:
+        label = f"{experiment.knob.symbol} ="
+        description = t("pitfalls.result_figure" if ran else "pitfalls.set_up_figure")
+        frame = show_frames(visit, "value", label, figure, frames, description, 26)
+    with words:
+        st.header(t(f"pitfalls.{name}.title"), anchor=False)
+        if ran:
+            _show_findings(visit, name, guess, frame)
+        else:
+            _show_question(visit, name, guess)
+    with below:
+        page, values = experiment.elsewhere(frame["value"], seed)
+        show_link(visit, t(f"pitfalls.open_{page}"), page, values)
+    if ran and visit.view == "normal":
+        show_text(t("pitfalls.reading", trials=f"{TRIALS:,}", shown=POINTS_SHOWN))
+
+
+def _show_question(visit: Visit, name: str, guess: str) -> None:
+    t = visit.t
+    st.markdown(t(f"pitfalls.prose.{name}", **facts()))
+    st.radio(
+        f"**{t(f'pitfalls.{name}.question', **facts())}**",
+        _GUESSES,
+        index=None,
+        width="stretch",
+        format_func=lambda letter: t(f"pitfalls.{name}.{letter}", **facts()),
+        **bind(visit, f"guess-{name}", guess or None, lambda letter: {"guess": letter}),
+    )
+    link_button(visit, "run", t("pitfalls.run"), {"run": "1"}, type="primary")
+
+
+def _show_findings(visit: Visit, name: str, guess: str, frame: Frame) -> None:
+    t, names = visit.t, list(EXPERIMENTS)
+    _show_answer(name, guess, t)
+    st.html(_table(name, frame, t))
+    st.markdown(t(f"pitfalls.prose.{name}_why", **facts()))
+    with st.container(horizontal=True):
+        if name != names[-1]:
+            changes = {**AFRESH, "mistake": names[names.index(name) + 1]}
+            link_button(visit, "next", t("pitfalls.next"), changes, type="primary")
+        link_button(visit, "again", t("pitfalls.again"), {"guess": None, "run": None})
+
+
+def _show_answer(name: str, guess: str, t: Translator) -> None:
+    answer = t(f"pitfalls.{name}.{ANSWERS[name]}")
+    if guess and guess != ANSWERS[name]:
+        guessed = t(f"pitfalls.{name}.{guess}", **facts())
+        show_text(t("pitfalls.answer.wrong", guess=guessed, answer=answer), "warning")
+    else:
+        show_text(t(f"pitfalls.answer.{'right' if guess else 'plain'}", answer=answer), "good")
+
+
+@shared
+def _set_up(name: str, t: Translator) -> tuple[Figure, list[Frame]]:
+    experiment = EXPERIMENTS[name]
+    values = experiment.knob.values
+    figure, frames = animated(
+        [experiment.set_up(value, t) for value in values],
+        [{"value": value, "text": f"{value:g}"} for value in values],
+    )
+    return {**figure, "narrow": {"height": 13}}, frames
+
+
+@shared
+def _result(name: str, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
+    experiment, figures, stops = EXPERIMENTS[name], [], list[Frame]()
+    for value in experiment.knob.values:
+        sides = experiment.run(value, seed, t)
+        pictures = [[side.upper for side in sides], [side.lower for side in sides]]
+        figures.append(side_by_side(pictures, _titles(name, t)))
+        fills = {
+            f"{column}-{row}": text
+            for column, side in zip(_SIDES, sides, strict=True)
+            for row, text in side.cells.items()
+        }
+        stops.append({"value": value, "text": f"{value:g}", "fills": fills})
+    return animated(figures, stops)
+
+
+def _titles(name: str, t: Translator) -> list[str]:
+    return [t(f"pitfalls.{name}.{side}") for side in _SIDES]
+
+
+def _table(name: str, frame: Frame, t: Translator) -> str:
+    labels = t.section("pitfalls.rows") | t.section(f"pitfalls.{name}.rows")
+    head = "".join(f'<th scope="col">{escape(title)}</th>' for title in _titles(name, t))
+    rows = [key.removeprefix("right-") for key in frame["fills"] if key.startswith("right-")]
+    body = "".join(
+        f'<tr><th scope="row">{escape(labels[row])}</th>'
+        + "".join(f"<td>{fill(frame, f'{side}-{row}')}</td>" for side in _SIDES)
+        + "</tr>"
+        for row in rows
+    )
+    return f'<table class="rl-results rl-sides"><tr><td></td>{head}</tr>{body}</table>'

@@ -1,0 +1,1 @@
+"""The scenes of the page on why rejection sampling works."""

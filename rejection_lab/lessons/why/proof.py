@@ -1,0 +1,86 @@
+"""The proof in three lines, each a ratio of two regions of the picture."""
+
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_frames
+from rejection_lab.figures.frames import animated
+from rejection_lab.figures.strip import strip_figure
+from rejection_lab.figures.style import Figure, Frame
+from rejection_lab.i18n import Translator
+from rejection_lab.lessons.following import fill, picture_and_words
+from rejection_lab.lessons.why.examples import Example
+from rejection_lab.visit import Visit
+from sampler.methods.areas import Strip, strips
+
+_TRIALS = 100_000
+# Each line's formula, and the regions whose ratio it is. The event A is "accepted".
+_LINES = {
+    "joint": (
+        r"P(X \in dx,\ A) = g(x)\,dx \cdot \frac{f(x)}{M g(x)} = \frac{f(x)\,dx}{M}",
+        ("strip", "envelope"),
+    ),
+    "rate": (r"P(A) = \int \frac{f(x)}{M}\,dx = \frac{1}{M}", ("f", "envelope")),
+    "given": (r"P(X \in dx \mid A) = \frac{f(x)\,dx / M}{1 / M} = f(x)\,dx", ("strip", "f")),
+}
+
+
+def show_proof(visit: Visit, example: Example, seed: int) -> None:
+    t = visit.t
+    picture, words = picture_and_words("proof")
+    figure, frames = _frames(example, seed, t)
+    with picture:
+        frame = show_frames(
+            visit, "x", t("why.proof.slider"), figure, frames, t("why.proof.figure")
+        )
+    accepted = rf"\text{{{t('why.proof.accepted')}}}"
+    for line, (formula, regions) in _LINES.items():
+        with words.container(key=f"proof-{line}", gap=None):
+            maths = formula.replace("A", accepted)
+            st.markdown(f"{t(f'why.proof.{line}')}\n\n$\\displaystyle {maths}$")
+            areas = " ÷ ".join(_area(frame, region, t) for region in regions)
+            st.html(f'<p class="rl-areas">{areas} = <b>{fill(frame, f"proof-{line}")}</b></p>')
+    st.markdown(t("why.prose.proof"))
+
+
+def _area(frame: Frame, region: str, t: Translator) -> str:
+    name = escape(t(f"why.proof.region.{region}"))
+    size = fill(frame, f"area-{region}")
+    return f'<span class="rl-area rl-area-{region}"><small>{name}</small>{size}</span>'
+
+
+@shared
+def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
+    run, half, (lo, hi) = example.run(seed, _TRIALS), example.dx / 2, example.reach
+    middles = np.linspace(lo + half, hi - half, round(2 * (hi - lo) / half) - 3).round(6) + 0.0
+    areas = strips(example.problem, run, middles - half, middles + half)
+    names = t.section("player.legend")
+    figure, frames = animated(
+        [strip_figure(example.curves, run.log_M, (x - half, x + half), names) for x in middles],
+        [_stop(float(x), strip, t) for x, strip in zip(middles, areas, strict=True)],
+    )
+    return {**figure, "narrow": {"height": 14}}, frames
+
+
+def _stop(x: float, strip: Strip, t: Translator) -> Frame:
+    numbers = {
+        "area-strip": strip.under_f,
+        "area-f": strip.all_under_f,
+        "area-envelope": strip.all_under_envelope,
+        "proof-joint": strip.proposed_and_accepted,
+        "proof-rate": strip.rate,
+        "proof-given": strip.among_accepted,
+    }
+    caption = t(
+        "why.proof.caption",
+        proposed=f"{strip.proposed:.2%}",
+        passed=f"{strip.accepted_if_proposed:.1%}",
+        theory=f"{strip.among_accepted:.2%}",
+        observed=f"{strip.observed:.2%}",
+        trials=f"{_TRIALS:,}",
+    )
+    fills = {name: f"{round(value, 4):g}" for name, value in numbers.items()}
+    return {"value": x, "text": f"{x:g}".replace("-", "−"), "caption": caption, "fills": fills}

@@ -1,0 +1,54 @@
+"""Why the rate is 1/M and the wait for a draw is geometric."""
+
+import math
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_frames
+from rejection_lab.figures.frames import animated
+from rejection_lab.figures.style import Figure, Frame
+from rejection_lab.figures.waiting import ROW, waiting_figure
+from rejection_lab.i18n import Translator
+from rejection_lab.lessons.following import picture_and_words
+from rejection_lab.lessons.why.examples import Example
+from rejection_lab.visit import Visit
+from sampler.diagnostics import waits
+from sampler.rejection import judge
+
+_TRIALS = 10_000
+_MS = (1.5, 1.75, 2, 2.5, 3, 3.5, 4, 4.5, 5)
+
+
+def show_rate(visit: Visit, example: Example, seed: int) -> None:
+    t = visit.t
+    picture, words = picture_and_words("rate")
+    figure, frames = _frames(example, seed, t)
+    with picture:
+        show_frames(visit, "M", "M =", figure, frames, t("why.rate.figure"))
+    words.markdown(t("why.prose.rate"))
+
+
+@shared
+def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
+    trials, curves = example.run(seed, _TRIALS), example.curves
+    names = {
+        **t.section("why.rate"),
+        "row": t("why.rate.row", count=ROW),
+        "f": t("why.rate.area", size=1),
+        "envelope": t("why.rate.area", size="M"),
+    }
+    top = 1.12 * _MS[-1] * math.exp(curves.log_peak_g)
+    figures, stops = [], list[Frame]()
+    for M in _MS:
+        run = judge(trials, math.log(M))
+        waited = waits(example.problem, run)
+        figures.append(waiting_figure(curves, run, waited, top, names))
+        caption = t(
+            "why.rate.caption",
+            trials=f"{_TRIALS:,}",
+            rate=f"{run.rate:.3f}",
+            true_rate=f"{1 / waited.true_mean:.3f}",
+            wait=f"{waited.mean:.2f}",
+            true_wait=f"{waited.true_mean:.2f}",
+        )
+        stops.append({"value": M, "text": f"{M:g}", "caption": caption})
+    return animated(figures, stops)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+from scipy import special
 
 from sampler.arrays import Floats
 from sampler.formula.tree import ONE, X, call
@@ -25,11 +26,11 @@ class Ceiling:
     lo: float
     hi: float
     log_height: float
-    power: float = 0.0
+    power: float
 
     def over(self, lo: Floats, hi: Floats) -> Floats:
-        nearest = np.minimum(np.abs(lo), np.abs(hi))
-        height = self.log_height + self.power * np.log(np.maximum(nearest, math.ulp(0)))
+        with np.errstate(invalid="ignore"):
+            height = self.log_height + special.xlogy(self.power, np.minimum(np.abs(lo), np.abs(hi)))
         return np.where((lo >= self.lo) & (hi <= self.hi), height, np.inf)
 
 
@@ -57,9 +58,8 @@ def enclose(target: Target, lo: Floats, hi: Floats, blur: float = BLUR) -> tuple
 
 def find_ceilings(target: Target, edges: Floats, upper: Floats) -> list[Ceiling]:
     """Bounds from the series of f, at each end where the first cell's own bound is useless."""
-    with np.errstate(all="ignore"):
-        weights = np.nan_to_num(target.log_f(edges) + np.log(np.abs(edges)), nan=-np.inf)
-    faint = weights[weights < np.finfo(float).max].max(initial=-np.inf) + _LOG_FAINT
+    weights = target.shape.enclose(edges, edges).lo + np.log(np.maximum(np.abs(edges), math.ulp(0)))
+    faint = weights[np.isfinite(weights)].max(initial=-np.inf) + _LOG_FAINT
     ceilings = []
     for piece in target.shape.pieces:
         for end, side, other in zip(piece.ends, (-1, 1), (piece.hi, piece.lo), strict=True):
@@ -68,19 +68,24 @@ def find_ceilings(target: Target, edges: Floats, upper: Floats) -> list[Ceiling]
                 outward = np.sort(side * edges)
                 heavy = (side * edges)[weights > faint].max(initial=max(1, side * other))
                 start = side * outward[min(outward.searchsorted(heavy, "right"), len(edges) - 2)]
-                ceilings.append(_tail(target, float(start), end.at, end.power))
-            elif math.isfinite(end.at) and end.bounded and upper[cell] == np.inf:
-                lo, hi = sorted((end.at, end.at - side * min(1, abs(other - end.at) / 2)))
-                ceilings.append(Ceiling(lo, hi, target.shape.supremum(ONE, lo, hi, _TOLERANCE)))
+                power = max(_STEEPEST, _heavier(end.power)) if end.power < -1 else -1.25
+                ceilings.append(_ceiling(target, (float(start), end.at), power))
+            elif math.isfinite(end.at) and upper[cell] == np.inf and (end.bounded or end.at == 0):
+                inner = end.at - side * min(1, abs(other - end.at) / 2)
+                power = 0 if end.bounded else _heavier(min(0, end.power))
+                ceilings.append(_ceiling(target, (inner, end.at), power))
             if len(ceilings) == _MOST_CEILINGS:
                 return ceilings
     return ceilings
 
 
-def _tail(target: Target, start: float, end: float, true_power: float) -> Ceiling:
-    # A little heavier than f's own tail, which may have a logarithm in it.
-    power = Fraction(max(_STEEPEST, 0.9 * true_power - 0.1) if true_power < -1 else -1.25)
-    power = power.limit_denominator(1000)
-    lo, hi = sorted((start, end))
-    height = target.shape.supremum(call("abs", X) ** power, lo, hi, _TOLERANCE)
-    return Ceiling(lo, hi, height, float(power))
+def _heavier(power: float) -> float:
+    """A little nearer to -1, as f may have a logarithm beside its power."""
+    return 0.9 * power - 0.1
+
+
+def _ceiling(target: Target, span: tuple[float, float], power: float) -> Ceiling:
+    lo, hi = sorted(span)
+    exact = Fraction(power).limit_denominator(1000)
+    shape = call("abs", X) ** exact if exact else ONE
+    return Ceiling(lo, hi, target.shape.supremum(shape, lo, hi, _TOLERANCE), float(exact))

@@ -51,11 +51,17 @@ def build_envelope(
 def outruns_floats(target: Target, log_Z: float) -> bool:
     """Whether f still has weight where a draw can no longer be held."""
     furthest = reach(target.discrete)
-    open_ends = [end for end in target.support if abs(end) > furthest]
-    x = np.round(np.outer(np.sign(open_ends), furthest * np.linspace(0.9, 1, 8))).ravel()
-    # Either may overflow where the other does not.
-    log_f = np.fmin(target.log_f(x), target.shape.enclose(x, x).hi)
-    return bool((log_f + math.log(furthest) > log_Z + _LOG_NEGLIGIBLE).any())
+    # In two ways and at two distances, as any one of them may overflow.
+    distances = np.outer(
+        [1, 1 if target.discrete else 1e-8], furthest * np.linspace(0.9, 1, 8)
+    ).round()
+    for end in target.support:
+        if abs(end) > furthest:
+            x = math.copysign(1, end) * distances.ravel()
+            log_f = np.fmin(target.log_f(x), target.shape.enclose(x, x).hi).reshape(distances.shape)
+            if (log_f + np.log(distances)).max(axis=1).min() > log_Z + _LOG_NEGLIGIBLE:
+                return True
+    return False
 
 
 def _capped(target: Target, cells: Cells, caps: list[Cap]) -> Envelope | None:

@@ -21,7 +21,7 @@ class Chooser:
     def __init__(self, weights: Floats) -> None:
         running = np.concatenate(([0.0], np.cumsum(weights)))
         self.shares: Floats = running / running[-1]
-        self._ends = self.shares[1:]
+        self._ends: Floats = self.shares[1:]
         self._size = 1 << min(16, len(weights).bit_length() + 3)
 
     @lazy

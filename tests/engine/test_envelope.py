@@ -46,6 +46,22 @@ def test_every_good_target_gets_a_tight_and_valid_envelope(row):
     assert_encloses(problem.target, problem.proposal)
 
 
+@pytest.mark.parametrize(
+    ("f", "support", "Z"),
+    [
+        ("(1-cos(x))/x^2", (-INF, INF), math.pi),
+        ("x*exp(-(x^2+9)/2)*i0(3x)", (0, INF), 1),
+        ("1/sqrt(sin(pi*x))", (0, 1), math.gamma(0.25) / math.gamma(0.75) / math.sqrt(math.pi)),
+        ("1/sqrt(abs(x-0.3137))", (0, 1), 2 * (math.sqrt(0.3137) + math.sqrt(0.6863))),
+        ("exp(-x-exp(-x))", (-INF, INF), 1),
+    ],
+)
+def test_targets_whose_intervals_overflow_or_cancel(f, support, Z):
+    problem = sampler.Problem(f, support, "auto")
+    assert problem.proposal.text == "auto"
+    assert 0.99 <= Z / problem.bound.M <= 1
+
+
 @pytest.mark.parametrize("row", FLAWED, ids=lambda row: row["id"])
 def test_a_flawed_target_gives_its_verdict(row):
     assert auto(row).bound.verdict == row["expect"]

@@ -42,7 +42,17 @@ class Expr:
     - a name in KERNELS, applied to `args`.
     """
 
-    __slots__ = ("__weakref__", "args", "is_number", "op", "rank", "size", "traits", "value", "weights")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "is_number",
+        "op",
+        "rank",
+        "size",
+        "traits",
+        "value",
+        "weights",
+    )
 
     def __init__(
         self, op: str, args: tuple[Expr, ...], weights: tuple[Number, ...], value: Number, rank: int
@@ -55,6 +65,10 @@ class Expr:
         for arg in args:
             self.size += arg.size
             self.traits |= arg.traits
+
+    @property
+    def is_variable(self) -> bool:
+        return not self.args and self.op not in ("number", "infinity")
 
     @property
     def jumps(self) -> bool:

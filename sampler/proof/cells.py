@@ -12,6 +12,10 @@ def join(*groups: Interval) -> Interval:
     return Interval(*(np.concatenate(ends) for ends in zip(*groups, strict=True)))
 
 
+def pick(cells: Interval, chosen: Bools) -> Interval:
+    return Interval(cells.lo[chosen], cells.hi[chosen])
+
+
 def between(edges: Floats) -> Interval:
     edges = np.unique(edges)
     return Interval(edges[:-1], edges[1:]) if len(edges) > 1 else Interval(edges, edges)

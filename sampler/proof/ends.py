@@ -13,7 +13,7 @@ from sampler.lazy import lazy
 from sampler.proof import scales
 from sampler.proof.algebra import INFINITY, LARGE, ONE, ZERO, Expr, number
 from sampler.proof.expansion import Expansion
-from sampler.proof.oscillation import extent, log_magnitude, most_seen, steady_sign
+from sampler.proof.oscillation import amplitude, extent, log_magnitude, most_seen, steady_sign
 from sampler.proof.scales import CONSTANT, LADDER, level, log_most, over
 from sampler.proof.series import Remainder, Series, TooShort, add, monomial
 
@@ -68,7 +68,7 @@ class Approach:
         lead = series.terms[0].coefficient
         if steady_sign(lead) < 0:
             bounded = all(
-                extent(value)[1] < math.inf for _, value in series.terms if _varies(value)
+                log_magnitude(value, upwards=True) < math.inf for _, value in series.terms
             )
             return -1 if bounded else None
         rises = steady_sign(lead) > 0 or self.most_seen(lead) > 0
@@ -78,17 +78,13 @@ class Approach:
         """Whether the series is not ln 0, at least now and then."""
         if series.is_infinite:
             return series.constant is INFINITY
-        varying = [value for _, value in series.terms if _varies(value)]
+        varying = [amplitude(value)[1] for _, value in series.terms if not value.is_number]
         bounded = not series.remainder or np.min(series.remainder.log_bound) < math.inf
         return bounded and all(self.most_seen(value) > NOTHING for value in varying)
 
     def most_seen(self, coefficient: Expr) -> float:
         x = self.x(_SAMPLES)
         return most_seen(coefficient, np.floor(x) if self.discrete else x)
-
-
-def _varies(coefficient: Expr) -> bool:
-    return not coefficient.is_number
 
 
 def _shows_side(series: Series) -> bool:
@@ -98,11 +94,8 @@ def _shows_side(series: Series) -> bool:
 
 def _log_excess(series: Series) -> list[Remainder]:
     """Bounds on the parts that may be positive."""
-    parts = [
-        Remainder(scale, log_magnitude(value) if value.is_number else math.log(extent(value)[1]))
-        for scale, value in series.terms
-        if (extent(value)[1] > 0 if _varies(value) else value.value > 0)
-    ]
+    sizes = (Remainder(scale, log_magnitude(value, upwards=True)) for scale, value in series.terms)
+    parts = [size for size in sizes if size.log_bound > -math.inf]
     return parts + ([series.remainder] if series.remainder else [])
 
 

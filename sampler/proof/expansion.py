@@ -3,15 +3,14 @@
 import copy
 from functools import lru_cache, reduce
 
-import numpy as np
 from flint import fmpq
 
 from sampler.formula import tree
-from sampler.formula.balls import Intractable, Number, whole
+from sampler.formula.balls import Intractable, Number, log_size, whole
 from sampler.proof import algebra, scales
 from sampler.proof.algebra import INFINITY, KERNELS, MINUS_INFINITY, ONE, UNIT, ZERO, Expr, X, apply
 from sampler.proof.convert import Converter
-from sampler.proof.oscillation import steady_sign
+from sampler.proof.oscillation import amplitude, steady_sign
 from sampler.proof.scales import CONSTANT, Scale
 from sampler.proof.series import (
     Remainder,
@@ -177,8 +176,9 @@ class Expansion:
             return lead, scale, rest
         if steady_sign(lead):
             return lead, scale, scaled(rest, algebra.power(lead, -1))
-        rung = max(rest.first_rung, first_rung_where(rest.log_size() < np.log(float(_BLUR))))
-        blur = algebra.scale(apply("noise", source), _BLUR)
+        width = amplitude(lead)[0] * _BLUR
+        rung = max(rest.first_rung, first_rung_where(rest.log_size() < log_size(width) - 1e-6))
+        blur = algebra.scale(apply("noise", source), width)
         return algebra.add(lead, blur), scale, Series(first_rung=rung)
 
     def _power(self, base: Expr, exponent: Number, *, absolute: bool = False) -> Series:
@@ -207,7 +207,9 @@ class Expansion:
                 raise Intractable
             scale = scales.times(scale, ((scales.as_key(term.scale), term.coefficient),))
         near_one = taylor(_EXP, ZERO, series.only(-1), self.order)
-        return scaled(near_one, apply("exp", series.constant), scale)
+        level = algebra.number(series.constant.value)
+        factors = (apply("exp", part) for part in (level, algebra.subtract(series.constant, level)))
+        return scaled(near_one, algebra.multiply(*factors), scale)
 
     def _log(self, series: Series, source: Expr) -> Series:
         if series.is_constant and (series.is_infinite or not series.terms):
@@ -216,4 +218,6 @@ class Expansion:
             )
         lead, scale, rest = self._split(series, source)
         growing = (monomial(weight, scales.as_scale(key)) for key, weight in scale)
-        return add(monomial(apply("log", lead)), taylor(_LOG1P, ZERO, rest, self.order), *growing)
+        size, unit = amplitude(lead)
+        level = algebra.add(apply("log", algebra.number(size)), apply("log", unit))
+        return add(monomial(level), taylor(_LOG1P, ZERO, rest, self.order), *growing)

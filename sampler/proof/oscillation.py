@@ -18,6 +18,7 @@ from sampler.proof.algebra import (
     combine,
     content,
     rebuild,
+    scale,
 )
 from sampler.proof.program import Encloser, Program
 
@@ -96,20 +97,32 @@ def extent(coefficient: Expr) -> tuple[float, float]:
     return float_bounds(coefficient.value) if coefficient.is_number else _swing(coefficient)
 
 
+def amplitude(coefficient: Expr) -> tuple[Number, Expr]:
+    """A positive number, perhaps far beyond floats, and a coefficient of modest size."""
+    size = max(map(abs, (coefficient.value, *(weight for _, weight in coefficient.terms))))
+    return size, scale(coefficient, 1 / size)
+
+
 def steady_sign(coefficient: Expr) -> int:
     """1 or -1 if it stays on that side of 0 and away from it, else 0."""
     if coefficient.is_number:
         return 1 if coefficient.value > 0 else -1
-    lo, hi = _swing(coefficient)
+    lo, hi = _swing(amplitude(coefficient)[1])
     return (lo > 0) - (hi < 0)
 
 
-def log_magnitude(coefficient: Expr) -> float:
-    """ln of a bound on its size."""
+def log_magnitude(coefficient: Expr, *, upwards: bool = False) -> float:
+    """ln of a bound on its size or, with `upwards`, on its positive part."""
     if coefficient.is_number:
-        size = log_size(coefficient.value)
-        return size + 1e-11 * (1 + abs(size))
-    return math.log(max(map(abs, _swing(coefficient))) + 1e-300) + 1e-11
+        size, swing = coefficient.value, float(not upwards or coefficient.value > 0)
+    else:
+        size, unit = amplitude(coefficient)
+        lo, hi = _swing(unit)
+        swing = hi if upwards else max(-lo, hi)
+    if not swing > 0:
+        return -math.inf
+    logs = log_size(size), math.log(swing)
+    return sum(logs) + 1e-11 * (1 + sum(map(abs, logs)))
 
 
 def most_seen(coefficient: Expr, x: Floats) -> float:

@@ -18,9 +18,10 @@ from sampler.proof import cells
 from sampler.proof.algebra import LARGE, ZERO, Expr, TooLong, limited, subtract
 from sampler.proof.convert import Converter
 from sampler.proof.ends import NOTHING
+from sampler.proof.goals import SURVEY, Goal
 from sampler.proof.pieces import Piece
 from sampler.proof.program import ball
-from sampler.proof.search import SURVEY, Goal, Search, search
+from sampler.proof.search import Search
 from sampler.proof.span import Span
 
 
@@ -71,12 +72,12 @@ class Shape:
         """The search that shows f to be bounded between the ends of its pieces."""
         with precision():
             alive = [part for part in self.parts if part.f is not ZERO]
-            return search(alive, lambda piece: piece.log_f, SURVEY)
+            return Search(alive, lambda piece: piece.log_f, SURVEY)
 
     @lazy
     def pieces(self) -> tuple[Piece, ...]:
         """The stretches between break points and poles on which f is not plainly 0."""
-        return tuple(piece for piece in self.survey.pieces if piece.f is not ZERO)
+        return tuple(front.piece for front in self.survey.fronts if front.piece.f is not ZERO)
 
     @lazy
     def _exact_breaks(self) -> dict[float, Number]:
@@ -169,13 +170,10 @@ class Shape:
         def log_ratio(piece: Piece) -> Expr:
             return subtract(piece.log_f, Piece(piece.span.between(*piece.span.ends), g).log_f)
 
-        return search(pieces, log_ratio, goal)
+        return Search(pieces, log_ratio, goal)
 
     def supremum(self, density: Node, a: float, b: float, tolerance: float | None = None) -> float:
-        """A bound on ln f - ln density from a to b, which may be infinite; inf if none is found.
-
-        An a or b among `breaks` stands for the exact point.
-        """
+        """A bound on ln f - ln density from a to b, which may be infinite; inf if none is found."""
         with limited():
             lo, hi = (None if math.isinf(end) else exact(end) for end in (a, b))
             try:

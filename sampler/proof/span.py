@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import TypeVar
 
+import numpy as np
 from flint import arb, fmpq
 
 from sampler.formula.balls import Number, log_size, nearest, tidy, whole
+from sampler.formula.intervals import Interval, outward
 from sampler.proof.algebra import (
     INFINITY,
     KERNELS,
@@ -16,6 +18,7 @@ from sampler.proof.algebra import (
     UNIT,
     ZERO,
     Expr,
+    X,
     add,
     apply,
     combine,
@@ -24,15 +27,17 @@ from sampler.proof.algebra import (
     negate,
     nodes,
     number,
-    product,
     rebuild,
     root_of,
+    scale,
     subtract,
     where,
 )
 from sampler.proof.polynomials import expand, factor_common, factor_polynomial
+from sampler.proof.program import Program
 
 T = TypeVar("T")
+_STEEP, _LOG_RANGE, _SMALL, _TINY = 12, 200, 40, 1e-300
 _STEPPED, _MOST_STEPS = ("floor", "fraction"), 64
 
 
@@ -62,8 +67,8 @@ def _length(total: Expr) -> int:
 
 
 def _may_overflow(term: Expr, weight: Number) -> bool:
-    steep = any(abs(exponent) > 12 for _, exponent in term.factors)
-    return steep or term.holds_exp or abs(log_size(weight)) > 200
+    steep = any(abs(exponent) > _STEEP for _, exponent in term.factors)
+    return steep or term.holds_exp or abs(log_size(weight)) > _LOG_RANGE
 
 
 class Span:
@@ -98,7 +103,10 @@ class Span:
             signs = [self.sign(base) or 0 for base, power in part.factors if _keeps_sign(power)]
             return math.prod(signs) or None
         if part.op == "sum":
-            signs = [self._term_sign(*term) for term in (*part.terms, (ONE, part.value)) if term[1]]
+            signs = [self._term_sign(*term) for term in self._terms(part)]
+            if 0 in signs and part.oscillates and not part.holds_exp and part.size < _SMALL:
+                lo, hi = self._range(part)
+                return 1 if lo >= -_TINY else -1 if hi <= _TINY else None
         elif part.op in ("where", "min", "max"):
             signs = [self.sign(arg) or 0 for arg in part.args[-2:] if arg is not ZERO]
             if (wins := {"max": 1, "min": -1}.get(part.op)) and (wins in signs or len(signs) < 2):
@@ -108,6 +116,15 @@ class Span:
         else:
             return 1 if part is INFINITY else KERNELS[part.op].sign if part.args else None
         return signs[0] or None if len(set(signs)) == 1 else None
+
+    def _terms(self, total: Expr) -> list[tuple[Expr, Number]]:
+        """The terms of a sum, with a x + b as one if that has a sign here."""
+        terms = dict(total.terms)
+        if X in terms and total.value and len(terms) > 1:
+            line = combine(((X, terms[X]),), total.value)
+            if self.sign(line):
+                return [(line, UNIT), *(term for term in terms.items() if term[0] is not X)]
+        return [*terms.items(), *([(ONE, total.value)] if total.value else [])]
 
     def _term_sign(self, term: Expr, weight: Number) -> int:
         return (self.sign(term) or 0) * (1 if weight > 0 else -1)
@@ -130,7 +147,7 @@ class Span:
             return split
         if mixed and _length(shorter := expand(part)) <= _length(part) and shorter is not part:
             return self.factored(shorter)
-        split = factor_common(part, denominators=mixed)
+        split = factor_common(part, denominators=mixed and _length(part) <= 3)
         return self.factored(split) if content(split)[1].op == "product" else split
 
     def _is_positive(self, test: Expr) -> bool | None:
@@ -204,36 +221,48 @@ class Span:
             return where(self.sign_form(other), self.log(other), MINUS_INFINITY)
         if base.op in ("min", "max") and all(self.sign(arg) == 1 for arg in base.args):
             return apply(base.op, *map(self.log, base.args))
-        if base.op == "sum" and any(_may_overflow(*term) for term in self._terms(base)):
-            if (sides := self._sides(base)) is None:
-                log_unit, rest = self._rescaled(base)
-                return add(log_unit, apply("log", rest))
+        if base.op == "sum" and (sides := self._sides(base)):
             if MINUS_INFINITY in sides:
                 return sides[sides[0] is MINUS_INFINITY]
             return apply("log_gap", *sides)
         return apply("log", base)
 
-    def _terms(self, total: Expr) -> list[tuple[Expr, Number]]:
-        return [term for term in (*total.terms, (ONE, total.value)) if term[1]]
-
+    @_remembered
     def _sides(self, total: Expr) -> tuple[Expr, Expr] | None:
-        """ln of the sum's positive terms and ln of its negative ones, if each term has a sign."""
+        """ln of a sum's positive terms and ln of its negative ones, unless floats can add them."""
+        terms = self._terms(total)
+        if not any(_may_overflow(*term) for term in terms):
+            return None
+        if not all(self.sign(term) for term, _ in terms) and all(map(self._is_modest, terms)):
+            return None
         logs: dict[int, list[Expr]] = {1: [], -1: []}
-        for term, weight in self._terms(total):
-            if not (sign := self._term_sign(term, weight)):
-                return None
-            logs[sign].append(combine(((self.log(term), UNIT),), abs(arb(weight)).log()))
+        for term, weight in terms:
+            size = combine(((self.log(term), UNIT),), abs(arb(weight)).log())
+            if sign := self._term_sign(term, weight):
+                logs[sign].append(size)
+                continue
+            test = self.sign_form(scale(term, weight))
+            logs[1].append(where(test, size, MINUS_INFINITY))
+            logs[-1].append(where(negate(test), size, MINUS_INFINITY))
         return _log_sum(logs[1]), _log_sum(logs[-1])
 
-    def _rescaled(self, total: Expr) -> tuple[Expr, Expr]:
-        """ln u and the sum over u, where u is the size of a term that keeps one sign."""
-        terms = self._terms(total)
-        steady = [term for term in terms if self.sign(term[0]) and not term[0].jumps]
-        term, weight = (steady or terms)[-1]
-        log_unit = add(*(base.args[0] for base, _ in term.factors if base.op == "exp"))
-        inverse = apply("exp", negate(log_unit))
-        rest = combine((multiply(t, inverse), w / abs(weight)) for t, w in terms)
-        return combine(((expand(log_unit), UNIT),), abs(arb(weight)).log()), rest
+    def _is_modest(self, term: tuple[Expr, Number]) -> bool:
+        """Whether the term keeps well inside the range of floats."""
+        steep = [
+            scale(apply("log", base), power)
+            for base, power in term[0].factors
+            if base.holds_exp or abs(power) > _STEEP
+        ]
+        lo, hi = self._range(add(*steep))
+        return max(-lo, hi) + abs(log_size(term[1])) < _LOG_RANGE
+
+    def _range(self, part: Expr) -> tuple[float, float]:
+        """Rough bounds over the whole span."""
+        names = sorted({node.op for node in nodes(part) if node.is_variable} | {"x"})
+        line = Interval(np.array([-np.inf]), np.array([np.inf]))
+        span = outward(np.array([self.lo]), np.array([self.hi]))
+        values = Program([part], names)(dict.fromkeys(names, line) | {"x": span})[0]
+        return float(values.lo[0]), float(values.hi[0])
 
     @_remembered
     def sign_form(self, part: Expr) -> Expr:
@@ -250,9 +279,8 @@ class Span:
             return multiply(*map(self.sign_form, odd))
         if part.op == "where":
             return where(part.args[0], *map(self.sign_form, part.args[1:]))
-        if part.op == "sum" and any(_may_overflow(*term) for term in self._terms(part)):
-            sides = self._sides(part)
-            return self._rescaled(part)[1] if sides is None else subtract(*sides)
+        if part.op == "sum" and (sides := self._sides(part)):
+            return subtract(*sides)
         return part
 
     def breaks(self, *parts: Expr) -> list[Number]:

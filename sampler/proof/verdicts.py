@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from decimal import ROUND_CEILING
-from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec
 
 import numpy as np
 from flint import arb
 
-from sampler.formula.balls import Intractable, Number, float_bounds
+from sampler.formula.balls import Intractable, Number, exact, float_bounds, nearest, tidy
 from sampler.formula.numeric import evaluate
 from sampler.magnitude import format_log
 from sampler.proof.algebra import INFINITY, Expr, TooLong, limited, negate
 from sampler.proof.ends import NOTHING, Approach
+from sampler.proof.goals import NONZERO, POSITIVE, SUPREMUM, Peak
+from sampler.proof.oscillation import cycle
 from sampler.proof.pieces import Piece
 from sampler.proof.program import ball
-from sampler.proof.search import NONZERO, POSITIVE, SUPREMUM, Search, search
+from sampler.proof.search import Search
 from sampler.proof.shape import Shape, exact_ends
 from sampler.verdict import Bound, Cause, Place
 
@@ -62,7 +63,7 @@ def find_bound(target: Target, proposal: Distribution) -> Bound:
 
 
 def _undecided(found: Search) -> Bound:
-    if found.work > found.goal.budget or found.stuck is None:
+    if found.is_spent or found.stuck is None:
         return _OUT_OF_BUDGET
     return Bound("unknown", where=found.stuck, cause="precision")
 
@@ -79,28 +80,35 @@ def _negative(shape: Shape) -> Bound | None:
             continue
         if work > POSITIVE.budget:
             return _OUT_OF_BUDGET
-        found = search([piece], _always(negate(form)), POSITIVE)
-        if found.lower > 0:
-            return Bound("negative", where=_plainest(found, 0), place="point", cause=cause)
+        found = Search([_one_period(piece, form)], _always(negate(form)), POSITIVE)
+        if found.peak:
+            return Bound("negative", where=_plainest(found.peak, 0), place="point", cause=cause)
         work += found.work
         if found.upper > found.bar:
             doubt = _undecided(found)
     return doubt
 
 
+def _one_period(piece: Piece, form: Expr) -> Piece:
+    """As much of the piece as it takes for the expression to repeat."""
+    repeat = None if piece.span.discrete else cycle(form)
+    if repeat is None or not repeat.in_x or nearest(repeat.period) > (piece.hi - piece.lo) / 4:
+        return piece
+    start = exact(piece.middle)
+    return piece.within(start, tidy(start + repeat.period))
+
+
 def _always(expression: Expr) -> Callable[[Piece], Expr]:
     return lambda _: expression
 
 
-def _plainest(found: Search, above: float) -> float:
-    """The shortest decimal near the best point at which the expression is still above a level."""
-    assert found.best is not None
-    piece, expression = found.best.piece, found.best.expression
-    for text in ("0", *(f"{found.where:.{digits}g}" for digits in range(1, 13))):
-        x = float(text)
-        if piece.lo < x < piece.hi and ball(expression, {"x": arb(x)}) > above:
+def _plainest(peak: Peak, above: float) -> float:
+    """The shortest decimal near the peak at which the expression is still above a level."""
+    near = (float(f"{peak.where:.{digits}g}") for digits in range(1, 13))
+    for x in dict.fromkeys((0.0, *near)):
+        if peak.piece.lo < x < peak.piece.hi and ball(peak.expression, {"x": arb(x)}) > above:
             return x
-    return found.where
+    return peak.where
 
 
 def _not_integrable(target: Target) -> Bound | None:
@@ -115,7 +123,7 @@ def _not_integrable(target: Target) -> Bound | None:
         if np.isinf(value):
             return Bound("not_integrable", where=x, place="point", cause="pole")
     answers = [(end.at, end.integrable()) for piece in shape.pieces for end in piece.ends]
-    for at, answer in answers:
+    for at, answer in sorted(answers, key=lambda pair: abs(pair[0])):
         if answer is False:
             cause: Cause = "tail" if math.isinf(at) else "pole"
             return Bound("not_integrable", where=at, place=_place(at, target.support), cause=cause)
@@ -136,7 +144,7 @@ def _uncovered(shape: Shape, lo: Number | None, hi: Number | None) -> Bound | No
     for ends in outside + ([(hi + step, None)] if hi is not None else []):  # type: ignore[list-item]
         live = []
         for piece in shape.within(*ends):
-            found = search([piece], lambda part: part.log_f, NONZERO)
+            found = Search([piece], lambda part: part.log_f, NONZERO)
             if found.lower > NOTHING:
                 live.append(piece)
             elif found.upper > NOTHING:
@@ -157,30 +165,38 @@ def _no_finite_M(shape: Shape, runaway: Approach) -> Bound:
 
 
 def _bounded(found: Search, support: tuple[float, float]) -> Bound:
-    if found.best is None:
+    if (peak := found.peak) is None:
         return _undecided(found)
-    lower, upper, where = found.lower, found.upper, found.where
-    if not found.at_limit:
-        value = ball(found.best.expression, {"x": arb(where)})
-        lower = max(lower, float_bounds(value)[0])
-        where = _plainest(found, lower - 1e-12 - 4 * math.ulp(lower))
-    # Covers the rounding of a typed M and of its logarithm.
-    slack = 1e-13 + 8 * math.ulp(lower)
-    if upper - lower > _ESTIMATED_GAP + slack:
+    lower, where = peak.value, peak.where
+    if not peak.is_limit:
+        lower = max(lower, float_bounds(ball(peak.expression, {"x": arb(where)}))[0])
+        where = _plainest(peak, lower - 1e-12 - 4 * math.ulp(lower))
+    if found.upper - lower > _ESTIMATED_GAP + _slack(lower):
         return _undecided(found)
+    is_flat = all(_is_level(front.piece, front.expression, lower) for front in found.fronts)
+    return ok_bound(lower, found.upper, where, "everywhere" if is_flat else _place(where, support))
+
+
+def _slack(log_M: float) -> float:
+    """Covers the rounding of a typed M and of its logarithm."""
+    return 1e-13 + 8 * math.ulp(log_M)
+
+
+def ok_bound(lower: float, upper: float, where: float | None, place: Place | None) -> Bound:
+    """The verdict `ok`, from the largest ln f/g seen and a bound. A wide gap makes it an estimate."""
+    slack = _slack(lower)
     proved = upper - lower <= _PROVED_GAP + slack
     log_M = upper if proved else lower + _PROVED_GAP
-    flat = all(_is_level(front.expression, lower - slack) for front in found.fronts)
-    return Bound(
-        "ok",
-        log_M,
-        proved,
-        where,
-        "everywhere" if flat else _place(where, support),
-        M_text=format_log(max(lower - slack / 2, log_M - 1e-7), _TEXT_DIGITS, ROUND_CEILING),
-        valid_from=lower - slack,
-    )
+    text = format_log(max(lower - slack / 2, log_M - 1e-7), _TEXT_DIGITS, ROUND_CEILING)
+    return Bound("ok", log_M, proved, where, place, M_text=text, valid_from=lower - slack)
 
 
-def _is_level(expression: Expr, level: float) -> bool:
-    return expression.is_number and arb(expression.value) > level
+def _is_level(piece: Piece, expression: Expr, level: float) -> bool:
+    """Whether it has this value throughout. If it is analytic, two arbitrary points tell."""
+    if expression.is_number:
+        return bool(arb(expression.value) > level - _slack(level))
+    if piece.span.discrete or not expression.is_analytic:
+        return False
+    step = min(piece.hi - piece.lo, 1) / math.e
+    first, second = (ball(expression, {"x": arb(piece.middle + k * step)}) for k in (-1, 0.7))
+    return bool(first > level - 1e-9) and first.overlaps(second)

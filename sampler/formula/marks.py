@@ -89,7 +89,7 @@ def _with_lost_carets(tokens: list[Token], choices: Choices) -> list[Token]:
         tight = tight[: next((j for j, other in enumerate(tight) if other.spaced), 3)]
         kinds = " ".join(other.type if other != "-" else "-" for other in tight)
         caret = token("POWER", "^", one.span)
-        if one.type == "CONSTANT" and one == "e":
+        if one.type == "CONSTANT" and one == "e" and not (i and tokens[i - 1] == "*"):
             doubtful = re.match(r"LETTER|- (LETTER|OPEN|NUMBER LETTER|CONSTANT LETTER)", kinds)
             if doubtful and choices.pick("ask_caret", one.span, (True, False)):
                 done.append(caret)
@@ -112,7 +112,10 @@ def _with_lost_brackets(tokens: list[Token], choices: Choices) -> list[Token]:
         )
         if sign.type == "PLUS"
         and number.type == "NUMBER"
-        and ((mark == "/" and number == "1") or (mark == "√" and not sign.spaced))
+        and (
+            (number == "1" and mark in ("/", "ln", "log"))
+            or (mark in ("√", "sqrt") and not sign.spaced)
+        )
     ]
     for i in reversed(starts[:_MOST_LOST_BRACKETS]):
         end, depth = i + 3, 0

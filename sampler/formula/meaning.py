@@ -60,8 +60,9 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> M
     count = len(statements.definitions)
     items = list(map(build, lexed[count:]))
     span = (statements.pieces[0].span()[0], statements.pieces[-1].span()[1])
-    if len(items) == 1 and isinstance(items[0], Group) and items[0].opener == "⟦":
-        items = list(items[0].items) or items
+    if len(items) == 1 and isinstance(cases := items[0], Group) and cases.items:
+        has_pieces = cases.opener + cases.closer == "{}" and isinstance(cases.items[-1], Piece)
+        items = list(cases.items) if has_pieces or cases.opener == "⟦" else items
     pieces = as_pieces(items, span)
     trees = [tree for piece in pieces for tree in (piece.value, piece.condition) if tree]
     builder.meter.check(Add(tuple(trees)))

@@ -156,7 +156,7 @@ def _explained(refusal: Refusal, text: str, attempt: Callable[[str], str]) -> In
         short = len(text) <= _LONGEST_TO_REPAIR
         texts = [_with_points(text, one, ", ") for one in [[], *_choices(inside) * short]]
         readings = dict.fromkeys(one for other in texts for one in _spellings(other, attempt))
-        if readings:
+        if len(readings) > 1:
             return AmbiguousFormula(
                 "formula.ask_comma", [*readings][:_MOST_READINGS], span=(start, end)
             )
@@ -177,7 +177,7 @@ def _explained(refusal: Refusal, text: str, attempt: Callable[[str], str]) -> In
 
 _COMMA_SYMPTOMS = {
     f"formula.{key}"
-    for key in ("comma", "list", "arguments", "no_variable", "condition", "empty_range", "syntax")
+    for key in ("comma", "tight_comma", "list", "arguments", "no_variable", "condition", "syntax")
 }
 
 

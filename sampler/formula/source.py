@@ -29,7 +29,7 @@ _CHARACTERS = {
         "∧": " and ", "∨": " or ", "¬": " not ", "、､": ",", "。｡": ".", "･": "・",
         "「【〔｢": "[", "」】〕｣": "]", "𝟙𝕀": r"\indicator ", "∛": r"\cbrt ", "⋯‥": "...",
         "↦→": "->", "←": "<-", "え": "e", "\u2064": "+", "\u2028\u2029\x85": "\n",
-        "\ufe0e\ufe0f“”‘’": "",
+        "\u0302\u0303\ufe0e\ufe0f“”‘’": "",
     }.items()
     for character in characters
 }
@@ -124,6 +124,8 @@ def _rules(*rules: tuple[str, Replacement]) -> list[tuple[re.Pattern[str], Repla
 
 # Raised and lowered characters go first, as NFKC would turn x² into x2.
 _UNICODE = _rules(
+    (r"（(?=[^（）]{1,30}[≦≧＜＞][^（）]{1,30}）)", " ("),
+    ("³√", r"\cbrt "),
     ("|".join(_JAPANESE), lambda m: _JAPANESE[m[0]]),
     (
         f"[{_RAISED}]+(?:[./⁄˙ᐧᐟ·⋅][{_RAISED}]+)*",
@@ -151,9 +153,9 @@ _LATEX = _rules(
     (r"\\sqrt ?(?=\[)", r"\root"),
 )
 _SPACES = re.compile(r"\s{2,}|[^\S\n ]")
-_COMMENTS = re.compile(r"#.*")
+_COMMENTS = re.compile(r'#.*|(?<=:)\s{1,40}"""[^"]{0,2000}"""')
 _PLAIN = _rules(
-    (r"^\s?r(?=[\"'])|```(?:\w{1,10}\n)?|[$`\"]|^\s?'|'\s?$|(?m:^ ?>>> )", ""),
+    (r"^\s?r(?=[\"'])|```(?:\w{1,10}\n)?|[$`\"]|(?m:^ ?>>> )", ""),
     (r"(?<=[^\d.])\.(?=\s?(?:$|[;⟧]))", ""),
     (r"(?i)(?<=\bpi)\(\)", ""),
     (r"\{,\}", ","),
@@ -193,4 +195,5 @@ def normalise(typed: str) -> Source:
         source = _single_spaced(source)
     for rule in _PLAIN:
         source = source.sub(*rule)
-    return _single_spaced(source).strip()
+    source = _single_spaced(source).strip()
+    return source[1:-1].strip() if source.text[:1] == source.text[-1:] == "'" else source

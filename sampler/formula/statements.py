@@ -23,7 +23,7 @@ _HEADS = [
         r"\((?P<parameters>[^()]{0,200})\))",
         rf"(?:(?:const )?{_NAME}{_IS} ?)?\(?(?P<parameters>{_LETTER})\)? ?(?:->|=>(?! ?\d+$))",
         rf"{_TITLE}(?:\^?\*|\^\{{\*\}})? ?[(\[](?P<parameters>[^()\[\]<>]{{1,60}})[)\]]{_IS}",
-        rf"{_NAME} ?(?:∝|~(?!=))|[=∝]",
+        rf"{_NAME} ?(?:∝|~(?= ?\\?[^\W\d_]))|[=∝]",
     )
 ]
 _ASSIGNMENT = re.compile(rf"(\\?{_NAME}) ?(?::=|=(?!=)|<-(?= |c\())")
@@ -44,6 +44,7 @@ _REWRITES = [
          " otherwise"),
         (r"[,;] ?(?=\\?(?:if|for|when|on|else)\b ?[^( ])", " "),
         (r"\\?\b(?:where|with)\b(?! ?\()", ","),
+        (r"\.astype\((?:float|int)\)", ""),
         (r" ?= ?(?:y|f ?\(x\))$", ""),
     )
 ]  # fmt: skip
@@ -52,6 +53,9 @@ _EARLY_RETURN = re.compile(
     r"(?:\s?else ?: ?|\s(?=(?:el)?if |return\b))"
 )
 _RETURN = re.compile(r"\breturn\b")
+_FROM_TO = re.compile(r",? (?:(?:for )?x )?(?:from|between) (\S{1,40}) (?:to|and) (\S{1,40})$")
+# Desmos puts restrictions side by side: {0<x}{x<1}.
+_RESTRICTIONS = re.compile(r"([<>][^{}:<>]{1,40})\} ?\{(?=[^{}:]{1,40}[<>][^{}:]{1,40}\})")
 _SPREADSHEET_LOG = re.compile(r"(?i)\blog\b")
 _LAMBDA = re.compile(r"\blambda ([^\W\d][^:()]{0,100}):")
 _NUMBER_SET = re.compile(rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZ])\b")
@@ -77,7 +81,8 @@ def split_statements(source: Source) -> Statements:
     for rewrite in _REWRITES:
         source = source.sub(*rewrite)
     source = source.sub(_EARLY_RETURN, lambda match: f"{match[2]} if {match[1]} else ")
-    source = source.sub(_RETURN, "")
+    source = source.sub(_RETURN, "").sub(_FROM_TO, lambda match: f" on [{match[1]}, {match[2]}]")
+    source = source.sub(_RESTRICTIONS, lambda match: f"{match[1]} and ")
     if source.text.startswith("="):
         source = source.sub(_SPREADSHEET_LOG, "LOG")
     source = source.sub(_LAMBDA, lambda match: f"function({match[1]})")
@@ -90,11 +95,7 @@ def split_statements(source: Source) -> Statements:
             statements.pieces.append(part)
             continue
         value = part[match.end() :].strip()
-        spellings = [name, *(word for word, letter in GREEK.items() if letter == name)]
-        is_title = name in ("f", "y") and not statements.pieces and part is parts[0]
-        if is_title and not re.match(r"[\d.\s]+$|c\(|np\.array|\[", value.text):
-            statements.pieces.append(value)
-        elif any(word in other.text for other in parts if other is not part for word in spellings):
+        if any(_mentions(other.text, name) for other in parts if other is not part):
             statements.definitions.append((name, value))
         elif statements.pieces:
             raise Refusal("unused", part.span(), "", name=name)
@@ -103,6 +104,13 @@ def split_statements(source: Source) -> Statements:
     if not statements.pieces or not all(piece.text for piece in statements.pieces):
         raise Refusal("empty")
     return statements
+
+
+def _mentions(text: str, name: str) -> bool:
+    """A name may be joined to others, as in `ax`; but `f =` and `y =` mostly head a formula."""
+    if name in ("f", "y"):
+        return re.search(rf"(?<![A-Za-z]){name}(?![A-Za-z])", text) is not None
+    return name in text or any(word in text for word, letter in GREEK.items() if letter == name)
 
 
 def _unwrapped(source: Source, statements: Statements, depth: int = 0) -> Iterator[Source]:

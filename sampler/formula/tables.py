@@ -152,7 +152,10 @@ def _first_data_row(rows: Rows, has_spaces: bool) -> int:
     filled = [[cell for cell in row if cell.text] for row in rows]
     for i, row in enumerate(filled):
         numbers = sum(cell.is_data for cell in row)
-        is_like_last = len(row) == len(filled[-1]) and not (has_spaces and filled[-1][0].is_data)
+        if has_spaces and filled[-1][0].is_data:
+            is_like_last = len(row) == 2 and not _is_whole(row[1])
+        else:
+            is_like_last = len(row) == len(filled[-1])
         is_mostly_numbers = len(row) - numbers <= 1 and (row[0].is_data or numbers > 1)
         if numbers and (is_like_last or is_mostly_numbers):
             return i

@@ -108,7 +108,7 @@ class Lexer:
         elif new == "・":
             self._katakana_dot = self._katakana_dot or self.choices.pick("ask_dot", new.span, "*/")
             new = token(kind, self._katakana_dot, new.span, new.spaced)
-        elif kind == "AND" and in_cases:
+        elif new == "&" and in_cases:
             new.type = "WHEN"
         elif kind == "OPEN":
             called = tokens and tokens[-1].type in ("FUNCTION", "METHOD")

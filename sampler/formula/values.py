@@ -9,6 +9,8 @@ from typing import TypeAlias
 
 from sampler.formula.doubts import Choices, Refusal, Span
 from sampler.formula.exact import exact
+from sampler.formula.limits import Meter
+from sampler.formula.ranges import reach
 from sampler.formula.source import CLOSING, OPENING
 from sampler.formula.tree import (
     ONE,
@@ -20,8 +22,11 @@ from sampler.formula.tree import (
     Relation,
     Var,
     Where,
+    X,
     call,
     is_condition,
+    substitute,
+    walk,
 )
 
 # The variable where the text leaves it out, as in `normal(0,1)` or `2x on [0,1]`.
@@ -201,7 +206,7 @@ def _membership(element: Node, among: Value, span: Span) -> Node:
 def as_condition(value: Value, span: Span, element: Node = IMPLIED) -> Node:
     """The value where a condition is wanted; an interval stands for `element` being in it."""
     if isinstance(value, Group) and len(value.items) > 1 and all(map(holds_test, value.items)):
-        return all_of([as_tree(item) for item in value.items])
+        return _listed_conditions([as_tree(item) for item in value.items])
     if _interval(value):
         return _membership(element, value, span)
     if not is_test(node := as_tree(value)):
@@ -221,6 +226,17 @@ def all_of(conditions: Sequence[Node]) -> Node:
 
 def any_of(conditions: Sequence[Node]) -> Node:
     return conditions[0] if len(conditions) == 1 else Call("max", tuple(conditions))
+
+
+def _listed_conditions(conditions: Sequence[Node]) -> Node:
+    """Commas mean "and", but for `x < 0, x > 1`, which nothing satisfies."""
+    both = Meter().check(all_of(conditions))
+    variables = {part for part in walk(both) if isinstance(part, Var)}
+    if len(conditions) > 1 and len(variables) == 1:
+        lo, hi = reach(substitute(both, variables.pop(), X)).floats
+        if lo >= hi:
+            return any_of(conditions)
+    return both
 
 
 def negation(condition: Node) -> Node:
@@ -249,12 +265,11 @@ def as_pieces(items: Sequence[Value], span: Span) -> list[Piece]:
             rows[-1][1].append(as_condition(item, span))
         else:
             rows.append((as_tree(item), [], False))
-    with_conditions = [row for row in rows if row[1]]
     if len(rows) > 1 and any(not conditions and not last for _, conditions, last in rows):
         raise Refusal("comma", span)
-    if len(with_conditions) > 1 and any(len(conditions) > 1 for _, conditions, _ in rows):
-        raise Refusal("and_or", span)
-    return [Piece(value, all_of(tests) if tests else None, span) for value, tests, _ in rows]
+    return [
+        Piece(value, _listed_conditions(tests) if tests else None, span) for value, tests, _ in rows
+    ]
 
 
 def piecewise(pieces: Sequence[Piece], span: Span) -> Node:

@@ -71,7 +71,7 @@ def unknown_name(word: str, span: Span) -> Refusal:
     near = (
         [name for name in _SUGGESTIONS if sorted(name) == sorted(plain)]
         or difflib.get_close_matches(plain, _SUGGESTIONS, 1, 0.8)
-        or [name for name in ("sin", "cos", "tan", "log", "exp") if plain[:2] == name[:2]]
+        or [name for name in ("sin", "cos", "tan", "log", "exp") if plain.startswith(name)]
     )
     if near:
         return Refusal("misspelt", span, near[0], name=shown, near=near[0])

@@ -2,6 +2,7 @@
 
 from sampler.errors import AmbiguousFormula, InputError
 from sampler.formula import Formula, parse
+from sampler.plane import Problem2D
 from sampler.problem import Problem
 from sampler.rejection import Run
 from sampler.target import Target
@@ -13,6 +14,7 @@ __all__ = [
     "Formula",
     "InputError",
     "Problem",
+    "Problem2D",
     "Run",
     "Target",
     "parse",

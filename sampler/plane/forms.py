@@ -1,0 +1,220 @@
+"""Expressions in x and y, rearranged so that interval arithmetic bounds them tightly.
+
+Call all of this inside `balls.precision()`.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from sampler.formula.balls import Number, log_size, tidy, whole
+from sampler.formula.intervals import Interval
+from sampler.plane.boxes import NAMES, Region, named
+from sampler.proof import algebra
+from sampler.proof.algebra import NIL, ONE, UNIT, ZERO, Expr, X, combine, negate, nodes, rebuild
+from sampler.proof.program import Program
+from sampler.proof.span import Span
+
+Y = algebra.variable("y")
+_MOST_CASES, _MOST_TESTS = 130, 32
+_MOST_STEPS = 16
+_LOG_TAME = 35.0
+
+Ends = Sequence[Number | None]
+# The weight of x^i y^j, by (i, j).
+_Polynomial = dict[tuple[int, int], Number]
+
+
+def transform(root: Expr, rule: Callable[[Expr], Expr]) -> Expr:
+    """Apply `rule` to every node, children first."""
+
+    @cache
+    def visit(part: Expr) -> Expr:
+        return rule(rebuild(part, visit))
+
+    return visit(root)
+
+
+def swapped(root: Expr) -> Expr:
+    return transform(root, lambda part: {X: Y, Y: X}.get(part, part))
+
+
+def holds(root: Expr, variable: Expr) -> bool:
+    return variable in nodes(root)
+
+
+def is_tame(root: Expr) -> bool:
+    """Whether no number in it is extreme enough to change its trend far from the origin."""
+    return all(
+        (not node.value or log_size(node.value) < _LOG_TAME)
+        and all(abs(log_size(weight)) < _LOG_TAME for weight in node.weights)
+        for node in nodes(root)
+    )
+
+
+class Rectangle(Span):
+    """A span of x that also knows the span of y, for the parts that hold y alone."""
+
+    def __init__(self, x: Ends, y: Ends) -> None:
+        super().__init__(*x)
+        self._across = Span(*y)
+
+    def sign(self, part: Expr) -> int | None:
+        return self._across.sign(swapped(part)) if _only_y(part) else super().sign(part)
+
+    def factored(self, part: Expr) -> Expr:
+        if _only_y(part):
+            return swapped(self._across.factored(swapped(part)))
+        return super().factored(part)
+
+
+def _only_y(part: Expr) -> bool:
+    return not holds(part, X) and holds(part, Y)
+
+
+def stepped(root: Expr, region: Region) -> Expr:
+    """With each floor that takes few values in the region written as conditions."""
+
+    def unrolled(part: Expr) -> Expr:
+        if part.op not in ("floor", "fraction") or (inner := part.args[0]).jumps:
+            return part
+        whole_region = named(Interval(region.lo[:, None], region.hi[:, None]))
+        (lo,), (hi,) = Program([inner], NAMES)(whole_region)[0]
+        if not float(hi) - float(lo) < _MOST_STEPS:
+            return part
+        floor = algebra.number(math.floor(lo))
+        for step in map(algebra.number, range(math.floor(lo) + 1, math.floor(hi) + 1)):
+            floor = algebra.where(algebra.subtract(inner, step), step, floor)
+        return floor if part.op == "floor" else algebra.subtract(inner, floor)
+
+    return transform(root, unrolled)
+
+
+def without_sines(root: Expr) -> Iterator[Expr]:
+    """A product with u for each factor sin u, if it has any. It is larger, and bounds sin(u)/u."""
+    size, rest = algebra.content(root)
+    factors = [(b.args[0] if b.op == "sin" and p > 0 else b, p) for b, p in rest.factors]
+    if factors != list(rest.factors):
+        yield algebra.scale(algebra.product(factors), size)
+
+
+def tightened(root: Expr) -> Expr:
+    """With quadratic forms written as squares, and what multiplies a mixture taken inside it."""
+    return transform(_distributed(root), _completed)
+
+
+def _distributed(part: Expr) -> Expr:
+    mixtures = [term for term, weight in part.terms if term.op == "log_sum" and weight == 1]
+    if len(mixtures) != 1:
+        return part
+    rest = algebra.subtract(part, mixtures[0])
+    parts = (_distributed(algebra.add(arg, rest)) for arg in mixtures[0].args)
+    return algebra.apply("log_sum", *parts)
+
+
+def _quadratic(part: Expr) -> _Polynomial | None:
+    if part in (X, Y):
+        return {(int(part is X), int(part is Y)): UNIT}
+    if part.op not in ("sum", "product"):
+        return None
+    result: _Polynomial = {(0, 0): part.value if part.op == "sum" else UNIT}
+    for arg, weight in zip(part.args, part.weights, strict=True):
+        if (inner := _quadratic(arg)) is None:
+            return None
+        if part.op == "sum":
+            _gather(result, inner, weight)
+            continue
+        if (count := whole(weight)) not in (1, 2):
+            return None
+        for _ in range(count or 0):
+            factor, result = result, {}
+            for (i, j), size in factor.items():
+                _gather(result, {(i + k, j + m): w for (k, m), w in inner.items()}, size)
+    return result if max(map(sum, result)) <= 2 else None
+
+
+def _gather(total: _Polynomial, more: _Polynomial, weight: Number) -> None:
+    for powers, size in more.items():
+        total[powers] = tidy(total.get(powers, NIL) + weight * size)
+
+
+def _completed(part: Expr) -> Expr:
+    """A semi-definite a x² + b xy + c y² + d x + ... as a (x + b y/2a + d/2a)² plus terms in y."""
+    if part.op != "sum":
+        return part
+    form: _Polynomial = {}
+    others = []
+    for term, weight in part.terms:
+        if (inner := _quadratic(term)) is None:
+            others.append((term, weight))
+        else:
+            _gather(form, inner, weight)
+    powers = ((2, 0), (1, 1), (0, 2), (1, 0), (0, 1), (0, 0))
+    a, b, c, d, e, rest = (form.get(key, NIL) for key in powers)
+    if not b or tidy(4 * a * c - b * b) < 0:
+        return part
+    line = combine(((X, UNIT), (Y, b / (2 * a))), d / (2 * a))
+    c, e, rest = tidy(c - b * b / (4 * a)), e - b * d / (2 * a), rest - d * d / (4 * a)
+    squares = [(algebra.power(line, 2), a), (Y, e)]
+    if c:
+        squares[1] = algebra.power(combine(((Y, UNIT),), e / (2 * c)), 2), c
+        rest -= e * e / (4 * c)
+    return combine([*squares, *others], part.value + rest)
+
+
+@dataclass(frozen=True)
+class Case:
+    """What an expression is where each test has its sign, 1 or -1."""
+
+    signs: dict[Expr, int]
+    body: Expr
+
+    def sign(self, part: Expr) -> int:
+        """The sign of a multiple of one of the tests; 0 for anything else."""
+        size, rest = algebra.content(part)
+        return self.signs.get(rest, 0) * (1 if size > 0 else -1)
+
+
+def cases(root: Expr) -> list[Case]:
+    """The expression as smooth pieces, as far as they are few. Those that are 0 are left out."""
+    done, pending = [], [Case({}, root)]
+    tests: set[Expr] = set()
+    while pending:
+        case = pending.pop(0)
+        test = next(_turns(case.body), None)
+        if test is None or len(done) + len(pending) >= _MOST_CASES or len(tests) > _MOST_TESTS:
+            done.append(case)
+            continue
+        tests.add(test)
+        for sign in (1, -1):
+            if (body := _decided(case.body, test, sign)) is not ZERO:
+                pending.append(Case({**case.signs, test: sign}, body))
+    return [case for case in done if case.body is not ZERO]
+
+
+def turn(part: Expr) -> Expr | None:
+    """What changes sign where this node jumps or has a kink."""
+    if part.op in ("min", "max"):
+        return algebra.subtract(*part.args)
+    return part.args[0] if part.op in ("where", "abs") else None
+
+
+def _turns(root: Expr) -> Iterator[Expr]:
+    for node in nodes(root):
+        test = turn(node)
+        if test is not None and not test.is_number and not any(map(turn, nodes(test))):
+            yield algebra.content(test)[1]
+
+
+def _decided(root: Expr, test: Expr, sign: int) -> Expr:
+    def settle(part: Expr) -> Expr:
+        size, rest = algebra.content(turn(part) or ONE)
+        if rest is not test and (rest is not ONE or part.op not in ("min", "max")):
+            return part
+        positive = (size > 0) == (sign > 0 or rest is ONE)
+        if part.op == "abs":
+            return part.args[0] if positive else negate(part.args[0])
+        return part.args[-2:][positive == (part.op == "min")]
+
+    return transform(root, settle)

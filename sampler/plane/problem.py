@@ -1,0 +1,121 @@
+"""A target in two dimensions and a product of two proposals, together."""
+
+import math
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.errors import InputError
+from sampler.formula import Formula
+from sampler.inputs import read_log_M, read_seed, read_whole
+from sampler.lazy import lazy
+from sampler.plane.boxes import NAMES, Pair
+from sampler.plane.law import marginal
+from sampler.plane.target import Support2D, Target2D, on_axis
+from sampler.plane.verdicts import Bound2D, Proposals, find_bound, log_proposal, log_ratio
+from sampler.problem import is_auto, read_proposal
+from sampler.proposal import Distribution
+from sampler.rejection import MAX_TRIALS, Run, Trials, judge
+from sampler.suggest import suggest_proposal
+
+MAX_DRAWS = 50_000_000
+_BLOCK = 16_384
+# In the units of `Target2D.cost`: about two seconds for a run, and a minute for a sample.
+_RUN_WORK, _SAMPLE_WORK, _TRIAL_COST = 2e9, 6e10, 80
+
+
+class Problem2D:
+    """Sample f(x, y), which is 0 outside `support`, with x and y proposed independently from g.
+
+    A g that is None is uniform on a bounded side of the support, and else a Cauchy.
+    """
+
+    def __init__(
+        self,
+        f: str | Formula | Target2D,
+        support: Support2D | None = None,
+        g: tuple[str | Distribution | None, str | Distribution | None] | None = None,
+    ) -> None:
+        self.target = f if isinstance(f, Target2D) else Target2D(f, support)
+        factors = (None, None) if g is None else g
+        if not isinstance(factors, tuple | list) or len(factors) != 2:
+            raise InputError("plane.g_pair", field="g")
+        self.proposals: Proposals = self._proposal(0, factors[0]), self._proposal(1, factors[1])
+
+    def _proposal(self, axis: int, g: str | Distribution | None) -> Distribution:
+        with on_axis(NAMES[axis]):
+            if g is None or is_auto(g):
+                return suggest_proposal(self.target.sides[axis])
+            proposal = g if isinstance(g, Distribution) else read_proposal(g)
+            if proposal.discrete:
+                raise InputError("problem.needs_continuous", field="g")
+        return proposal
+
+    @lazy
+    def bound(self) -> Bound2D:
+        """Whether a valid M exists, and the smallest one."""
+        return find_bound(self.target, self.proposals)
+
+    @property
+    def log_Z(self) -> float | None:
+        """ln of the volume under f; None if it has none or it cannot be computed reliably."""
+        return None if (law := self.target.law) is None else law.log_Z
+
+    @property
+    def mean(self) -> Pair | None:
+        return None if (law := self.target.law) is None else law.mean
+
+    @property
+    def variance(self) -> Pair | None:
+        return None if (law := self.target.law) is None else law.variance
+
+    def marginal(self, axis: int, points: Floats) -> Floats:
+        """The density of x (axis 0) or of y (axis 1); NaN where it is not known."""
+        if self.log_Z is None:
+            return np.full(len(points), np.nan)
+        return marginal(self.target, self.log_Z, axis, points)
+
+    @property
+    def most_trials(self) -> int:
+        return min(MAX_TRIALS, int(_RUN_WORK / self.target.cost))
+
+    def run(self, trials: int = 1000, seed: int | None = None, M: float | str | None = None) -> Run:
+        """Draw every x, then every y, then every u. The run's `x` has a row (x, y) a trial."""
+        count, stream = read_whole(trials, "trials", 1, self.most_trials), read_seed(seed)
+        log_M = self.bound.log_M if M is None or is_auto(M) else read_log_M(M)
+        if log_M is None:
+            raise InputError("problem.no_M", field="M", verdict=self.bound.verdict)
+        return judge(self._trials(np.random.default_rng(stream), count), log_M)
+
+    def sample(self, count: int, seed: int | None = None) -> Floats:
+        """Exact, independent draws from f, as an array with a row (x, y) a draw."""
+        size, stream = read_whole(count, "count", 0, MAX_DRAWS), read_seed(seed)
+        if (log_M := self.bound.log_M) is None:
+            raise InputError("sample.not_ok", field="g", verdict=self.bound.verdict)
+        most = _SAMPLE_WORK / (self.target.cost + _TRIAL_COST)
+        refusal = InputError("plane.hopeless", field="g", count=f"{size:,}", most=f"{most:.1g}")
+        if size and self.log_Z is not None and math.log(size / most) > self.log_Z - log_M:
+            raise refusal
+        rng, draws = np.random.default_rng(stream), np.empty((size, 2))
+        done = trials = 0
+        while done < size:
+            # Where Z is not known, the rate so far tells when to give up.
+            if trials * size > 2 * most * (done + 20):
+                raise refusal
+            kept = judge(self._trials(rng, _BLOCK), log_M).samples[: size - done]
+            draws[done : done + len(kept)] = kept
+            done, trials = done + len(kept), trials + _BLOCK
+        return draws
+
+    def _trials(self, rng: np.random.Generator, count: int) -> Trials:
+        points = np.array([proposal.draw(rng, count) for proposal in self.proposals], dtype=float)
+        u, log_g, threshold = rng.random(count), np.empty(count), np.empty(count)
+        # A draw that rounded onto an end of g, where there may be a pole, is judged just inside.
+        ends = np.array([proposal.support for proposal in self.proposals])
+        inside = np.clip(points, *np.nextafter(ends, ends[:, ::-1]).T[..., None])
+        for start in range(0, count, _BLOCK):
+            block = slice(start, start + _BLOCK)
+            log_g[block] = log_proposal(self.proposals, inside[:, block])
+            threshold[block] = log_ratio(self.target, inside[:, block], log_g[block])
+        with np.errstate(all="ignore"):
+            return Trials(points.T, u, log_g, threshold - np.log(u))

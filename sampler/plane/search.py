@@ -1,0 +1,187 @@
+"""Branch and bound for the largest value of a surface over a region."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sampler.arrays import Bools, Floats
+from sampler.formula.intervals import Interval
+from sampler.law.cells import Indices
+from sampler.plane.boxes import FAR, REACH, Region, cut_boxes, is_vast, take
+from sampler.plane.surface import Look, Surface
+from sampler.proof.ends import NOTHING
+
+_BATCH, _DIVERS, _PROBES = 4096, 160, 24
+_FAR_DEPTH, _MOST_SUSPECTS = 4, 6
+_BOX = np.dtype(
+    [
+        ("lo", float, 2),
+        ("hi", float, 2),
+        *((name, np.intp) for name in ("case", "depth", "columns")),
+        *((name, float) for name in ("upper", "value", "room")),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Close the gap to `absolute` + `relative` × the value, but stop once `enough` is passed.
+
+    Nothing at or under `floor` matters. A unit of `budget` is one interval operation.
+    """
+
+    absolute: float
+    relative: float
+    budget: float
+    floor: float = NOTHING
+    enough: float = math.inf
+
+
+ROUGH = Goal(0.02, 1e-3, 1e7)
+
+
+class Search:
+    """The function reaches `lower` at `where`, and is at most `upper` outside the stuck boxes.
+
+    A box is stuck if it is as small as floats allow, or in the far tails, and still in doubt.
+    `is_pole` is asked about stuck points with no upper bound, and a yes ends the search.
+    """
+
+    def __init__(
+        self,
+        surface: Surface,
+        region: Region,
+        goal: Goal,
+        is_pole: Callable[[Floats], bool] = lambda _: False,
+    ) -> None:
+        self._surface, self._region, self._goal, self._is_pole = surface, region, goal, is_pole
+        self.lower = self.upper = -math.inf
+        self.where: Floats = region.clip(np.zeros((2, 1)))[:, 0]
+        self.pole: Floats | None = None
+        self.stuck = np.zeros(0, _BOX)
+        self.work, self._suspects = 0.0, 0
+        with np.errstate(all="ignore"):
+            self.finished = not surface.count or self._run()
+
+    @property
+    def is_far(self) -> bool:
+        return bool(np.abs(self.where).max() > FAR)
+
+    @property
+    def hides_a_spike(self) -> bool:
+        """Whether something finite and taller may be too narrow for floats."""
+        near = ~_is_beyond_reach(self.stuck)
+        uppers = self.stuck["upper"][near]
+        return self.pole is None and bool(len(uppers)) and bool((uppers < np.inf).all())
+
+    @property
+    def bar(self) -> float:
+        """A box that cannot pass this needs no more work."""
+        goal = self._goal
+        # What keeps rising far out has no largest value to close in on.
+        absolute, relative = (
+            (ROUGH.absolute, ROUGH.relative) if self.is_far else (goal.absolute, goal.relative)
+        )
+        lower = max(self.lower, NOTHING)
+        return max(lower + absolute + relative * abs(lower) * (lower > NOTHING), goal.floor)
+
+    def _run(self) -> bool:
+        first, cases = self._region.boxes(), self._surface.count
+        case = np.repeat(np.arange(cases), first.lo.shape[1])
+        boxes = self._judged(Interval(*np.tile(first, cases)), case, np.zeros_like(case))
+        while True:
+            settled = boxes["upper"] <= self.bar
+            self.upper = max(self.upper, boxes["upper"][settled].max(initial=-np.inf))
+            boxes = self._without_stuck(boxes[~settled])
+            over = self.pole is not None or self.lower > self._goal.enough
+            if over or not len(boxes) or self.work > self._goal.budget:
+                break
+            chosen = self._most_pressing(boxes)
+            parents, rest = boxes[chosen], np.delete(boxes, chosen)
+            parts = cut_boxes(Interval(parents["lo"].T, parents["hi"].T), parents["columns"], 4)
+            case, depth = (np.repeat(parents[name], 4) for name in ("case", "depth"))
+            boxes = np.concatenate([rest, self._judged(parts, case, depth + 1)])
+            self.work += 10 * len(rest)
+        cleared = self.stuck["upper"] <= self.bar
+        uppers = np.concatenate([boxes["upper"], self.stuck["upper"][cleared]])
+        self.upper, self.stuck = float(uppers.max(initial=self.upper)), self.stuck[~cleared]
+        return not len(boxes)
+
+    def _most_pressing(self, boxes: np.ndarray) -> Indices:
+        unbounded = np.flatnonzero(boxes["upper"] == np.inf)
+        if len(unbounded) > _DIVERS:
+            # The likeliest at each depth: along a line of poles, one box must get to the bottom.
+            depth, value, room = (boxes[key][unbounded] for key in ("depth", "value", "room"))
+            order = np.lexsort((-value, -room, -depth))
+            place = np.arange(len(order)) - np.searchsorted(-depth[order], -depth[order])
+            return unbounded[order[np.argsort(place, kind="stable")[:_DIVERS]]]
+        return _largest(boxes["upper"], _BATCH)
+
+    def _without_stuck(self, boxes: np.ndarray) -> np.ndarray:
+        small = boxes["columns"] == 0
+        far = _is_beyond_reach(boxes)
+        stuck = small | (far & (boxes["depth"] >= _FAR_DEPTH))
+        suspects = boxes[small & ~far & (boxes["upper"] == np.inf)]
+        if len(suspects) and self._suspects < _MOST_SUSPECTS:
+            self._suspects += 1
+            suspect = suspects[suspects["value"].argmax()]
+            point = (suspect["lo"] + suspect["hi"]) / 2
+            self.pole = point if self._is_pole(point) else None
+        self.stuck = np.concatenate([self.stuck, boxes[stuck]])
+        return boxes[~stuck]
+
+    def _judged(self, boxes: Interval, case: Indices, depth: Indices) -> np.ndarray:
+        look = self._look(boxes, case)
+        self._probe(boxes, case, look)
+        judged = np.empty(len(case), _BOX)
+        judged["lo"], judged["hi"] = boxes.lo.T, boxes.hi.T
+        judged["case"], judged["depth"] = case, depth
+        judged["upper"], judged["value"] = look.upper, look.value
+        judged["room"] = look.room
+        can = boxes.hi - boxes.lo > self._region.grain(look.centre)
+        lopsided = (look.smear > 4 * look.smear[::-1]) & (look.upper < np.inf)
+        lopsided &= ~is_vast(*boxes).any(axis=0)
+        wants = can & ~(lopsided & can)[::-1]
+        judged["columns"] = np.array([[0, 1], [4, 2]])[wants[0] * 1, wants[1] * 1]
+        return judged
+
+    def _look(self, boxes: Interval, case: Indices) -> Look:
+        look = self._surface.look(boxes, case)
+        self.work += look.work
+        # The nearest point wins a tie, so that a plateau is not reported at infinity.
+        ties = np.flatnonzero(look.value >= look.value.max() - 1e-14)
+        best = ties[np.abs(look.centre[:, ties]).max(axis=0).argmin()]
+        if look.value[best] > self.lower + 1e-14:
+            self.lower, self.where = float(look.value[best]), look.centre[:, best]
+        return look
+
+    def _probe(self, boxes: Interval, case: Indices, look: Look) -> None:
+        """Try the likeliest boxes at their uphill corner and on the boundary that cuts them."""
+        chosen = np.union1d(_largest(look.upper, _PROBES), _largest(look.value, _PROBES))
+        chosen = chosen[look.upper[chosen] > self.bar]
+        if not len(chosen):
+            return
+        lo, hi = take(boxes, chosen)
+        corners = np.where(look.rise[:, chosen] > 0, hi, lo)
+        points = np.hstack([corners, (look.centre + look.inwards)[:, chosen]])
+        for _ in range(3):
+            # A grain inside: at the very edge f may be undefined, or a rounded end may lie outside.
+            grain = self._region.grain(points)
+            edges = self._region.lo[:, None] + grain, self._region.hi[:, None] - grain
+            points = np.clip(np.nan_to_num(points), *edges)
+            inwards = self._look(Interval(points, points), np.tile(case[chosen], 2)).inwards
+            if not inwards.any():
+                break
+            points = points + inwards + np.sign(inwards) * grain
+
+
+def _is_beyond_reach(boxes: np.ndarray) -> Bools:
+    return np.asarray((np.abs([boxes["lo"], boxes["hi"]]) > REACH).any(axis=(0, 2)))
+
+
+def _largest(values: Floats, count: int) -> Indices:
+    if len(values) <= count:
+        return np.arange(len(values))
+    return np.argpartition(values, -count)[-count:]

@@ -1,7 +1,7 @@
 """Mounts one of the ES modules in `static/` as a Streamlit component."""
 
+import orjson
 import streamlit as st
-from plotly.io.json import to_json_plotly
 
 # A module exports `show(element, data)`, which runs again on the same element for new data.
 _LOADER = """
@@ -11,12 +11,14 @@ export default async ({ parentElement, data }) => {
   await module.show(parentElement, Object.assign({}, ...parts));
 };
 """
+_JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 _component = st.components.v2.component("rejection_lab", js=_LOADER, isolate_styles=False)
 
 
 def encode(data: object) -> bytes:
     """JSON, with arrays as lists and NaN and infinities as null."""
-    return str(to_json_plotly(data)).encode()
+    # orjson leaves an array to `default` when it is a strided view.
+    return orjson.dumps(data, default=lambda array: array.tolist(), option=_JSON)
 
 
 def mount(module: str, key: str, *parts: bytes) -> None:

@@ -19,7 +19,7 @@ def _x_axis(limits: tuple[float, float], discrete: bool) -> dict[str, Any]:
     if discrete and width < 24:
         ticks["dtick"] = math.ceil(width / 12)
     if 1 < reach < 1e12 and reach > 100 * width:
-        ticks |= {"exponentformat": "none", "nticks": 4}
+        ticks |= {"exponentformat": "none", "nticks": 6}
     return axis("", limits, **_FIXED, **ticks)
 
 

@@ -24,6 +24,7 @@ class Frame(TypedDict):
     caption: NotRequired[str]
     traces: NotRequired[dict[str, Trace]]  # by the trace's index, as text
     layout: NotRequired[dict[str, Any]]
+    fills: NotRequired[dict[str, str]]  # text for the page's elements with that `data-fill`
 
 
 def axis(title: str = "", limits: tuple[float, float] | None = None, **more: Any) -> dict[str, Any]:

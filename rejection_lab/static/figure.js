@@ -3,7 +3,7 @@
 import { note, report } from "./address.js";
 import { icon, iconButton, isShortcut, make, name, write } from "./dom.js";
 import { drawFigure, keepDrawn } from "./plot.js";
-import { lookOf } from "./theme.js";
+import { lookOf, reducedMotion } from "./theme.js";
 
 /** Below this width a figure's `narrow` layout applies, so that its panels can stack. */
 const NARROW = 560;
@@ -63,12 +63,16 @@ class FigureView {
       this.range.setAttribute("aria-valuetext", frame.text);
       write(this.value, frame.text);
       write(this.caption, frame.caption ?? "");
+      for (const cell of document.querySelectorAll("[data-fill]")) {
+        write(cell, frame.fills?.[cell.dataset.fill] ?? cell.textContent);
+      }
     }
     const data = figure.data.map((trace, index) => ({ ...trace, ...frame.traces?.[index] }));
     const { height = this.data.height, ...narrow } =
       (this.plot.clientWidth < NARROW && figure.narrow) || {};
     this.plot.style.height = `${height}em`;
     const layout = { ...figure.layout, ...frame.layout, ...narrow };
+    if (reducedMotion.matches) delete layout.transition;
     [this.drawing, this.stale] = [true, false];
     await drawFigure(this.plot, { data, layout }, lookOf(this.root));
     this.drawing = false;

@@ -41,11 +41,11 @@ export function fromLog(log) {
 }
 
 /**
- * A position, with enough digits to tell it from its neighbours in a plot of this width.
+ * A position, with enough digits to tell it from its neighbours in a plot of these bins.
  * @param {number} value
- * @param {number} width
+ * @param {{start: number, width: number, count: number}} bins
  */
-export function position(value, width) {
-  const extra = Math.floor(Math.log10(Math.abs(value) / width));
+export function position(value, bins) {
+  const extra = Math.floor(Math.log10(Math.abs(bins.start) / (bins.width * bins.count)));
   return short(value, 4 + (extra > 0 ? Math.min(extra + 1, 12) : 0));
 }

@@ -6,11 +6,6 @@ import { STAGES } from "./scene.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 
-/** @param {Scene} scene */
-function plotWidth(scene) {
-  return scene.data.bins.width * scene.data.bins.count;
-}
-
 /**
  * The arithmetic of one trial, a line for each stage.
  * @param {Scene} scene
@@ -25,7 +20,7 @@ export function stageLines(scene, index) {
   const ratio = `${fromLog(logRatio + logEnvelope)} / ${fromLog(logEnvelope)} = ${fromLog(logRatio)}`;
   const decision = accepted ? `● ${text["step.accept"]}` : `✕ ${text["step.reject"]}`;
   return [
-    `x = ${discrete ? count(x[index]) : position(x[index], plotWidth(scene))}`,
+    `x = ${discrete ? count(x[index]) : position(x[index], scene.data.bins)}`,
     `u = ${short(u[index])}`,
     `u ${accepted ? "≤" : ">"} ${ratio}`,
     decision,
@@ -93,8 +88,8 @@ export function readings(scene) {
     return value === null ? absent : fill(text["histogram.true"], { value: spell(value) });
   };
   const share = (rate) => short(rate, rate < 0.001 ? 2 : rate < 0.1 ? 3 : 4);
-  const width = plotWidth(scene);
-  const place = (value) => position(Math.abs(value) < 1e-9 * width ? 0 : value, width);
+  const { bins } = scene.data;
+  const place = (value) => position(Math.abs(value) < 1e-8 * bins.width ? 0 : value, bins);
   return {
     trials: [text["rate.trials"], count(tally.at)],
     accepted: [text["rate.accepted"], count(tally.accepted)],

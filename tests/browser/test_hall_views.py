@@ -94,7 +94,7 @@ def test_a_phone_can_tap_a_point_and_play(visit):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_and_grey_tells_the_points_apart(visit, scheme):
-    page = visit("?M=1&seed=x", color_scheme=scheme)
+    page = visit("?M=1&zoom=x", color_scheme=scheme)
     ours = {"include": [".rl-player", ".rl-header", ".rl-error"]}
     found = Axe().run(page, context=ours).response["violations"]
     assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] != "minor"] == []

@@ -67,7 +67,8 @@ def metropolis(
                 np.where(moves, new_height, height),
             )
             if index < 0:
-                size *= np.exp((moves - wanted_rate) * 2 / math.sqrt(index + warm_up + 4))
+                pull = (moves - wanted_rate) * (height > -np.inf)
+                size *= np.exp(pull * 2 / math.sqrt(index + warm_up + 4))
             else:
                 x[index], proposed[index], accepted[index] = here[:, 0], there[:, 0], moves
     return Chains(x, proposed, accepted, size)

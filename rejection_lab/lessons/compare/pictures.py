@@ -1,0 +1,106 @@
+"""One method at a time: its picture, which can be stepped through, and a caption for each step."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_frames
+from rejection_lab.component import encode
+from rejection_lab.controls import choice
+from rejection_lab.figures import method_pictures
+from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.method_pictures import Backdrop, Picture
+from rejection_lab.figures.style import Frame
+from rejection_lab.i18n import Translator
+from rejection_lab.lab.pair import Pair, solve
+from rejection_lab.player.payload import curves
+from rejection_lab.visit import Visit
+from sampler import Problem
+from sampler.methods import demonstration
+
+_STRETCHES = {"short": 0.1, "tuned": 1.0, "long": 10.0}
+
+# A picture, and from a count the name of its caption with the values for it.
+Told = tuple[Picture, Callable[[int], tuple[str, dict[str, object]]]]
+
+
+def show_method(visit: Visit, method: str, pair: Pair, seed: int) -> None:
+    t, stride = visit.t, "tuned"
+    picture, words = st.columns([5, 3], gap="medium")
+    with words:
+        st.subheader(t(f"compare.full_name.{method}"), anchor=False)
+        st.markdown(t(f"compare.prose.{method}"))
+        if method == "metropolis":
+            strides = {name: t(f"compare.stride.{name}") for name in _STRETCHES}
+            stride = choice(visit, "step", t("compare.stride.label"), strides, "pills")
+    figure, frames = _frames(method, pair, seed, stride, t)
+    label, description = t(f"compare.count.{method}"), t(f"compare.description.{method}")
+    with picture:
+        show_frames(visit, "n", label, figure, frames, description, 25, playable=True)
+
+
+@shared
+def _frames(
+    method: str, pair: Pair, seed: int, stride: str, t: Translator
+) -> tuple[bytes, list[Frame]]:
+    problem = solve(pair)
+    assert problem.target.law is not None
+    names = t.section("compare.legend")
+    back = Backdrop(curves(pair), problem.target.law, problem.target.discrete, names)
+    if method == "metropolis":
+        (figure, frames), tell = _metropolis(back, problem, seed, _STRETCHES[stride])
+    else:
+        tellers = {"inverse": _inverse, "rejection": _rejection, "importance": _importance}
+        (figure, frames), tell = tellers[method](back, problem, seed)
+    for frame in frames:
+        caption, values = tell(int(frame["value"]))
+        frame["caption"] = t(f"compare.caption.{caption}", n=frame["text"], **values)
+    return encode(figure), frames
+
+
+def _place(back: Backdrop, x: float) -> str:
+    """x with as many digits as the plot can tell apart."""
+    lo, hi = back.curves.view
+    return f"{float(rounded(x, 30 * (hi - lo))):.15g}"
+
+
+def _inverse(back: Backdrop, problem: Problem, seed: int) -> Told:
+    draws = demonstration.inversions(problem, seed)
+
+    def tell(n: int) -> tuple[str, dict[str, object]]:
+        return "inverse", {"u": f"{draws.u[n - 1]:.3f}", "x": _place(back, draws.x[n - 1])}
+
+    return method_pictures.inverse_picture(back, draws), tell
+
+
+def _rejection(back: Backdrop, problem: Problem, seed: int) -> Told:
+    run = problem.run(demonstration.LENGTH, seed)
+
+    def tell(n: int) -> tuple[str, dict[str, object]]:
+        values = {"x": _place(back, run.x[n - 1]), "kept": f"{run.accepted[:n].sum():,}"}
+        return "accepted" if run.accepted[n - 1] else "rejected", {**values}
+
+    return method_pictures.rejection_picture(back, run), tell
+
+
+def _importance(back: Backdrop, problem: Problem, seed: int) -> Told:
+    draws = demonstration.weighted(problem, seed)
+
+    def tell(n: int) -> tuple[str, dict[str, object]]:
+        weight, worth = f"{draws.weights[n - 1]:.3g}", f"{draws.effective(n):,.1f}"
+        return "importance", {"x": _place(back, draws.x[n - 1]), "weight": weight, "worth": worth}
+
+    return method_pictures.importance_picture(back, draws), tell
+
+
+def _metropolis(back: Backdrop, problem: Problem, seed: int, stretch: float) -> Told:
+    walk = demonstration.chain(problem, seed, stretch)
+
+    def tell(n: int) -> tuple[str, dict[str, object]]:
+        if (worth := walk.effective(n)) is not None:
+            return "chain", {"rate": f"{walk.accepted[:n].mean():.0%}", "worth": f"{worth:,.0f}"}
+        places = {"x": _place(back, walk.x[n - 1]), "to": _place(back, walk.proposed[n - 1])}
+        return "moved" if walk.accepted[n - 1] else "stayed", {**places}
+
+    return method_pictures.metropolis_picture(back, walk), tell

@@ -1,0 +1,129 @@
+"""All four methods with equal work: the controls, the two figures and the tables."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_figure
+from rejection_lab.controls import choice, show_text
+from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.method_race import error_figure, worth_figure
+from rejection_lab.i18n import Translator
+from rejection_lab.lab.pair import Pair, solve
+from rejection_lab.visit import Visit
+from sampler.magnitude import format_log
+from sampler.methods import comparison
+from sampler.methods.comparison import MARGIN, METHODS, RUNS, SET_UP_SHARE, Comparison, Quantity
+
+BUDGETS = (300, 1000, 3000, 10_000)
+_HEIGHT = 14
+# An error in the CDF that shows in a histogram.
+_COARSE = 0.02
+
+
+def show_race(visit: Visit, pair: Pair, seed: int) -> None:
+    t, target = visit.t, solve(pair).target
+    with st.container(horizontal=True, gap="medium"):
+        sizes = {str(size): f"{size:,}" for size in BUDGETS}
+        wanted = int(choice(visit, "budget", t("compare.budget"), sizes, "pills"))
+        kinds = {name: t(f"compare.quantity.{name}") for name in ("mean", "tail")}
+        kind = choice(visit, "estimate", t("compare.quantity.label"), kinds, "pills")
+    most = min(wanted, comparison.largest_budget(target))
+    budget = max((size for size in BUDGETS if size <= most), default=BUDGETS[0])
+    if budget < wanted:
+        show_text(t("compare.too_costly", budget=f"{budget:,}"), "warning")
+    if (quantity := _quantity(visit, pair, kind)) is None:
+        return
+    with st.spinner(t("compare.running", runs=RUNS), show_time=True):
+        outcome = _compared(pair, quantity, budget, seed)
+
+    names = t.section("compare.name") | t.section("compare.axis")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        figure = worth_figure(outcome, budget, names)
+        show_figure("worth", figure, t("compare.description.worth"), _HEIGHT)
+        st.markdown(_figures_table(outcome, t))
+    with right:
+        figure = error_figure(outcome, names)
+        show_figure("errors", figure, t("compare.description.errors"), _HEIGHT)
+        st.markdown(_exactness_table(outcome, t))
+    for warning in _warnings(outcome, pair, t):
+        show_text(warning, "warning")
+
+
+def show_counting(t: Translator) -> None:
+    shares = {"share": f"{SET_UP_SHARE:.0%}", "margin": f"{MARGIN:.0%}"}
+    st.markdown(t("compare.prose.counting", runs=RUNS, **shares))
+
+
+@shared
+def _compared(pair: Pair, quantity: Quantity, budget: int, seed: int) -> Comparison:
+    return comparison.compare(solve(pair), quantity, budget, seed)
+
+
+def _quantity(visit: Visit, pair: Pair, kind: str) -> Quantity | None:
+    """What to estimate, announced with its true value."""
+    t, target = visit.t, solve(pair).target
+    assert target.law is not None
+    mean = comparison.mean_of(target.law) if kind == "mean" else None
+    quantity = mean or comparison.tail_of(target.law, discrete=target.discrete)
+    if quantity is None:
+        show_text(t("compare.one_value"), "warning")
+    elif quantity.threshold is None:
+        show_text(t("compare.truth.mean", truth=_mean_text(pair), runs=RUNS))
+    else:
+        values = {"threshold": f"{quantity.threshold + 0.0:.15g}", "truth": f"{quantity.truth:.4g}"}
+        instead = t("compare.truth.instead") if kind == "mean" else ""
+        show_text(instead + t("compare.truth.tail", runs=RUNS, **values))
+    return quantity
+
+
+def _mean_text(pair: Pair) -> str:
+    """To the digits that matter beside the spread, so that a mean of 1e-17 reads as 0."""
+    problem = solve(pair)
+    assert problem.mean is not None and problem.variance is not None
+    return f"{float(rounded(problem.mean, problem.variance**0.5 * 10)) + 0.0:.15g}"
+
+
+def _table(t: Translator, columns: Iterable[str], align: str, rows: list[list[str]]) -> str:
+    heads = [t(f"compare.column.{name}") for name in columns]
+    named = ([t(f"compare.name.{method}"), *row] for method, row in zip(METHODS, rows, strict=True))
+    lines = [["", *heads], [":--", *(align for _ in heads)], *named]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _figures_table(outcome: Comparison, t: Translator) -> str:
+    rows = [
+        [
+            f"{result.set_up:,}",
+            f"{result.draws:,.0f}",
+            f"{result.effective:,.{0 if result.effective >= 10 else 1}f}",
+            "–" if result.error is None else f"{result.error:#.2g}".rstrip("."),
+        ]
+        for result in map(outcome.results.__getitem__, METHODS)
+    ]
+    return _table(t, ("set_up", "draws", "effective", "error"), "--:", rows)
+
+
+def _exactness_table(outcome: Comparison, t: Translator) -> str:
+    inverse = "no_table" if outcome.table_error is None else "table"
+    exact = [
+        t(f"compare.exact.{inverse}", error=f"{outcome.table_error or 0:.1g}"),
+        t("compare.exact.yes" if outcome.M_is_valid else "compare.exact.missed"),
+        t("compare.exact.weighted"),
+        t("compare.exact.limit"),
+    ]
+    independent = [t(f"compare.{'no' if one == 'metropolis' else 'yes'}") for one in METHODS]
+    rows = [list(row) for row in zip(exact, independent, strict=True)]
+    return _table(t, ("exact", "independent"), ":--", rows)
+
+
+def _warnings(outcome: Comparison, pair: Pair, t: Translator) -> Iterable[str]:
+    if (outcome.table_error or 0) > _COARSE:
+        yield t("compare.coarse", error=f"{outcome.table_error:.2g}")
+    if not outcome.M_is_valid:
+        yield t("compare.missed", found=format_log(outcome.log_M), M=solve(pair).bound.M_text)
+    for method, result in outcome.results.items():
+        if failed := RUNS - len(result.errors):
+            yield t("compare.failed", method=t(f"compare.name.{method}"), failed=failed, runs=RUNS)

@@ -1,0 +1,65 @@
+"""One thing asked, and the judgement of an answer to it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sampler.formula import parse_number
+from sampler.formula.numeric import evaluate
+
+# Three significant digits always pass, and so does 0.67 for 2/3.
+TOLERANCE = 0.006
+_CLOSE = 0.03
+_SIGNS = str.maketrans("＝≈≒％", "===%")
+_CHANCES = ("rate", "chance")
+
+
+@dataclass(frozen=True)
+class Question:
+    """`answer` is a number, or one of `options`.
+
+    `mistakes` holds the numbers that typical wrong reasoning gives, the likeliest first.
+    """
+
+    name: str
+    answer: float | str
+    options: tuple[str, ...] = ()
+    mistakes: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`reason` is `right`, the wrong option chosen, a typical mistake, or how the number is off."""
+
+    reason: str
+    value: float | None = None
+
+    @property
+    def right(self) -> bool:
+        return self.reason == "right"
+
+
+def mark(question: Question, text: str) -> Mark:
+    """Judge an option's name, or a number such as `135/64`, `M = sqrt(2e/pi)` or `47.4%`."""
+    if isinstance(question.answer, str):
+        return Mark("right" if text == question.answer else text)
+    value, answer = _read(text), question.answer
+    known = {"right": answer, **question.mistakes}
+    if question.name in _CHANCES:
+        known["percent"] = 100 * answer
+    for reason, number in known.items():
+        if math.isclose(value, number, rel_tol=TOLERANCE):
+            return Mark(reason, value)
+    if question.name in _CHANCES and not 0 <= value <= 1:
+        return Mark("no_chance", value)
+    if math.isclose(value, answer, rel_tol=_CLOSE):
+        return Mark("close", value)
+    return Mark("high" if value > answer else "low", value)
+
+
+def _read(text: str) -> float:
+    """The number after the last equals sign, as people write the name or their working first."""
+    before, sign, last = text.translate(_SIGNS).rstrip().rpartition("=")
+    # Blanks keep the places that an error marks in the text.
+    number = " " * len(before + sign) + last.removesuffix("%")
+    return float(evaluate(parse_number(number))) / (100 if last.endswith("%") else 1)

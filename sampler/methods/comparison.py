@@ -1,0 +1,204 @@
+"""Four methods on one target, each allowed the same number of evaluations of f.
+
+A method knows g, the support, and the values of f that it pays for. It is told nothing of what
+the engine has proved or integrated, which serves only to mark the results.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.law import Law
+from sampler.methods import importance, inverse
+from sampler.methods.metropolis import Chains, effective_size, metropolis
+from sampler.problem import Problem
+from sampler.proposal import Proposal
+from sampler.rejection import log_ratio
+from sampler.target import Target
+
+METHODS = ("inverse", "rejection", "importance", "metropolis")
+RUNS = 100
+SET_UP_SHARE = 0.1
+# A search can only come close to the largest ratio, so M is set this much above what it finds.
+MARGIN = 0.02
+_TAIL = 0.1
+_STARTS = 10
+_MOST_NANOSECONDS = 5e9
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """What is estimated: the mean, or with a `threshold` the probability of exceeding it."""
+
+    truth: float
+    threshold: float | None = None
+
+    def offsets(self, x: Floats) -> Floats:
+        """Values whose mean under f is 0, so that their average is an estimate's error."""
+        return (x if self.threshold is None else x > self.threshold) - np.float64(self.truth)
+
+
+@dataclass(frozen=True)
+class Result:
+    """One method over all runs; the counts are for one run, on average.
+
+    `errors` has one estimate minus the truth for each run that gave any.
+    """
+
+    set_up: int
+    evaluations: int
+    draws: float
+    effective: float
+    errors: Floats
+
+    @property
+    def error(self) -> float | None:
+        """The root mean square error."""
+        count = len(self.errors)
+        return float(np.hypot.reduce(self.errors)) / math.sqrt(count) if count else None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`table_error` is the largest error of the tabulated CDF, None if the table found no mass.
+
+    `log_M` is what rejection's search settled on; its draws are exact only if `M_is_valid`.
+    """
+
+    results: dict[str, Result]
+    table_error: float | None
+    log_M: float
+    M_is_valid: bool
+
+
+def mean_of(law: Law) -> Quantity | None:
+    """The mean, unless a root mean square error would mean nothing for it."""
+    if law.mean is None or not law.variance or law.variance == math.inf:
+        return None
+    return Quantity(law.mean)
+
+
+def tail_of(law: Law, *, discrete: bool) -> Quantity | None:
+    """The chance of exceeding a round number far up; None if f has only one likely value."""
+    middle, high = law.quantile([0.5, 1 - _TAIL]).tolist()
+    if discrete or not middle < high:
+        candidates = [high, high - 1]
+    else:
+        digits = 1 - math.floor(math.log10(high - middle))
+        candidates = [round(high, digits), high, middle]
+    tails = (Quantity(1 - float(law.cdf(threshold)), threshold) for threshold in candidates)
+    return next((tail for tail in tails if 1e-6 < tail.truth < 1 - 1e-6), None)
+
+
+def largest_budget(target: Target) -> float:
+    """The most evaluations a run that keep a comparison to a few seconds."""
+    # A chain calls f once a step, and each call has a price of its own for every operation.
+    return _MOST_NANOSECONDS / (3 * RUNS * target.cost + 1000 * target.log_program.steps)
+
+
+def compare(
+    problem: Problem,
+    quantity: Quantity,
+    budget: int,
+    seed: int,
+    runs: int = RUNS,
+) -> Comparison:
+    """`runs` estimates by each method, each from at most `budget` evaluations of f."""
+    target, g, law = problem.target, problem.proposal, problem.target.law
+    assert law is not None
+    rng, set_up = np.random.default_rng(seed), round(budget * SET_UP_SHARE)
+
+    def result(
+        spent: int, used: int, x: Floats, weights: Floats, effective: float | None = None
+    ) -> Result:
+        with np.errstate(all="ignore"):
+            errors = importance.weighted_mean(quantity.offsets(x), weights)
+        if effective is None:
+            effective = float(importance.effective_size(weights).mean())
+        draws = np.count_nonzero(weights > 0) / runs
+        return Result(spent, spent + used, draws, effective, errors[np.isfinite(errors)])
+
+    # The table and the search involve no chance, so each run pays for the same one.
+    table = inverse.tabulate(target.log_f, target.support, g, budget)
+    table_error = table.error(law.cdf)
+    even = np.full((budget, runs), math.nan if math.isnan(table_error) else 1 / budget)
+    results = {"inverse": result(table.evaluations, 0, table.invert(rng.random(even.shape)), even)}
+
+    log_M = search_log_M(target.log_f, target.support, g, set_up)
+    x, ratio = _proposals(problem, rng, budget - set_up, runs)
+    kept = (ratio > -np.inf) & (ratio >= log_M - rng.standard_exponential(x.shape))
+    weights = importance.normalised(np.where(kept, 0.0, -np.inf))
+    results["rejection"] = result(set_up, len(x), x, weights)
+
+    x, ratio = _proposals(problem, rng, budget, runs)
+    results["importance"] = result(0, len(x), x, importance.normalised(ratio))
+
+    x = tuned_chains(problem, rng, set_up, budget - set_up, runs).x
+    effective = effective_size(quantity.offsets(x))
+    results["metropolis"] = result(set_up, len(x), x, np.full(x.shape, 1 / len(x)), effective)
+
+    found = None if math.isnan(table_error) else table_error
+    return Comparison(results, found, log_M, problem.bound.allows(log_M))
+
+
+def search_log_M(
+    log_f: Callable[[Floats], Floats], support: tuple[float, float], g: Proposal, evaluations: int
+) -> float:
+    """ln M from a grid of g's quantiles and two finer grids around the largest f/g seen."""
+    lo, hi = np.clip(inverse.covered_share(g, support), 1e-12, 1 - 1e-12)
+    fine, best = evaluations // 5, -math.inf
+    for points in (evaluations - 2 * fine, fine, fine):
+        chances = np.linspace(lo, hi, points)
+        x = inverse.points_at(g, chances, support)
+        with np.errstate(invalid="ignore"):
+            ratio = np.nan_to_num(
+                log_f(x) - g.log_pdf(x), nan=-np.inf, posinf=-np.inf, neginf=-np.inf
+            )
+        top = int(ratio.argmax())
+        best = max(best, float(ratio[top]))
+        lo, hi = chances[max(top - 1, 0)], chances[min(top + 1, points - 1)]
+    return best + math.log1p(MARGIN)
+
+
+def tuned_chains(
+    problem: Problem, rng: np.random.Generator, set_up: int, steps: int, chains: int
+) -> Chains:
+    """Chains that spend `set_up` evaluations each on finding a start and a step size."""
+    x, ratio = _proposals(problem, rng, _STARTS, chains)
+    start = x[(ratio + rng.gumbel(size=x.shape)).argmax(axis=0), np.arange(chains)]
+    lower, upper = problem.proposal.quantile([0.25, 0.75])
+    step = max(upper - lower, problem.target.discrete)
+    return walk(problem, start, step, steps, rng, warm_up=set_up - _STARTS - 1)
+
+
+def walk(
+    problem: Problem,
+    start: Floats,
+    step: float,
+    steps: int,
+    rng: np.random.Generator,
+    warm_up: int = 0,
+) -> Chains:
+    """Metropolis chains on the problem's f, one from each start."""
+    target = problem.target
+    return metropolis(
+        lambda points: target.log_f(points[:, 0]),
+        start[:, None],
+        step,
+        steps,
+        rng,
+        warm_up=warm_up,
+        discrete=target.discrete,
+    )
+
+
+def _proposals(
+    problem: Problem, rng: np.random.Generator, count: int, runs: int
+) -> tuple[Floats, Floats]:
+    """Draws from g and their ln f/g, a run to a column."""
+    x = problem.proposal.draw(rng, count * runs).astype(float)
+    ratio = log_ratio(problem.target, problem.proposal, x)
+    return x.reshape(count, runs), ratio.reshape(count, runs)

@@ -1,0 +1,47 @@
+from playwright.sync_api import expect
+
+from tests.browser.lab_page import enter, expect_address, pick
+
+
+def test_each_method_has_a_picture_that_steps_and_keeps_its_place(visit):
+    page = visit("compare?n=3")
+    caption = page.locator(".rl-figure-caption").first
+    expect(caption).to_contain_text("so that is draw 3")
+    page.keyboard.press("PageDown")
+    expect_address(page, n="4")
+    for name, words in [
+        ("Rejection", "of 4."),
+        ("Importance", "is kept with weight"),
+        ("Metropolis", "the chain proposes"),
+    ]:
+        page.get_by_text(name, exact=True).first.click()
+        expect(caption).to_contain_text(words)
+    expect_address(page, method="metropolis", n="4", g="uniform(0,1)")
+
+
+def test_the_race_follows_the_target_and_the_budget(visit):
+    page = visit("compare?method=all")
+    expect(page.get_by_text("estimates the mean, which is 0.5,")).to_be_visible()
+    pick(page, "Example", "Cauchy, which has no mean")
+    expect(page.get_by_text("Each method estimates P(X > 3.1)")).to_be_visible()
+    page.get_by_text("300", exact=True).first.click()
+    expect_address(page, budget="300", g="cauchy(0,2)")
+    row = page.locator("table").first.get_by_role("row", name="Metropolis")
+    expect(row.get_by_role("cell").nth(1)).to_have_text("30")
+    expect(row.get_by_role("cell").nth(2)).to_have_text("270")
+    page.get_by_role("link", name="Open in the Lab").click()
+    expect_address(page, f="1/(1+x^2)", g="cauchy(0,2)", M="auto")
+
+
+def test_bad_input_gets_a_sentence_and_no_figure(visit):
+    page = visit("compare")
+    enter(page, "Formula for f", "6x(1-")
+    expect(page.get_by_test_id("input-error")).to_be_visible()
+    expect(page.get_by_label("Formula for f")).to_have_value("6x(1-")
+    enter(page, "Formula for f", "x-0.5")
+    expect(page.get_by_text("f is negative at")).to_be_visible()
+    expect(page.locator(".rl-figure")).to_have_count(0)
+    enter(page, "Formula for f", "x")
+    expect(page.locator(".rl-figure")).to_have_count(3)
+    enter(page, "Proposal g", "uniform(0,0.5)")
+    expect(page.get_by_text("g never proposes")).to_be_visible()

@@ -25,7 +25,6 @@ from sampler.methods.areas import piled_heights
 
 # Each stage, with the share of the accepted points that has fallen by then.
 FALLEN = {"scatter": 0, "sort": 0, "discard": 0, "drop": 1 / 3, "pile": 2 / 3, "rest": 1, "bars": 1}
-_FLOOR = -1.25
 
 
 def falling_figure(
@@ -33,11 +32,12 @@ def falling_figure(
 ) -> Figure:
     """For a normalised f. The histogram lies on the same axes, so that points can fall into it."""
     top, kept, sorted_out = cloud_top(curves, run.log_M), run.accepted, stage != "scatter"
-    floor, draws = _FLOOR * top, run.samples.astype(float)
+    draws = run.samples.astype(float)
+    columns = histogram_bars(draws, edges, ACCEPT)
+    floor = -1.1 * max(top, float(columns["y"].max()))
     x, y = rounded(run.x, float(np.ptp(curves.view))), point_heights(curves, run, kept.size)
     fallen = np.arange(draws.size) < FALLEN[stage] * draws.size
     resting = np.where(fallen, floor + piled_heights(draws, edges), y[kept])
-    columns = histogram_bars(draws, edges, ACCEPT)
     traces = [
         {**columns, "base": floor, "opacity": int(stage == "bars")},
         line(curves.view, [0, 0], MUTED, width=1),

@@ -32,7 +32,7 @@ def _side(dimension: int, seed: int, colour: str, t: Translator) -> Side:
     cells = {
         "kept": f"{run.accepted.sum():,}",
         "rate": f"{run.accepted.mean():.4f} ({format_log(log_rate, 3)})",
-        "wait": format_log(-log_rate, 3),
+        "wait": f"{float(format_log(-log_rate, 3)):,.10g}",
         # The cube holds the whole ball, so the draws are exact.
         "distance": "0",
     }

@@ -90,7 +90,7 @@ def _set_up(name: str, t: Translator) -> tuple[Figure, list[Frame]]:
         [experiment.set_up(value, t) for value in values],
         [{"value": value, "text": f"{value:g}"} for value in values],
     )
-    return {**figure, "narrow": {"height": 13}}, frames
+    return {**figure, "narrow": {"height": 18}}, frames
 
 
 @shared

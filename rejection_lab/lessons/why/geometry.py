@@ -19,7 +19,7 @@ def show_geometry(visit: Visit, example: Example, seed: int) -> None:
     figure, frames = _frames(example, seed, t)
     with picture:
         description = t("why.geometry.figure")
-        show_frames(visit, "drop", "", figure, frames, description, 27, playable=True)
+        show_frames(visit, "drop", "", figure, frames, description, 25, playable=True)
     words.markdown(t("why.prose.geometry"))
 
 

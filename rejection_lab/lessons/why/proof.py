@@ -62,7 +62,7 @@ def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Fr
         [strip_figure(example.curves, run.log_M, (x - half, x + half), names) for x in middles],
         [_stop(float(x), strip, t) for x, strip in zip(middles, areas, strict=True)],
     )
-    return {**figure, "narrow": {"height": 14}}, frames
+    return {**figure, "narrow": {"height": 19}}, frames
 
 
 def _stop(x: float, strip: Strip, t: Translator) -> Frame:

@@ -37,7 +37,7 @@ def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Fr
         [trial_figure(curves, run, index, stage, names) for index, stage in places],
         [_stop(run, index, stage, t) for index, stage in places],
     )
-    return {**figure, "narrow": {"height": 14}}, frames
+    return {**figure, "narrow": {"height": 19}}, frames
 
 
 def _stop(run: Run, index: int, stage: int, t: Translator) -> Frame:

@@ -5,15 +5,20 @@ import threading
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ParamSpec, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
 
+from sampler import Target
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
 CACHE_BYTES = 120_000_000
+# A studied target is slow to weigh, and is part of each problem that is made from it.
+_target_sizes: WeakKeyDictionary[Target, int] = WeakKeyDictionary()
 
 
 def size_of(value: object) -> int:
@@ -24,6 +29,9 @@ def size_of(value: object) -> int:
         if id(part) in seen or callable(part):
             continue
         seen.add(id(part))
+        if isinstance(part, Target) and part is not value and part in _target_sizes:
+            total += _target_sizes[part]
+            continue
         total += part.nbytes if isinstance(part, np.ndarray) else sys.getsizeof(part)
         if isinstance(part, Mapping):
             pending.extend(list(part.values()))
@@ -33,6 +41,8 @@ def size_of(value: object) -> int:
             pending.append(vars(part))
         elif hasattr(part, "__dataclass_fields__"):
             pending.extend(getattr(part, name) for name in part.__dataclass_fields__)
+    if isinstance(value, Target):
+        _target_sizes[value] = total
     return total
 
 

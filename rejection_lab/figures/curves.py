@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sampler import Problem
 from sampler.arrays import Floats
@@ -32,6 +33,12 @@ class Curves:
     @property
     def log_unit(self) -> float:
         return self.power * _LN10
+
+    @property
+    def plot_x(self) -> NDArray[np.floating]:
+        """x with no more digits than the plot can show."""
+        width, reach = self.view[1] - self.view[0], max(map(abs, self.view))
+        return self.x.astype(np.float32) if 1e-30 < reach < min(100 * width, 1e30) else self.x
 
     def envelope(self, log_M: float) -> Floats:
         return scaled(self.log_g + log_M, self.log_unit)

@@ -25,8 +25,11 @@ def _x_axis(limits: tuple[float, float], discrete: bool) -> dict[str, Any]:
 
 def _curve(curves: Curves, heights: Floats, peak: float, discrete: bool) -> list[dict[str, Any]]:
     shown = heights != 0 if discrete else slice(None)
-    rounded = np.round(np.clip(heights / peak, -1e4, 1e4), 5) * peak
-    return [density(curves.x[shown], rounded[shown], TARGET, discrete=discrete)]
+    # A pole is cut off far above the plot.
+    rounded = np.clip(heights, -1e4 * peak, 1e4 * peak).astype(
+        "f4" if 1e-25 < peak < 1e25 else "f8"
+    )
+    return [density(curves.plot_x[shown], rounded[shown], TARGET, discrete=discrete)]
 
 
 def main_plot(curves: Curves, discrete: bool) -> Figure:

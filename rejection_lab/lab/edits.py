@@ -1,9 +1,9 @@
 """What else changes when the visitor changes f or g, so that nothing stale is carried along."""
 
 from rejection_lab.controls import Changes
-from rejection_lab.lab.pair import read_pair, solve
+from rejection_lab.lab.pair import formula_of, read_pair, solve
 from rejection_lab.visit import Visit
-from sampler import InputError, parse
+from sampler import InputError
 from sampler.formula import to_text
 
 # A typed M belongs to the pair that it was typed for, and a new run is shown whole.
@@ -43,7 +43,7 @@ def new_target(visit: Visit, changes: Changes) -> Changes:
 def stated_range(text: str) -> dict[str, str]:
     """The ends that a formula states, as link values; none if it cannot be read."""
     try:
-        ends = parse(text).ends
+        ends = formula_of(text).ends
     except InputError:
         return {}
     return {} if ends is None else {"lo": to_text(ends[0]), "hi": to_text(ends[1])}
@@ -52,7 +52,7 @@ def stated_range(text: str) -> dict[str, str]:
 def new_formula(visit: Visit, text: str) -> Changes:
     """A formula that states its own range also sets the support, and whether it is discrete."""
     ends = stated_range(text)
-    kind = {"discrete": "1" if parse(text).discrete else None} if ends else {}
+    kind = {"discrete": "1" if formula_of(text).discrete else None} if ends else {}
     return new_target(visit, {"f": text, **ends, **kind})
 
 

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 
 from rejection_lab.cache import shared
-from sampler import InputError, Problem, Target
+from sampler import InputError, Problem, Target, parse
+from sampler.errors import in_field
 from sampler.formula import to_text
 from sampler.problem import read_proposal
+
+formula_of = shared(parse)
 
 FIRST_EXAMPLE = {"f": "6x(1-x)", "lo": "0", "hi": "1", "g": "uniform(0,1)"}
 
@@ -51,7 +54,9 @@ def solve(pair: Pair) -> Problem:
     """The problem with its verdict and integrals worked out."""
     discrete = _flag(pair.discrete, "discrete") or _is_discrete(pair.g) or None
     ends = (pair.lo or None, pair.hi or None)
-    target = Target(pair.f, ends, log=_flag(pair.log, "log"), discrete=discrete)
+    with in_field("f"):
+        formula = formula_of(pair.f)
+    target = Target(formula, ends, log=_flag(pair.log, "log"), discrete=discrete)
     problem = Problem(_studied(_Same(target)), g=pair.g or None)
     # Worked out now, so that the cache weighs the finished problem.
     _ = problem.bound

@@ -5,16 +5,19 @@ from functools import partial
 
 import streamlit as st
 
+from rejection_lab.cache import shared
 from rejection_lab.controls import Changes, bind, show_error, show_message, show_text, text_field
 from rejection_lab.lab.edits import FRESH_RUN, new_formula, new_target
 from rejection_lab.lab.gallery import GALLERY
 from rejection_lab.lab.labels import family_label, parameter_label
+from rejection_lab.lab.pair import PAIR_KEYS, formula_of
 from rejection_lab.lab.settings import Errors, Settings
 from rejection_lab.visit import Visit
-from sampler import InputError, parse
+from sampler import InputError
 from sampler.families import FAMILIES, Family, Parameter
 from sampler.formula import as_family, as_table, family_formula, read_table
 from sampler.formula.numeric import evaluate
+from sampler.formula.tree import Node
 
 _MODES = ("formula", "family", "table")
 _STARTING_TABLE = "1\t0.1\n2\t0.35\n3\t0.2\n4\t0.05\n5\t0.3"
@@ -51,7 +54,7 @@ def pick_example(visit: Visit, settings: Settings) -> None:
 
 def pick_target(visit: Visit, settings: Settings, errors: Errors) -> None:
     text = visit.link["f"]
-    family, table = as_family(text), as_table(text)
+    family, table = _kinds(text)
     natural = "family" if family else "table" if table else "formula"
     mode = "formula" if visit.memory.get("typing") else natural
     labels = {name: visit.t(f"lab.mode.{name}") for name in _MODES}
@@ -74,9 +77,14 @@ def pick_target(visit: Visit, settings: Settings, errors: Errors) -> None:
             show_error(visit, "f", errors["f"], partial(_typed, visit))
         elif mode != "table":
             name = r"\ln f" if settings.pair.log else "f"
-            formula = parse(settings.pair.f)
+            formula = formula_of(settings.pair.f)
             st.latex(rf"{name} = {formula.latex}")
     _support(visit, settings, errors)
+
+
+@shared
+def _kinds(text: str) -> tuple[tuple[Family, tuple[Node, ...]] | None, str | None]:
+    return as_family(text), as_table(text)
 
 
 def _switch_mode(visit: Visit, natural: str, mode: str) -> Changes:
@@ -86,14 +94,14 @@ def _switch_mode(visit: Visit, natural: str, mode: str) -> Changes:
     if mode == "formula":
         return visit.memory.pop("formula", {})
     if natural == "formula":
-        visit.memory["formula"] = visit.link.spelled_out() | {"lang": visit.link["lang"]}
+        visit.memory["formula"] = {key: visit.link[key] for key in PAIR_KEYS} | dict(FRESH_RUN)
     start = _family_text(FAMILIES["beta"]) if mode == "family" else read_table(_STARTING_TABLE)
     return _whole_new(visit, start)
 
 
 def _whole_new(visit: Visit, text: str) -> Changes:
     """Replace f together with its support and kind."""
-    discrete = "1" if parse(text).discrete else None
+    discrete = "1" if formula_of(text).discrete else None
     return new_target(visit, {"f": text, "lo": None, "hi": None, "log": None, "discrete": discrete})
 
 

@@ -7,9 +7,9 @@ import streamlit as st
 
 from rejection_lab.controls import Changes, bind, show_error, text_field
 from rejection_lab.lab.edits import stated_range
-from rejection_lab.lab.pair import Pair, read_pair
+from rejection_lab.lab.pair import Pair, formula_of, read_pair
 from rejection_lab.visit import Visit
-from sampler import InputError, parse
+from sampler import InputError
 
 _KEYS = ("f", "lo", "hi")
 
@@ -55,7 +55,7 @@ def pick_lesson_target(
             text_field(visit, key, visit.t(f"lab.{key}"), partial(edit, key), width=110)
     with st.container(key="lesson-echo"):
         if error is None:
-            st.latex(f"f = {parse(pair.f).latex}")
+            st.latex(f"f = {formula_of(pair.f).latex}")
         else:
             key = error.field if error.field in _KEYS else "f"
             show_error(visit, key, error, partial(edit, key))

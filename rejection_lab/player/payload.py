@@ -71,7 +71,7 @@ def _plots(pair: Pair, trials: int) -> bytes:
             "histogram": histogram_panel(shape, law, limits, discrete),
         },
         "curves": {
-            "x": shape.x,
+            "x": shape.plot_x,
             "logF": _for_browser(shape.log_f),
             "logG": _for_browser(shape.log_g),
             "logPeakF": shape.log_peak_f,

@@ -25,6 +25,8 @@ def render(visit: Visit) -> None:
 
     dented = scene.counterexample
     st.header(t("adaptive.failure_heading"), anchor=False)
+    if dented != scene:
+        st.markdown(t("adaptive.counterexample"))
     adaptive.show_failure(visit, dented)
 
     st.header(t("adaptive.steps_heading"), anchor=False)

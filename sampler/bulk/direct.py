@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
-from sampler.arrays import Floats
+from sampler.arrays import Draws, Floats
 from sampler.bulk.batches import BLOCK, fill_by_trials
-from sampler.proposal import Proposal
+from sampler.formula.numeric import Program
+from sampler.formula.stable import stable_log
+from sampler.proposal import Distribution
 from sampler.rejection import log_ratio
 from sampler.target import Target
 
@@ -14,8 +16,10 @@ _TRIAL_COST = 30.0
 
 
 class Direct:
-    def __init__(self, target: Target, proposal: Proposal, log_M: float) -> None:
+    def __init__(self, target: Target, proposal: Distribution, log_M: float) -> None:
         self._target, self._proposal, self._log_M = target, proposal, log_M
+        log_f, log_g = target.log_tree, stable_log(proposal.tree, proposal.support)
+        self._fused = None if log_f is None else Program(log_f - log_g)
         self.log_rate = min(0.0, target.law.log_Z - log_M if target.law else self._pilot())
         self.log_cost = math.log(_TRIAL_COST + target.cost) - self.log_rate
 
@@ -30,11 +34,23 @@ class Direct:
         x = self._proposal.draw(rng, trials)
         # -ln U is exponential, and is quicker drawn as such.
         threshold = rng.standard_exponential(trials)
-        threshold += log_ratio(self._target, self._proposal, x)
+        threshold += self._log_ratio(x)
         return x.take((threshold >= self._log_M).nonzero()[0]).astype(float, copy=False)
+
+    def _log_ratio(self, x: Draws) -> Floats:
+        """`log_ratio` in one pass, leaving to it only the points that need its care."""
+        if self._fused is None:
+            return log_ratio(self._target, self._proposal, x)
+        ratio, (lo, hi) = self._fused(x), self._target.support
+        inside = (x >= lo) & (x <= hi)
+        if not (plain := inside & np.isfinite(ratio)).all():
+            ratio[~inside] = -np.inf
+            if len(odd := (inside & ~plain).nonzero()[0]):
+                ratio[odd] = log_ratio(self._target, self._proposal, x[odd])
+        return ratio
 
     def _pilot(self) -> float:
         """ln of the rate, from a fixed batch, for a target whose area is not known."""
         x = self._proposal.draw(np.random.default_rng(0), BLOCK)
-        chances = np.exp(log_ratio(self._target, self._proposal, x) - self._log_M)
+        chances = np.exp(self._log_ratio(x) - self._log_M)
         return math.log(max(float(np.nanmean(chances)), math.ulp(0)))

@@ -10,7 +10,7 @@ from sampler.envelope.build import outruns_floats
 from sampler.errors import InputError
 from sampler.lazy import lazy
 from sampler.magnitude import format_log
-from sampler.proposal import Proposal
+from sampler.proposal import Distribution, Proposal
 from sampler.target import Target
 
 MAX_DRAWS = 200_000_000
@@ -47,6 +47,7 @@ class Planner:
 
     @lazy
     def _direct(self) -> Direct:
+        assert isinstance(self._proposal, Distribution)
         direct = Direct(self._target, self._proposal, self._log_M)
         if outruns_floats(self._target, self._log_M + direct.log_rate):
             raise InputError("sample.beyond_floats", field="f")

@@ -14,6 +14,7 @@ Progress = Callable[[float], object]
 CHUNK = 2**18
 # Each thread has a few megabytes of working arrays, and more would only queue for the interpreter.
 MOST_THREADS = 6
+_CORES = os.cpu_count() or 1
 _LARGER_THAN_ANY_BLOCK = 2**19
 
 
@@ -26,7 +27,7 @@ def draw(
         # a larger one freed. This one is never touched, so it takes no memory.
         np.empty(_LARGER_THAN_ANY_BLOCK)
     starts = range(0, len(out), CHUNK)
-    workers = min(threads or os.cpu_count() or 1, MOST_THREADS, len(starts))
+    workers = min(threads or _CORES, MOST_THREADS, len(starts))
 
     def fill(start: int) -> float:
         _fill_chunk(source, out[start : start + CHUNK], seed, start)

@@ -7,12 +7,16 @@ from sampler.envelope.steps import Envelope
 
 # One step cannot cover a tail or a pole, so this share of the area keeps its fine steps there.
 _TAIL_SHARE, _POLE_SHARE = 0.002, 0.05
+# A heavy tail starts no further out than this many widths of the middle.
+_FENCE = 4
 
 
 def even_cuts(fine: Envelope, pieces: int) -> Bools:
     """Which edges of `fine` to keep, for about so many steps of equal width between its tails."""
     shares = fine.cdf(fine.edges - fine.discrete)
-    bulk = fine.quantile([_TAIL_SHARE, 1 - _TAIL_SHARE])
+    middle = fine.quantile([0.2, 0.8])
+    fence = middle + _FENCE * np.ptp(middle) * np.array([-1, 1])
+    bulk = np.clip(fine.quantile([_TAIL_SHARE, 1 - _TAIL_SHARE]), *fence)
     lo, hi = np.where(np.abs(bulk - fine.support) > np.ptp(bulk) / 2, bulk, fine.support)
     kept: Bools = (fine.edges <= lo) | (fine.edges >= hi)
     for step in fine.poles:

@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from numbers import Integral, Rational, Real
+from typing import cast
 
 from sampler.errors import AmbiguousFormula, InputError
 from sampler.families import Family
@@ -11,14 +13,18 @@ from sampler.formula.doubts import Refusal
 from sampler.formula.exact import value_of
 from sampler.formula.expansion import Expansion
 from sampler.formula.limits import MAX_DEPTH, MAX_DIGITS, MAX_LENGTH, Meter
-from sampler.formula.meaning import Meaning
+from sampler.formula.meaning import Field, Meaning
 from sampler.formula.printing import to_text
-from sampler.formula.reading import read, read_once
+from sampler.formula.reading import Finish, T, read, read_once
 from sampler.formula.source import plain_text
 from sampler.formula.spellings import DENSITIES, FAMILY_NAMES, density
 from sampler.formula.tree import Call, Div, Node, X, is_constant, walk
 
 NamedFamily = tuple[Family, tuple[Node, ...]]
+
+# A page reads the same few short fields on every run.
+_LONGEST_REMEMBERED = 60
+_remembered = lru_cache(maxsize=512)(read)
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*(\.\d+)?")
 _TIMES_TEN = re.compile(r"(?<=\d) ?x ?(?=10\^)")
@@ -27,7 +33,12 @@ _MYRIADS = re.compile(r"(\d+(?:\.\d+)?) ?(万|億)")
 
 def parse_number(value: str | float) -> Node:
     """A constant, exactly. A float means its shortest decimal, so 0.1 is one tenth."""
-    return read(_number_text(value), "number", _number)
+    return _read_field(_number_text(value), "number", _number)
+
+
+def _read_field(text: str, field: Field, finish: Finish[T]) -> T:
+    is_short = isinstance(text, str) and len(text) <= _LONGEST_REMEMBERED
+    return cast(T, (_remembered if is_short else read)(text, field, finish))
 
 
 def _number_text(value: object) -> str:
@@ -97,7 +108,7 @@ def parse_family(text: str) -> NamedFamily:
             "formula.arguments", span=(0, len(text)), suggestion=example, name=name, usage=usage
         )
     try:
-        return read(text, "proposal", _family)
+        return _read_field(text, "proposal", _family)
     except Refusal as refusal:
         if refusal.code != "formula.unknown":
             raise

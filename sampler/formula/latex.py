@@ -38,7 +38,9 @@ _GREEK_COMMANDS = {letter: f"\\{name} " for name, letter in GREEK.items()}
 
 
 class _Latex(Printer):
-    def __init__(self, variable: str) -> None:
+    def __init__(self, variable: str, is_raised: bool = False) -> None:
+        self._variable = variable
+        self._is_raised = is_raised
         is_latin = len(variable) == 1 and variable.isascii() and variable.isalpha()
         self._symbols = _SYMBOLS | {
             "x": variable if is_latin else _GREEK_COMMANDS.get(variable, "x")
@@ -88,7 +90,7 @@ class _Latex(Printer):
     def product(self, node: Mul) -> Printed:
         text = ""
         for factor in _with_chains(_flattened(node)):
-            shown = self.show(factor, Binding.QUOTIENT)
+            shown = self.show(factor, Binding.PRODUCT)
             follows_number = shown.startswith(r"\frac") and re.search(r"(\d|\d\})$", text)
             text += r"\cdot " if text and (shown[0].isdigit() or follows_number) else ""
             text += r"\," if text and is_condition(factor) else ""
@@ -96,13 +98,14 @@ class _Latex(Printer):
         return text, Binding.PRODUCT
 
     def quotient(self, node: Div) -> Printed:
-        return (
-            rf"\frac{{{self.show(node.numerator)}}}{{{self.show(node.denominator)}}}",
-            Binding.POWER,
-        )
+        if self._is_raised:  # a fraction would be too small to read up there
+            top = self.show(node.numerator, Binding.PRODUCT)
+            return f"{top}/{self.divisor(node.denominator)}", Binding.QUOTIENT
+        top, bottom = map(self.show, node.children)
+        return rf"\frac{{{top}}}{{{bottom}}}", Binding.POWER
 
     def _raised(self, exponent: Node) -> str:
-        return f"^{{{self.show(exponent)}}}"
+        return f"^{{{_Latex(self._variable, is_raised=True).show(exponent)}}}"
 
     def power(self, base: Node, exponent: Node) -> str:
         if isinstance(base, Call) and isinstance(exponent, Num) and base.name in _SQUARED_NAMES:

@@ -10,6 +10,8 @@ from sampler.formula.tokens import ENDS_A_VALUE, STARTS_A_VALUE, Token, ends_a_v
 _RELATIONS = ("RELATION", "IN")
 _LOOSER_THAN_A_SUM = ("RELATION", "IN", "COMMA", "WHEN", "ELSE", "AND", "OR", "COLON", "OTHERWISE")
 _MOST_LOST_BRACKETS = 8
+_SHAPES = {"SIGN": "-", "NOT": "-", "FUNCTION": "-", "POWER": "^", "NUMBER": "v", "LETTER": "v"}
+_CHAIN = re.compile(rf"(?:-|\^v){{{MAX_NESTING + 1}}}|(?:/v){{{MAX_NESTING + 1}}}")
 _SCIENTIFIC = re.compile(r"(?!1e)([\d.]+)e(-?)(\d+)")
 
 
@@ -18,15 +20,20 @@ def settle_marks(tokens: list[Token], choices: Choices, is_piece: bool) -> list[
     if any(one.type == "BAR" for one in tokens):
         tokens = _paired_bars(tokens, choices)
     tokens = _with_lost_brackets(_with_lost_carets(tokens, choices), choices)
-    after_value, prefixes = False, 0
-    for one, depth in zip(tokens, _depths(tokens), strict=True):
+    after_value = False
+    for one in tokens:
         if one.type == "PLUS" and not after_value:
             one.type = "SIGN"
         after_value = one.type in ENDS_A_VALUE
-        prefixes = prefixes + 1 if one.type in ("SIGN", "NOT", "FUNCTION") else 0
-        if max(depth + (one.type == "OPEN"), prefixes) > MAX_NESTING:
-            raise Refusal("too_deep", one.span, most=MAX_NESTING)
+    _check_nesting(tokens)
     return _with_range_marked(tokens, choices, is_piece)
+
+
+def _check_nesting(tokens: list[Token]) -> None:
+    """Refuse deep brackets and plain chains now: the parser would take far longer to find them."""
+    shape = "".join(_SHAPES.get(one.type, "/" if one == "/" else " ") for one in tokens)
+    if _CHAIN.search(shape) or max(_depths(tokens)) > MAX_NESTING:
+        raise Refusal("too_deep", most=MAX_NESTING)
 
 
 def _depths(tokens: list[Token]) -> list[int]:

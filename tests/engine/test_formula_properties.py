@@ -99,6 +99,7 @@ def test_latex_has_balanced_brackets(tree):
     [
         ("6*x*(1-x)", r"6x\left(1-x\right)"),
         ("theta^2*exp(-theta)/2", r"\frac{\theta ^{2}e^{-\theta }}{2}"),
+        ("exp(-x^2/2)*x^(1/2*x)", r"e^{-x^{2}/2}x^{\left(1/2\right)x}"),
         ("2*3^x", r"2\cdot 3^{x}"),
         ("dexp(x, 2)", "2e^{-2x}"),
         ("x*(x>0)*(x<1)", r"x\,\mathbf{1}\!\left\{0<x<1\right\}"),

@@ -1,6 +1,8 @@
 """The HTTP routes beside Streamlit's. Each needs only its address, so any process can answer."""
 
+import asyncio
 from collections.abc import Sequence
+from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -21,7 +23,7 @@ from rejection_lab.share import addresses, qr
 def routes(pages: Sequence[str]) -> list[Route]:
     endpoints = {
         **{("" if page == "lab" else page): _front_page for page in pages},
-        "_lab/assets/{version}/{name}": _own_file,
+        "_lab/assets/{version}/{name}": _no_such_file,
         "_lab/trials": _trials,
         "_lab/sharing": _sharing,
         "_lab/qr": _qr,
@@ -31,31 +33,45 @@ def routes(pages: Sequence[str]) -> list[Route]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_compressing_streamlit)]
+    return [Middleware(_Files)]
 
 
-def _compressing_streamlit(app: ASGIApp) -> ASGIApp:
-    """Streamlit sends its own bundles uncompressed, and reserves their addresses."""
-    files = {
-        f"{addresses.base_path()}static/{name}": path
-        for name, path in assets.streamlit_files().items()
-    }
+class _Files:
+    """Serves our files, and Streamlit's, which it sends uncompressed from addresses it reserves.
 
-    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        responder = app
-        if scope["type"] == "http" and (path := files.get(scope["path"])):
-            responder = await run_in_threadpool(assets.file_response, Request(scope), path)
+    A first visit asks for scores of them, so each answer is made once and then needs no thread.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._base = app, addresses.base_path()
+        self._answers: dict[tuple[Path, bool], asyncio.Task[Response]] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        responder = self._app
+        if scope["type"] == "http" and (path := self._file(scope["path"])):
+            request = Request(scope)
+            key = (path, "gzip" in request.headers.get("Accept-Encoding", ""))
+            if key not in self._answers:
+                making = run_in_threadpool(assets.file_response, request, path)
+                self._answers[key] = asyncio.create_task(making)
+            responder = await asyncio.shield(self._answers[key])
         await responder(scope, receive, send)
 
-    return answer
+    def _file(self, address: str) -> Path | None:
+        match address.removeprefix(self._base).split("/"):
+            case ["static", folder, name]:
+                return assets.streamlit_files().get(f"{folder}/{name}")
+            case ["_lab", "assets", _, name]:
+                return assets.own_files().get(name)
+        return None
 
 
-def _front_page(_: Request) -> Response:
+async def _front_page(_: Request) -> Response:
     return HTMLResponse(assets.front_page(), headers={"Cache-Control": "no-cache"})
 
 
-def _own_file(request: Request) -> Response:
-    return assets.file_response(request, assets.own_files().get(request.path_params["name"]))
+async def _no_such_file(_: Request) -> Response:
+    return Response(status_code=404)
 
 
 def _trials(request: Request) -> Response:

@@ -2,8 +2,12 @@
 
 import os
 import shutil
+import sys
 
 import pytest
+
+# The `rejection-lab` command of this checkout.
+CLI = [sys.executable, "-c", "from rejection_lab.cli import main; main()"]
 
 
 def unavailable(reason):

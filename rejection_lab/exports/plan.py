@@ -1,6 +1,7 @@
 """What a script must compute to make a run's decisions, in the plainest form that does."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,8 @@ from rejection_lab.exports.runs import run_of
 from rejection_lab.lab.settings import AUTO, Settings
 from sampler.arrays import Draws, Floats
 from sampler.formula import parse_number
-from sampler.formula.tree import ZERO, Compare, Node, X
+from sampler.formula.stable import stable_log
+from sampler.formula.tree import ZERO, Compare, Node, X, call
 from sampler.inputs import read_log_M
 from sampler.magnitude import from_log
 from sampler.proposal import Distribution
@@ -40,7 +42,17 @@ class Plan:
 
 
 def plan_script(settings: Settings) -> Plan:
-    run, target, proposal = run_of(settings), settings.problem.target, settings.problem.proposal
+    run = run_of(settings)
+    for plan in _forms(settings, run):
+        sound = plan.in_logs or _holds_in_the_tails(plan, settings, run)
+        if sound and _decides_alike(plan, settings, run):
+            return plan
+    return replace(plan, faithful=False)
+
+
+def _forms(settings: Settings, run: Run) -> Iterator[Plan]:
+    """f as typed, then its logarithm, then that with the engine's mending of cancellations."""
+    target, proposal = settings.problem.target, settings.problem.proposal
     sides = (Compare(">=", X, target.ends[0]), Compare("<=", X, target.ends[1]))
     within = [side for side, end in zip(sides, target.support, strict=True) if math.isfinite(end)]
     g = proposal.tree if isinstance(proposal, Distribution) else None
@@ -48,13 +60,11 @@ def plan_script(settings: Settings) -> Plan:
     if not target.log:
         f = Recipe(only_if(within, target.tree, ZERO))
         plain_M = Recipe(M or number(from_log(run.log_M)))
-        plain = Plan(f, Recipe(g) if g else None, plain_M, False, inside)
-        if _holds_in_the_tails(plain, settings, run) and _decides_alike(plain, settings, run):
-            return plain
+        yield Plan(f, Recipe(g) if g else None, plain_M, False, inside)
     log_M = log_recipe(M, []) if M else Recipe(number(run.log_M))
     log_g = log_recipe(g, []) if g else None
-    logs = Plan(log_recipe(target.tree, within), log_g, log_M, True, inside)
-    return replace(logs, faithful=_decides_alike(logs, settings, run))
+    for tree in (target.tree, call("exp", stable_log(target.tree, target.support))):
+        yield Plan(log_recipe(tree, within), log_g, log_M, True, inside)
 
 
 def _short_M(settings: Settings, run: Run) -> Node | None:

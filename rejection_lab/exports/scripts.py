@@ -22,6 +22,7 @@ _R_SEEDS = 2**31
 def script(settings: Settings, language: Language, t: Translator) -> str:
     writer = _Writer(settings, language, t)
     body = "\n\n".join("\n".join(part) for part in writer.parts())
+    body = body.replace("\n" * 4, "\n" * 3)
     imports = _python_imports(body) if language == "python" else []
     return "\n".join([*writer.heading(), "", *imports, body, ""])
 

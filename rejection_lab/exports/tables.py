@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from rejection_lab.exports.runs import run_of
@@ -16,7 +17,7 @@ from sampler.rejection import Run, log_ratio
 MOST_DRAWS = 10_000_000
 _MOST_SECONDS = 20
 # Formatting holds the interpreter, so other visitors get their turn between small blocks.
-_BLOCK = 4096
+_BLOCK = 16_384
 
 
 def draws_csv(settings: Settings) -> Iterator[str]:
@@ -61,5 +62,12 @@ def _trial_rows(settings: Settings, run: Run) -> Iterator[str]:
 
 
 def _rows(*columns: NDArray[Any]) -> str:
-    cells = (map(repr, column.tolist()) for column in columns)
-    return "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+    return "\n".join(map(",".join, zip(*map(_cells, columns), strict=True))) + "\n"
+
+
+def _cells(column: NDArray[Any]) -> list[str]:
+    """orjson spells floats many times faster than `repr`, but has no infinities."""
+    cells = orjson.dumps(column, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
+    for index in np.flatnonzero(~np.isfinite(column)):
+        cells[index] = str(column[index])
+    return cells

@@ -4,13 +4,19 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from streamlit import net_util
+from uvicorn.protocols.http import h11_impl
 
 from rejection_lab.share import addresses
+from sampler.formula import MAX_LENGTH
+
+# The longest formula, at nine bytes for an escaped Japanese character, and room for the headers.
+LONGEST_REQUEST = 9 * MAX_LENGTH + 30_000
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     _stay_inside()
+    _allow_long_links()
     print(_welcome(), flush=True)
     yield
 
@@ -24,14 +30,16 @@ def _stay_inside() -> None:
         setattr(net_util, lookup, lambda: None)
 
 
+def _allow_long_links() -> None:
+    """Uvicorn refuses a request of over 16 kB, and Streamlit does not pass its option on."""
+    vars(h11_impl)["DEFAULT_MAX_INCOMPLETE_EVENT_SIZE"] = LONGEST_REQUEST
+
+
 def _welcome() -> str:
     address = addresses.listening_on()
     everywhere = address in addresses.EVERY_INTERFACE
     own = addresses.server_url("localhost" if everywhere else address)
     public, room = addresses.public_url(), addresses.room_urls()
     others = [f"For visitors: {public}"] if public else [f"For the room: {url}" for url in room]
-    if not others:
-        others = [
-            "This machine is on no network." if everywhere else "Only this machine can open it."
-        ]
-    return "\n  ".join(["", f"Rejection Lab: {own}", *others, ""])
+    alone = "This machine is on no network." if everywhere else "Only this machine can open it."
+    return "".join(f"\n  {line}" for line in [f"Rejection Lab: {own}", *(others or [alone])]) + "\n"

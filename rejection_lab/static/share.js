@@ -114,7 +114,13 @@ function localAdvice({ text, servesRoom }, withFile) {
   const restart = [
     make("b", {}, text.local),
     make("span", {}, text.local_advice),
-    make("code", {}, "rejection-lab --lan"),
+    make(
+      "span",
+      {},
+      make("code", {}, "rejection-lab --lan"),
+      text.in_clone,
+      make("code", {}, "make lan"),
+    ),
   ];
   const lines = servesRoom ? [make("b", {}, text.no_network)] : restart;
   if (withFile) lines.push(make("span", {}, text.local_file));

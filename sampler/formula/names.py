@@ -63,7 +63,7 @@ def logarithm(argument: Node, base: Node) -> Node:
 
 
 def _root(degree: Node, argument: Node) -> Node:
-    return call("cbrt", argument) if exact(degree) == 3 else argument ** (1 / degree)
+    return call("cbrt", argument) if exact(degree) == 3 else raised(argument, 1 / degree)
 
 
 TWO_PART_COMMANDS: dict[str, Callable[[Node, Node], Node]] = {
@@ -117,12 +117,11 @@ def _log(arguments: Arguments) -> Node:
 
 def _exp(arguments: Arguments) -> Node:
     """`Exp(2)` is a textbook's exponential distribution, unless a phone supplied the capital."""
-    values = arguments.positional
-    if arguments.as_proposal or (arguments.name == "Exp" and len(values) != 1):
-        is_family = len(values) != 1 or is_constant(values[0])
-        return from_name(FAMILIES["exponential"], arguments) if is_family else call("exp", *values)
+    may_be_family = arguments.as_proposal or arguments.name == "Exp"
+    if may_be_family and len(arguments.positional) != 1:
+        return from_name(FAMILIES["exponential"], arguments)
     (argument,) = arguments.exactly("x")
-    if arguments.name == "Exp" and is_constant(argument) and value_of(argument) > 0:
+    if may_be_family and is_constant(argument) and value_of(argument) > 0:
         return call("Exp?", argument)
     return call("exp", argument)
 
@@ -243,9 +242,9 @@ _COMPOUND: dict[str, Spelling] = {
     "min pmin minimum fmin": partial(_extreme, "min"),
     "max pmax maximum fmax": partial(_extreme, "max"),
     "pow power": _taking("x y", raised),
-    "square": _taking("x", lambda x: x**2),
+    "square": _taking("x", lambda x: raised(x, as_node(2))),
     "exp2": _taking("x", lambda x: 2**x),
-    "hypot": _taking("x y", lambda x, y: call("sqrt", x**2 + y**2)),
+    "hypot": _taking("x y", lambda x, y: call("sqrt", x * x + y * y)),
     "clip clamp": _taking("x a_min|min a_max|max",
                           lambda x, lo, hi: call("min", call("max", x, lo), hi)),
     "round": _taking("x", lambda x: call("floor", x + tidy(ONE / 2))),

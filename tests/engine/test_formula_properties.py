@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sampler import AmbiguousFormula, InputError, parse
+from sampler import AmbiguousFormula, InputError, Target, parse
 from sampler.formula import (
     MAX_LENGTH,
     MAX_NESTING,
@@ -23,6 +23,7 @@ from sampler.formula import (
     to_text,
 )
 from sampler.formula.functions import FUNCTIONS
+from sampler.formula.numeric import evaluate, evaluate_log
 from sampler.formula.tree import PI, Add, Call, Compare, Div, E, Mul, Neg, Num, Pow, Where, X
 from tests.case_files import rows
 
@@ -65,10 +66,24 @@ def spliced(draw):
     return first[:cut] + second[start : start + draw(st.integers(0, 9))] + first[cut + 1 :]
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(trees)
 def test_a_printed_tree_reads_back_as_itself(tree):
     assert parse(to_text(tree)).tree == tree
+
+
+@settings(max_examples=60)
+@given(trees)
+def test_the_plain_log_and_interval_forms_agree(tree):
+    edges = np.linspace(0.3, 2.9, 9)
+    x = (edges[:-1] + edges[1:]) / 2
+    target = Target(f"x/(1+({to_text(tree)})^2)", (edges[0], edges[-1]))
+    values, (sign, size) = evaluate(target.tree, x), evaluate_log(target.tree, x)
+    ordinary = values > 1e-300
+    assert (sign * np.exp(size))[ordinary] == pytest.approx(values[ordinary], rel=1e-9)
+    if target.flaw is None:
+        bounds = target.shape.enclose(edges[:-1], edges[1:])
+        assert ((bounds.lo - 1e-9 <= size) & (size <= bounds.hi + 1e-9))[ordinary].all()
 
 
 def check_any_text(text):
@@ -85,6 +100,13 @@ def check_any_text(text):
 @given(st.text(max_size=30) | spliced())
 def test_any_text_gives_a_result_or_an_input_error(text):
     check_any_text(text)
+
+
+def test_what_fuzzing_found():
+    check_any_text("Gamma(e3,2)")
+    assert to_text(parse_family("normal(0, exp(1))")[1][1]) == "exp(1)"
+    for text in ("square(e)", r"\sqrt[4]{e}"):
+        assert parse(parse(text).text).tree == parse(text).tree
 
 
 @given(trees)

@@ -73,7 +73,7 @@ class _Strips:
         self.edges = edges = np.unique(np.floor(edges) + 0.5 if self.discrete else edges)
         self.widths = np.diff(edges)
         x = edges[:-1] + self.widths * np.c_[[0.1127016653792583, 0.5, 0.8872983346207417]]
-        self.x = np.round(x) if self.discrete else x
+        self.x = np.round(x) + 0.0 if self.discrete else x
         log_f, log_g = target.log_f(self.x), proposal.log_pdf(self.x)
         law = target.law
         self.log_F, f_doubt = self._masses(
@@ -83,7 +83,7 @@ class _Strips:
         if len(target.waves):
             self._sample_waves(np.abs(np.diff(target.waves.phases(edges), axis=0)), log_f[1])
         self._ratios = np.where(log_f == -np.inf, -np.inf, log_f - log_g)
-        self._doubt = np.minimum(np.maximum(f_doubt, g_doubt), 1.0)
+        self._doubts = np.minimum([f_doubt, g_doubt], 1.0)
         # The most that a strip could hold, for deciding whether it matters.
         self._roofs = [
             np.where(
@@ -96,7 +96,7 @@ class _Strips:
 
     def _masses(self, logs: Floats, cdf: Floats | None, log_Z: float) -> tuple[Floats, Floats]:
         """ln of each strip's mass, and its relative error."""
-        logs = np.where(logs < np.inf, logs, -np.inf)
+        logs = np.where(logs < np.inf, logs, 1e300 if cdf is None else -np.inf)
         masses = log_sum(logs.T + np.log([5 / 18, 8 / 18, 5 / 18])) + np.log(self.widths)
         doubt = np.nan_to_num(np.abs(logs[2] - logs[0]), posinf=8) ** 2 / (
             24 if self.discrete else 100
@@ -123,7 +123,9 @@ class _Strips:
         worst = np.clip(np.nan_to_num(self.log_F - self.log_G), levels[0], levels[-1])
         roof = np.minimum(self._roofs[0], self._roofs[1] + worst)
         share = np.nan_to_num(np.exp(np.minimum(roof - self.log_areas(worst), 0)))
-        return np.asarray(share * np.maximum(self._doubt, crossed * bend / 6))
+        counts = [least - bend <= levels[-1], most + bend >= levels[0]]
+        doubt = (self._doubts * counts).max(axis=0)
+        return np.asarray(share * np.maximum(doubt, crossed * bend / 6))
 
     def log_areas(self, log_Ms: Floats) -> Floats:
         """ln of the area of min(f, Mg): that of f where f/g is below M, and of Mg elsewhere."""

@@ -200,7 +200,7 @@ def _float_ends(ends: tuple[Node, Node], discrete: bool) -> tuple[float, float]:
     if lo > hi:
         raise InputError("problem.support_reversed", field="hi", lo=shown["lo"], hi=shown["hi"])
     if discrete:
-        lo, hi = float(np.ceil(lo)), float(np.floor(hi))
+        lo, hi = float(np.ceil(lo)) + 0.0, float(np.floor(hi))
     if not (lo < hi or (discrete and lo == hi and math.isfinite(lo))):
         raise InputError("problem.support_empty", field="hi", lo=shown["lo"], hi=shown["hi"])
     return lo, hi

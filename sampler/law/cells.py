@@ -50,6 +50,7 @@ CELL = np.dtype(
         ("s1", float),
         ("mode", np.intp),
         ("crowd", float),  # how many suspect cells its search has fanned out to; 0 once cleared
+        ("family", np.intp),  # shared by the parts of one cell that was bounded
         ("roof", float),  # the last interval bound on ln f here
         ("log_h", float, COUNT),
         ("integral", float, 3),

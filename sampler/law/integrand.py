@@ -92,34 +92,32 @@ class Integrand:
         return cells
 
     def cycles(self, cells: Cells) -> tuple[Floats, Floats]:
-        """For each cell and wave, the cycles to a cell at its slowest, and those that it holds."""
+        """Cycles to a cell for each wave where it is slowest, and the most that any wave makes."""
+        if self._target.discrete or not len(self.waves):
+            return np.zeros((len(cells), 1)), np.zeros(len(cells))
         steps = np.diff(self.waves.phases(_points(cells).value), axis=1)
         # A phase that overflows is as fast as can be.
         steps = np.where(np.isfinite(steps), steps, np.nan)
         rates = steps / np.diff(NODES)[:, None]
         slowest = np.maximum(np.fmin.reduce(rates, axis=1), -np.fmax.reduce(rates, axis=1))
-        return (
-            np.nan_to_num(slowest, nan=1e300),
-            np.nan_to_num(np.abs(steps).sum(axis=1), nan=1e300),
-        )
+        most = np.abs(steps).sum(axis=1).max(axis=1)
+        return np.nan_to_num(slowest, nan=1e300), np.nan_to_num(most, nan=1e300)
 
-    def averageable(self, rates: Floats, shares: Floats) -> Bools:
-        """Whether a cell's waves are so fast that neither the area nor the CDF misses them."""
-        fast = rates > _FAST
-        blur = shares / np.where(fast, rates, np.inf).min(axis=1)
-        return np.asarray(fast.any(axis=1) & (blur < np.where(fast.sum(axis=1) == 1, 3e-4, 3e-7)))
-
-    def fill_averaged(self, cells: Cells) -> Cells:
+    def fill_averaged(self, cells: Cells, density: int = 1) -> Cells:
+        """The cells averaged over their fast waves, with `density` times the usual samples."""
         fast = self.cycles(cells)[0] > _FAST
-        groups = np.unique(fast, axis=0)
-        return np.concatenate([self._average(cells[(fast == g).all(axis=1)], g) for g in groups])
+        for group in np.unique(fast, axis=0):
+            alike = (fast == group).all(axis=1)
+            cells[alike] = self._average(cells[alike], group, density)
+        return cells
 
-    def _average(self, cells: Cells, fast: Bools) -> Cells:
-        self.work += self.price(len(cells), Mode.AVERAGED)
-        for block in np.array_split(np.arange(len(cells)), len(cells) // 16 + 1):
+    def _average(self, cells: Cells, fast: Bools, density: int = 1) -> Cells:
+        self.work += self.price(density * len(cells), Mode.AVERAGED)
+        blocks = min(density * len(cells) // 16 + 1, len(cells))
+        for block in np.array_split(np.arange(len(cells)), blocks):
             part = cells[block]
             x, s = _points(part), rule.log_distances(part)
-            fine, rough, ends = self.waves.average(x, fast, self.waves.phases(x.value))
+            fine, rough, ends = self.waves.average(x, fast, density)
             _set(part, Mode.AVERAGED, fine + s)
             miss = np.abs(np.expm1(rule.integrate_nodes(part, rough + s)[0] - part["integral"]))
             part["noise"] = part["integral"] + np.log(np.fmin(miss, 1.0))
@@ -127,20 +125,12 @@ class Integrand:
             cells[block] = part
         return cells
 
-    def hidden(self, cells: Cells) -> tuple[Floats, Floats]:
-        """By interval bounds: the most that ln f reaches in each cell, and triples for the most
-        that a feature too narrow for its nodes could hold."""
-        self.work += self.enclosure_price(len(cells))
-        inner, outer = rule.edges(cells)
-        bounds = self._target.shape.enclose(np.minimum(inner, outer), np.maximum(inner, outer))
-        length = np.abs(outer - inner)
-        bend = (bounds.slope_hi - bounds.slope_lo) * length
-        most = bounds.hi[:, None] + np.log(length)[:, None] * np.arange(1, 4)
-        monotone = (bounds.slope_lo >= 0) | (bounds.slope_hi <= 0)
-        most[monotone], bend[monotone] = cells["integral"][monotone], np.fmin(bend[monotone], 3)
-        # A bump of height h and width w bends ln f by h/w, and nodes see one of 1/80 of the cell.
-        unseen = np.fmin(3e-4 * bend, -np.expm1(bounds.lo - bounds.hi))
-        return bounds.hi, np.where(np.c_[unseen > 0], most + np.c_[np.log(unseen)], -np.inf)
+
+def averageable(rates: Floats, shares: Floats) -> Bools:
+    """Whether a cell's waves are so fast that neither the area nor the CDF misses them."""
+    fast = rates > _FAST
+    blur = shares / np.where(fast, rates, np.inf).min(axis=1)
+    return np.asarray(fast.any(axis=1) & (blur < np.where(fast.sum(axis=1) == 1, 3e-4, 3e-7)))
 
 
 def _set(cells: Cells, mode: Mode, log_h: Floats) -> None:

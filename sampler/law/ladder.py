@@ -85,7 +85,7 @@ def rest(last: Cells, ways: Floats) -> Cells:
     unclear = (beyond == np.inf) & ((ways[:, None] < 0) | (level < -1e12))
     remainder["integral"][unclear], remainder["error"][unclear] = (
         level[unclear],
-        level[unclear] + 20,
+        level[unclear] + 5,
     )
     remainder["mode"], remainder["noise"], remainder["crowd"] = Mode.REST, -np.inf, 0
     remainder["s0"], remainder["s1"] = -np.inf, ways * np.inf

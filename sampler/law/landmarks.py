@@ -31,7 +31,8 @@ def centres(tree: Node) -> Floats:
             found.add(float(start / (start - far) * 2.0**300))
         return own
 
-    degree(tree)
+    with np.errstate(all="ignore"):
+        degree(tree)
     return np.array(sorted(filter(math.isfinite, found)))
 
 

@@ -75,7 +75,8 @@ def beyond_floats(total: Total) -> float | None:
         heaviest = np.nan_to_num(rule.edges(cells)[0][cells["integral"][:, 0].argmax()])
         if total.integral.broken or LARGEST_LOG < abs(tally.log_Z) < np.inf:
             return float(heaviest)
-        if total.integral.order < 0 and total.integral.smooth and np.nansum(noise) > 1e-6:
+        roughness = np.nansum(np.exp(cells["error"][:, 0] - tally.log_Z))
+        if total.integral.order < 0 and np.nansum(noise) > max(1e-6, roughness / 20):
             return float(np.nan_to_num(rule.edges(cells)[0][np.nanargmax(noise)]))
         narrow = np.exp((tally.log_spread - tally.log_Z) / 2) < _NARROWEST * np.spacing(
             abs(tally.mean)

@@ -10,9 +10,9 @@ import numpy as np
 
 from sampler.arrays import Bools, Floats
 from sampler.law import cells as rule
-from sampler.law import ladder
+from sampler.law import ladder, spikes
 from sampler.law.cells import CELL, FLOAT_REACH, Cells, Indices, Mode
-from sampler.law.integrand import Integrand
+from sampler.law.integrand import Integrand, averageable
 from sampler.law.landmarks import summits
 from sampler.law.tally import Tally
 
@@ -25,11 +25,7 @@ LARGEST_LOG = 4e9
 # The error allowed in a result, and what is aimed for in one cell.
 _ALLOWED, _AIM = 6e-7, 1e-8
 _MOST_ROUNDS, _MOST_ANCHORS = 80, 12
-# A search that fans out to this many cells is following loose bounds, not a spike.
-_CROWDED = 200
-_MOST_SUSPECTS = 128
-# Beyond this |s| the square of x leaves float range, and intervals say nothing.
-_SQUARABLE = 340
+_MANY_CYCLES, _DENSER = 8, 16
 _NO_CELLS: Cells = np.zeros(0, CELL)
 
 
@@ -47,13 +43,6 @@ class Integral:
     diverges: int
     broken: bool
     work: float
-
-    @property
-    def smooth(self) -> bool:
-        """Whether it is rounding, rather than the shape of f, that leaves the area in doubt."""
-        return bool(
-            rule.log_sum(self.cells["noise"][:, 0]) > rule.log_sum(self.cells["error"][:, 0]) - 3
-        )
 
 
 def integrate(
@@ -77,6 +66,13 @@ def _worst(errors: Floats) -> Bools:
 
 
 class _Refinement:
+    """One integration. Each round takes the first stage that has something to do.
+
+    `unsure`: intervals left room for a spike. `distrusted`: floats failed the check against high
+    precision. `on_trail`: the last search was closing in on spikes.
+    `complete`: every cell that was needed could be afforded.
+    """
+
     def __init__(
         self,
         target: Target,
@@ -88,10 +84,13 @@ class _Refinement:
         self.target, self.order, self.settled, self.budget = target, order, settled, budget
         self.integrand = Integrand(target)
         self.diverges = 3
-        self.rest = self.cells = _NO_CELLS
+        self.cells = _NO_CELLS
         self.open_arms: list[int] = []
         self.deepened: set[tuple[int, float]] = set()
-        self.broken = self.distrusted = self.unsure = self.sought = False
+        self.broken = self.distrusted = self.unsure = self.sought = self.on_trail = self.combed = (
+            False
+        )
+        self.searched_Z = np.inf
         self.complete = True
         if not spans:
             return
@@ -115,9 +114,9 @@ class _Refinement:
             tally = Tally(self._parts(), self.order)
             if self.broken or self._is_vast(tally) or not any(stage(tally) for stage in stages):
                 break
-        if len(self.cells):
-            self.rest = ladder.rest(*ladder.frontier(self.cells, self.open_arms))
-        parts = np.concatenate([self._parts(), self.rest])
+        # A comb of spikes, unlike a few, is not all at the formula's landmarks.
+        self.complete &= not (self.on_trail and self.combed)
+        parts = np.concatenate([self._parts(), self._rest() if len(self.cells) else _NO_CELLS])
         if not len(parts):
             parts = np.zeros(1, CELL)
             parts["integral"] = parts["error"] = parts["noise"] = -np.inf
@@ -134,6 +133,9 @@ class _Refinement:
     def _parts(self) -> Cells:
         return np.concatenate([self.cells, self.settled]) if len(self.settled) else self.cells
 
+    def _rest(self) -> Cells:
+        return ladder.rest(*ladder.frontier(self.cells, self.open_arms))
+
     def _reliable(self, parts: Cells, tally: Tally) -> bool:
         doubt = tally.share(parts, np.logaddexp(parts["error"], parts["noise"])).sum()
         finite = tally.log_Z < np.inf and np.isfinite([tally.mean, tally.variance][: tally.order])
@@ -149,11 +151,8 @@ class _Refinement:
         """Treat every cell whose error matters: by averaging, in high precision or by splitting."""
         cells = self.cells
         floats = cells["mode"] == Mode.FLOAT
-        error = tally.share(cells, cells["error"])
-        rough, noisy = (
-            _worst(error),
-            _worst(np.where(floats, tally.share(cells, cells["noise"]), 0)),
-        )
+        error, noise = tally.share(cells, cells["error"]), tally.share(cells, cells["noise"])
+        rough, noisy = _worst(error), _worst(np.where(floats, noise, 0))
         if not (rough | noisy).any():
             return False
         shares = tally.share(cells, cells["integral"])
@@ -161,24 +160,33 @@ class _Refinement:
         # In a cell that is few floats wide, slight roughness comes from the rounding of x.
         inner, outer = rule.edges(cells)
         noisy |= rough & floats & (parts < 8) & (np.abs(outer - inner) < 1e-9 * np.abs(outer))
-        if not self.target.discrete and len(self.integrand.waves):
-            doubted = np.flatnonzero((rough | noisy) & (cells["mode"] != Mode.AVERAGED))
-            rates, cycles = self.integrand.cycles(cells[doubted])
-            if self._average(doubted[self.integrand.averageable(rates, shares[doubted])]):
-                return True
-            # Among many cycles, rounding in the phase matters only once they are told apart.
-            crowded = doubted[cycles.max(axis=1) > 20]
-            rough[crowded], noisy[crowded] = True, False
+        doubted = np.flatnonzero((rough | noisy) & (cells["mode"] != Mode.AVERAGED))
+        rates, cycles = self.integrand.cycles(cells[doubted])
+        if self._average(doubted[averageable(rates, shares[doubted])], tally):
+            return True
+        # Among many cycles, rounding in the phase matters only once they are told apart.
+        crowded = doubted[cycles > _MANY_CYCLES]
+        rough[crowded], noisy[crowded] = True, False
         if noisy.any():
             return self._make_precise(noisy)
         return self._split(rough, parts)
 
-    def _average(self, rows: Indices) -> bool:
+    def _average(self, rows: Indices, tally: Tally) -> bool:
         if not len(rows) or not self._affordable(len(rows), Mode.AVERAGED):
             return False
-        chosen = np.isin(np.arange(len(self.cells)), rows)
-        self._replace(chosen, self.integrand.fill_averaged(self.cells[chosen]))
+        averaged = self.integrand.fill_averaged(self.cells[rows])
+        # A wave with kinks or jumps needs more samples to a cycle.
+        blurred = (tally.share(averaged, averaged["noise"]) > 3 * _AIM) | self._unseen(averaged)
+        if blurred.any() and self._affordable(_DENSER * int(blurred.sum()), Mode.AVERAGED):
+            averaged[blurred] = self.integrand.fill_averaged(averaged[blurred], _DENSER)
+        if (unseen := self._unseen(averaged) & (np.abs(averaged["s1"]) <= FLOAT_REACH)).any():
+            averaged["noise"][unseen] = spikes.hidden(self.target, averaged[unseen])[1]
+        self._replace(np.isin(np.arange(len(self.cells)), rows), averaged)
         return True
+
+    def _unseen(self, averaged: Cells) -> Bools:
+        """Whether the samples of a cycle disagree so much that they may have missed its tooth."""
+        return np.asarray(self.combed & (averaged["noise"][:, 0] >= averaged["integral"][:, 0] - 3))
 
     def _make_precise(self, chosen: Bools) -> bool:
         if not self._affordable(int(chosen.sum()), Mode.PRECISE):
@@ -213,37 +221,38 @@ class _Refinement:
 
     def _inspect(self, tally: Tally) -> bool:
         """Split the cells in which interval bounds leave room for a spike that the nodes missed."""
-        cells = self.cells
-        inner, outer = rule.edges(cells)
-        unchecked = (
-            (cells["crowd"] > 0)
-            & (cells["mode"] == Mode.FLOAT)
-            & (np.abs(cells["s0"]) < _SQUARABLE)
-        )
-        unchecked &= np.abs(outer - inner) > 1e-13 * np.abs(outer)
-        # What cancels in floats makes intervals useless.
-        cancels = cells["noise"][:, 0] > cells["integral"][:, 0] - 9
+        # A spike that turns up in a periodic f may be one tooth of a comb: start again, warily.
+        if (
+            not self.combed
+            and len(self.integrand.waves)
+            and tally.log_Z > self.searched_Z + 1e-6
+            and not self.target.discrete
+        ):
+            self.combed, self.cells["crowd"] = True, 1
+            if self._average(np.flatnonzero(self.cells["mode"] == Mode.AVERAGED), tally):
+                return True
+        self.searched_Z = tally.log_Z
+        cells, rows = self.cells, spikes.unchecked(self.cells)
         self.unsure |= bool((cells["mode"] != Mode.FLOAT).any())
-        rows = np.flatnonzero(unchecked & ~cancels)
-        price = self.integrand.enclosure_price(len(rows))
-        if not len(rows) or self.integrand.work + price > self.budget * 0.7:
+        work = self.integrand.work + self.integrand.enclosure_price(len(rows))
+        if not len(rows) or work > self.budget * 0.7:
             self.unsure |= bool(len(rows))
+            self.on_trail &= bool(len(rows))
             return False
-        checked = cells[rows]
-        roof, most = self.integrand.hidden(checked)
-        worry = tally.share(checked, most)
-        suspect = worry > 1e-7
-        family = np.unique(checked["roof"], return_inverse=True)[1]
-        crowd = checked["crowd"] * np.minimum(np.bincount(family, suspect)[family], 8)
-        # A loose bound falls as its cell is split, but one that rests on a spike stays.
-        excess = roof - (checked["log_h"] - rule.log_distances(checked)).max(axis=1)
-        stays = suspect & (checked["roof"] - roof < excess / 10) & (excess > 1e-3)
-        crowd[stays & (np.bincount(family, stays)[family] <= 2)] = 1
-        suspect &= crowd < _CROWDED
-        suspect[np.lexsort((-worry, np.where(suspect, crowd, np.inf)))[_MOST_SUSPECTS:]] = False
-        self.unsure |= bool((worry[~suspect] > 1e-5).any())
-        cells["crowd"][rows], cells["roof"][rows] = np.where(suspect, crowd, 0), roof
-        return self._split(np.isin(np.arange(len(cells)), rows[suspect]), np.full(len(cells), 8))
+        self.integrand.work = work
+        roof, most = spikes.hidden(self.target, cells[rows])
+        worry = tally.share(cells[rows], most)
+        crowd, stays = spikes.pursued(cells[rows], roof, worry)
+        # Over several cycles the nodes can miss every crest, so there the bound stands as the error.
+        wavy = (worry > spikes.WORTH) & (crowd == 0) & self.combed
+        wavy[wavy] = self.integrand.cycles(cells[rows[wavy]])[1] > 1
+        cells["error"][rows[wavy]], worry[wavy] = most[wavy], 0
+        self.on_trail = bool(stays.any() or wavy.any())
+        self.unsure |= bool((worry[crowd == 0] > 100 * spikes.WORTH).any())
+        cells["crowd"][rows], cells["roof"][rows] = crowd, roof
+        cells["family"][rows] = cells["family"].max() + 1 + np.arange(len(rows))
+        suspects = np.isin(np.arange(len(cells)), rows[crowd > 0])
+        return self._split(suspects, np.full(len(cells), 8)) or bool(wavy.any())
 
     def _mark(self, tally: Tally) -> bool:
         """Test the cells at the formula's landmarks, and cut them at those that they misjudge."""
@@ -254,20 +263,7 @@ class _Refinement:
             marks = np.append(marks, summits(self.target.stable_tree, x[np.isfinite(x)]))
         if not len(marks):
             return False
-        rows, u = rule.locate(self.cells, marks)
-        cells = self.cells[rows]
-        values, peak = rule.scaled(cells["log_h"])
-        expected = (
-            np.log(np.abs(rule.series(values @ rule.TO_LEGENDRE, np.arange(len(u)), u))) + peak
-        )
-        seen = self.target.log_program(marks) + np.log(np.abs(marks - cells["anchor"]))
-        miss = np.maximum(seen, expected) + np.log(-np.expm1(-np.abs(seen - expected)))
-        triples = np.c_[miss] + np.c_[cells["s1"]] * np.arange(3) + np.c_[np.log(rule.width(cells))]
-        missed = (
-            (tally.share(cells, np.nan_to_num(triples, nan=-np.inf)) > 10 * _AIM)
-            & (u > 0)
-            & (u < 1)
-        )
+        missed = spikes.misjudged(self.target, self.cells, marks, tally)
         chosen, parts = rule.cut_at(self.cells, marks[missed])
         if len(parts) and not self._affordable(len(parts), Mode.FLOAT):
             self.complete = False
@@ -290,9 +286,9 @@ class _Refinement:
             if len(added) and self._affordable(len(added), Mode.FLOAT):
                 added = self.integrand.fill(added)
                 added["noise"][(added["anchor"] != 0) & (added["s0"] < FLOAT_REACH)] = np.inf
-                self.cells = np.concatenate([self.cells, added])
+                self.cells, self.searched_Z = np.concatenate([self.cells, added]), np.inf
                 if not len(self.integrand.waves):
-                    self._drop_moments(ladder.rest(*ladder.frontier(self.cells, self.open_arms)))
+                    self._drop_moments(self._rest())
                 return True
         return self._drop_moments(rest)
 
@@ -310,9 +306,8 @@ class _Refinement:
         mass = np.cumsum(np.exp(floats["integral"][:, 0] - tally.log_Z))
         if mass[-1] < 1e-3:
             return False
-        picked = floats[
-            np.unique(np.searchsorted(mass, mass[-1] * np.array([0.1, 0.4, 0.7, 0.95])))
-        ]
+        chances = mass[-1] * np.array([0.1, 0.4, 0.7, 0.95])
+        picked = floats[np.unique(np.searchsorted(mass, chances))]
         x = rule.places(picked)[np.arange(len(picked)), picked["log_h"][:, 1:-1].argmax(axis=1) + 1]
         rounded: Floats = self.target.log_program(x)
         gap = np.abs(rounded - self.target.shape.precise(x))

@@ -91,15 +91,15 @@ def _merged(windows: Iterable[Span], span: Span) -> list[Span]:
 
 def _checked(target: Target, x: Floats, logs: Floats) -> Floats | None:
     """These values of ln f, or better ones if rounding spoiled them; None if that is too slow."""
-    if not (logs > -np.inf).any():
-        return logs
+    if not np.isfinite(peak := logs.max(initial=-np.inf)):
+        return logs if peak < 0 else None
     with np.errstate(all="ignore"):
         mass = np.cumsum(rule.scaled(logs)[0])
         picked = np.searchsorted(mass, mass[-1] * np.array([0.02, 0.3, 0.5, 0.7, 0.98]))
         gap = np.abs(logs[picked] - target.shape.precise(x[picked]))
         if not (gap > 1e-7 + 1e-14 * np.abs(logs[picked])).any():
             return logs
-    heavy = logs > logs.max() - 40
+    heavy = logs > peak - 40
     if heavy.sum() * target.log_program.steps * 3000 > BUDGET:
         return None
     logs = logs.copy()

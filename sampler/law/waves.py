@@ -48,12 +48,13 @@ class Waves:
         """Each wave's phase in cycles, along a new last axis."""
         return np.stack([wave.phase(x) for wave in self._waves], axis=-1)
 
-    def average(self, x: Wide, fast: Bools, phases: Floats) -> tuple[Floats, Floats, Floats]:
+    def average(self, x: Wide, fast: Bools, density: int) -> tuple[Floats, Floats, Floats]:
         """ln f at the nodes of cells, averaged over the `fast` waves, and a rougher such average.
 
         The third array has terms for ln f that add what the broken cycles at the edges hold.
         """
-        rough, fine = (_WHOLE_ROUGH, _WHOLE_FINE) if self._discrete else (_ROUGH, _FINE)
+        counts = (_WHOLE_ROUGH, _WHOLE_FINE) if self._discrete else (_ROUGH, _FINE)
+        rough, fine = (density * (count - 1) + 1 for count in counts)
         turns = np.concatenate([np.arange(rough), np.arange(fine)]).astype(float)
         if not self._discrete:
             turns = (turns + 0.5) / np.repeat([rough, fine], [rough, fine])
@@ -64,7 +65,7 @@ class Waves:
         first, second = values[..., :rough].mean(axis=-1), values[..., rough:].mean(axis=-1)
         factors = np.ones(x.value.shape)
         if fast.sum() == 1 and not self._discrete:
-            factors = _edge_factors(values[..., rough:], phases[..., fast.argmax()])
+            factors = _edge_factors(values[..., rough:], self._waves[fast.argmax()].phase(x.value))
         return np.log(second) + peak, np.log(first) + peak, np.log(np.maximum(factors, 0.0))
 
     def _spell_out(self, node: Node) -> Node:
@@ -151,15 +152,15 @@ def _relation(values: Floats, lead: Floats) -> tuple[Fraction, float] | None:
 
 def _edge_factors(values: Floats, phases: Floats) -> Floats:
     """Factors for the nodes that add each cell's end terms, from integrating by parts."""
-    factors = np.ones(phases.shape)
+    factors, count = np.ones(phases.shape), values.shape[-1]
     for node, neighbour, sign in ((0, 1, -1), (COUNT - 1, COUNT - 2, 1)):
         cycle = values[:, node]
-        excess = np.cumsum(cycle / cycle.mean(axis=-1, keepdims=True) - 1, axis=-1) / _FINE
+        excess = np.cumsum(cycle / cycle.mean(axis=-1, keepdims=True) - 1, axis=-1) / count
         excess -= excess.mean(axis=-1, keepdims=True)
-        at = np.nan_to_num(phases[:, node] % 1) * _FINE - 1
+        at = np.nan_to_num(phases[:, node] % 1) * count - 1
         below, rows = np.floor(at).astype(int), np.arange(len(at))
         part = at - below
-        here = excess[rows, below] * (1 - part) + excess[rows, (below + 1) % _FINE] * part
+        here = excess[rows, below] * (1 - part) + excess[rows, (below + 1) % count] * part
         rate = (phases[:, node] - phases[:, neighbour]) / (NODES[node] - NODES[neighbour])
         rate *= np.clip(phases @ TO_SLOPES[:, node] / rate, 0.5, 2)
         factors[:, node] += np.nan_to_num(sign * here / rate / WEIGHTS[node], posinf=0, neginf=0)

@@ -12,7 +12,7 @@ from tests.case_files import rows, target_of
 
 WORKABLE = [
     row
-    for name in ("problems",)
+    for name in ("problems", "more_problems")
     for row in rows(name)
     if row["kind"] != "2d" and row["expect"] == "ok" and row["acceptance"] > 1e-3
 ]

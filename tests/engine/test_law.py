@@ -12,7 +12,7 @@ from tests.case_files import rows, target_of
 
 MEASURABLE = [
     row
-    for name in ("problems", "laws")
+    for name in ("problems", "more_problems", "laws")
     for row in rows(name)
     if row["kind"] != "2d" and row.get("log_Z") is not None
 ]

@@ -1,0 +1,8 @@
+"""Runs every benchmark, each in a process of its own."""
+
+import subprocess
+import sys
+
+for name in ("lab", "features", "classroom", "sampling", "verdicts", "parsing"):
+    print(f"## {name}\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -18,6 +18,8 @@ from sampler.formula.values import Group, Value, is_test
 
 # How many following factors a power or bare function may take in.
 _FARTHEST = 6
+# Each division nests all before it, so a long a/b*c/d*... is cut into factors of this many.
+_MOST_NESTED_DIVISIONS = 10
 
 _DIVISIONS: dict[str, Callable[[Node, Node], Node]] = {
     "/": Div,
@@ -70,14 +72,20 @@ class Products:
         # Python takes -x % 2 as (-x) % 2; elsewhere the sign may as well cover the whole product.
         sign_first = any(factor.mark in ("%", "%%", "//") for factor in rest)
         nodes = [first.signed if sign_first else first.node]
+        done: list[Node] = []
+        divisions = 0
         while rest:
             factor = rest.popleft()
             if factor.mark not in _DIVISIONS:
+                if divisions >= _MOST_NESTED_DIVISIONS and not sign_first:
+                    done, nodes, divisions = done + nodes, [], 0
                 nodes.append(factor.signed)
                 continue
+            divisions += 1
             under = [factor.signed, *(more.signed for more in self._take_divisor(factor, rest))]
             nodes = [self._meter.check(_DIVISIONS[factor.mark](_times(nodes), _times(under)))]
-        return Neg(_times(nodes)) if first.negative and not sign_first else _times(nodes)
+        product = _times(done + nodes)
+        return Neg(product) if first.negative and not sign_first else product
 
     def _take(
         self, key: str, owner: Factor | Token, rest: deque[Factor], counts: list[int]

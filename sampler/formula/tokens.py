@@ -26,6 +26,8 @@ _TOKEN = re.compile(
     r"|(?P<COMMA>[,;])|(?P<COLON>:)|(?P<QUERY>\?)|(?P<SUB>_)|(?P<SPACE>\s+)",
     re.ASCII,
 )
+# Each match is at least one token, and counting these is far quicker than lexing.
+_SURE_SYMBOL = re.compile(r"[\w.:\\]+(?:(?<=[eE])[-+]\d+)?|[-+(){}^,]|[*/]+")
 _KEYWORDS = {
     "if": "WHEN", "for": "WHEN", "when": "WHEN", "on": "WHEN", "else": "ELSE", "and": "AND",
     "or": "OR", "not": "NOT", "in": "IN", "otherwise": "OTHERWISE",
@@ -82,6 +84,7 @@ class Lexer:
     def read(self, source: Source) -> list[Token]:
         self._tokens, self._brackets = [], []
         position, text = 0, source.text
+        self._check_count(len(_SURE_SYMBOL.findall(text)))
         while position < len(text):
             if (match := _TOKEN.match(text, position)) is None:
                 raise _stray(source, position)
@@ -90,12 +93,15 @@ class Lexer:
                 position = self._word(source, match)
             elif kind != "SPACE":
                 self._symbol(_cut(source, kind, match[kind], *match.span()))
-            if self.count + len(self._tokens) > MAX_SYMBOLS:
-                raise Refusal("too_many_symbols", most=f"{MAX_SYMBOLS:,}")
+            self._check_count(len(self._tokens))
         if self._brackets:
             raise Refusal("unclosed", self._brackets[-1].opener.span)
         self.count += len(self._tokens)
         return self._tokens
+
+    def _check_count(self, more: int) -> None:
+        if self.count + more > MAX_SYMBOLS:
+            raise Refusal("too_many_symbols", most=f"{MAX_SYMBOLS:,}")
 
     def _symbol(self, new: Token) -> None:
         tokens, kind = self._tokens, new.type

@@ -207,6 +207,7 @@ def test_a_formula_past_a_limit_is_refused(key):
         ("(1+" * (MAX_NESTING - 1) + "x" + ")" * (MAX_NESTING - 1), MAX_NESTING),
         ("x" + "/2" * (MAX_NESTING - 1), 2.0 ** (1 - MAX_NESTING)),
         ("+".join("x" * 3000), 3000),
+        ("*".join(["1/(1+x)"] * 400), 2.0**-400),
         ("9^9^9^9", np.inf),
         ("factorial(1e9)", np.inf),
         ("1e999999999999*x", np.inf),
@@ -214,7 +215,9 @@ def test_a_formula_past_a_limit_is_refused(key):
     ids=lambda part: str(part)[:16],
 )
 def test_a_formula_within_the_limits_is_read(text, value):
-    assert parse(text)(1) == pytest.approx(value)
+    formula = parse(text)
+    assert formula(1) == pytest.approx(value, abs=0, rel=1e-9)
+    assert parse(formula.text).tree == formula.tree
 
 
 @pytest.mark.parametrize(

@@ -17,14 +17,14 @@ def test_the_flowchart_follows_a_trial_under_the_clicker(visit):
     expect(filled(page, "step-u")).to_be_empty()
     for _ in range(3):
         page.keyboard.press("PageDown")
-    expect(filled(page, "step-test")).to_contain_text("0.322 / 1.500 = 0.215")
+    expect(filled(page, "step-test")).to_contain_text("0.074 ≤ 0.322 / 1.500 = 0.215")
     expect_address(page, step="1.4")
-    outcomes = [filled(page, f"step-{name}").inner_text() for name in ("accept", "reject")]
+    expect(filled(page, "step-accept")).to_have_text("1 so far")
+    expect(filled(page, "step-reject")).to_be_empty()
     page.get_by_role("link", name="Open in the Lab").click()
     expect(page.get_by_test_id("lab-trials")).to_have_attribute("data-value", "600")
     settle(page)
     assert count(page, "accepted") == 395
-    assert sorted(outcomes) == ["", "1 so far"]
 
 
 def test_the_points_fall_into_the_histogram(visit):
@@ -38,7 +38,7 @@ def test_the_points_fall_into_the_histogram(visit):
 
 def test_the_strip_moves_the_numbers_of_the_proof(visit):
     page = visit("why?scene=proof&lang=ja")
-    page.locator(".rl-range").fill("19")
+    page.locator(".rl-range").fill("38")
     expect(filled(page, "proof-given")).to_have_text("0.0749")
     expect(filled(page, "proof-joint")).to_have_text("0.05")
     expect_address(page, x="0.5")

@@ -55,7 +55,8 @@ def _area(frame: Frame, region: str, t: Translator) -> str:
 @shared
 def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
     run, half, (lo, hi) = example.run(seed, _TRIALS), example.dx / 2, example.reach
-    middles = np.linspace(lo + half, hi - half, round(2 * (hi - lo) / half) - 3).round(6) + 0.0
+    stride = example.dx / 4
+    middles = np.arange(lo + half, hi - half + stride / 2, stride).round(6) + 0.0
     areas = strips(example.problem, run, middles - half, middles + half)
     names = t.section("player.legend")
     figure, frames = animated(

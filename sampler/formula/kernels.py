@@ -15,6 +15,7 @@ from sampler.formula.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call
 
 # Where ln Γ is least, and a little under its value there.
 _GAMMA_TROUGH, _LEAST_LOG_GAMMA = 1.4616321449683623, -0.1214862905359
+_LOG_TAU = call("log", 2 * PI)
 
 
 @dataclass(frozen=True)
@@ -111,19 +112,20 @@ def _ramp(u: Interval) -> Interval:
 
 
 def _stirling(u: Node) -> tuple[Node, Node]:
-    correction = 1 / (12 * u) - 1 / (360 * u**3) + call("noise", u) / (1260 * u**5)
-    return INF, (u - ONE / 2) * call("log", u) - u + call("log", 2 * PI) / 2 + correction
+    series = 1 / (12 * u) - 1 / (360 * u**3) + call("noise", u) / (1260 * u**5)
+    return INF, (u - ONE / 2) * call("log", u) - u + call("slight", _LOG_TAU / 2 + series)
 
 
 def _far_log_erfc(u: Node) -> tuple[Node, Node]:
     series = 1 - 1 / (2 * u**2) + 3 / (4 * u**4) + 15 * call("noise", u) / (8 * u**6)
-    right = call("log", series) - call("log", u) - call("log", PI) / 2 - u**2
-    return call("log", 2 - call("erfc", -u)), right
+    right = call("slight", call("log", series) - call("log", PI) / 2) - call("log", u) - u**2
+    return call("slight", call("log", 2 - call("erfc", -u))), right
 
 
 def _far_log_i0(u: Node) -> tuple[Node, Node]:
     series = 1 + 1 / (8 * u) + call("noise", u) / (4 * u**2)
-    return call("log_i0", -u), u + call("log", series) - call("log", 2 * PI * u) / 2
+    right = u - call("log", u) / 2 + call("slight", call("log", series) - _LOG_TAU / 2)
+    return call("log_i0", -u), right
 
 
 def _near_log_gamma(u: Node) -> Node:
@@ -180,6 +182,8 @@ AUXILIARY = {
         lambda u: intervals.unbounded_where(np.floor(u.lo) != np.floor(u.hi)), lambda _: arb(0)),
     "jump": Kernel(
         lambda u, _: intervals.unbounded_where((u.lo <= 0) & (u.hi > 0)), _undefined),
+    # Its argument, which is known to lie between -1 and 1.
+    "slight": Kernel(lambda u: u, lambda u: u),
     # Some number between -1 and 1. The argument only tells one such number from another.
     "noise": Kernel(
         lambda u: Interval(np.full_like(u.lo, -1), np.ones_like(u.hi)), _undefined,

@@ -27,6 +27,7 @@ _TRAITS = (
     | dict.fromkeys(("abs", "min", "max"), _KINKS)
     | {"exp": _EXP, "sin": _WAVES, "cos": _WAVES, "fraction": _WAVES | _JUMPS}
 )
+_PASS_SIZE = {"sum", "product", "where", "abs", "min", "max"}
 # An expression of this size gets the cheaper of two ways.
 LARGE = 600
 # How many nodes one verdict may build.
@@ -64,7 +65,7 @@ class Expr:
         self.size, self.traits = 1, _TRAITS.get(op, 0)
         for arg in args:
             self.size += arg.size
-            self.traits |= arg.traits
+            self.traits |= arg.traits if op in _PASS_SIZE else arg.traits & ~_EXP
 
     @property
     def is_variable(self) -> bool:
@@ -81,6 +82,7 @@ class Expr:
 
     @property
     def holds_exp(self) -> bool:
+        """Whether it may be as large or as small as an exponential in it."""
         return bool(self.traits & _EXP)
 
     @property

@@ -43,6 +43,7 @@ class Converter:
         self.domain: list[Expr] = []
         self._names: Mapping[str, Expr] = {}
         self._guards: list[Expr] = []
+        self._constants: dict[tuple[str, tuple[Expr, ...]], Expr] = {}
         self._assumed: set[int] = set()
 
     def __call__(self, node: tree.Node) -> Expr:
@@ -50,7 +51,8 @@ class Converter:
             return ONE
         match node:
             case tree.Num(value):
-                return number(fmpq(value.numerator, value.denominator))
+                top, bottom = value.as_integer_ratio()
+                return number(top if bottom == 1 else fmpq(top, bottom))
             case tree.Var(name):
                 return self._names.get(name) or algebra.variable(name)
             case tree.Const("inf"):
@@ -153,7 +155,13 @@ class Converter:
             return apply(name, *(self._call(name, part) for part in halves)) if half else args[0]
         if name in KERNELS:
             return apply(name, *args)
-        return self.filled(_expansion(name, len(args)), args)
+        if (known := self._constants.get((name, args))) is not None:
+            return known
+        needs = len(self.domain)
+        result = self.filled(_expansion(name, len(args)), args)
+        if result.is_number and len(self.domain) == needs:
+            self._constants[name, args] = result
+        return result
 
     def _is_whole(self, value: Expr) -> bool:
         """Whether the value is a whole number at every x that counts."""

@@ -19,7 +19,7 @@ from sampler.proof.series import Remainder, Series, TooShort, add, monomial
 
 # ln of a value that counts as 0.
 NOTHING = -1e300
-_ORDERS, _LARGE_ORDERS = (2, 4, 7, 11), (1, 2, 3)
+_ORDERS, _LARGE_ORDERS = (2, 4, 7, 11), (0, 1, 2)
 _SAMPLES = 997.0 * 1.0803 ** np.arange(256)
 
 

@@ -27,6 +27,7 @@ from sampler.proof.series import (
 _MINUS_ONE, _TWO = algebra.number(-1), algebra.number(2)
 _ONE_PLUS_X = algebra.add(ONE, X)
 _EXP, _LOG1P = apply("exp", X), apply("log", _ONE_PLUS_X)
+_WITHIN_ONE = Series((), Remainder(CONSTANT, 0.0))
 _BLUR = fmpq(1, 10**9)
 
 
@@ -35,14 +36,27 @@ def _form(template: tree.Node) -> Expr:
     return Converter()(template)
 
 
+def _larger(first: Series, second: Series) -> Series | None:
+    """Whichever outgrows the other, from the rung on which it is ahead."""
+    if first.is_infinite or second.is_infinite:
+        return None
+    gap = add(first, scaled(second, _MINUS_ONE))
+    if not gap.terms or not gap.terms[0].coefficient.is_number:
+        return None
+    (scale, lead), rest = gap.terms[0], gap._replace(terms=gap.terms[1:])
+    rung = first_rung_where(rest.log_size(scale) < log_size(lead.value) - 1e-6)
+    return (first if lead.value > 0 else second).from_rung(max(rung, gap.first_rung))
+
+
 class Expansion:
     """Series in z, where x is `side` * z, or `at` - `side` / z at a finite end.
 
-    Each Taylor series in it has `order` terms. Raises Intractable where it cannot go on.
+    Each Taylor series in it has `order` terms. Order 0 is a quick one for long likelihoods, which
+    may leave bounded terms to the remainder. Raises Intractable where it cannot go on.
     """
 
     def __init__(self, at: Number | None, side: int, order: int) -> None:
-        self.order = order
+        self.order, self.rough = max(order, 1), not order
         z = scales.level(0)
         if at is None:
             x = monomial(algebra.number(side), z)
@@ -64,8 +78,8 @@ class Expansion:
             return add(monomial(algebra.number(part.value)), *terms)
         if part.op == "product":
             return reduce(multiply, (self._power(*factor) for factor in part.factors))
-        if part.op == "noise":
-            return Series((), Remainder(CONSTANT, 0.0))
+        if part.op in ("noise", "slight"):
+            return _WITHIN_ONE if part.op == "noise" or self.rough else self(part.args[0])
         if part.op == "where":
             return self._choose(*part.args)
         args = [self(arg) for arg in part.args]
@@ -85,8 +99,10 @@ class Expansion:
             return self._power(u, UNIT, absolute=True)
         if second is not None:
             if part.op in ("min", "max"):
-                larger, smaller = part.args if part.op == "max" else part.args[::-1]
-                return self._choose(algebra.subtract(*part.args), larger, smaller)
+                high, low = part.args if part.op == "max" else part.args[::-1]
+                return self._choose(algebra.subtract(*part.args), high, low)
+            if part.op == "log_sum" and self.rough and (larger := _larger(first, second)):
+                return add(larger, _WITHIN_ONE)
             other = scaled(self._exp(second), ONE if part.op == "log_sum" else _MINUS_ONE)
             return self._log(add(self._exp(first), other), part)
         if first.only(1).terms:

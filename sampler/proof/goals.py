@@ -11,6 +11,8 @@ from sampler.proof.pieces import Piece
 BUDGET = 50_000_000
 # The share of the budget after which each looser tolerance will do.
 _TOLERANCES = ((0.25, 4e-7), (0.06, 1e-7), (0.02, 1e-9), (0.0, 1e-11))
+# A logarithm past this counts as infinite.
+SURVEY_LIMIT = 1e290
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Goal:
 
 SUPREMUM = Goal()
 POSITIVE = Goal(floor=0, enough=0, tolerance=1e-40, sign_only=True, budget=BUDGET // 4)
-SURVEY = Goal(tolerance=1e290, survey=True, budget=BUDGET // 2)
-NONZERO = Goal(enough=NOTHING, tolerance=1e290, survey=True, budget=BUDGET // 4)
+SURVEY = Goal(tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 2)
+NONZERO = Goal(enough=NOTHING, tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 4)
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+import numpy as np
 from flint import arb
 
 from sampler.formula.balls import Number, nearest, precision
+from sampler.formula.intervals import ROUNDING, outward
 from sampler.lazy import lazy
 from sampler.proof.algebra import LARGE, Expr, subtract
-from sampler.proof.ends import Approach, Limit
+from sampler.proof.ends import NOTHING, Approach, Limit
 from sampler.proof.program import Encloser, ball
 from sampler.proof.span import Span
 
@@ -20,9 +22,9 @@ _MOST_PIECES, _MOST_NODES = 100, 20_000
 class End:
     """What f does at one end of a piece. `at` is a point or infinite."""
 
-    def __init__(self, approach: Approach, log_f: Expr) -> None:
-        self.approach, self.at = approach, approach.at
-        self._limit = Limit(approach, log_f)
+    def __init__(self, approach: Approach, piece: "Piece") -> None:
+        self.approach, self.at, self._piece = approach, approach.at, piece
+        self._limit = Limit(approach, piece.log_f)
 
     @lazy
     def _is_plain(self) -> bool:
@@ -32,7 +34,14 @@ class End:
     def bounded(self) -> bool | None:
         with precision():
             trend = 0 if self._is_plain else self._limit.trend
-        return None if trend is None else trend <= 0
+        return (self._is_enclosed() or None) if trend is None else trend <= 0
+
+    def _is_enclosed(self) -> bool:
+        """Whether plain intervals bound f beside a finite end, where it has no series."""
+        at = np.array([self.at])
+        beside = outward(at, at, 4 * ROUNDING)
+        upper = self._piece.encloser({"x": beside}, {"x": at}).values.hi[0]
+        return math.isfinite(self.at) and bool(upper < -NOTHING)
 
     @property
     def power(self) -> float:
@@ -50,7 +59,9 @@ class End:
     def integrable(self, moment: int = 0) -> bool | None:
         """Whether |x|^moment f has a finite area (or sum) here; None if that is unknown."""
         with precision():
-            return self._is_plain or self._limit.area_is_finite(moment)
+            if math.isfinite(self.at) and self.bounded:
+                return True
+            return self._limit.area_is_finite(moment)
 
 
 def plain_value(expression: Expr, approach: Approach) -> arb | None:
@@ -104,7 +115,7 @@ class Piece:
 
     @lazy
     def ends(self) -> tuple[End, End]:
-        return End(self.approaches[0], self.log_f), End(self.approaches[1], self.log_f)
+        return End(self.approaches[0], self), End(self.approaches[1], self)
 
     @lazy
     def breaks(self) -> list[Number]:

@@ -11,6 +11,7 @@ from sampler.proof.algebra import (
     UNIT,
     Expr,
     X,
+    apply,
     combine,
     multiply,
     number,
@@ -119,6 +120,16 @@ def factor_common(part: Expr, *, denominators: bool) -> Expr:
     terms = [*part.terms, (ONE, part.value)]
     rest = combine((product([(term, UNIT), *inverse]), weight) for term, weight in terms)
     return product([*shared, (rest, UNIT)])
+
+
+def half_angle(part: Expr) -> Expr:
+    """1 ± cos u and 1 ± sin u as squares, which keep their digits where they touch 0."""
+    (wave, weight), *others = part.terms
+    if others or wave.op not in ("sin", "cos") or tidy(abs(weight) - abs(part.value)):
+        return part
+    half = combine(((wave.args[0], UNIT / 2),), NIL if wave.op == "cos" else -arb.pi() / 4)
+    root = apply("cos" if weight * part.value > 0 else "sin", half)
+    return scale(power(root, 2), 2 * part.value)
 
 
 def expand(part: Expr) -> Expr:

@@ -19,7 +19,7 @@ Scale: TypeAlias = tuple[tuple[Key, Expr], ...]
 
 LADDER = 2.0 ** np.array([*range(4, 40), *range(40, 80, 4), *range(80, 1021, 20)])
 CONSTANT: Scale = ()
-_LEVELS = [np.log(LADDER), np.log(np.log(LADDER)), np.log(np.log(np.log(LADDER)))]
+_DEEPEST = 3
 _remember = lru_cache(maxsize=4096)
 
 
@@ -92,13 +92,14 @@ def log_most(scale: Scale) -> Floats:
         if other.value > 0:
             share += np.exp(padded(log_size(other.value) - lead_size + _log_most_ratio(key, lead)))
     logs = -np.exp(lead_size + _log_least(lead)) * (1 - share)
-    return np.where(share < 0.999, padded(logs * (1 - 1e-9)), np.inf)
+    return np.where((share < 0.999) & (logs <= 0), padded(logs * (1 - 1e-9)), np.inf)
 
 
+@_remember
 def _level(depth: int) -> Floats:
-    if depth >= len(_LEVELS):
+    if depth > _DEEPEST:
         raise Intractable
-    return _LEVELS[depth]
+    return np.log(_level(depth - 1) if depth else LADDER)
 
 
 def _log_least(key: Key) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from flint import fmpq
 
+from sampler.formula.balls import exact, nearest, tidy
 from sampler.proof.algebra import ONE, Expr, nodes
 from sampler.proof.ends import Approach
 from sampler.proof.fronts import Front
@@ -13,6 +14,17 @@ from sampler.proof.pieces import Piece
 from sampler.proof.span import Span
 
 _MOST_SPLITS = 40
+
+
+def _one_period(piece: Piece, expression: Expr) -> Piece:
+    """As much of the piece as it takes for the expression to repeat."""
+    repeat = cycle(expression) if expression.oscillates and not piece.span.discrete else None
+    if repeat is None or not repeat.in_x:
+        return piece
+    start, period = piece.middle, nearest(repeat.period)
+    if not 1e-12 * abs(start) < period < (piece.hi - start) / 2:
+        return piece
+    return piece.within(exact(start), tidy(exact(start) + repeat.period))
 
 
 class Search(Progress):
@@ -30,7 +42,9 @@ class Search(Progress):
         self.upper = max([self.lower, *(front.upper for front in self.fronts)])
 
     def _front(self, piece: Piece) -> Front:
-        return Front(piece, self._objective(piece), self, self._crest)
+        expression = self._objective(piece)
+        needed = piece if self.goal.survey else _one_period(piece, expression)
+        return Front(needed, expression, self, self._crest)
 
     def _advance(self, front: Front) -> bool:
         if self.is_over or not front.gather():

@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from sampler.proof.oscillation import extent, log_magnitude
 from sampler.proof.program import Program
 from sampler.proof.scales import CONSTANT, LADDER, Scale, log_most, over, times
 
-_MOST_TERMS = 12
+_MOST_TERMS, _MOST_BULK = 12, 60
 _RADII = 4.0 ** np.arange(-30, 0) * 2
 
 
@@ -112,7 +113,10 @@ def _gather(terms: Iterable[Term], remainders: list[Remainder], first_rung: int)
         if (total := group[0] if len(group) == 1 else algebra.add(*group)) is not ZERO
     }
     order = sorted(sums, key=scales.fastest_first)
-    unknown = [remainder.scale for remainder in remainders] + order[_MOST_TERMS : _MOST_TERMS + 1]
+    # Oscillating coefficients swell with each product, so few of them are kept.
+    bulk = accumulate(0 if sums[scale].is_number else sums[scale].size for scale in order[1:])
+    count = min(_MOST_TERMS, 1 + sum(size <= _MOST_BULK for size in bulk))
+    unknown = [remainder.scale for remainder in remainders] + order[count : count + 1]
     if not unknown:
         return Series(tuple(Term(scale, sums[scale]) for scale in order), None, first_rung)
     cut = min(unknown, key=scales.fastest_first)

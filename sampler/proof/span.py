@@ -33,7 +33,7 @@ from sampler.proof.algebra import (
     subtract,
     where,
 )
-from sampler.proof.polynomials import expand, factor_common, factor_polynomial
+from sampler.proof.polynomials import expand, factor_common, factor_polynomial, half_angle
 from sampler.proof.program import Program
 
 T = TypeVar("T")
@@ -142,6 +142,8 @@ class Span:
             return part
         if len(part.args) == 1 and not part.value:
             return rebuild(part, self.factored)
+        if (square := half_angle(part)) is not part:
+            return square
         mixed = self.sign(part) is None
         if mixed and (split := factor_polynomial(part)) is not part:
             return split

@@ -102,5 +102,5 @@ def _ladder(approach: Approach, piece: Piece) -> tuple[Floats, int, int]:
     cuts = np.nextafter(np.nextafter(cuts, approach.at), approach.at)
     if (beyond := side * cuts >= side * nearest).any():
         cuts[beyond], last = nearest, int(beyond.argmax())
-    first = min(int(np.searchsorted(LADDER, 4 / (piece.hi - piece.lo))), last)
+    first = min(int(np.searchsorted(LADDER, 4 / np.float64(piece.hi - piece.lo))), last)
     return np.clip(cuts, piece.lo, piece.hi), first, last

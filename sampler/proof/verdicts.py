@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, ParamSpec
 import numpy as np
 from flint import arb
 
-from sampler.formula.balls import Intractable, Number, exact, float_bounds, nearest, tidy
-from sampler.formula.numeric import evaluate
+from sampler.formula.balls import Intractable, Number, float_bounds
+from sampler.formula.numeric import evaluate_log
 from sampler.magnitude import format_log
 from sampler.proof.algebra import INFINITY, Expr, TooLong, limited, negate
 from sampler.proof.ends import NOTHING, Approach
-from sampler.proof.goals import NONZERO, POSITIVE, SUPREMUM, Peak
-from sampler.proof.oscillation import cycle
+from sampler.proof.goals import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT, Peak
 from sampler.proof.pieces import Piece
 from sampler.proof.program import ball
 from sampler.proof.search import Search
@@ -80,22 +79,13 @@ def _negative(shape: Shape) -> Bound | None:
             continue
         if work > POSITIVE.budget:
             return _OUT_OF_BUDGET
-        found = Search([_one_period(piece, form)], _always(negate(form)), POSITIVE)
+        found = Search([piece], _always(negate(form)), POSITIVE)
         if found.peak:
             return Bound("negative", where=_plainest(found.peak, 0), place="point", cause=cause)
         work += found.work
         if found.upper > found.bar:
             doubt = _undecided(found)
     return doubt
-
-
-def _one_period(piece: Piece, form: Expr) -> Piece:
-    """As much of the piece as it takes for the expression to repeat."""
-    repeat = None if piece.span.discrete else cycle(form)
-    if repeat is None or not repeat.in_x or nearest(repeat.period) > (piece.hi - piece.lo) / 4:
-        return piece
-    start = exact(piece.middle)
-    return piece.within(start, tidy(start + repeat.period))
 
 
 def _always(expression: Expr) -> Callable[[Piece], Expr]:
@@ -105,7 +95,7 @@ def _always(expression: Expr) -> Callable[[Piece], Expr]:
 def _plainest(peak: Peak, above: float) -> float:
     """The shortest decimal near the peak at which the expression is still above a level."""
     near = (float(f"{peak.where:.{digits}g}") for digits in range(1, 13))
-    for x in dict.fromkeys((0.0, *near)):
+    for x in dict.fromkeys((0.0, *near) if abs(peak.where) < 1e-3 else near):
         if peak.piece.lo < x < peak.piece.hi and ball(peak.expression, {"x": arb(x)}) > above:
             return x
     return peak.where
@@ -117,11 +107,8 @@ def _not_integrable(target: Target) -> Bound | None:
         if piece.log_f is INFINITY:
             return Bound("negative", where=piece.middle, place="point", cause="undefined")
     survey = shape.survey
-    if shape.discrete and (x := survey.stuck) is not None:
-        if np.isnan(value := evaluate(target.tree, x)):
-            return Bound("negative", where=x, place="point", cause="undefined")
-        if np.isinf(value):
-            return Bound("not_integrable", where=x, place="point", cause="pole")
+    if shape.discrete and (bad := _bad_term(target)):
+        return bad
     answers = [(end.at, end.integrable()) for piece in shape.pieces for end in piece.ends]
     for at, answer in sorted(answers, key=lambda pair: abs(pair[0])):
         if answer is False:
@@ -129,8 +116,25 @@ def _not_integrable(target: Target) -> Bound | None:
             return Bound("not_integrable", where=at, place=_place(at, target.support), cause=cause)
     if survey.upper <= NOTHING:
         return Bound("not_integrable", cause="zero")
-    if survey.upper > survey.bar or survey.lower <= NOTHING or any(a is None for _, a in answers):
+    if (
+        survey.upper > survey.bar
+        or not NOTHING < survey.lower < SURVEY_LIMIT
+        or any(a is None for _, a in answers)
+    ):
         return _undecided(survey)
+    return None
+
+
+def _bad_term(target: Target) -> Bound | None:
+    """A whole x at which a discrete f is infinite or undefined."""
+    shape, survey = target.shape, target.shape.survey
+    suspects = (*shape.breaks, survey.stuck, survey.peak and survey.peak.where)
+    points = np.array([x for x in suspects if x is not None and x.is_integer()])
+    for x, size in zip(points.tolist(), evaluate_log(target.tree, points)[1], strict=True):
+        if math.isnan(size):
+            return Bound("negative", where=x, place="point", cause="undefined")
+        if size == math.inf:
+            return Bound("not_integrable", where=x, place="point", cause="pole")
     return None
 
 

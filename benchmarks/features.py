@@ -24,7 +24,7 @@ _fresh = count(1)
 # For each page, the key of a control that makes Python compute, and values not seen before.
 _CONTROLS = {
     "": ("seed", ("11", "12", "13")),
-    "why": ("example", ("normal", "bumps", "beta")),
+    "why": ("seed", ("11", "12", "13")),
     "pitfalls": ("seed", ("11", "12", "13")),
     "proposals": ("f", ("exp(-x^2/3)", "exp(-x^4)", "exp(-x^2)/(1+x)")),
     "adaptive": ("f", ("exp(-x^2/3)", "exp(-x^4)", "exp(-cosh(x))")),
@@ -35,7 +35,8 @@ _CONTROLS = {
 _FIRST_PLOT = """() => document.querySelector('.rl-figure-plot svg, .rl-main .rl-axes svg')
     && performance.now() / 1000"""
 _ANSWER = """async ([page, changes]) => {
-    const { go, report } = await import(new URL("address.js", document.getElementById("rl-assets").href));
+    const assets = document.getElementById("rl-assets").href;
+    const { go, report } = await import(new URL("address.js", assets));
     const app = document.querySelector("[data-test-script-state]");
     const frame = () => new Promise(requestAnimationFrame);
     const finished = new Promise((resolve) => new MutationObserver(() => {

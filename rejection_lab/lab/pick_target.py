@@ -116,11 +116,11 @@ def _formula(visit: Visit) -> None:
         text_field(visit, "f", label, partial(_typed, visit), label_visibility="collapsed")
         help_box = st.popover(visit.t("lab.help"), key="formula-help", on_change="rerun")
     if help_box.open:
-        with help_box:
+        with help_box, st.container(key="formula-examples", gap="xsmall", width=380):
             st.markdown(visit.t("lab.formula_help"))
             for number, example in enumerate(_HELP_EXAMPLES):
                 choose = partial(_use_example, visit, example)
-                st.button(f"`{example}`", key=f"help-{number}", on_click=choose, type="tertiary")
+                st.button(f"`{example}`", key=f"help-{number}", on_click=choose, width="stretch")
 
 
 def _use_example(visit: Visit, text: str) -> None:
@@ -193,6 +193,8 @@ def _table(visit: Visit, rows: str) -> None:
     if for_f != visit.link["f"]:
         text, error = rows, None
     st.text_area(visit.t("lab.table"), height=150, **bind(visit, "table", text, paste))
+    # Leaving the box is what applies it; the button only gives somewhere to go.
+    st.button(visit.t("lab.apply"))
     if error is not None:
         show_message(visit.t.error(error))
 

@@ -2,11 +2,12 @@
 
 import { note, report } from "./address.js";
 import { icon, iconButton, isShortcut, make, name, write } from "./dom.js";
-import { drawFigure, keepDrawn } from "./plot.js";
+import { drawFigure, keepDrawn, loadPlotly } from "./plot.js";
 import { lookOf, reducedMotion } from "./theme.js";
 
 /** Below this width a figure's `narrow` layout applies, so that its panels can stack. */
 const NARROW = 560;
+const OFF_SCREEN_WAIT_MS = 120;
 const FRAME_MS = 700;
 const REPORT_AFTER_MS = 250;
 
@@ -74,6 +75,11 @@ class FigureView {
     const layout = { ...figure.layout, ...frame.layout, ...narrow };
     if (reducedMotion.matches) delete layout.transition;
     [this.drawing, this.stale] = [true, false];
+    // Let the figures that can be seen go first.
+    if (this.plot.getBoundingClientRect().top > innerHeight) {
+      await loadPlotly();
+      await new Promise((resolve) => setTimeout(resolve, OFF_SCREEN_WAIT_MS));
+    }
     await drawFigure(this.plot, { data, layout }, lookOf(this.root));
     this.drawing = false;
     if (this.stale) await this.draw();

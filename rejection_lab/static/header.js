@@ -2,7 +2,7 @@
 
 import { addressValue, go, report, resend } from "./address.js";
 import { icon, iconButton, isShortcut, make, name } from "./dom.js";
-import "./theme.js";
+import { keepLight } from "./theme.js";
 
 /** The last address of each page, so that coming back to it loses nothing. */
 const lastAddress = new Map();
@@ -71,6 +71,7 @@ export function show(element, data) {
   const { text } = data;
   Object.assign(document.documentElement.dataset, { view: data.view, page: data.page });
   document.documentElement.lang = data.lang;
+  keepLight(data.view === "projector");
 
   const links = data.pages.map((page) => {
     const here = page.name === data.page ? { "aria-current": "page" } : {};

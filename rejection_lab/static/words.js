@@ -110,8 +110,7 @@ export function readings(scene) {
  */
 export function emptyNote(scene) {
   const { text } = scene.data;
-  if (scene.tally.accepted || !scene.running) return "";
-  if (scene.at < scene.data.trials) return text["histogram.empty"];
+  if (scene.tally.accepted || scene.shown < scene.data.trials) return "";
   if (!(scene.rate > 0)) return text["histogram.empty_never"];
   return fill(text["histogram.empty_why"], { wait: short(1 / scene.rate, 2) });
 }

@@ -24,7 +24,10 @@ def expect_no_fault(page):
 def test_each_lesson_opens_from_a_cold_deep_link_in_both_languages(visit, name):
     with Server() as cold:
         japanese = visit(f"{name}?lang=ja", on=cold, **PHONE)
-        english = visit(f"{name}?lang=en&view=projector", on=cold)
+        english = visit(f"{name}?lang=en&view=projector", on=cold, color_scheme="dark")
+        expect(english.get_by_test_id("stApp")).to_have_css(
+            "background-color", "rgb(246, 247, 249)"
+        )
         for page, in_japanese in ((japanese, True), (english, False)):
             expect_no_fault(page)
             title = page.get_by_role("heading", level=1).inner_text()

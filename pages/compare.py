@@ -26,7 +26,8 @@ KEYS = {
 def render(visit: Visit) -> None:
     t = visit.t
     st.title(t("compare.title"), anchor=False)
-    st.markdown(t("compare.lead"))
+    if visit.view != "projector":
+        st.markdown(t("compare.lead"))
     names = {name: t(f"compare.name.{name}") for name in (*METHODS, "all")}
     with st.container(key="compare-method"):
         method = choice(visit, "method", t("compare.method"), names, "pills")

@@ -25,7 +25,8 @@ KEYS = {
 def render(visit: Visit) -> None:
     t = visit.t
     st.title(t("practice.title"), anchor=False)
-    st.markdown(t("practice.lead"))
+    if visit.view != "projector":
+        st.markdown(t("practice.lead"))
     place = pick_place(visit)
     task = exercise(place.seed, place.topic, place.number)
     solved = visit.option("solution", ("0", "1"), "0") == "1"

@@ -104,6 +104,10 @@ def importance_picture(back: Backdrop, draws: Weighted) -> Picture:
 
     def moving(count: int) -> list[Trace]:
         stems = density(x[:count], weights[:count], colour, back.names["stems"], discrete=True)
+        # Many stems stay visible, and their shade shows where g proposes most.
+        stems["marker"]["size"] = max(stems["marker"]["size"], 4)
+        shade = f"{colour}/{min(count**-0.5 * 4, 1):.2f}"
+        stems["error_y"] |= {"thickness": 1.2, "color": shade, "visible": True}
         return [stems, _ring(x[count - 1], weights[count - 1])]
 
     upright = axis(back.names["weight"], (0, top))
@@ -149,7 +153,7 @@ def _staged(
     sample: Callable[[int], tuple[Draws, Floats | None]],
 ) -> Picture:
     """Two panels on one x axis. The functions take the number of evaluations or draws so far."""
-    edges = bin_edges(back.curves.view, LENGTH, discrete=back.discrete)
+    edges = bin_edges(back.law.view, LENGTH, discrete=back.discrete)
     below = histogram_figure(
         back.curves, back.law.log_Z, np.empty(0), edges, {}, discrete=back.discrete
     )

@@ -43,11 +43,16 @@ class Exact:
         e_inside = self.e if abs(self.e) == 1 and (inside != 1 or pi_inside) else 0
         above, below = _sides(whole, (self.pi - pi_inside) // 2, (self.e - e_inside) / 2)
         over, under = _sides(inside, pi_inside, e_inside)
-        if (radicand := product(*over)) != ONE:
-            above.append(call("sqrt", _quotient(radicand, product(*under))))
-        elif (radicand := product(*under)) != ONE:
-            below.append(call("sqrt", radicand))
-        if any(isinstance(part, Call) and part.name == "exp" for part in walk(factor)):
+        radicand = _quotient(product(*over), product(*under))
+        if product(*over) == ONE and radicand != ONE:
+            below.append(call("sqrt", product(*under)))
+        elif isinstance(radicand, Div):
+            factor = product(call("sqrt", radicand), factor)
+        elif radicand != ONE:
+            above.append(call("sqrt", radicand))
+        # An exponential, or a fraction under a root, reads better after the fraction than on it.
+        tall = (part for part in walk(factor) if isinstance(part, Call))
+        if isinstance(radicand, Div) or any(part.name == "exp" for part in tall):
             return product(_quotient(product(*above), product(*below)), factor)
         top, bottom = factor.children if isinstance(factor, Div) else (factor, ONE)
         return _quotient(product(*above, top), product(*below, bottom))

@@ -6,7 +6,7 @@ the engine has proved or integrated, which serves only to mark the results.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -118,8 +118,7 @@ def compare(
             errors = importance.weighted_mean(quantity.offsets(x), weights)
         if effective is None:
             effective = float(importance.effective_size(weights).mean())
-        draws = np.count_nonzero(weights > 0) / runs
-        return Result(spent, spent + used, draws, effective, errors[np.isfinite(errors)])
+        return Result(spent, spent + used, len(x), effective, errors[np.isfinite(errors)])
 
     # The table and the search involve no chance, so each run pays for the same one.
     table = inverse.tabulate(target.log_f, target.support, g, budget)
@@ -131,7 +130,7 @@ def compare(
     x, ratio = _proposals(problem, rng, budget - set_up, runs)
     kept = (ratio > -np.inf) & (ratio >= log_M - rng.standard_exponential(x.shape))
     weights = importance.normalised(np.where(kept, 0.0, -np.inf))
-    results["rejection"] = result(set_up, len(x), x, weights)
+    results["rejection"] = replace(result(set_up, len(x), x, weights), draws=kept.sum() / runs)
 
     x, ratio = _proposals(problem, rng, budget, runs)
     results["importance"] = result(0, len(x), x, importance.normalised(ratio))

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.lab_page import enter, expect_address, pick
+from tests.browser.lab_page import enter, expect_address, expect_value, pick
 
 
 def test_each_method_has_a_picture_that_steps_and_keeps_its_place(visit):
@@ -30,7 +30,8 @@ def test_the_race_follows_the_target_and_the_budget(visit):
     expect(row.get_by_role("cell").nth(1)).to_have_text("30")
     expect(row.get_by_role("cell").nth(2)).to_have_text("270")
     page.get_by_role("link", name="Open in the Lab").click()
-    expect_address(page, f="1/(1+x^2)", g="cauchy(0,2)", M="auto")
+    expect_address(page, f="1/(1+x^2)", g="cauchy(0,2)")
+    expect_value(page, "verdict", "ok")
 
 
 def test_bad_input_gets_a_sentence_and_no_figure(visit):

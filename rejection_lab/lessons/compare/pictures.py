@@ -34,7 +34,8 @@ def show_method(visit: Visit, method: str, pair: Pair, seed: int) -> None:
         if method == "metropolis":
             strides = {name: t(f"compare.stride.{name}") for name in _STRETCHES}
             stride = choice(visit, "step", t("compare.stride.label"), strides, "pills")
-    figure, frames = _frames(method, pair, seed, stride, t)
+    with picture, st.spinner(t("compare.drawing"), show_time=True):
+        figure, frames = _frames(method, pair, seed, stride, t)
     label, description = t(f"compare.count.{method}"), t(f"compare.description.{method}")
     with picture:
         show_frames(visit, "n", label, figure, frames, description, 25, playable=True)

@@ -17,7 +17,7 @@ from sampler.methods import comparison
 from sampler.methods.comparison import MARGIN, METHODS, RUNS, SET_UP_SHARE, Comparison, Quantity
 
 BUDGETS = (300, 1000, 3000, 10_000)
-_HEIGHT = 14
+_HEIGHT = 13
 # An error in the CDF that shows in a histogram.
 _COARSE = 0.02
 

@@ -28,7 +28,7 @@ def pick_subject(visit: Visit) -> tuple[Pair, int]:
     t, link = visit.t, visit.link
     examples = {t(f"gallery.{name}.title"): GALLERY[name] for name in _FROM_GALLERY}
     examples |= {t(f"compare.example.{name}"): pair for name, pair in _OWN.items()}
-    left, right = st.columns([11, 4], gap="xsmall")
+    left, right = st.columns([7, 3], gap="xsmall")
     with left:
         pair = pick_lesson_target(visit, examples, also={"g": None})
     pair = next((one for one in examples.values() if replace(one, g=pair.g) == pair), pair)
@@ -38,7 +38,7 @@ def pick_subject(visit: Visit) -> tuple[Pair, int]:
         row = st.container(horizontal=True, gap="xsmall", key="compare-proposal")
         with row, st.container():
             pair = _with_typed_g(visit, pair)
-        with row, st.container(width=75):
+        with row, st.container(width=95):
             seed = whole_field(visit, "seed", t("lab.seed"), 0, MAX_SEED)
         show_link(visit, t("shell.open_in_lab"), "lab", {**pair.link_values(), "seed": str(seed)})
     return pair, seed

@@ -48,6 +48,7 @@ def pick_place(visit: Visit) -> Place:
             TOPICS,
             format_func=lambda name: t(f"practice.topic.{name}"),
             required=True,
+            wrap=True,
             **bind(visit, "topic", topic, lambda name: _arriving(visit, {"topic": name, "q": "1"})),
         )
         seed = typed("set", t("practice.set"), 0, MAX_SEED)

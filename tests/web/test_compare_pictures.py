@@ -1,0 +1,39 @@
+"""The four pictures show the draws that they claim to, whatever the scale of the target."""
+
+import numpy as np
+import pytest
+
+from rejection_lab.figures import method_pictures
+from rejection_lab.figures.curves import curves_of
+from rejection_lab.i18n import Translator
+from sampler import Problem
+from sampler.methods import demonstration
+
+NAMES = Translator("en").section("compare.legend")
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("6x(1-x)", (0, 1), "uniform(0,1)"),
+        ("x^3000 (1-x)^7000", (0, 1), "normal(0.3,0.006)"),
+        ("exp(-(x-1e6)^2)", None, "laplace(1e6,1)"),
+        ("3^x/x!", (0, "inf"), "geometric(0.25)"),
+    ],
+)
+def test_every_method_fills_the_histogram_of_f(case):
+    problem = Problem(*case)
+    law = problem.target.law
+    back = method_pictures.Backdrop(curves_of(problem), law, problem.target.discrete, NAMES)
+    for _, frames in (
+        method_pictures.inverse_picture(back, demonstration.inversions(problem, 4)),
+        method_pictures.rejection_picture(back, problem.run(demonstration.LENGTH, 4)),
+        method_pictures.importance_picture(back, demonstration.weighted(problem, 4)),
+        method_pictures.metropolis_picture(back, demonstration.chain(problem, 4)),
+    ):
+        pile = frames[-1]["traces"]["0"]
+        width = pile["x"][1] - pile["x"][0]
+        seen = np.cumsum(pile["y"]) * width
+        assert seen[-1] == pytest.approx(1, abs=0.01)
+        assert seen == pytest.approx(law.cdf(pile["x"] + width / 2), abs=0.13)

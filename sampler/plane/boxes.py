@@ -72,7 +72,7 @@ def between(lo: Floats, hi: Floats, share: ArrayLike) -> Floats:
     if (vast := is_vast(lo, hi)).any():
         growth = np.log(np.where(vast, hi / lo, 1.0))
         points = np.where(vast & (part < 1), lo * np.exp(growth * part), points)
-    return np.clip(points, lo, hi)
+    return np.asarray(np.clip(points, lo, hi))
 
 
 def cut(cells: Interval, parts: int) -> Interval:

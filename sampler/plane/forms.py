@@ -57,8 +57,8 @@ class Rectangle(Span):
     """A span of x that also knows the span of y, for the parts that hold y alone."""
 
     def __init__(self, x: Ends, y: Ends) -> None:
-        super().__init__(*x)
-        self._across = Span(*y)
+        super().__init__(x[0], x[1])
+        self._across = Span(y[0], y[1])
 
     def sign(self, part: Expr) -> int | None:
         return self._across.sign(swapped(part)) if _only_y(part) else super().sign(part)
@@ -178,7 +178,8 @@ class Case:
 
 def cases(root: Expr) -> list[Case]:
     """The expression as smooth pieces, as far as they are few. Those that are 0 are left out."""
-    done, pending = [], [Case({}, root)]
+    done: list[Case] = []
+    pending = [Case({}, root)]
     tests: set[Expr] = set()
     while pending:
         case = pending.pop(0)

@@ -130,7 +130,7 @@ class Search:
             point = (suspect["lo"] + suspect["hi"]) / 2
             self.pole = point if self._is_pole(point) else None
         self.stuck = np.concatenate([self.stuck, boxes[stuck]])
-        return boxes[~stuck]
+        return np.asarray(boxes[~stuck])
 
     def _judged(self, boxes: Interval, case: Indices, depth: Indices) -> np.ndarray:
         look = self._look(boxes, case)

@@ -100,11 +100,9 @@ class Target2D:
     def region(self) -> Region:
         """The support with its ends rounded outwards, as far as floats go."""
         with precision():
-            ends = [exact_ends(side.ends, False) for side in self.sides]
-            lo, hi = (
-                np.array([far if end[k] is None else float_bounds(end[k])[k] for end in ends])
-                for k, far in enumerate((-LARGEST, LARGEST))
-            )
+            lows, highs = zip(*(exact_ends(side.ends, False) for side in self.sides), strict=True)
+            lo = [-LARGEST if end is None else float_bounds(end)[0] for end in lows]
+            hi = [LARGEST if end is None else float_bounds(end)[1] for end in highs]
         unit = min(1.0, *(hi - lo for lo, hi in self.support))
         return Region(np.maximum(lo, -LARGEST), np.minimum(hi, LARGEST), unit)
 

@@ -1,0 +1,153 @@
+"""M against one parameter of g, beside the envelope that each value gives."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.curves import Curves, scaled
+from rejection_lab.figures.style import (
+    ACCEPT,
+    ENVELOPE,
+    MUTED,
+    REJECT,
+    TARGET,
+    WRONG,
+    Figure,
+    Trace,
+    axis,
+    density,
+    dots,
+    figure,
+    line,
+)
+from sampler.arrays import Floats
+from sampler.methods.tuning import Sweep
+
+_ON_M: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
+_BESIDE = {"x": ([0, 0.47], [0.55, 1]), "y": ([0, 1], [0, 1])}
+_STACKED = {"x": ([0, 1], [0, 1]), "y": ([0.58, 1], [0, 0.45])}
+_MOST_POINTS = 260
+# The M axis reaches this many times the least M.
+_M_HEADROOM = 4.4
+
+
+class SweepPlot:
+    """`names` holds the labels `envelope`, `f`, `parameter`, `no_M` and `floor`."""
+
+    def __init__(
+        self, curves: Curves, sweep: Sweep, log_Z: float, names: Mapping[str, str], discrete: bool
+    ) -> None:
+        self._curves, self._sweep, self._log_Z = curves, sweep, log_Z
+        self._names, self._discrete = names, discrete
+        every = math.ceil(len(curves.x) / _MOST_POINTS)
+        self._x = np.union1d(curves.x[::every], curves.x[[int(curves.f.argmax()), -1]])
+        self._x = self._x if discrete else np.union1d(self._x, _beside_ends(sweep, curves))
+        self._log_g = sweep.log_g(self._x)
+        best = int(sweep.log_M.argmin())
+        least = sweep.log_M[best] if np.isfinite(sweep.log_M[best]) else log_Z
+        peak = math.exp(curves.log_peak_f - curves.log_unit)
+        roof = scaled(self._log_g[best] + least, curves.log_unit).max()
+        self._top = 1.7 * min(max(roof, peak), 3 * peak)
+        power = math.floor(least / math.log(10))
+        self._power = 0 if -3 <= power <= 3 else power
+        self._M = scaled(sweep.log_M, self._power * math.log(10))
+        self._M_top = _M_HEADROOM * math.exp(least - self._power * math.log(10))
+
+    def base(self) -> Figure:
+        curves, sweep, names = self._curves, self._sweep, self._names
+        f = rounded(np.minimum(curves.f, 1e3 * self._top), self._top)
+        shown = np.where(np.isfinite(sweep.log_M), np.minimum(self._M, 1e3 * self._M_top), np.nan)
+        floor = math.exp(self._log_Z - self._power * math.log(10))
+        under_f = [
+            line(curves.x, f, TARGET, width=0, fill="tozeroy", fillcolor=colour)
+            for colour in (() if self._discrete else ("@card", f"{ACCEPT}/0.25"))
+        ]
+        traces = [
+            line([], [], ENVELOPE, **self._shading(f"{REJECT}/0.22")),
+            *under_f,
+            line(sweep.values[[0, -1]], [floor] * 2, MUTED, width=1.2, dash="dot", **_ON_M),
+            line(sweep.values, shown, ENVELOPE, **_ON_M),
+            {**density(curves.x, f, TARGET, names["f"], discrete=self._discrete), "legendrank": 1},
+            line([], [], ENVELOPE, names["envelope"]),
+            dots([], [], ENVELOPE, size=13, cliponaxis=False, **_ON_M),
+        ]
+        self._moving = len(traces) - 2
+        beside = self._axes(_BESIDE)
+        plot = figure(
+            [{**trace, "hoverinfo": "skip"} for trace in traces],
+            beside.pop("xaxis"),
+            beside.pop("yaxis"),
+            **beside,
+            **self._notes(floor),
+        )
+        return {**plot, "narrow": {**self._axes(_STACKED), "height": 25}}
+
+    def changes(self, index: int) -> dict[str, Trace]:
+        """What the traces of `base` become at one value. With no finite M, g itself is drawn."""
+        value, log_M = self._sweep.values[index], self._sweep.log_M[index]
+        valid = math.isfinite(log_M)
+        heights = scaled(
+            self._log_g[index] + (log_M if valid else self._log_Z), self._curves.log_unit
+        )
+        y = rounded(np.minimum(heights, 1e3 * self._top), self._top)
+        colour, shape = ENVELOPE if valid else WRONG, "hvh" if self._discrete else "linear"
+        style = {"color": colour, "width": 2.5, "dash": "dash" if valid else "dot", "shape": shape}
+        x = rounded(self._x, (self._curves.view[1] - self._curves.view[0]) / 10)
+        inside = valid and self._M[index] < self._M_top
+        marker = {"color": colour, "size": 13, "symbol": "circle" if inside else "triangle-up"}
+        roof = {"x": x, "y": y, "line": style, "name": self._names["envelope" if valid else "g"]}
+        height = self._M[index] if inside else 0.97 * self._M_top
+        return {
+            "0": {"x": x, "y": y * valid, "line": {"width": 0, "shape": shape}},
+            str(self._moving): roof,
+            str(self._moving + 1): {"x": [value], "y": [height], "marker": marker},
+        }
+
+    def _shading(self, colour: str) -> dict[str, Any]:
+        return {} if self._discrete else {"fill": "tozeroy", "fillcolor": colour}
+
+    def _notes(self, floor: float) -> dict[str, Any]:
+        """The stretches with no finite M, shaded and named, and the name of the floor."""
+        values, bad = self._sweep.values, ~np.isfinite(self._sweep.log_M)
+        edges = np.concatenate([values[:1], (values[1:] + values[:-1]) / 2, values[-1:]])
+        turns = np.flatnonzero(np.diff(bad, prepend=False, append=False))
+        stretches = edges[turns].reshape(-1, 2).tolist()
+        where = {"xref": "x2", "yref": "y2"}
+        shade = {**where, "type": "rect", "y0": 0, "y1": self._M_top, "line": {"width": 0}}
+        shapes = [
+            {**shade, "x0": lo, "x1": hi, "fillcolor": f"{WRONG}/0.16"} for lo, hi in stretches
+        ]
+        words = {**where, "showarrow": False}
+        notes = [{**words, "x": values[0], "y": floor, "xanchor": "left", "yanchor": "top",
+                  "text": self._names["floor"]}]  # fmt: skip
+        for lo, hi in stretches:
+            upright = hi - lo < 0.3 * (values[-1] - values[0])
+            notes.append({**words, "x": (lo + hi) / 2, "y": 0.55 * self._M_top,
+                          "text": self._names["no_M"], "textangle": -90 * bool(upright),
+                          "font": {"color": WRONG}})  # fmt: skip
+        return {"shapes": shapes, "annotations": notes}
+
+    def _axes(self, domains: dict[str, Any]) -> dict[str, Any]:
+        curves, (x, y) = self._curves, (domains["x"], domains["y"])
+        unit = f"× 10<sup>{curves.power}</sup>" if curves.power else ""
+        M = f"M / 10<sup>{self._power}</sup>" if self._power else "M"
+        values = self._sweep.values
+        return {
+            "xaxis": axis("x", curves.view, domain=x[0], showgrid=False),
+            "yaxis": axis(unit, (0, self._top), domain=y[0], showgrid=False),
+            "xaxis2": axis(
+                self._names["parameter"], (values[0], values[-1]), domain=x[1], anchor="y2"
+            ),
+            "yaxis2": axis(M, (0, self._M_top), domain=y[1], anchor="x2"),
+        }
+
+
+def _beside_ends(sweep: Sweep, curves: Curves) -> Floats:
+    """Points around where the middle g starts and stops, so that its jumps are upright."""
+    lo, hi = curves.view
+    ends = np.array(sweep.proposals[len(sweep.proposals) // 2].support)
+    near: Floats = np.add.outer(ends, np.array([-1e-5, 0, 1e-5]) * (hi - lo)).ravel()
+    return np.clip(near, lo, hi)

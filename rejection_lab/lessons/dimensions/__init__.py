@@ -1,0 +1,1 @@
+"""The parts of the page on two dimensions and on many."""

@@ -1,0 +1,161 @@
+"""The slider on the dimension: rejection fails while a Metropolis chain beside it carries on."""
+
+import math
+
+import streamlit as st
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_figure, show_frames
+from rejection_lab.component import encode
+from rejection_lab.controls import choice, show_link, show_text
+from rejection_lab.figures.curse import rate_changes, rate_figure, walk_figure
+from rejection_lab.figures.style import Frame
+from rejection_lab.i18n import Translator
+from rejection_lab.lessons.following import fill, picture_and_words
+from rejection_lab.visit import Visit
+from sampler.magnitude import format_log
+from sampler.methods.dimension import (
+    BallInCube,
+    Scene,
+    Tally,
+    WiderNormal,
+    log_seconds,
+    simulate,
+    walk,
+)
+
+SCENES: dict[str, Scene] = {
+    "ball": BallInCube(),
+    "normal": WiderNormal(1.01),
+    "wide": WiderNormal(1.1),
+}
+TRIALS = 200_000
+_DIMENSIONS = (*range(1, 17), 18, 20, 25, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000)
+_YEAR = 365.25 * 86_400
+_UNITS = (
+    ("universe", 13.8e9 * _YEAR),
+    ("years", _YEAR),
+    ("days", 86_400),
+    ("hours", 3600),
+    ("minutes", 60),
+    ("seconds", 1),
+    ("ms", 1e-3),
+    ("us", 1e-6),
+    ("ns", 1e-9),
+)
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_ROWS = ("theory", "simulated", "trials", "time")
+
+
+def show_curse(visit: Visit, seed: int) -> None:
+    t = visit.t
+    options = {name: t(f"dimensions.scene.{name}") for name in SCENES}
+    with st.container(key="scene-picker"):
+        name = choice(visit, "scene", t("dimensions.scene.label"), options, "pills")
+    picture, beside = picture_and_words("curse")
+    with picture:
+        plot, frames = _rates(name, seed, t)
+        frame = show_frames(
+            visit,
+            "d",
+            t("dimensions.d"),
+            plot,
+            frames,
+            t("dimensions.rate_description"),
+            20,
+            playable=True,
+        )
+        rows = (
+            f'<tr><th scope="row">{t(f"dimensions.facts.{row}")}</th>'
+            f"<td>{fill(frame, row)}</td></tr>"
+            for row in _ROWS
+        )
+        st.html(
+            f'<table class="rl-results rl-curse" data-testid="curse-facts">{"".join(rows)}</table>'
+        )
+    dimension = int(frame["value"])
+    with beside:
+        with st.spinner(t("dimensions.walking")):
+            trace, sentence = _chain(name, dimension, seed, t)
+        show_figure("chain", trace, t("dimensions.chain_description"), 22)
+        show_text(sentence, "good")
+        show_link(visit, t("dimensions.open_in_lab"), "lab", _in_one_dimension(name, dimension))
+
+
+def worked_figures() -> dict[str, str]:
+    """The numbers that the prose quotes."""
+    ball, normal = SCENES["ball"], SCENES["normal"]
+    return {
+        **{f"ball{d}": _number(ball.log_rate(d), 3) for d in (2, 3, 10, 20)},
+        "normal_M": _number(-normal.log_rate(1000), 5),
+        "trials": f"{TRIALS:,}",
+        "limit": _number(math.log(Tally(1, TRIALS, 0).upper_limit), 2),
+    }
+
+
+def _in_one_dimension(name: str, dimension: int) -> dict[str, str]:
+    """One coordinate of the target, under one coordinate of the proposal."""
+    if isinstance(scene := SCENES[name], WiderNormal):
+        g = f"normal(0,{scene.sigma})"
+        return {"f": "exp(-x^2/2)/sqrt(2pi)", "lo": "-inf", "hi": "inf", "g": g}
+    return {"f": f"(1-x^2)^({dimension - 1}/2)", "lo": "-1", "hi": "1", "g": "uniform(-1,1)"}
+
+
+@shared
+def _rates(name: str, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
+    scene = SCENES[name]
+    tallies, frames = simulate(scene, _DIMENSIONS, TRIALS, seed), []
+    for tally in tallies:
+        d, log_rate = tally.dimension, scene.log_rate(tally.dimension)
+        counts = {"accepted": f"{tally.accepted:,}", "trials": f"{TRIALS:,}"}
+        shown = _number(math.log(tally.rate or tally.upper_limit), 3)
+        fills = {
+            "theory": _number(log_rate, 3),
+            "simulated": t(
+                f"dimensions.{'some' if tally.accepted else 'none'}", rate=shown, **counts
+            ),
+            "trials": _number(-log_rate, 3),
+            "time": _duration(log_seconds(-log_rate, d), t),
+        }
+        changes = rate_changes(scene, d, t("dimensions.plot.rate"))
+        frames.append(
+            Frame(
+                value=d,
+                text=str(d),
+                fills=fills,
+                traces=changes["traces"],
+                layout=changes["layout"],
+            )
+        )
+    names = {
+        key: t(f"dimensions.plot.{key}") for key in ("theory", "simulated", "none", "dimension")
+    }
+    return encode(rate_figure(scene, tallies, names)), frames
+
+
+@shared
+def _chain(name: str, dimension: int, seed: int, t: Translator) -> tuple[bytes, str]:
+    scene = SCENES[name]
+    chain = walk(scene, dimension, seed)
+    names = {key: t(f"dimensions.plot.{key}", d=dimension) for key in ("chain", "band", "step")}
+    log_steps = math.log(chain.steps_a_draw)
+    sentence = t(
+        "dimensions.chain",
+        d=dimension,
+        rate=f"{chain.rate:.0%}",
+        steps=_number(log_steps, 1),
+        time=_duration(log_seconds(log_steps, dimension), t, 1),
+    )
+    return encode(walk_figure(chain, scene.spread(dimension), names)), sentence
+
+
+def _number(log_value: float, digits: int) -> str:
+    mantissa, _, power = format_log(log_value, digits).partition("e")
+    if power:
+        return f"{mantissa} × 10{power.translate(_SUPERSCRIPTS)}"
+    return f"{int(mantissa):,}" if mantissa.isdigit() else mantissa
+
+
+def _duration(log_time: float, t: Translator, digits: int = 2) -> str:
+    unit, seconds = next((one for one in _UNITS if log_time >= math.log(one[1])), _UNITS[-1])
+    return t(f"dimensions.time.{unit}", count=_number(log_time - math.log(seconds), digits))

@@ -1,0 +1,110 @@
+"""The opening scene: trials in the plane, as many as the slider says, and the verdict on them."""
+
+import math
+
+import streamlit as st
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_figure, show_frames
+from rejection_lab.component import encode
+from rejection_lab.controls import show_text
+from rejection_lab.figures.plane import MOST_POINTS, PlanePlot
+from rejection_lab.figures.style import Frame
+from rejection_lab.i18n import Translator
+from rejection_lab.lessons.dimensions.picker import Plane, pick_plane, solve_plane
+from rejection_lab.lessons.following import picture_and_words
+from rejection_lab.visit import Visit
+from sampler import Problem2D, Run
+from sampler.diagnostics import estimate_area
+from sampler.magnitude import format_log
+
+_STOPS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
+_HEIGHT = 32
+
+
+def show_plane(visit: Visit, seed: int) -> None:
+    t = visit.t
+    picture, words = picture_and_words("plane")
+    with words:
+        plane = pick_plane(visit)
+        problem = solve_plane(plane)
+        show_text(
+            describe_plane(problem, t), "good" if problem.bound.verdict == "ok" else "warning"
+        )
+    with picture:
+        with st.spinner(t("dimensions.working")):
+            plot, frames = _scene(plane, seed, t)
+        description = t("dimensions.plane_description")
+        if frames:
+            show_frames(
+                visit,
+                "n",
+                t("dimensions.trials"),
+                plot,
+                frames,
+                description,
+                _HEIGHT,
+                playable=True,
+            )
+        else:
+            show_figure("contours", plot, description, _HEIGHT)
+
+
+def describe_plane(problem: Problem2D, t: Translator) -> str:
+    bound = problem.bound
+    x, y = (f"{value:.4g}".replace("inf", "∞") for value in bound.where or (0, 0))
+    where = f"({x}, {y})".replace("(-", "(−").replace(" -", " −")
+    if bound.verdict == "unknown" or bound.cause == "zero":
+        return t(f"verdict.{bound.verdict}.{bound.cause}")
+    if bound.log_M is None:
+        return t(f"dimensions.verdict.{bound.verdict}.{bound.cause or 'part'}", where=where)
+    rate = ""
+    if problem.log_Z is not None:
+        log_rate = min(problem.log_Z - bound.log_M, 0)
+        rate = t(
+            "dimensions.verdict.rate", rate=format_log(log_rate, 4), Z=format_log(problem.log_Z, 6)
+        )
+    return t(f"verdict.ok.{'proved' if bound.proved else 'estimated'}", M=bound.M_text, place=rate)
+
+
+@shared
+def _plot(plane: Plane, t: Translator) -> PlanePlot:
+    names = {name: t(f"dimensions.plot.{name}") for name in ("f", "accepted", "rejected")}
+    return PlanePlot(solve_plane(plane), names)
+
+
+@shared
+def _scene(plane: Plane, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
+    problem, plot = solve_plane(plane), _plot(plane, t)
+    if problem.bound.log_M is None:
+        return encode(plot.figure([])), []
+    stops = [stop for stop in _STOPS if stop <= problem.most_trials]
+    run, frames = problem.run(stops[-1], seed), []
+    for stop in stops:
+        # Past MOST_POINTS the points stay as the figure has them, and only the histograms change.
+        traces = list(enumerate(plot.trials(run, stop)))[2 * (stop >= MOST_POINTS) :]
+        changes = {str(index): trace for index, trace in traces}
+        frames.append(
+            Frame(
+                value=stop,
+                text=f"{stop:,}",
+                caption=_caption(problem, run, stop, t),
+                traces=changes,
+            )
+        )
+    return encode(plot.figure(plot.trials(run, stops[-1]))), frames
+
+
+def _caption(problem: Problem2D, run: Run, shown: int, t: Translator) -> str:
+    accepted = int(run.accepted[:shown].sum())
+    area = estimate_area(problem, run, shown)  # type: ignore[arg-type]
+    is_pi = problem.log_Z is not None and abs(problem.log_Z - math.log(math.pi)) < 1e-6
+    return t(
+        f"dimensions.caption.{'none' if not accepted else 'pi' if is_pi else 'volume'}",
+        accepted=f"{accepted:,}",
+        trials=f"{shown:,}",
+        M=format_log(run.log_M, 5),
+        estimate=format_log(area.log_Z, 5),
+        lo=format_log(area.log_lo, 4),
+        hi=format_log(area.log_hi, 4),
+    )

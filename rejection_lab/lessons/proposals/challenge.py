@@ -1,0 +1,84 @@
+"""The challenge: tune g by hand, and see how close that comes to the best of its family."""
+
+import math
+from fractions import Fraction
+from functools import partial
+
+import streamlit as st
+
+from rejection_lab.controls import Changes, bind, choice, link_button, show_error, show_text
+from rejection_lab.lab.labels import parameter_label
+from rejection_lab.lab.pair import read_pair
+from rejection_lab.lab.verdict import describe
+from rejection_lab.lessons.following import picture_and_words
+from rejection_lab.lessons.proposals.contest import show_cloud
+from rejection_lab.lessons.proposals.picker import read_g
+from rejection_lab.lessons.proposals.study import EXAMPLES, Study, percent
+from rejection_lab.visit import Visit
+from sampler import InputError
+from sampler.methods.tuning import round_step, with_value
+from sampler.proposal import Distribution
+
+_ROUNDS = {"half_normal": "exponential(2.5)", "bumps": "normal(-2,4)", "beta": "cauchy(0.7,0.5)"}
+# The least share of the best rate that earns each remark.
+_REMARKS = (("perfect", 0.995), ("close", 0.9), ("warm", 0.6), ("cold", 0))
+
+
+def show_challenge(visit: Visit, own: Study) -> None:
+    t = visit.t
+    options = {name: t(f"proposals.challenge.round.{name}") for name in (*_ROUNDS, "own")}
+    fresh = {"try": None, "reveal": None}
+    name = choice(visit, "round", t("proposals.challenge.pick"), options, "pills", fresh)
+    study, start = own, own.first_try
+    if name in _ROUNDS:
+        study = Study(read_pair({**EXAMPLES[name].link_values(), "g": ""}))
+        start = study.read(_ROUNDS[name])
+    g = read_g(visit, study, "try", start)
+    start = start if g.family is start.family else study.fitted(g.family.name)
+    picture, words = picture_and_words("challenge")
+    with picture:
+        show_cloud(visit, study, "challenge", g)
+    with words:
+        try:
+            study.read(visit.link["try"])
+        except InputError as error:
+            show_error(visit, "try", error)
+        for place in range(len(g.values)):
+            _slider(visit, study, start, g, place)
+        _score(visit, study, g)
+
+
+def _slider(visit: Visit, study: Study, start: Distribution, g: Distribution, place: int) -> None:
+    parameter, value = g.family.parameters[place], g.values[place]
+    best = study.best(g.family.name).proposal
+    ends = [*study.tuner.range_of(best, place), start.values[place], value]
+    step = round_step(parameter, (max(ends) - min(ends)) / 3)
+    lo, hi = math.floor(min(ends) / step) * step, math.ceil(max(ends) / step) * step
+    lo = lo if parameter.domain in ("real", "integer") else min(max(lo, step), Fraction(value))
+    binding = bind(visit, f"try-{g.family.name}-{place}", value, partial(_moved, g, place))
+    label = parameter_label(visit.t, parameter)
+    st.slider(label, float(lo), float(hi), step=float(step), format="%g", **binding)
+
+
+def _moved(g: Distribution, place: int, value: float) -> Changes:
+    return {"try": (with_value(g, place, Fraction(f"{value:.12g}")) or g).text}
+
+
+def _score(visit: Visit, study: Study, g: Distribution) -> None:
+    t, own, best = visit.t, study.judge(g), study.best(g.family.name)
+    if own.log_rate is None or best.log_rate is None:
+        show_text(describe(study.problem(g), t), "warning")
+    else:
+        share = math.exp(min(own.log_rate - best.log_rate, 0))
+        remark = next(name for name, least in _REMARKS if share >= least)
+        score = t("proposals.challenge.score", score=math.floor(100 * share + 0.5))
+        style = f'style="--share: {share:.1%}" data-testid="challenge-score"'
+        st.html(f'<span class="rl-meter rl-score" {style}>{score}</span>')
+        show_text(t(f"proposals.challenge.{remark}", rate=percent(own.log_rate)))
+    if best.log_rate is None:
+        return
+    if visit.option("reveal", ("0", "1"), "0") == "1":
+        facts = {"g": best.proposal.text, "rate": percent(best.log_rate)}
+        show_text(t("proposals.challenge.answer", **facts), "good")
+    else:
+        link_button(visit, "reveal", t("proposals.challenge.reveal"), {"reveal": "1"})

@@ -1,0 +1,116 @@
+"""Proposals against each other: two side by side, and the best of every family in order."""
+
+import math
+from html import escape
+
+import streamlit as st
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_figure
+from rejection_lab.component import encode
+from rejection_lab.controls import link_button, show_link
+from rejection_lab.figures.cloud import cloud_figure, cloud_top
+from rejection_lab.figures.curves import Curves
+from rejection_lab.i18n import Translator
+from rejection_lab.lab.labels import family_label
+from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
+from rejection_lab.lessons.proposals.study import Study, percent
+from rejection_lab.lessons.proposals.valley import choose_g
+from rejection_lab.player.payload import curves
+from rejection_lab.visit import Visit
+from sampler.magnitude import format_log
+from sampler.methods.tuning import Tuned, ranked
+from sampler.proposal import Distribution
+
+_TRIALS, _SEED = 600, 4
+# Where no M is valid, the picture shows one that wastes half of the trials and still fails.
+_LOG_STAND_IN = math.log(2)
+
+
+def show_pair(visit: Visit, study: Study, g: Distribution) -> None:
+    t = visit.t
+    rivals = ("geometric", "poisson") if g.discrete else ("cauchy", "laplace")
+    rival = read_g(visit, study, "g2", study.fitted(rivals[g.family.name == rivals[0]]))
+    top = max(cloud_top(*_drawn(study, one)) for one in (g, rival))
+    sides = (("left", "g", g, choose_g), ("right", "g2", rival, lambda text: {"g2": text}))
+    for column, (name, key, one, choose) in zip(st.columns(2), sides, strict=True):
+        with column:
+            pick_g(visit, study, name, key, one, choose)
+            show_cloud(visit, study, name, one, top)
+            show_verdict(visit, study, one)
+            show_link(visit, t("shell.open_in_lab"), "lab", study.under(one).link_values())
+
+
+def show_cloud(
+    visit: Visit, study: Study, name: str, g: Distribution, top: float | None = None
+) -> None:
+    show_figure(
+        name, _cloud(study, g.text, top, visit.t), visit.t("proposals.cloud_description"), 16
+    )
+
+
+def _drawn(study: Study, g: Distribution) -> tuple[Curves, float]:
+    log_M = study.problem(g).bound.log_M
+    return curves(study.under(g)), study.tuner.log_Z + _LOG_STAND_IN if log_M is None else log_M
+
+
+@shared
+def _cloud(study: Study, text: str, top: float | None, t: Translator) -> bytes:
+    g = study.read(text)
+    problem, (shapes, log_M) = study.problem(g), _drawn(study, g)
+    run = problem.run(_TRIALS, _SEED, format_log(log_M, 12))
+    names = {
+        name: t(f"proposals.plot.{name}") for name in ("f", "envelope", "accepted", "rejected")
+    }
+    if problem.bound.log_M is None:
+        names["envelope"] = t("proposals.plot.stand_in", M=format_log(log_M, 3))
+    return encode(cloud_figure(shapes, run, names, discrete=g.discrete, top=top))
+
+
+def show_ranking(visit: Visit, study: Study) -> None:
+    t = visit.t
+    if visit.option("rank", ("0", "1"), "0") == "0":
+        link_button(visit, "rank", t("proposals.rank"), {"rank": "1"}, type="primary")
+        return
+    families, results, place = study.tuner.families, [], st.empty()
+    for done, family in enumerate(families):
+        if visit.memory.get("ranked") != study:
+            text = t("proposals.ranking", family=family_label(t, family.name))
+            place.progress(done / len(families), text)
+        results.append(study.best(family.name))
+    visit.memory["ranked"] = study
+    heads = "".join(
+        f"<th>{t(f'proposals.table.{name}')}</th>" for name in ("family", "g", "M", "rate")
+    )
+    works = [one for one in ranked(results) if one.log_rate is not None]
+    rows = "".join(_row(visit, one) for one in works)
+    table = f"<table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>" if works else ""
+    place.html(
+        f'<div class="rl-ranking" data-testid="ranking">{table}{_failures(t, results)}</div>'
+    )
+
+
+def _row(visit: Visit, one: Tuned) -> str:
+    assert one.log_rate is not None and one.bound.log_M is not None
+    link = {**visit.link.spelled_out(), "g": one.proposal.text, "at": ""}
+    address = escape(visit.address("proposals", link))
+    name = escape(one.proposal.text).replace("(", "<wbr>(", 1)
+    return (
+        f'<tr><th scope="row">{family_label(visit.t, one.proposal.family.name)}</th>'
+        f'<td><a class="rl-go" href="{address}">{name}</a></td>'
+        f"<td>{format_log(one.bound.log_M, 4)}</td>"
+        f'<td><span class="rl-meter" style="--share: {math.exp(one.log_rate):.1%}">'
+        f"{percent(one.log_rate)}</span></td></tr>"
+    )
+
+
+def _failures(t: Translator, results: list[Tuned]) -> str:
+    """The families that never work, gathered by the reason."""
+    lines = []
+    for verdict in ("no_finite_M", "support_not_covered", "unknown"):
+        failed = [one.proposal.family.name for one in results if one.bound.verdict == verdict]
+        if names := t("proposals.comma").join(family_label(t, name) for name in failed):
+            lines.append(
+                f'<p class="rl-note">{t(f"proposals.failed.{verdict}", families=names)}</p>'
+            )
+    return "".join(lines)

@@ -1,0 +1,88 @@
+"""The opening scene: a slider on one parameter of g, with the envelope and M following it."""
+
+import math
+
+import streamlit as st
+
+from rejection_lab.cache import shared
+from rejection_lab.chart import show_frames
+from rejection_lab.component import encode
+from rejection_lab.controls import Changes, bind
+from rejection_lab.figures.style import Frame
+from rejection_lab.figures.sweep import SweepPlot
+from rejection_lab.i18n import Translator
+from rejection_lab.lab.labels import parameter_label
+from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
+from rejection_lab.lessons.proposals.study import Study, percent
+from rejection_lab.player.payload import curves
+from rejection_lab.visit import Visit
+from sampler.formula import to_text
+from sampler.magnitude import format_log
+from sampler.methods.tuning import Sweep
+from sampler.proposal import Distribution
+
+
+def choose_g(text: str) -> Changes:
+    """The slider goes to where the new g is."""
+    return {"g": text, "at": None}
+
+
+def show_valley(visit: Visit, study: Study) -> Distribution:
+    """Returns the g that the slider stands at."""
+    t, link = visit.t, visit.link
+    base = read_g(visit, study, "g", study.first_try)
+    place = _varied(visit, base)
+    sweep = _sweep(study, base.text, place)
+    # A link with no position, or a bad one, means the value that g itself has.
+    link.defaults["at"] = repr(base.values[place])
+    plot, frames = _scene(study, base.text, place, t)
+    label = f"{parameter_label(t, base.family.parameters[place])} ="
+    frame = show_frames(visit, "at", label, plot, frames, t("proposals.valley_description"), 19)
+    g = sweep.proposals[frames.index(frame)]
+
+    pick_g(visit, study, "tuned", "g", g, choose_g)
+    if len(parameters := {p.name: parameter_label(t, p) for p in g.family.parameters}) > 1:
+        shown = g.family.parameters[place].name
+        binding = bind(
+            visit, f"vary-{g.family.name}", shown, lambda name: {**choose_g(g.text), "vary": name}
+        )
+        st.pills(
+            t("proposals.vary"),
+            list(parameters),
+            format_func=parameters.__getitem__,
+            required=True,
+            **binding,
+        )
+    show_verdict(visit, study, g)
+    return g
+
+
+def _varied(visit: Visit, g: Distribution) -> int:
+    """The parameter named in the link, if this family has it; else the one that sets its tails."""
+    parameters = g.family.parameters
+    named = [place for place, one in enumerate(parameters) if one.name == visit.link["vary"]]
+    sizes = [place for place, one in enumerate(parameters) if one.domain != "real"]
+    return [*named, *sizes, 1][0]
+
+
+@shared
+def _sweep(study: Study, g: str, place: int) -> Sweep:
+    return study.tuner.sweep(study.read(g), place)
+
+
+@shared
+def _scene(study: Study, g: str, place: int, t: Translator) -> tuple[bytes, list[Frame]]:
+    base, sweep = study.read(g), _sweep(study, g, place)
+    log_Z = study.tuner.log_Z
+    names = {name: t(f"proposals.plot.{name}") for name in ("f", "g", "envelope", "no_M", "floor")}
+    names["parameter"] = parameter_label(t, base.family.parameters[place])
+    plot = SweepPlot(curves(study.under(base)), sweep, log_Z, names, base.discrete)
+    figure, frames = encode(plot.base()), []
+    for index, (proposal, log_M) in enumerate(zip(sweep.proposals, sweep.log_M, strict=True)):
+        caption = t("proposals.caption.no_M")
+        if math.isfinite(log_M):
+            facts = {"M": format_log(log_M, 3), "trials": format_log(log_M - log_Z, 3)}
+            caption = t("proposals.caption.valid", rate=percent(log_Z - log_M), **facts)
+        value, text = proposal.values[place], to_text(proposal.arguments[place])
+        frames.append(Frame(value=value, text=text, caption=caption, traces=plot.changes(index)))
+    return figure, frames

@@ -96,7 +96,7 @@ def tail_of(law: Law, *, discrete: bool) -> Quantity | None:
 def largest_budget(target: Target) -> float:
     """The most evaluations a run that keep a comparison to a few seconds."""
     # A chain calls f once a step, and each call has a price of its own for every operation.
-    return _MOST_NANOSECONDS / (3 * RUNS * target.cost + 1000 * target.log_program.steps)
+    return _MOST_NANOSECONDS / (3 * RUNS * target.cost + 2000 * target.log_program.steps)
 
 
 def compare(

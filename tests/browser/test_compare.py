@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.lab_page import enter, expect_address, expect_value, pick
+from tests.harness import settle
 
 
 def test_each_method_has_a_picture_that_steps_and_keeps_its_place(visit):
@@ -22,6 +23,9 @@ def test_each_method_has_a_picture_that_steps_and_keeps_its_place(visit):
 def test_the_race_follows_the_target_and_the_budget(visit):
     page = visit("compare?method=all")
     expect(page.get_by_text("estimates the mean, which is 0.5,")).to_be_visible()
+    # A menu closes when the page scrolls, so scroll before opening it.
+    page.get_by_role("link", name="Open in the Lab").scroll_into_view_if_needed()
+    settle(page)
     pick(page, "Example", "Cauchy, which has no mean")
     expect(page.get_by_text("Each method estimates P(X > 3.1)")).to_be_visible()
     page.get_by_text("300", exact=True).first.click()

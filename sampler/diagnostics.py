@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 from scipy import special
@@ -13,6 +13,7 @@ from sampler.law import Law, curve_grid
 from sampler.problem import Problem
 from sampler.rejection import Run, log_ratio
 from sampler.target import Target
+from sampler.verdict import Bound
 
 FitState = Literal["fits", "doubtful", "misfit", "too_few", "no_law"]
 
@@ -82,6 +83,15 @@ class AreaEstimate:
     valid: bool
 
 
+class _Bounded(Protocol):
+    """A problem in any number of dimensions."""
+
+    @property
+    def log_Z(self) -> float | None: ...
+    @property
+    def bound(self) -> Bound: ...
+
+
 def ratio_curve(problem: Problem, lo: float, hi: float) -> RatioCurve:
     """From lo to hi, through the place where the ratio is largest if that lies between."""
     target, where = problem.target, problem.bound.where
@@ -96,13 +106,15 @@ def qq_points(problem: Problem, run: Run, shown: int | None = None) -> Quantiles
     draws = np.sort(_draws(run, shown)).astype(float)
     places = np.linspace(0, len(draws) - 1, min(len(draws), _QQ_POINTS)).round().astype(int)
     chances, law = (places + 0.5) / max(len(draws), 1), problem.target.law
-    return Quantiles(chances, draws[places] if len(draws) else None, law and law.quantile(chances))
+    return Quantiles(
+        chances, draws[places] if len(draws) else None, law.quantile(chances) if law else None
+    )
 
 
 def quantiles(problem: Problem, run: Run, shown: int | None = None) -> Quantiles:
     draws, law, chances = _draws(run, shown), problem.target.law, np.array(QUANTILES)
     observed = np.quantile(draws, chances, method="inverted_cdf") if len(draws) else None
-    return Quantiles(chances, observed, law and law.quantile(chances))
+    return Quantiles(chances, observed, law.quantile(chances) if law else None)
 
 
 def waits(problem: Problem, run: Run, shown: int | None = None) -> Waits:
@@ -122,12 +134,12 @@ def waits(problem: Problem, run: Run, shown: int | None = None) -> Waits:
 
 
 def estimate_area(
-    problem: Problem, run: Run, shown: int | None = None, level: float = 0.95
+    problem: _Bounded, run: Run, shown: int | None = None, level: float = 0.95
 ) -> AreaEstimate:
     accepted = run.accepted[:shown]
     hits, misses, tail = int(accepted.sum()), int((~accepted).sum()), (1 - level) / 2
-    lo = special.betaincinv(hits, misses + 1, tail) if hits else 0.0
-    hi = special.betaincinv(hits + 1, misses, 1 - tail) if misses else 1.0
+    lo = float(special.betaincinv(hits, misses + 1, tail)) if hits else 0.0
+    hi = float(special.betaincinv(hits + 1, misses, 1 - tail)) if misses else 1.0
     with np.errstate(divide="ignore"):
         log_Z, log_lo, log_hi = (
             np.log([hits / max(len(accepted), 1), lo, hi]) + run.log_M
@@ -146,7 +158,9 @@ def goodness_of_fit(target: Target, draws: Draws) -> Fit:
     if not target.law:
         return Fit("no_law", test, len(draws))
     examine = _chi_square if target.discrete else _kolmogorov_smirnov
-    result = examine(target.law, np.sort(draws)) if len(draws) >= FEWEST_DRAWS else None
+    result = (
+        examine(target.law, np.sort(draws).astype(float)) if len(draws) >= FEWEST_DRAWS else None
+    )
     if result is None:
         return Fit("too_few", test, len(draws))
     state: FitState = "fits" if result[1] >= DOUBTFUL_P else "doubtful"
@@ -157,7 +171,7 @@ def _draws(run: Run, shown: int | None) -> Draws:
     return run.x[:shown][run.accepted[:shown]]
 
 
-def _kolmogorov_smirnov(law: Law, draws: Draws) -> tuple[float, float, int | None] | None:
+def _kolmogorov_smirnov(law: Law, draws: Floats) -> tuple[float, float, int | None] | None:
     count = len(draws)
     # Near a pole many draws round to one float, which then stands for all that rounds to it.
     above = law.cdf(np.nextafter(draws, np.inf))
@@ -171,7 +185,7 @@ def _kolmogorov_smirnov(law: Law, draws: Draws) -> tuple[float, float, int | Non
     return distance, float(special.kolmogorov((root + 0.12 + 0.11 / root) * distance)), None
 
 
-def _chi_square(law: Law, draws: Draws) -> tuple[float, float, int | None] | None:
+def _chi_square(law: Law, draws: Floats) -> tuple[float, float, int | None] | None:
     count = len(draws)
     if law.variance == 0:
         return 0.0, float(draws[0] == draws[-1] == law.mean), 0

@@ -94,7 +94,7 @@ class Portrait:
             [len(f"{float(value):e}".split("e")[0].strip("0")) for value in search.values]
         )
         row, column = np.unravel_index((log_Ms + 0.02 * digits).argmin(), log_Ms.shape)
-        chosen = {X: search.locations[row], Y: as_node(search.values[column])}
+        chosen: dict[Node, Node] = {X: search.locations[row], Y: as_node(search.values[column])}
         try:
             proposal = Distribution(family, [chosen.get(part, part) for part in search.template])
         except InputError:

@@ -1,7 +1,7 @@
 """Tree to NumPy: plain values, and signed logarithms for values beyond float range."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import cache, reduce
 from typing import Any, NamedTuple
@@ -70,6 +70,16 @@ class _Operation(NamedTuple):
             return self.mend(self.plain(*values), *operands)
 
 
+def _unmended(plain: Floats, *_: Wide) -> Wide:
+    return Wide(plain)
+
+
+def _add_logs(a: Floats, b: Floats) -> Floats:
+    """As np.logaddexp, but faster and with no underflow."""
+    return np.asarray(np.maximum(a, b) + np.log1p(np.exp(np.fmax(-np.abs(a - b), -300.0))))
+
+
+_ADD_LOGS = _Operation(_add_logs, _unmended, 16)
 _ADD = _Operation(np.add, wide.add)
 _SUBTRACT = _Operation(np.subtract, wide.subtract)
 _MULTIPLY = _Operation(np.multiply, wide.multiply)
@@ -157,13 +167,16 @@ class Program:
                     else:
                         total = self._step(_ADD, total, self._compile(term))
                 return total
+            case Call("log", (Add(terms),)) if all(map(_is_exp, terms)):
+                return self._fold(_ADD_LOGS, (self._compile(term.children[0]) for term in terms))
             case Where() if stairs := _staircase(node):
                 return self._step(stairs, 0)
             case Pow(Const("e"), exponent):
                 return self._step(_function("exp"), self._compile(exponent))
             case Pow(base, Num(value)) if value in (2, 3, 4):
                 return self._fold(_MULTIPLY, [self._compile(base)] * int(value))
-        inputs = [self._compile(child) for child in node.children]
+        # Taken one at a time, a long product holds one factor in memory and not all of them.
+        inputs = map(self._compile, node.children)
         match node:
             case Mul():
                 return self._fold(_MULTIPLY, inputs)
@@ -176,7 +189,7 @@ class Program:
         operation = {Neg: _NEGATE, Div: _DIVIDE, Pow: _POWER, Where: _WHERE}[type(node)]
         return self._step(operation, *inputs)
 
-    def _fold(self, operation: _Operation, inputs: list[int]) -> int:
+    def _fold(self, operation: _Operation, inputs: Iterable[int]) -> int:
         return reduce(lambda left, right: self._step(operation, left, right), inputs)
 
     def _constant(self, key: Hashable, value: Wide | None) -> int:
@@ -220,7 +233,9 @@ def _spread(values: Floats, x: ArrayLike, y: ArrayLike) -> Floats:
 
 
 def _shakes(count: int) -> Floats:
-    return 1 + _SHAKE * np.random.default_rng(0).choice(np.array([-1, -0.5, 0.5, 1]), count)
+    return np.asarray(
+        1 + _SHAKE * np.random.default_rng(0).choice(np.array([-1, -0.5, 0.5, 1]), count)
+    )
 
 
 def _shaken(result: Wide, shakes: Floats) -> Wide:
@@ -259,8 +274,8 @@ def _staircase(node: Where) -> _Operation | None:
     return _Operation(lambda x: heights[np.searchsorted(cuts, x, "right")], _unmended, 60)
 
 
-def _unmended(plain: Floats, *_: Wide) -> Wide:
-    return Wide(plain)
+def _is_exp(node: Node) -> bool:
+    return isinstance(node, Call) and node.name == "exp"
 
 
 @cache

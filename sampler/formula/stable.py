@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from fractions import Fraction
+from itertools import chain
 from typing import TypeAlias
 
 from sampler.formula.functions import FUNCTIONS
@@ -97,6 +98,8 @@ class _Collected:
                 self.add_log(base, times * power, False)
             case Pow(base, exponent):
                 self._terms[exponent * _logarithm(base, self._support)] += times
+            case Add(terms) if (exponents := _exponents(terms)) is not None:
+                self._terms[call("log", Add(tuple(call("exp", u) for u in exponents)))] += times
             case Where():
                 self._terms[_logarithm(node, self._support)] += times
             case _:
@@ -138,6 +141,33 @@ def _log(base: Node, times: Fraction) -> Node:
     if abs(times) > 1000 and (excess := _excess(base)):
         return Where(call("sign", base) + 1, call("log1p", excess), call("log", call("abs", base)))
     return call("log", call("abs", base))
+
+
+def _exponents(terms: tuple[Node, ...]) -> list[Node] | None:
+    """u₁, u₂, … if the terms are plainly exp(u₁), exp(u₂), …, as those of many mixtures are."""
+
+    def logs(node: Node) -> list[Node] | None:
+        if isinstance(node, Call) and node.name == "exp":
+            return [node.args[0]]
+        if _is_positive_constant(node):
+            return [call("log", node)]
+        if not isinstance(node, Mul | Div):
+            return None
+        parts = [part for child in node.children if (part := logs(child))]
+        if len(parts) < len(node.children):
+            return None
+        return [*parts[0], *map(Neg, parts[1])] if isinstance(node, Div) else [*chain(*parts)]
+
+    found = [part for term in terms if (part := logs(term))]
+    # Constants go first, where they are folded into one.
+    sums: list[Node] = [Add(tuple(sorted(part, key=is_constant, reverse=True))) for part in found]
+    return sums if len(sums) == len(terms) else None
+
+
+def _is_positive_constant(node: Node) -> bool:
+    if isinstance(node, Mul | Div) or (isinstance(node, Call) and node.name == "sqrt"):
+        return all(map(_is_positive_constant, node.children))
+    return isinstance(node, Const) or (_rational(node) or 0) > 0
 
 
 def _excess(node: Node) -> Node | None:

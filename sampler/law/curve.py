@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sampler.arrays import Floats
+from sampler.formula.wide import Wide
 from sampler.law import cells as rule
 from sampler.law.cells import Mode
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 _EVEN, _BENDS, _EXTREMES, _BREAKS = 321, 300, 200, 100
 _MOST_STEMS = 1000
 _MOST_CELLS = 400
+# Rounding that moves ln f by this much would show as a false spike.
+_ROUGH = 1e-3
 # Shares of the range: how near to go to a jump, and to a pole.
 _JUMP, _POLE = 1e-9, 1e-5
 
@@ -53,7 +56,12 @@ def _curve(target: Target, lo: float, hi: float) -> Floats:
     x = np.unique(within(np.concatenate([even, fixed, near, _seen(target, lo, hi)])))
     for pole in within(target.poles):
         x = x[np.abs(x - pole) > _POLE * length / 2]
+    # The value exactly at a jump belongs to neither side of the line.
+    x = np.setdiff1d(x, breaks[(breaks > lo) & (breaks < hi)])
     sign, size = target.signed_log(x)
+    if not target.formal_flaw:
+        plain, shaken = (target.log_program.run(Wide(x), shaken=s).value for s in (False, True))
+        size[(size == plain) & (plain != shaken) & ~(np.abs(plain - shaken) < _ROUGH)] = np.inf
     x, sign, size = (values[size != np.inf] for values in (x, sign, size))
     if len(x) < 3:
         return even[::8]

@@ -185,7 +185,7 @@ class _Refinement:
         return True
 
     def _unseen(self, averaged: Cells) -> Bools:
-        """Whether the samples of a cycle disagree so much that they may have missed its tooth."""
+        """Whether the samples of a cycle disagree so much that they may miss its tooth."""
         return np.asarray(self.combed & (averaged["noise"][:, 0] >= averaged["integral"][:, 0] - 3))
 
     def _make_precise(self, chosen: Bools) -> bool:
@@ -243,7 +243,7 @@ class _Refinement:
         roof, most = spikes.hidden(self.target, cells[rows])
         worry = tally.share(cells[rows], most)
         crowd, stays = spikes.pursued(cells[rows], roof, worry)
-        # Over several cycles the nodes can miss every crest, so there the bound stands as the error.
+        # Over several cycles the nodes can miss every crest, so the bound stands as the error.
         wavy = (worry > spikes.WORTH) & (crowd == 0) & self.combed
         wavy[wavy] = self.integrand.cycles(cells[rows[wavy]])[1] > 1
         cells["error"][rows[wavy]], worry[wavy] = most[wavy], 0

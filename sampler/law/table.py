@@ -34,6 +34,8 @@ class Table:
         strips[:2] = np.clip(strips[:2], -_LARGEST, _LARGEST)
         self.lo, self.hi, self.mass, self._tilt = strips[:, np.lexsort((strips[1], strips[0]))]
         self.mass /= self.mass.sum()
+        with np.errstate(all="ignore"):
+            self.heights = self.mass / (self.hi - self.lo)
         self._below = np.cumsum(self.mass) - self.mass
 
     def cdf(self, x: Floats) -> Floats:
@@ -48,14 +50,14 @@ class Table:
         with np.errstate(all="ignore"):
             u = np.where(x >= hi, 1.0, np.maximum((x - lo) / (hi - lo), 0.0))
         part = u * (1 + self._tilt[row] * (u - 1))
-        return np.clip(self._below[row] + self.mass[row] * part, 0.0, 1.0)
+        return np.asarray(np.clip(self._below[row] + self.mass[row] * part, 0.0, 1.0))
 
     def _quantile(self, p: Floats) -> Floats:
         row = np.maximum(np.searchsorted(self._below, p) - 1, 0)
         part, tilt = np.clip((p - self._below[row]) / self.mass[row], 0.0, 1.0), self._tilt[row]
         root = np.sqrt(np.maximum((1 - tilt) ** 2 + 4 * tilt * part, 0.0))
         u = np.minimum(2 * part / np.maximum(1 - tilt + root, 1e-300), 1.0)
-        return self.lo[row] + (self.hi[row] - self.lo[row]) * u
+        return np.asarray(self.lo[row] + (self.hi[row] - self.lo[row]) * u)
 
 
 def _blocks(values: Floats) -> list[Floats]:
@@ -65,7 +67,7 @@ def _blocks(values: Floats) -> list[Floats]:
 def _strips(cells: Cells, log_Z: float) -> Floats:
     """Rows of lower edges, upper edges, masses and tilts."""
     values = rule.scaled(cells["log_h"])[0]
-    areas = legendre.legint(values @ rule.TO_LEGENDRE, lbnd=-1, axis=1)
+    areas = legendre.legint(values @ rule.TO_LEGENDRE, lbnd=-1, axis=1).astype(float)
     areas *= (np.exp(cells["integral"][:, 0] - log_Z) / areas.sum(axis=1))[:, None]
     span, inner = rule.width(cells), cells["s0"]
     rows, u0, u1 = np.arange(len(cells)), np.zeros(len(cells)), np.ones(len(cells))

@@ -14,19 +14,8 @@ _FEW_STEMS = 40
 def readable_range(
     table: Table, support: tuple[float, float], discrete: bool, wanted: Floats | None
 ) -> tuple[float, float]:
-    """The bulk and every visible bump. It takes in the `wanted` points; None means a wild tail."""
-    far_lo, lower, median, upper, far_hi = table.quantile(
-        np.array([_TAIL, 0.25, 0.5, 0.75, 1 - _TAIL])
-    )
-    reach = _REACH * (upper - lower)
-    if wanted is None:
-        # With a tail this heavy even the quartiles lie far out: keep to the densest quarter.
-        points = table.quantile(np.linspace(_TAIL, 1 - _TAIL, 21))
-        start = (points[5:] - points[:-5]).argmin()
-        if (near := _WILD_REACH * (points[start + 5] - points[start])) < reach:
-            median, reach = points[start + 2], near
-    shown = [[max(far_lo, median - reach), min(far_hi, median + reach)], _bumps(table)]
-    everything = np.concatenate([*shown, [] if wanted is None else wanted])
+    """The bulk and every visible bump. It takes in the `wanted` points; None means that there is no mean."""
+    everything = _heavy(table) if wanted is None else np.append(_bulk(table, np.inf), wanted)
     lo, hi = float(everything.min()), float(everything.max())
     length = max(hi - lo, 1e-13 * abs(hi), 1e-300)
     first, last = support
@@ -40,10 +29,27 @@ def readable_range(
     return (lo, hi) if lo < hi else (lo - 1, hi + 1)
 
 
+def _bulk(table: Table, farthest: float) -> Floats:
+    far_lo, lower, median, upper, far_hi = table.quantile(
+        np.array([_TAIL, 0.25, 0.5, 0.75, 1 - _TAIL])
+    )
+    reach = min(_REACH * (upper - lower), farthest)
+    return np.append([max(far_lo, median - reach), min(far_hi, median + reach)], _bumps(table))
+
+
+def _heavy(table: Table) -> Floats:
+    """Points to show of a distribution with no mean, whose very quartiles may lie far out."""
+    points = table.quantile(np.linspace(0, 1, 21))
+    if points[18] - points[2] < 100 * (points[15] - points[5]) < 1e300:
+        return _bulk(table, _WILD_REACH * (points[5:] - points[:-5]).min())
+    tall = (table.lo < 1e300) & (table.hi > -1e300)
+    tall &= table.heights > table.heights[np.isfinite(table.heights)].max() / 50
+    return np.append(table.lo[tall], table.hi[tall])
+
+
 def _bumps(table: Table) -> Floats:
     """Points on whatever is tall enough to see, or holds enough mass apart from the rest."""
-    with np.errstate(all="ignore"):
-        height = table.mass / (table.hi - table.lo)
+    height = table.heights
     order = np.argsort(height)
     usual = height[order][np.searchsorted(np.cumsum(table.mass[order]), 0.7)]
     tall = (height > usual / 50) & (table.mass > 1e-12)

@@ -66,3 +66,9 @@ def test_a_g_that_misses_f_accepts_nothing():
     problem = Problem("x", (0, 1), "uniform(2,3)")
     nothing = distort(problem.target, problem.proposal, 0.0)
     assert (nothing.rate, nothing.mean, nothing.total_variation) == (0, None, None)
+
+
+def test_waves_too_fast_to_follow_still_rise_above_a_low_envelope():
+    problem = Problem("sin(1e9x)^2", (0, 1), "uniform(0,1)")
+    rates = acceptance_rates(problem.target, problem.proposal, np.log([0.5, 1]))
+    assert rates == pytest.approx([1 - 1 / math.pi, 0.5], abs=0.005)

@@ -51,7 +51,7 @@ def test_area_and_moments(row):
     if row["variance"] is not None:
         assert law.variance == pytest.approx(row["variance"], rel=1e-6, abs=0)
     lo, hi = law.view
-    assert law.mass(lo, hi) > 0.5
+    assert law.mass(lo, hi) > (0 if law.mean is None else 0.9)
     grid = law.grid(lo, hi)
     assert lo <= grid[0] <= grid[-1] <= hi and (np.diff(grid) > 0).all() and len(grid) <= 1100
 
@@ -96,6 +96,7 @@ def test_mass_keeps_its_digits_in_far_tails():
         ("exp(-x^2/2)+0.1*exp(-((x-50)/0.01)^2/2)", None, (-3, 50.1), (-10, 60)),
         ("exp(-x^2/2)+0.001*exp(-((x-500)/30)^2/2)", None, (-3, 520), (-100, 700)),
         ("x^(-0.99)*exp(-x)", (0, "inf"), (0, 0.1), (0, 10)),
+        ("x^(-1.001)", (1, "inf"), (1, 10), (1, 200)),
     ],
 )
 def test_the_view_is_readable(f, support, inner, outer):
@@ -125,3 +126,33 @@ def test_a_flawed_f_has_no_law_but_can_be_drawn(f):
     target = Target(f, (0, 1))
     assert target.law is None
     assert 300 <= len(curve_grid(target, 0, 1)) <= 1100
+
+
+@pytest.mark.parametrize(
+    ("f", "support", "Z"),
+    [
+        ("2+sin(1/(x-1))", (0, 2), 4),
+        ("abs(sin(1e9x))", (0, 1), 2 / math.pi),
+        ("(sin(20x)>0.9999)", (0, "2pi"), 2 * math.acos(0.9999)),
+    ],
+)
+def test_waves_without_end_and_combs(f, support, Z):
+    assert Target(f, support).law.log_Z == pytest.approx(math.log(Z), abs=1e-6)
+
+
+def test_a_comb_with_too_many_teeth_to_find_gets_no_figure():
+    assert Target("(sin(20000x)>0.9999)", (0, "2pi")).law is None
+
+
+def test_a_mixture_likelihood_over_many_data():
+    data = np.random.default_rng(0).normal(3, 1, 200).round(3)
+    listed = f"c({','.join(map(str, data))})"
+    law = Target(f"prod(0.3dnorm({listed},x)+0.7dnorm({listed},2x))").law
+    x = np.linspace(0, 5, 5001)[:, None]
+    f = (0.3 * stats.norm.pdf(data, x) + 0.7 * stats.norm.pdf(data, 2 * x)).prod(axis=1)
+    assert law.log_Z == pytest.approx(math.log(f.sum() / 1000), abs=1e-6)
+
+
+def test_rounding_beside_a_removable_point_is_not_drawn():
+    target = Target("(exp(x)-1-x)/x^2", (-1, 1))
+    assert np.diff(target.log_f(target.law.grid(-1, 1))).min() > -0.01

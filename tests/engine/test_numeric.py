@@ -136,3 +136,10 @@ def test_the_stable_tree_is_the_same_function(tree):
     plain, stable = evaluate_log(tree, x)[1], evaluate(stable_log(tree, LINE), x)
     usable = (np.abs(plain) < 12) & ~np.isnan(stable)
     np.testing.assert_allclose(stable[usable], plain[usable], atol=1e-7)
+
+
+def test_a_long_table_is_one_look_up():
+    weights = [k % 7 for k in range(200)]
+    program = Program(parse(f"table({','.join(map(str, weights))})").tree)
+    assert program(np.arange(1, 201)).tolist() == weights
+    assert program.steps < 20

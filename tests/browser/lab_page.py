@@ -32,5 +32,8 @@ def enter(page, label, text):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    menu = page.get_by_role("combobox", name=label)
+    # Scrolling would close the menu again.
+    menu.scroll_into_view_if_needed()
+    menu.click()
     page.get_by_role("option", name=option, exact=True).click()

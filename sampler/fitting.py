@@ -151,7 +151,8 @@ class Portrait:
                         (as_node(shape), Y), _round_numbers(size / 2, 2 * size + self._reach)
                     )
             case "beta":
-                middle = min(max(self._median, 1e-9), 1 - 1e-9)
+                margin = min(max(self._spread, 1e-9), 0.5)
+                middle = min(max(self._median, margin), 1 - margin)
                 weight = middle * (1 - middle) / self._spread**2 / 2
                 for a in self._shapes(0, weight * middle):
                     b = float(a) * (1 - middle) / middle

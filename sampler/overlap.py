@@ -49,6 +49,7 @@ class Strips:
         self._f = _Masses(log_f, self.widths, shares, law.log_Z if law else 0.0)
         self._g = _Masses(log_g, self.widths, np.diff(proposal.cdf(edges)) * wide, 0.0)
         self._ratios = np.where(log_f == -np.inf, -np.inf, log_f - log_g)
+        self._highest = np.fmax.reduce(self._ratios, axis=None) if law else np.inf
         self._wavy = np.zeros(len(wide), bool)
         if len(target.waves):
             self._wavy = wide & (
@@ -62,7 +63,7 @@ class Strips:
         if sampled.size > 300 and np.isfinite(area := log_sum(sampled.ravel())):
             log_F[:, self._wavy] = sampled + log_sum(self._f.mass[self._wavy]) - area
         # Rounding must not lift f above an envelope that covers every value seen.
-        return log_F, np.fmax(self._g.parts, log_F - np.fmax.reduce(self._ratios, axis=None))
+        return log_F, np.fmax(self._g.parts, log_F - self._highest)
 
     def errors(self, levels: Floats) -> Floats:
         """The largest relative error that each strip makes in the area, at these sorted ln M."""

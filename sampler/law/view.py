@@ -14,7 +14,7 @@ _FEW_STEMS = 40
 def readable_range(
     table: Table, support: tuple[float, float], discrete: bool, wanted: Floats | None
 ) -> tuple[float, float]:
-    """The bulk and every visible bump. It takes in the `wanted` points; None means that there is no mean."""
+    """The bulk, every visible bump and the `wanted` points, which are None if there is no mean."""
     everything = _heavy(table) if wanted is None else np.append(_bulk(table, np.inf), wanted)
     lo, hi = float(everything.min()), float(everything.max())
     length = max(hi - lo, 1e-13 * abs(hi), 1e-300)

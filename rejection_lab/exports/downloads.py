@@ -11,6 +11,7 @@ from rejection_lab.exports.page import saved_page
 from rejection_lab.exports.scripts import script
 from rejection_lab.i18n import Translator, browser_language
 from rejection_lab.lab.settings import Settings, read_settings
+from rejection_lab.lab.verdict import explain
 from rejection_lab.player.payload import LAYERS, SPEEDS
 from sampler import InputError
 
@@ -38,6 +39,8 @@ def download(request: Request) -> Response:
             t("shell.error", key=key, message=t.error(error)) for key, error in errors.items()
         )
         return PlainTextResponse("\n".join(causes), status_code=400)
+    if not _has_content(name, settings, t):
+        return PlainTextResponse(explain(settings.pair, t)["sentence"], status_code=400)
     try:
         parts = _build(name, settings, values, t)
     except InputError as error:
@@ -48,6 +51,14 @@ def download(request: Request) -> Response:
         "Content-Encoding": "identity",
     }
     return StreamingResponse(_in_turn(parts), headers=headers, media_type=_KINDS[name])
+
+
+def _has_content(name: str, settings: Settings, t: Translator) -> bool:
+    """The page can show any verdict, but draws need a run, and exact ones a valid M."""
+    verdict = explain(settings.pair, t)
+    if name == "sample.csv":
+        return verdict["code"] == "ok"
+    return name == "scene.html" or (verdict["runnable"] and settings.log_M is not None)
 
 
 def _build(
@@ -64,7 +75,7 @@ def _build(
             return iter([script(settings, "python" if name == "script.py" else "r", t)])
     layers = values["layers"].split(",") if "layers" in values else LAYERS
     speed = values["speed"] if values.get("speed") in SPEEDS else SPEEDS[0]
-    return iter([saved_page(settings, t, layers, speed)])
+    return saved_page(settings, t, layers, speed)
 
 
 async def _in_turn(parts: Iterator[str]) -> AsyncIterator[str]:

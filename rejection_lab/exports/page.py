@@ -4,9 +4,10 @@ import gzip
 import json
 import re
 from base64 import b64encode
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache
 from html import escape
+from itertools import chain
 from pathlib import Path
 from string import Template
 
@@ -16,21 +17,26 @@ from rejection_lab.lab.settings import Settings
 from rejection_lab.player.payload import payload
 from rejection_lab.player.trials import packed_trials
 
-_TEMPLATE = Template((Path(__file__).parent / "page.html").read_text(encoding="utf-8"))
+_OPENING, _CLOSING = Path(__file__).with_suffix(".html").read_text("utf-8").split("$trials")
+# A multiple of three, so that the blocks join into one base64 text.
+_BLOCK = 3 * 2**18
 _IMPORT = re.compile(r'(?:(?<=from ")|(?<=import "))\./([\w-]+\.js)(?=")')
 
 
-def saved_page(settings: Settings, t: Translator, layers: Collection[str], speed: str) -> str:
-    trials = packed_trials(settings.pair, settings.trials, settings.seed)
-    address = _data_address("application/octet-stream", trials)
-    parts = payload(settings, t, trialsAddress=address, view="embed", layers=layers, speed=speed)
-    return _TEMPLATE.substitute(
+def saved_page(
+    settings: Settings, t: Translator, layers: Collection[str], speed: str
+) -> Iterator[str]:
+    parts = payload(settings, t, view="embed", layers=layers, speed=speed)
+    opening = Template(_OPENING).substitute(
         _player(),
         lang=t.lang,
         needs_script=escape(t("share.needs_script")),
         # In JSON a "<" can only be inside a string, where this escape means the same.
         scene=(b"[%b]" % b",".join(parts)).replace(b"<", rb"\u003c").decode(),
     )
+    trials = packed_trials(settings.pair, settings.trials, settings.seed)
+    blocks = (trials[start : start + _BLOCK] for start in range(0, len(trials), _BLOCK))
+    return chain([opening], (b64encode(block).decode() for block in blocks), [_CLOSING])
 
 
 @cache

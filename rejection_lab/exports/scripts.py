@@ -15,7 +15,8 @@ from sampler.envelope import Envelope
 from sampler.formula.code import Language, to_code
 from sampler.proposal import Distribution
 
-_WIDTH = 96
+# Long lines keep a table out of the way, and R's console takes at most 4,095 bytes of one.
+_WIDTH = 4000
 _R_SEEDS = 2**31
 
 

@@ -1,5 +1,6 @@
 """What the server does as it starts."""
 
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -10,13 +11,16 @@ from rejection_lab.share import addresses
 from sampler.formula import MAX_LENGTH
 
 # The longest formula, at nine bytes for an escaped Japanese character, and room for the headers.
-LONGEST_REQUEST = 9 * MAX_LENGTH + 30_000
+_LONGEST_REQUEST = 9 * MAX_LENGTH + 30_000
+# Each message sent to a visitor may wait this long behind a thread that has a hard formula.
+_TURN_SECONDS = 0.001
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     _stay_inside()
     _allow_long_links()
+    sys.setswitchinterval(_TURN_SECONDS)
     print(_welcome(), flush=True)
     yield
 
@@ -32,7 +36,7 @@ def _stay_inside() -> None:
 
 def _allow_long_links() -> None:
     """Uvicorn refuses a request of over 16 kB, and Streamlit does not pass its option on."""
-    vars(h11_impl)["DEFAULT_MAX_INCOMPLETE_EVENT_SIZE"] = LONGEST_REQUEST
+    vars(h11_impl)["DEFAULT_MAX_INCOMPLETE_EVENT_SIZE"] = _LONGEST_REQUEST
 
 
 def _welcome() -> str:

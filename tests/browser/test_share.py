@@ -1,6 +1,7 @@
 import subprocess
 from urllib.parse import parse_qsl, urlsplit
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from rejection_lab.link import to_query
@@ -32,10 +33,11 @@ def test_the_link_is_to_the_trial_on_show_and_not_to_the_projector(visit):
     expect_value(visit(link, **PHONE), "accepted", count(page, "accepted"))
 
 
-def test_the_qr_code_scans_in_the_dialog_and_full_screen(visit, tmp_path):
-    page = visit("?lang=ja", color_scheme="dark")
+def test_the_dialog_is_accessible_and_its_qr_code_scans_there_and_full_screen(visit, tmp_path):
+    page = visit("?lang=ja&M=1&at=9", color_scheme="dark")
     open_share(page)
     assert scan(page, tmp_path) == shared_link(page)
+    assert not Axe().run(page, context=".rl-share").response["violations"]
     page.locator(".rl-qr").click()
     assert page.locator(".rl-qr-screen img").bounding_box()["height"] > 0.85 * 768
     assert scan(page, tmp_path) == shared_link(page)

@@ -77,7 +77,7 @@ def test_pictures_hold_every_point_in_light_colours(visit):
 
 
 def test_the_saved_page_plays_steps_and_drags_M_with_no_network(visit, tmp_path):
-    page = visit("?n=20000&at=250&M=1.6&lang=ja&speed=10000")
+    page = visit("?n=50000&at=250&M=1.6&lang=ja&speed=100000")
     open_share(page)
     offline = open_saved(visit, page, tmp_path, **PHONE)
     expect_value(offline, "accepted", count(page, "accepted"))
@@ -86,11 +86,11 @@ def test_the_saved_page_plays_steps_and_drags_M_with_no_network(visit, tmp_path)
     offline.locator("[data-testid=lab-play] + button").click()
     expect_value(offline, "trials", 251)
     offline.get_by_test_id("lab-play").click()
-    expect_value(offline, "trials", 20000)
+    expect_value(offline, "trials", 50000)
     offline.get_by_test_id("lab-m").press("Home")
     expect_value(offline, "verdict", "M_too_small")
     M = offline.get_by_test_id("lab-m").get_attribute("aria-valuetext")
-    expect_value(offline, "accepted", FIRST.run(20000, 4, M).accepted.sum())
+    expect_value(offline, "accepted", FIRST.run(50000, 4, M).accepted.sum())
 
 
 def test_a_strangers_text_stays_text(visit, tmp_path):

@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 
 import sampler
+from rejection_lab.exports import tables
+from rejection_lab.lab.settings import read_settings
 from rejection_lab.link import to_query
 from rejection_lab.share.qr import MOST_BYTES
 from tests.harness import Server, fetch
@@ -62,9 +64,10 @@ def test_new_draws_are_those_of_sample_and_whole_numbers_stay_whole(server):
     [
         ("sample.csv", {"count": "10000001"}, "Number of draws must be a whole number from 1 to"),
         ("sample.csv", {"count": "0", "lang": "ja"}, "標本の個数"),
-        ("sample.csv", {"count": "9", "f": "1/(1+x^2)", "g": "normal(0,1)"}, "no_finite_M"),
+        ("sample.csv", {"count": "9", "f": "1/(1+x^2)", "g": "normal(0,1)"}, "tail"),
         ("sample.csv", {"count": "9", "f": "exp(-x^2)", "g": "normal(0,1e12)"}, "auto"),
-        ("draws.csv", {"f": "1/(1+x^2)", "g": "normal(0,1)"}, "no valid M"),
+        ("draws.csv", {"f": "1/(1+x^2)", "g": "normal(0,1)"}, "tail"),
+        ("script.R", {"f": "x", "lo": "-1", "hi": "1", "M": "2"}, "negative"),
         ("script.py", {"M": "-1"}, "M: M must be greater than 0"),
         ("scene.html", {"n": "1e7", "lang": "ja"}, "n："),
     ],
@@ -75,12 +78,12 @@ def test_a_refusal_names_its_cause_in_the_links_language(server, name, values, w
     assert words in text
 
 
-def test_a_slow_request_is_told_how_many_draws_it_may_have(server):
-    f = "+".join(f"gamma(2+sin({k}000x))*erfc(cos({k}x))" for k in range(1, 40))
-    values = {"f": f, "lo": "0", "hi": "1", "g": "uniform(0,1)", "count": "1e7"}
-    code, text = refusal(f"{server.url}_lab/export/sample.csv?{to_query(values)}")
-    assert code == 400
-    assert "a download can hold at most" in text
+def test_a_slow_request_is_told_how_many_draws_it_may_have(monkeypatch):
+    settings, _ = read_settings({})
+    monkeypatch.setattr(tables, "_MOST_SECONDS", settings.problem.sample_seconds(4_500_000))
+    with pytest.raises(sampler.InputError, match="at most 4,000,000 draws"):
+        tables.sample_csv(settings, "1e7", "count")
+    assert next(tables.sample_csv(settings, "4,000,000", "count")) == "x\n"
 
 
 def test_unknown_files_and_overlong_qr_codes_are_refused(server):

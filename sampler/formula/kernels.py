@@ -10,7 +10,15 @@ from scipy import special
 from sampler.arrays import Floats
 from sampler.formula import intervals
 from sampler.formula.balls import snap
-from sampler.formula.intervals import ELEMENTARY, SPECIAL, Interval, monotone, outward
+from sampler.formula.intervals import (
+    ELEMENTARY,
+    LARGEST,
+    SMALLEST,
+    SPECIAL,
+    Interval,
+    monotone,
+    outward,
+)
 from sampler.formula.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call
 
 # Where ln Γ is least, and a little under its value there.
@@ -70,19 +78,31 @@ def _bessel_ratio(u: Floats) -> Floats:
     return np.where(np.isfinite(u), special.i1e(u) / special.i0e(u), np.sign(u))
 
 
+def _beside(logs: Floats, larger: Floats, margin: float, side: int) -> Floats:
+    """One end of a bound on larger + ln(1 ± small), whose error is relative if larger is 0."""
+    logs = np.minimum(logs, LARGEST) if side < 0 else np.maximum(logs, -LARGEST)
+    return logs + side * (np.abs(logs) * ELEMENTARY + np.where(larger == 0, SMALLEST, margin))
+
+
 def _log_sum(u: Interval, v: Interval) -> Interval:
-    return outward(np.logaddexp(u.lo, v.lo), np.logaddexp(u.hi, v.hi), ELEMENTARY, ELEMENTARY)
+    ends = zip(u, v, (-1, 1), strict=True)
+    return Interval(
+        *(_beside(np.logaddexp(a, b), np.maximum(a, b), ELEMENTARY, side) for a, b, side in ends)
+    )
 
 
-def _log_excess(u: Floats, v: Floats) -> Floats:
-    """ln(e^u - e^v), or -inf unless u > v."""
-    return np.where(u > v, u + np.log(-np.expm1(v - u)), -np.inf)
+def _log_excess(u: Floats, v: Floats, side: int) -> Floats:
+    """A bound on ln(e^u - e^v), which is -inf unless u > v."""
+    gap = v - u
+    share = np.where(gap < -1, np.log1p(-np.exp(gap)), np.log(-np.expm1(gap)))
+    return _beside(np.where(u > v, u + share, -np.inf), u, SPECIAL, side)
 
 
 def _log_gap(u: Interval, v: Interval) -> Interval:
-    lo = np.maximum(_log_excess(u.lo, v.hi), _log_excess(v.lo, u.hi))
-    hi = np.maximum(_log_excess(u.hi, v.lo), _log_excess(v.hi, u.lo))
-    return outward(lo, hi, ELEMENTARY, 1e-13)
+    return Interval(
+        np.maximum(_log_excess(u.lo, v.hi, -1), _log_excess(v.lo, u.hi, -1)),
+        np.maximum(_log_excess(u.hi, v.lo, 1), _log_excess(v.hi, u.lo, 1)),
+    )
 
 
 def _ball_log_sum(u: arb, v: arb) -> arb:

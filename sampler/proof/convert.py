@@ -6,7 +6,7 @@ from functools import cache, reduce
 from flint import arb, fmpq
 
 from sampler.formula import tree
-from sampler.formula.balls import Intractable, whole
+from sampler.formula.balls import Intractable, Number, tidy, whole
 from sampler.formula.functions import FUNCTIONS
 from sampler.proof import algebra
 from sampler.proof.algebra import (
@@ -62,7 +62,8 @@ class Converter:
             case tree.Neg(operand):
                 return negate(self(operand))
             case tree.Add(terms):
-                return algebra.add(*map(self, terms))
+                total = algebra.add(*map(self, terms))
+                return total if self._names else _from_nearer_tail(total)
             case tree.Mul() | tree.Div():
                 return self._product(node)
             case tree.Pow(base, exponent):
@@ -76,7 +77,7 @@ class Converter:
         raise TypeError(node)
 
     def filled(self, template: tree.Node, args: tuple[Expr, ...]) -> Expr:
-        """A tree made from `_placeholders`, with expressions in their place."""
+        """A tree made from `placeholders`, with expressions in their place."""
         outer, self._names = self._names, {str(i): arg for i, arg in enumerate(args)}
         result = self(template)
         self._names = outer
@@ -171,7 +172,21 @@ class Converter:
         )
 
 
-def _placeholders(count: int) -> list[tree.Node]:
+def _from_nearer_tail(total: Expr) -> Expr:
+    """A difference of erfc with erfc(u) = 2 - erfc(-u) for u < 0, so that the 2s cancel exactly."""
+    tails = [(t, w) for t, w in total.terms if t.op == "exp" and t.args[0].op == "log_erfc"]
+    if not tails or len({weight > 0 for weight in (*total.weights, total.value) if weight}) < 2:
+        return total
+    changes: list[tuple[Expr, Number]] = [(total, UNIT)]
+    for term, weight in tails:
+        u = term.args[0].args[0]
+        mirror = subtract(number(2), apply("exp", apply("log_erfc", negate(u))))
+        is_complement = len(total.args) == 1 and not tidy(total.value + 2 * weight)
+        changes += [(term, -weight), (mirror if is_complement else where(u, term, mirror), weight)]
+    return combine(changes)
+
+
+def placeholders(count: int) -> list[tree.Node]:
     return [tree.Var(str(i)) for i in range(count)]
 
 
@@ -180,7 +195,7 @@ def _expansion(name: str, count: int) -> tree.Node:
     function = FUNCTIONS[name]
     expand = function.reduction or function.definition
     assert expand is not None
-    return expand(*_placeholders(count))
+    return expand(*placeholders(count))
 
 
 @cache
@@ -188,7 +203,7 @@ def _partials(name: str, count: int) -> tuple[tree.Node, ...]:
     partials = KERNELS[name].partials
     if partials is None:
         raise Intractable
-    return partials(*_placeholders(count))
+    return partials(*placeholders(count))
 
 
 def derivative(root: Expr, by: Expr = X) -> Expr:

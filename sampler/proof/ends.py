@@ -146,7 +146,9 @@ class Limit:
         if (series := self.approach.series(self.expression, decides)) is None:
             return None
         trend = self.approach.trend(add(series, border))
-        return None if not trend else trend < 0
+        if trend is None or (trend == 0 and not self.approach.is_live(series)):
+            return None
+        return trend < 0
 
     def rate(self, depth: int) -> float:
         """The limit of the expression over z (`depth` 0) or over ln z (1); NaN if unknown."""

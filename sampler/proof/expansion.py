@@ -9,7 +9,7 @@ from sampler.formula import tree
 from sampler.formula.balls import Intractable, Number, log_size, whole
 from sampler.proof import algebra, scales
 from sampler.proof.algebra import INFINITY, KERNELS, MINUS_INFINITY, ONE, UNIT, ZERO, Expr, X, apply
-from sampler.proof.convert import Converter
+from sampler.proof.convert import Converter, placeholders
 from sampler.proof.oscillation import amplitude, steady_sign
 from sampler.proof.scales import CONSTANT, Scale
 from sampler.proof.series import (
@@ -33,7 +33,7 @@ _BLUR = fmpq(1, 10**9)
 
 @lru_cache(maxsize=32)
 def _form(template: tree.Node) -> Expr:
-    return Converter()(template)
+    return Converter().filled(template, (X,))
 
 
 def _larger(first: Series, second: Series) -> Series | None:
@@ -113,7 +113,7 @@ class Expansion:
             return self._step(part, first)
         if first.constant is ZERO and (near := KERNELS[part.op].near):
             rung = first_rung_where(first.log_size() < 0)
-            return self._composed(_form(near(tree.X)), first).from_rung(rung)
+            return self._composed(_form(near(*placeholders(1))), first).from_rung(rung)
         return taylor(apply(part.op, X), first.constant, first.only(-1), self.order)
 
     def _far(self, part: Expr, argument: Series) -> Series:
@@ -127,7 +127,7 @@ class Expansion:
         if forms is None or not sign:
             raise Intractable
         _, rung = self._sign(algebra.subtract(algebra.scale(u, fmpq(sign)), _TWO))
-        return self._composed(_form(forms(tree.X)[sign > 0]), argument).from_rung(rung)
+        return self._composed(_form(forms(*placeholders(1))[sign > 0]), argument).from_rung(rung)
 
     def _composed(self, function: Expr, argument: Series) -> Series:
         inner = copy.copy(self)

@@ -6,7 +6,7 @@ import numpy as np
 from flint import arb
 
 from sampler.arrays import Bools, Floats
-from sampler.formula.balls import Number, float_bounds
+from sampler.formula.balls import Number, float_bounds, snap
 from sampler.formula.intervals import Interval
 from sampler.lazy import lazy
 from sampler.proof import cells
@@ -20,6 +20,8 @@ from sampler.proof.tails import Crest, Tail
 
 # The cost of a NumPy step, a cell's upkeep, an Arb operation and a node of algebra.
 _STEP_COST, _CELL_COST, _BALL_COST, _NODE_COST = 1500, 40, 60, 300
+# After this many rounds the bar may have risen, so that a tail can take cells back.
+_PATIENCE = 8
 _USABLE_NOISE, _USABLE_SIGN_NOISE = 1e-8, 1e-6
 
 
@@ -39,7 +41,9 @@ class Front:
 
         goal, edges = progress.goal, [piece.lo, piece.hi]
         for index, approach in enumerate(piece.approaches):
-            if (end := plain_value(expression, approach)) is None:
+            end = plain_value(expression, approach)
+            # Where f only touches 0 at an end, a series shows from which side.
+            if end is None or (goal.sign_only and not self.discrete and snap(end).is_zero()):
                 limit = Limit(approach if goal.survey else approach.fork(), expression)
                 self.tails.append(Tail(limit, piece, progress, crest))
                 edges[index] = self.tails[-1].cut
@@ -67,10 +71,12 @@ class Front:
         return float(max(self.settled, unseen, *self.uppers, *(tail.upper for tail in self.tails)))
 
     def gather(self) -> bool:
-        """Take in what the tails give up, and drop the cells that are low; False if none is left."""
+        """Take in what the tails give up, and drop low cells; False if none is left."""
         for tail in self.tails if self.rounds else ():
             if len(edges := tail.advance(lambda box, x: self._enclose(box, x).values.hi)) > 1:
                 self.fresh.append(cells.between(edges))
+            if self.rounds > _PATIENCE and not self.progress.goal.survey:
+                self.uppers = np.minimum(self.uppers, tail.bound_over(self.cells))
         self._retire(self.uppers <= self.progress.bar)
         return bool(self.fresh or len(self.uppers))
 
@@ -153,7 +159,7 @@ class Front:
         return cells.join(children, points, cells.pick(parents, single))
 
     def _sharpen(self, bounds: Bounds, batch: Interval, x: Floats) -> Floats:
-        """Upper bounds, after taking in Arb each centre whose rounding holds its cell's bound up."""
+        """Upper bounds, after taking in Arb each centre whose rounding holds its bound up."""
         progress, (lo, hi), uppers = self.progress, bounds.centre, bounds.values.hi
         noise, is_point = hi - lo, batch.lo == batch.hi
         blurred = (noise >= _USABLE_NOISE) & (uppers > progress.bar) & (hi > NOTHING)

@@ -11,6 +11,7 @@ from sampler.proof.pieces import Piece
 BUDGET = 50_000_000
 # The share of the budget after which each looser tolerance will do.
 _TOLERANCES = ((0.25, 4e-7), (0.06, 1e-7), (0.02, 1e-9), (0.0, 1e-11))
+_SIGN_TOLERANCES = ((0.5, 1e-10), (0.1, 1e-14), (0.0, 1e-40))
 # A logarithm past this counts as infinite.
 SURVEY_LIMIT = 1e290
 
@@ -32,7 +33,7 @@ class Goal:
 
 
 SUPREMUM = Goal()
-POSITIVE = Goal(floor=0, enough=0, tolerance=1e-40, sign_only=True, budget=BUDGET // 4)
+POSITIVE = Goal(floor=0, enough=0, sign_only=True, budget=BUDGET // 4)
 SURVEY = Goal(tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 2)
 NONZERO = Goal(enough=NOTHING, tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 4)
 
@@ -71,7 +72,8 @@ class Progress:
     def bar(self) -> float:
         """Cells that stay under this need no more work."""
         used = self.work / self.goal.budget
-        tolerance = self.goal.tolerance or next(t for share, t in _TOLERANCES if used >= share)
+        stages = _SIGN_TOLERANCES if self.goal.sign_only else _TOLERANCES
+        tolerance = self.goal.tolerance or next(step for share, step in stages if used >= share)
         level = max(self.lower, self.goal.floor)
         return level + tolerance + 4 * math.ulp(level)
 

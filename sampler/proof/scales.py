@@ -5,8 +5,9 @@ for ln ln z and so on; any other key is a growing scale. Bounds are arrays with 
 rung Z of LADDER, and hold for all z >= Z.
 """
 
+from collections.abc import Callable, Iterable
 from functools import cmp_to_key, lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from sampler.proof.algebra import ONE, ZERO, Expr, add, multiply, number
 
 Key: TypeAlias = "int | Scale"
 Scale: TypeAlias = tuple[tuple[Key, Expr], ...]
+K = TypeVar("K", bound=Key)
 
-LADDER = 2.0 ** np.array([*range(4, 40), *range(40, 80, 4), *range(80, 1021, 20)])
+LADDER = 2.0 ** np.array([*range(2, 40), *range(40, 80, 4), *range(80, 1021, 20)])
 CONSTANT: Scale = ()
 _DEEPEST = 3
 _remember = lru_cache(maxsize=4096)
@@ -43,13 +45,27 @@ def _compare_keys(left: Key, right: Key) -> int:
     return compare(as_scale(left), as_scale(right))
 
 
+def collect(pairs: Iterable[tuple[K, Expr]], order: Callable[[K, K], int]) -> list[tuple[K, Expr]]:
+    """The sum of the weights for each key, fastest first and without zeros.
+
+    Keys are alike if they grow alike, as 1/2 may come as a fraction in one and a ball in another.
+    """
+    alike: dict[K, list[Expr]] = {}
+    for key, weight in pairs:
+        alike.setdefault(key, []).append(weight)
+    groups: list[tuple[K, list[Expr]]] = []
+    for key in sorted(alike, key=cmp_to_key(order), reverse=True):
+        if groups and not order(groups[-1][0], key):
+            groups[-1][1].extend(alike[key])
+        else:
+            groups.append((key, alike[key]))
+    sums = ((key, add(*group) if len(group) > 1 else group[0]) for key, group in groups)
+    return [pair for pair in sums if pair[1] is not ZERO]
+
+
 @_remember
 def times(left: Scale, right: Scale) -> Scale:
-    weights = dict(left)
-    for key, weight in right:
-        weights[key] = add(weights[key], weight) if key in weights else weight
-    keys = sorted(weights, key=cmp_to_key(_compare_keys), reverse=True)
-    return tuple((key, weights[key]) for key in keys if weights[key] is not ZERO)
+    return tuple(collect((*left, *right), _compare_keys))
 
 
 @_remember
@@ -72,9 +88,6 @@ def compare(left: Scale, right: Scale) -> int:
     return 0 if left == right else growth(over(left, right))
 
 
-fastest_first = cmp_to_key(lambda left, right: compare(right, left))
-
-
 def padded(logs: Floats) -> Floats:
     """Logarithms raised by far more than their rounding errors."""
     return np.where(logs > 0, logs * (1 + 1e-11), logs * (1 - 1e-11)) + 1e-11
@@ -92,7 +105,11 @@ def log_most(scale: Scale) -> Floats:
         if other.value > 0:
             share += np.exp(padded(log_size(other.value) - lead_size + _log_most_ratio(key, lead)))
     logs = -np.exp(lead_size + _log_least(lead)) * (1 - share)
-    return np.where((share < 0.999) & (logs <= 0), padded(logs * (1 - 1e-9)), np.inf)
+    holds = (share < 0.999) & (logs <= 0)
+    for key, _ in scale:
+        # A deep logarithm is still negative on the first rungs.
+        holds &= not isinstance(key, int) or _level(key) >= 0
+    return np.where(holds, padded(logs * (1 - 1e-9)), np.inf)
 
 
 @_remember

@@ -8,7 +8,7 @@ from sampler.formula.balls import exact, nearest, tidy
 from sampler.proof.algebra import ONE, Expr, nodes
 from sampler.proof.ends import Approach
 from sampler.proof.fronts import Front
-from sampler.proof.goals import BUDGET, Goal, Progress
+from sampler.proof.goals import Goal, Progress
 from sampler.proof.oscillation import cycle, extent, whole_period
 from sampler.proof.pieces import Piece
 from sampler.proof.span import Span
@@ -65,7 +65,7 @@ class Search(Progress):
         count = whole_period(repeat) if approach.discrete else None
         period = Piece(Span(fmpq(0), fmpq(count) if count else repeat.period, bool(count)), ONE)
         blurred = any(node.op == "noise" for node in nodes(coefficient))
-        goal = Goal(tolerance=1e-8 if blurred else None, budget=BUDGET // 5)
+        goal = Goal(tolerance=1e-8 if blurred else None, budget=self.goal.budget // 5)
         found = Search([period], lambda _: repeat.expression, goal)
         self.work += found.work
         return (found.lower if count or not approach.discrete else least), min(most, found.upper)

@@ -4,9 +4,8 @@ A coefficient is a number, or an expression in x that oscillates within known li
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import cmp_to_key, lru_cache, reduce
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -104,24 +103,16 @@ def _log_total(sizes: Sequence[Remainder], unit: Scale) -> Floats:
 
 
 def _gather(terms: Iterable[Term], remainders: list[Remainder], first_rung: int) -> Series:
-    groups = defaultdict(list)
-    for scale, coefficient in terms:
-        groups[scale].append(coefficient)
-    sums = {
-        scale: total
-        for scale, group in groups.items()
-        if (total := group[0] if len(group) == 1 else algebra.add(*group)) is not ZERO
-    }
-    order = sorted(sums, key=scales.fastest_first)
+    sums = [Term(*pair) for pair in scales.collect(terms, scales.compare)]
     # Oscillating coefficients swell with each product, so few of them are kept.
-    bulk = accumulate(0 if sums[scale].is_number else sums[scale].size for scale in order[1:])
+    bulk = accumulate(0 if value.is_number else value.size for _, value in sums[1:])
     count = min(_MOST_TERMS, 1 + sum(size <= _MOST_BULK for size in bulk))
-    unknown = [remainder.scale for remainder in remainders] + order[count : count + 1]
+    unknown = [part.scale for part in (*remainders, *sums[count : count + 1])]
     if not unknown:
-        return Series(tuple(Term(scale, sums[scale]) for scale in order), None, first_rung)
-    cut = min(unknown, key=scales.fastest_first)
-    kept = tuple(Term(scale, sums[scale]) for scale in order if scales.compare(scale, cut) > 0)
-    lost = remainders + [Remainder(s, log_magnitude(sums[s])) for s in order[len(kept) :]]
+        return Series(tuple(sums), None, first_rung)
+    cut = max(unknown, key=cmp_to_key(scales.compare))
+    kept = tuple(term for term in sums if scales.compare(term.scale, cut) > 0)
+    lost = remainders + Series(tuple(sums[len(kept) :])).sizes()
     if len(lost) == 1:
         return Series(kept, lost[0], first_rung)
     return Series(kept, Remainder(cut, _log_total(lost, cut)), first_rung)

@@ -41,8 +41,9 @@ class Tail:
         elif series.is_infinite:
             self._bounds[series.first_rung :] = NOTHING
         else:
-            least = self._bound(series, crest)
-            reached = least if limit.trend == 0 and series.settles else reached
+            is_level = limit.trend == 0 and series.settles
+            least = self._bound(series, crest if is_level else lambda value, _: extent(value))
+            reached = least if is_level else reached
         if not goal.sign_only:
             progress.offer(Peak(reached, approach.at, piece, limit.expression, is_limit=True))
 
@@ -71,6 +72,12 @@ class Tail:
             self._slack = most - least
         self._bounds = np.fmin(ceiling(series) + most, np.inf)
         return least
+
+    def bound_over(self, cells: Interval) -> Floats:
+        """What the ladder says of cells that it has already given up; inf for any others."""
+        side = self._approach.side
+        rungs = np.searchsorted(side * self._cuts, side * cells[side < 0], "right")
+        return np.append(np.inf, self._bounds)[np.minimum(rungs, self._rung + 1)]
 
     def advance(self, enclose: Callable[[Interval, Floats], Floats]) -> Floats:
         """Move the cut out if need be, and return the edges of the cells that this uncovers."""

@@ -116,13 +116,8 @@ def _not_integrable(target: Target) -> Bound | None:
             return Bound("not_integrable", where=at, place=_place(at, target.support), cause=cause)
     if survey.upper <= NOTHING:
         return Bound("not_integrable", cause="zero")
-    if (
-        survey.upper > survey.bar
-        or not NOTHING < survey.lower < SURVEY_LIMIT
-        or any(a is None for _, a in answers)
-    ):
-        return _undecided(survey)
-    return None
+    is_known = survey.upper <= survey.bar and NOTHING < survey.lower < SURVEY_LIMIT
+    return None if is_known and all(answer for _, answer in answers) else _undecided(survey)
 
 
 def _bad_term(target: Target) -> Bound | None:
@@ -187,7 +182,7 @@ def _slack(log_M: float) -> float:
 
 
 def ok_bound(lower: float, upper: float, where: float | None, place: Place | None) -> Bound:
-    """The verdict `ok`, from the largest ln f/g seen and a bound. A wide gap makes it an estimate."""
+    """The verdict `ok`, from the largest ln f/g seen and a bound; far apart, an estimate."""
     slack = _slack(lower)
     proved = upper - lower <= _PROVED_GAP + slack
     log_M = upper if proved else lower + _PROVED_GAP

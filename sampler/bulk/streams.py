@@ -11,11 +11,11 @@ from sampler.bulk.batches import BLOCK, Source
 
 Progress = Callable[[float], object]
 
-CHUNK = 2**18
+CHUNK = 2**19
 # Each thread has a few megabytes of working arrays, and more would only queue for the interpreter.
-MOST_THREADS = 6
+MOST_THREADS = 4
 _CORES = os.cpu_count() or 1
-_LARGER_THAN_ANY_BLOCK = 2**19
+_LARGER_THAN_ANY_BLOCK = 2**20
 
 
 def draw(

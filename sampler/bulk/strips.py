@@ -15,6 +15,8 @@ from sampler.envelope.steps import Chooser, Indices
 from sampler.target import Target
 
 _SLOTS_PER_STEP = 64
+# Longer than a block, so that threads queue for the interpreter less often.
+_THROW = 2 * BLOCK
 _FEWEST_SLOTS, _MOST_SLOTS = 2**12, 2**17
 # Below this, the scale of a rectangle would underflow.
 _NARROWEST = 1e-280
@@ -44,10 +46,11 @@ class Strips:
             return
         # Full trials are few, so they wait until there are enough to be worth a call.
         waiting: list[Indices] = []
-        for start in range(0, len(out), BLOCK):
-            waiting.append(start + self._throw(rng, out[start : start + BLOCK]))
-            if sum(map(len, waiting)) > BLOCK // 2 or start + BLOCK >= len(out):
-                self._settle(rng, out, np.concatenate(waiting))
+        for start in range(0, len(out), _THROW):
+            waiting.append(start + self._throw(rng, out[start : start + _THROW]))
+            if (count := sum(map(len, waiting))) > BLOCK // 2 or start + _THROW >= len(out):
+                for places in np.array_split(np.concatenate(waiting), 1 + count // BLOCK):
+                    self._settle(rng, out, places)
                 waiting.clear()
 
     def _throw(self, rng: np.random.Generator, out: Floats) -> Indices:

@@ -98,7 +98,7 @@ def test_slots_are_exact_under_a_rough_envelope_and_wrong_under_a_low_one(lowere
 
 def test_draws_are_independent_within_and_between_chunks():
     draws = beta22("auto").sample(2**21, seed=5)
-    for lag in (1, 2, 2**15, 2**18):
+    for lag in (1, 2, 2**16, 2**19):
         assert abs(np.corrcoef(draws[:-lag], draws[lag:])[0, 1]) < 4.5 / math.sqrt(len(draws) - lag)
     assert len(np.unique(draws)) == len(draws)
 
@@ -126,7 +126,7 @@ def test_memory_is_the_output_and_little_more():
 
 def test_progress_rises_to_one_on_the_calling_thread():
     seen = []
-    beta22().sample(2_000_000, progress=lambda share: seen.append((share, threading.get_ident())))
+    beta22().sample(3_000_000, progress=lambda share: seen.append((share, threading.get_ident())))
     shares, threads = zip(*seen, strict=True)
     assert len(shares) > 4 and list(shares) == sorted(shares) and shares[-1] == 1
     assert set(threads) == {threading.get_ident()}

@@ -17,7 +17,9 @@ from sampler.verdict import Bound
 # The share of the envelope's area that may lie above the squeeze.
 SLACK = 0.01
 # The work budget is counted in cells, not seconds, so that everyone gets the same envelope.
-_MOST_CELLS = 150_000
+_FEWEST_CELLS, _MOST_CELLS = 2000, 150_000
+# In cells times `Target.cost`, so that a long formula gets fewer.
+_MOST_WORK = 3e7
 # The share of f's area that floats may fail to reach or to resolve.
 _LOG_NEGLIGIBLE = math.log(1e-9)
 _LOG_DOUBT = math.log(1e-6)
@@ -32,7 +34,7 @@ def build_envelope(
     """An envelope over f with a squeeze under it, or None if f is flawed or too hard to bound."""
     if target.flaw:
         return None
-    cells = cover(target, slack, most_cells)
+    cells = cover(target, slack, min(most_cells, _FEWEST_CELLS + int(_MOST_WORK / target.cost)))
     poles = [] if target.discrete else find_poles(target, cells)
     if len(poles) > MOST_POLES:
         return None

@@ -79,6 +79,13 @@ def test_random_mixtures_are_enclosed(bumps, ripple):
     assert_encloses(problem.target, problem.proposal)
 
 
+def test_a_long_formula_gets_fewer_cells_and_still_a_valid_envelope():
+    f = "+".join(f"gamma(2+sin({k}000x))*erfc(cos({k}x))" for k in range(1, 20))
+    problem = sampler.Problem(f, (0, 1), "auto")
+    assert len(problem.proposal.widths) < 30_000
+    assert_encloses(problem.target, problem.proposal)
+
+
 @pytest.mark.parametrize("word", ["auto", "AUTO", " Auto ", "ａｕｔｏ"])
 def test_auto_as_people_type_it(word):
     assert isinstance(sampler.Problem("6x(1-x)", (0, 1), word).proposal, Envelope)

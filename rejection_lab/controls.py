@@ -115,27 +115,19 @@ def show_message(message: str, marked: str = "") -> None:
     st.html(f'<div class="rl-error" role="alert" data-testid="input-error">{body}</div>')
 
 
-def error_text(visit: Visit, key: str, error: InputError) -> str:
-    return visit.t("shell.error", key=key, message=visit.t.error(error))
+def error_text(visit: Visit, key: str, error: InputError, **overrides: str) -> str:
+    return visit.t("shell.error", key=key, message=visit.t.error(error, **overrides))
 
 
 def show_error(visit: Visit, key: str, error: InputError, edit: Edit | None = None) -> None:
     """The cause, the place marked in the text, and each spelling that works as a button."""
-    ambiguous = isinstance(error, AmbiguousFormula)
-    if ambiguous:
-        # The readings follow as buttons, so the message need not list them.
-        error = AmbiguousFormula(error.code, error.readings, span=error.span, **_facts(error))
-        error.details["options"] = ""
-    show_message(error_text(visit, key, error), _mark(visit.link[key], error.span))
-    fixes = getattr(error, "readings", [error.suggestion] if error.suggestion else [])
+    show_message(error_text(visit, key, error, options=""), _mark(visit.link[key], error.span))
+    suggested = [error.suggestion] if error.suggestion else []
+    fixes = error.readings if isinstance(error, AmbiguousFormula) else suggested
     for number, text in enumerate(fixes):
         label = _typeset(text) if key == "f" else _code(text)
         changes = edit(text) if edit else {key: text}
         link_button(visit, f"fix-{key}-{number}", label, changes, width="stretch")
-
-
-def _facts(error: InputError) -> dict[str, Any]:
-    return {name: value for name, value in error.details.items() if name != "options"}
 
 
 def _mark(text: str, span: tuple[int, int] | None) -> str:

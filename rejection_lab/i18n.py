@@ -59,5 +59,5 @@ class Translator:
         strings = catalogue(self.lang).items()
         return {key.removeprefix(start): text for key, text in strings if key.startswith(start)}
 
-    def error(self, error: InputError) -> str:
-        return catalogue(self.lang)[f"errors.{error.code}"].format(**error.details)
+    def error(self, error: InputError, **overrides: str) -> str:
+        return catalogue(self.lang)[f"errors.{error.code}"].format(**error.details | overrides)

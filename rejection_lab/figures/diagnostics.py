@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -56,5 +57,5 @@ def waits_figure(waits: Waits, label: Labels) -> Figure:
         bars(middles, waits.observed, f"{ACCEPT}/0.55", label("observed")),
         dots(middles, waits.expected, TARGET, label("geometric"), size=7),
     ]
-    whole = {"dtick": 1} if middles[-1] < 12 else {}
+    whole: dict[str, Any] = {"dtick": 1} if middles[-1] < 12 else {}
     return figure(traces, axis(label("trials"), **whole), axis(label("share")))

@@ -10,7 +10,7 @@ from rejection_lab.figures.style import TARGET, Figure, axis, density, figure
 from sampler.arrays import Floats
 from sampler.law import Law
 
-_FIXED = {"automargin": False, "showgrid": False}
+_FIXED: dict[str, Any] = {"automargin": False, "showgrid": False}
 
 
 def _x_axis(limits: tuple[float, float], discrete: bool) -> dict[str, Any]:

@@ -92,7 +92,7 @@ def _switch_mode(visit: Visit, natural: str, mode: str) -> Changes:
     if mode == natural:
         return {}
     if mode == "formula":
-        return visit.memory.pop("formula", {})
+        return dict(visit.memory.pop("formula", {}))
     if natural == "formula":
         visit.memory["formula"] = {key: visit.link[key] for key in PAIR_KEYS} | dict(FRESH_RUN)
     start = _family_text(FAMILIES["beta"]) if mode == "family" else read_table(_STARTING_TABLE)

@@ -1,5 +1,6 @@
 """What a link to the Lab means. A bad value is reported, and the rest still applies."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
@@ -87,11 +88,22 @@ def _read_M(text: str) -> str:
     return text
 
 
+def _read_guarded(values: Mapping[str, str]) -> Pair:
+    """A fault of our own on some formula must still leave the visitor a page to edit it in."""
+    try:
+        return read_pair(values)
+    except InputError:
+        raise
+    except Exception as fault:
+        logging.getLogger(__name__).exception("Could not work out %.300r", values)
+        raise InputError("link.fault", field="f") from fault
+
+
 def _read_pair(values: Mapping[str, str], last: Settings | None, errors: Errors) -> Pair:
     remaining = {key: values[key] for key in PAIR_KEYS if key in values}
     while True:
         try:
-            return read_pair(remaining)
+            return _read_guarded(remaining)
         except InputError as error:
             key = error.field if error.field in remaining else next(iter(remaining))
             errors[key] = error

@@ -94,7 +94,7 @@ def _plots(pair: Pair, trials: int) -> bytes:
 
 def _for_browser(logs: Floats) -> Floats:
     """JSON has no infinities."""
-    return np.round(np.clip(logs, -1e18, 1e18), 5)
+    return logs.clip(-1e18, 1e18).round(5)
 
 
 def _bins(problem: Problem, shape: Curves, trials: int) -> dict[str, Any]:

@@ -70,6 +70,14 @@ def test_a_slip_keeps_the_last_good_problem():
     assert (found, set(errors)) == (last, {"f", "n"})
 
 
+def test_a_fault_in_the_engine_is_a_message_and_is_logged(monkeypatch, caplog):
+    last, _ = read("")
+    monkeypatch.setattr("rejection_lab.lab.pair.Target", lambda *_, **__: 1 / 0)
+    found, errors = read_settings({"f": "x^77.7"}, last)
+    assert (found, errors["f"].code) == (last, "link.fault")
+    assert "ZeroDivisionError" in caplog.text
+
+
 WORDS = [
     "0",
     "1",

@@ -6,6 +6,7 @@ from rejection_lab.lessons.dimensions.curse import show_curse, worked_figures
 from rejection_lab.lessons.dimensions.picker import PLANE_KEYS
 from rejection_lab.lessons.dimensions.plane import show_plane
 from rejection_lab.lessons.following import seed_field, seed_row
+from rejection_lab.lessons.sections import sections
 from rejection_lab.visit import Visit
 
 KEYS = {**PLANE_KEYS, "n": "1000", "seed": "4", "scene": "ball", "d": "10", "first": "plane"}
@@ -14,20 +15,14 @@ KEYS = {**PLANE_KEYS, "n": "1000", "seed": "4", "scene": "ball", "d": "10", "fir
 def render(visit: Visit) -> None:
     t = visit.t
     st.title(t("dimensions.title"), anchor=False)
-    # A link to the slider on the dimension puts that part on the first screen.
-    first = visit.option("first", ("plane", "curse"), "plane")
-    plane, curse = (st.container(), st.container())[:: 1 if first == "plane" else -1]
+    section = sections(visit, ("plane", "curse"))
     with seed_row():
         seed = seed_field(visit)
-    with plane:
-        if first != "plane":
-            st.header(t("dimensions.plane_heading"), anchor=False)
+    with section("plane"):
         st.markdown(t("dimensions.plane_lead"))
         show_plane(visit, seed)
         st.markdown(t("dimensions.prose.plane"))
-    with curse:
-        if first != "curse":
-            st.header(t("dimensions.curse_heading"), anchor=False)
+    with section("curse"):
         st.markdown(t("dimensions.curse_lead"))
         show_curse(visit, seed)
         st.markdown(t("dimensions.prose.curse", **worked_figures()))

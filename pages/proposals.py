@@ -8,6 +8,7 @@ from rejection_lab.lessons.proposals.study import EXAMPLES
 from rejection_lab.lessons.proposals.target import pick_study
 from rejection_lab.lessons.proposals.textbook import textbook_figures
 from rejection_lab.lessons.proposals.valley import show_valley
+from rejection_lab.lessons.sections import sections
 from rejection_lab.visit import Visit
 
 _FIRST = EXAMPLES["gamma"]
@@ -19,28 +20,28 @@ KEYS = {
     "rank": "0",
     "round": "half_normal",
     "reveal": "0",
+    "first": "valley",
 }
 
 
 def render(visit: Visit) -> None:
     t = visit.t
     st.title(t("proposals.title"), anchor=False)
-    st.markdown(t("proposals.lead"))
-    opening = st.container()
-    if (study := pick_study(visit)) is None:
-        return
-    with opening:
-        g = show_valley(visit, study)
-    st.markdown(t("proposals.prose.valley", **textbook_figures()))
-
-    st.header(t("proposals.pair_heading"), anchor=False)
-    st.markdown(t("proposals.prose.pair"))
-    show_pair(visit, study, g)
-
-    st.header(t("proposals.ranking_heading"), anchor=False)
-    st.markdown(t("proposals.prose.ranking"))
-    show_ranking(visit, study)
-
-    st.header(t("proposals.challenge.heading"), anchor=False)
-    st.markdown(t("proposals.prose.challenge"))
-    show_challenge(visit, study)
+    section = sections(visit, ("valley", "pair", "ranking", "challenge"))
+    with section("valley"):
+        st.markdown(t("proposals.lead"))
+        opening = st.container()
+        if (study := pick_study(visit)) is None:
+            return
+        with opening:
+            g = show_valley(visit, study)
+        st.container(key="textbook").markdown(t("proposals.prose.valley", **textbook_figures()))
+    with section("pair"):
+        st.markdown(t("proposals.prose.pair"))
+        show_pair(visit, study, g)
+    with section("ranking"):
+        st.markdown(t("proposals.prose.ranking"))
+        show_ranking(visit, study, g)
+    with section("challenge"):
+        st.markdown(t("proposals.prose.challenge"))
+        show_challenge(visit, study)

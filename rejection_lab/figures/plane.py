@@ -47,6 +47,7 @@ class PlanePlot:
         points = marks(x, y, run.accepted[:count], self._names)
         for trace in points:
             trace["marker"]["size"] = 8 if count <= 100 else 6 if count <= 500 else 4
+        points[0]["opacity"] = 1 if count <= 200 else 0.6
         draws = run.x[:shown][run.accepted[:shown]]
         bars = [
             _beside(histogram_bars(draws[:, side], bin_edges(binned, len(draws))), side)
@@ -58,8 +59,8 @@ class PlanePlot:
         """The figure whose first traces are `trials`, so that a frame can replace them."""
         (x0, x1), (y0, y1) = self._views
         plain = {"showgrid": False, "constrain": "domain"}
-        # Equal scales, so that a disc is round, unless the two ranges are far apart.
-        square = {"scaleanchor": "x"} if 0.5 < (x1 - x0) / (y1 - y0) < 2 else {}
+        # Equal scales, so that a disc is round, if the two ranges are alike.
+        square = {"scaleanchor": "x"} if 0.9 < (x1 - x0) / (y1 - y0) < 1.1 else {}
         plot = figure(
             [{**trace, "hoverinfo": "skip"} for trace in (*trials, *self._contours, *self._curves)],
             axis("x", (x0, x1), domain=_MAIN, constraintoward="right", **plain),
@@ -86,13 +87,12 @@ class PlanePlot:
                 "type": "contour",
                 "x": x,
                 "y": y,
-                "z": np.round(_edge_softened(problem, x, y, finite.max()), 2),
+                "z": np.round(_edge_softened(problem, x, y, finite.max()), 3),
                 "autocontour": False,
                 "contours": {**levels, "coloring": "none"},
                 "line": style,
                 "name": self._names["f"],
                 "legendrank": 1,
-                "zorder": 1,
             }
         ]
 

@@ -28,7 +28,8 @@ from sampler.methods.tuning import Sweep
 
 _ON_M: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
 _BESIDE = {"x": ([0, 0.47], [0.55, 1]), "y": ([0, 1], [0, 1])}
-_STACKED = {"x": ([0, 1], [0, 1]), "y": ([0.58, 1], [0, 0.45])}
+_STACKED = {"x": ([0, 1], [0, 1]), "y": ([0.6, 1], [0, 0.5])}
+_WASTE, _ROOF, _MARKER = "0", "4", "7"
 _MOST_POINTS = 260
 # The M axis reaches this many times the least M.
 _M_HEADROOM = 4.4
@@ -61,20 +62,18 @@ class SweepPlot:
         f = rounded(np.minimum(curves.f, 1e3 * self._top), self._top)
         shown = np.where(np.isfinite(sweep.log_M), np.minimum(self._M, 1e3 * self._M_top), np.nan)
         floor = math.exp(self._log_Z - self._power * math.log(10))
-        under_f = [
-            line(curves.x, f, TARGET, width=0, fill="tozeroy", fillcolor=colour)
-            for colour in (() if self._discrete else ("@card", f"{ACCEPT}/0.25"))
-        ]
+        filled: dict[str, Any] = {"width": 0, "fill": "tozeroy"}
+        solid = (curves.x[:0], f[:0]) if self._discrete else (curves.x, f)
         traces = [
-            line([], [], ENVELOPE, **self._shading(f"{REJECT}/0.22")),
-            *under_f,
+            line(self._x, [], ENVELOPE, fillcolor=f"{REJECT}/0.22", **filled),
+            line(*solid, TARGET, fillcolor="@card", **filled),
+            line(*solid, TARGET, fillcolor=f"{ACCEPT}/0.25", **filled),
+            {**density(curves.x, f, TARGET, names["f"], discrete=self._discrete), "legendrank": 1},
+            line(self._x, [], ENVELOPE, names["envelope"]),
             line(sweep.values[[0, -1]], [floor] * 2, MUTED, width=1.2, dash="dot", **_ON_M),
             line(sweep.values, shown, ENVELOPE, **_ON_M),
-            {**density(curves.x, f, TARGET, names["f"], discrete=self._discrete), "legendrank": 1},
-            line([], [], ENVELOPE, names["envelope"]),
             dots([], [], ENVELOPE, size=13, cliponaxis=False, **_ON_M),
         ]
-        self._moving = len(traces) - 2
         beside = self._axes(_BESIDE)
         plot = figure(
             [{**trace, "hoverinfo": "skip"} for trace in traces],
@@ -83,7 +82,7 @@ class SweepPlot:
             **beside,
             **self._notes(floor),
         )
-        return {**plot, "narrow": {**self._axes(_STACKED), "height": 25}}
+        return {**plot, "narrow": {**self._axes(_STACKED), "height": 28}}
 
     def changes(self, index: int) -> dict[str, Trace]:
         """What the traces of `base` become at one value. With no finite M, g itself is drawn."""
@@ -95,19 +94,15 @@ class SweepPlot:
         y = rounded(np.minimum(heights, 1e3 * self._top), self._top)
         colour, shape = ENVELOPE if valid else WRONG, "hvh" if self._discrete else "linear"
         style = {"color": colour, "width": 2.5, "dash": "dash" if valid else "dot", "shape": shape}
-        x = rounded(self._x, (self._curves.view[1] - self._curves.view[0]) / 10)
         inside = valid and self._M[index] < self._M_top
         marker = {"color": colour, "size": 13, "symbol": "circle" if inside else "triangle-up"}
-        roof = {"x": x, "y": y, "line": style, "name": self._names["envelope" if valid else "g"]}
+        roof = {"y": y, "line": style, "name": self._names["envelope" if valid else "g"]}
         height = self._M[index] if inside else 0.97 * self._M_top
         return {
-            "0": {"x": x, "y": y * valid, "line": {"width": 0, "shape": shape}},
-            str(self._moving): roof,
-            str(self._moving + 1): {"x": [value], "y": [height], "marker": marker},
+            _WASTE: {"y": y if valid and not self._discrete else []},
+            _ROOF: roof,
+            _MARKER: {"x": [value], "y": [height], "marker": marker},
         }
-
-    def _shading(self, colour: str) -> dict[str, Any]:
-        return {} if self._discrete else {"fill": "tozeroy", "fillcolor": colour}
 
     def _notes(self, floor: float) -> dict[str, Any]:
         """The stretches with no finite M, shaded and named, and the name of the floor."""
@@ -136,7 +131,9 @@ class SweepPlot:
         M = f"M / 10<sup>{self._power}</sup>" if self._power else "M"
         values = self._sweep.values
         return {
-            "xaxis": axis("x", curves.view, domain=x[0], showgrid=False),
+            "xaxis": axis(
+                "x" if domains is _BESIDE else "", curves.view, domain=x[0], showgrid=False
+            ),
             "yaxis": axis(unit, (0, self._top), domain=y[0], showgrid=False),
             "xaxis2": axis(
                 self._names["parameter"], (values[0], values[-1]), domain=x[1], anchor="y2"

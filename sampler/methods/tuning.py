@@ -224,6 +224,7 @@ class Tuner:
             tried = value + 2 * reach * steps
         else:
             tried = value * 30.0**steps
+        tried = np.minimum(tried, (1 + value) / 2) if parameter.domain == "probability" else tried
         tried = np.round(tried) if parameter.domain in _WHOLE else tried
         score = self._along(base, place, tried, self._land.coarse)
         good = tried[score <= min(score.min() + _SWEEP_HEIGHT, NO_M - 1)]

@@ -188,7 +188,8 @@ def cases(root: Expr) -> list[Case]:
             done.append(case)
             continue
         tests.add(test)
-        for sign in (1, -1):
+        # Deciding one test can bring back another that this case has already decided.
+        for sign in [case.signs[test]] if test in case.signs else [1, -1]:
             if (body := _decided(case.body, test, sign)) is not ZERO:
                 pending.append(Case({**case.signs, test: sign}, body))
     return [case for case in done if case.body is not ZERO]

@@ -30,13 +30,13 @@ _SLOPES_OF_KINKS = ("ramp", "jump", "stair")
 def _inner_parts(f: Expr) -> list[Expr]:
     parts = []
     for node in algebra.nodes(f):
-        if (test := turn(node)) is not None:
-            parts.append(test)
+        if node.op == "where":
+            parts.append(node.args[0])
         elif node.op in ("floor", "fraction"):
             parts.append(algebra.apply("sin", algebra.scale(node.args[0], arb.pi())))
         elif node.op == "product":
             parts += [base for base, power in node.factors if power != 1]
-        elif node.op != "sum":
+        elif node.op != "sum" and turn(node) is None:
             parts += node.args
     return parts
 
@@ -57,8 +57,10 @@ class Marks:
 
     def __init__(self, f: Expr, region: Region, level: float) -> None:
         self._region = region
-        parts = _inner_parts(tightened(f))
-        on_lines = _distinct([*parts, *(derivative(part, Y) for part in parts)])
+        parts = _inner_parts(tight := tightened(f))
+        # A kink is marked too, but it needs no slopes: f does not jump or peak for it.
+        kinks = [test for node in algebra.nodes(tight) if (test := turn(node)) is not None]
+        on_lines = _distinct([*parts, *kinks, *(derivative(part, Y) for part in parts)])
         self._straight: list[Program] = []
         self._curved: list[Program] = []
         for test in (test for test in on_lines if holds(test, Y)):

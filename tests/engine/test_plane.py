@@ -46,6 +46,7 @@ VALID = [
     ("min(x+y,2-x-y)", UNIT, None, 1, 2 / 3, (0.5, 0.5), None),
     ("mod(floor(4x)+floor(4y),2)", UNIT, None, 1, 0.5, (0.5, 0.5), (1 / 12, 1 / 12)),
     ("1+sin(20x)*cos(20y)", (0, "pi"), None, 2 * pi**2, pi**2, None, None),
+    ("min((y<0),abs(x))", BOX, None, 4, 1, (0, -0.5), (0.5, 1 / 12)),
     ("x^2-2*x*y+y^2", UNIT, None, 1, 1 / 6, (0.5, 0.5), None),
     ("x^700*y^900*(1-x)^300*(1-y)^100/1e-400", UNIT, None,
      exp(700 * log(0.7) + 900 * log(0.9) + 300 * log(0.3) + 500 * log(10) + 200 * log(0.1)),

@@ -98,7 +98,7 @@ def test_a_sweep_follows_the_formula_and_marks_where_no_M_is_finite():
         ("1/(1+x^2)^1.5", LINE, "student_t(1,0,1)", 0),
         ("x(1-x)", (0, 1), "beta(1,1)", 0),
         ("x(1-x)", (0, 1), "uniform(0,1)", 1),
-        ("x+1", (0, 1), "triangular(-0.5,1,1.2)", 2),
+        ("x+1", (0, 1), "triangular(-0.5,1,1.2)", 0),
         ("Poisson(3)", None, "poisson(4)", 0),
         ("Binomial(6,0.4)", None, "binomial(8,0.3)", 0),
     ],

@@ -152,7 +152,7 @@ def _chain(name: str, dimension: int, seed: int, t: Translator) -> tuple[bytes, 
 def _number(log_value: float, digits: int) -> str:
     mantissa, _, power = format_log(log_value, digits).partition("e")
     if power:
-        return f"{mantissa} × 10{power.translate(_SUPERSCRIPTS)}"
+        return f"{mantissa}\N{NBSP}×\N{NBSP}10{power.translate(_SUPERSCRIPTS)}"
     return f"{int(mantissa):,}" if mantissa.isdigit() else mantissa
 
 

@@ -34,7 +34,7 @@ def _square(f: str, lo: str, hi: str, g: str) -> Plane:
 _CORRELATED = "exp(-(x^2 - 1.8x*y + y^2)/0.38)"
 EXAMPLES = {
     "disc": _square("(x^2 + y^2 <= 1)", "-1", "1", "uniform(-1,1)"),
-    "dome": _square("3/16 (2 - x^2 - y^2)", "-1", "1", "uniform(-1,1)"),
+    "dome": _square("2 - x^2 - y^2", "-1", "1", "uniform(-1,1)"),
     "triangle": _square("2(x + y)(x <= y)", "0", "1", "uniform(0,1)"),
     "ring": _square("exp(-8(sqrt(x^2 + y^2) - 1)^2)", "-2", "2", "uniform(-2,2)"),
     "heart": _square("((x^2 + y^2 - 1)^3 <= x^2 y^3)", "-1.5", "1.5", "uniform(-1.5,1.5)"),

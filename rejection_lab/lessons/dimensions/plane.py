@@ -33,7 +33,7 @@ def show_plane(visit: Visit, seed: int) -> None:
         )
     with picture:
         with st.spinner(t("dimensions.working")):
-            plot, frames = _scene(plane, seed, t)
+            plot, frames = plane_frames(plane, seed, t)
         description = t("dimensions.plane_description")
         if frames:
             show_frames(
@@ -74,7 +74,7 @@ def _plot(plane: Plane, t: Translator) -> PlanePlot:
 
 
 @shared
-def _scene(plane: Plane, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
+def plane_frames(plane: Plane, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
     problem, plot = solve_plane(plane), _plot(plane, t)
     if problem.bound.log_M is None:
         return encode(plot.figure([])), []

@@ -1,6 +1,7 @@
 """Proposals against each other: two side by side, and the best of every family in order."""
 
 import math
+import re
 from html import escape
 
 import streamlit as st
@@ -45,7 +46,7 @@ def show_cloud(
     visit: Visit, study: Study, name: str, g: Distribution, top: float | None = None
 ) -> None:
     show_figure(
-        name, _cloud(study, g.text, top, visit.t), visit.t("proposals.cloud_description"), 16
+        name, _cloud(study, g.text, top, visit.t), visit.t("proposals.cloud_description"), 19
     )
 
 
@@ -67,7 +68,7 @@ def _cloud(study: Study, text: str, top: float | None, t: Translator) -> bytes:
     return encode(cloud_figure(shapes, run, names, discrete=g.discrete, top=top))
 
 
-def show_ranking(visit: Visit, study: Study) -> None:
+def show_ranking(visit: Visit, study: Study, g: Distribution) -> None:
     t = visit.t
     if visit.option("rank", ("0", "1"), "0") == "0":
         link_button(visit, "rank", t("proposals.rank"), {"rank": "1"}, type="primary")
@@ -83,20 +84,21 @@ def show_ranking(visit: Visit, study: Study) -> None:
         f"<th>{t(f'proposals.table.{name}')}</th>" for name in ("family", "g", "M", "rate")
     )
     works = [one for one in ranked(results) if one.log_rate is not None]
-    rows = "".join(_row(visit, one) for one in works)
+    rows = "".join(_row(visit, one, one.proposal.text == g.text) for one in works)
     table = f"<table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>" if works else ""
     place.html(
         f'<div class="rl-ranking" data-testid="ranking">{table}{_failures(t, results)}</div>'
     )
 
 
-def _row(visit: Visit, one: Tuned) -> str:
+def _row(visit: Visit, one: Tuned, in_use: bool) -> str:
     assert one.log_rate is not None and one.bound.log_M is not None
     link = {**visit.link.spelled_out(), "g": one.proposal.text, "at": ""}
     address = escape(visit.address("proposals", link))
-    name = escape(one.proposal.text).replace("(", "<wbr>(", 1)
+    name = re.sub(r"[_(,]", r"\g<0><wbr>", escape(one.proposal.text))
     return (
-        f'<tr><th scope="row">{family_label(visit.t, one.proposal.family.name)}</th>'
+        f'<tr aria-current="{str(in_use).lower()}">'
+        f'<th scope="row">{family_label(visit.t, one.proposal.family.name)}</th>'
         f'<td><a class="rl-go" href="{address}">{name}</a></td>'
         f"<td>{format_log(one.bound.log_M, 4)}</td>"
         f'<td><span class="rl-meter" style="--share: {math.exp(one.log_rate):.1%}">'

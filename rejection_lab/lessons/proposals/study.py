@@ -23,7 +23,7 @@ EXAMPLES = {
     "bumps": replace(GALLERY["bumps"], g="normal(0,4)"),
     "tail": replace(GALLERY["tail"], g="shifted_exponential(2,5)"),
     "heavy": Pair("(1+x^2/3)^-2", "-inf", "inf", "student_t(1,0,1)"),
-    "poisson": Pair("Poisson(3)", "0", "inf", "geometric(0.5)"),
+    "poisson": Pair("Poisson(3)", "0", "inf", "geometric(0.4)"),
 }
 
 

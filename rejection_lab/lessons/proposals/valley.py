@@ -35,7 +35,7 @@ def show_valley(visit: Visit, study: Study) -> Distribution:
     sweep = _sweep(study, base.text, place)
     # A link with no position, or a bad one, means the value that g itself has.
     link.defaults["at"] = repr(base.values[place])
-    plot, frames = _scene(study, base.text, place, t)
+    plot, frames = valley_frames(study, base.text, place, t)
     label = f"{parameter_label(t, base.family.parameters[place])} ="
     frame = show_frames(visit, "at", label, plot, frames, t("proposals.valley_description"), 19)
     g = sweep.proposals[frames.index(frame)]
@@ -71,7 +71,7 @@ def _sweep(study: Study, g: str, place: int) -> Sweep:
 
 
 @shared
-def _scene(study: Study, g: str, place: int, t: Translator) -> tuple[bytes, list[Frame]]:
+def valley_frames(study: Study, g: str, place: int, t: Translator) -> tuple[bytes, list[Frame]]:
     base, sweep = study.read(g), _sweep(study, g, place)
     log_Z = study.tuner.log_Z
     names = {name: t(f"proposals.plot.{name}") for name in ("f", "g", "envelope", "no_M", "floor")}

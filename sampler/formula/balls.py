@@ -68,6 +68,10 @@ def tidy(value: Number) -> Number:
     return value
 
 
+def magnitude(value: Number) -> Number:
+    return -value if value < 0 else value
+
+
 def exact(value: float) -> fmpq:
     return fmpq(*value.as_integer_ratio())
 

@@ -12,7 +12,7 @@ from scipy import special
 from sampler.arrays import Floats
 from sampler.formula.balls import snap
 from sampler.formula.intervals import Interval, absolute, monotone, wave
-from sampler.formula.kernels import Kernel, ball_log
+from sampler.formula.kernels import Kernel, ball_log, ball_wave
 from sampler.formula.tree import PI, ZERO, Call, Compare, Node, Where, call, rewrite
 
 
@@ -98,8 +98,10 @@ FUNCTIONS = {function.name: function for function in (
     # The kernel is ln|u|: a proof checks separately that u is not negative.
     _ufunc("log", kernel=Kernel(
         lambda u: monotone(np.log, margin=0)(absolute(u)), ball_log, lambda u: (1 / u,))),
-    _ufunc("sin", kernel=Kernel(wave(np.sin, 0.25), arb.sin, lambda u: (call("cos", u),))),
-    _ufunc("cos", kernel=Kernel(wave(np.cos, 0), arb.cos, lambda u: (-call("sin", u),))),
+    _ufunc("sin", kernel=Kernel(
+        wave(np.sin, 0.25), ball_wave(arb.sin), lambda u: (call("cos", u),))),
+    _ufunc("cos", kernel=Kernel(
+        wave(np.cos, 0), ball_wave(arb.cos), lambda u: (-call("sin", u),))),
     _ufunc("atan", "arctan", kernel=Kernel(
         monotone(np.arctan), arb.atan, lambda u: (1 / (1 + u**2),),
         far=lambda u: (-PI / 2 - call("atan", 1 / u), PI / 2 - call("atan", 1 / u)))),

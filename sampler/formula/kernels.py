@@ -116,8 +116,12 @@ def _ball_log_gap(u: arb, v: arb) -> arb:
 
 
 def ball_log(u: arb) -> arb:
-    size = abs(snap(u))
-    return arb.neg_inf() if size.is_zero() else size.log()
+    return arb.neg_inf() if u.is_zero() else abs(u).log()
+
+
+def ball_wave(wave: Callable[[arb], arb]) -> Callable[[arb], arb]:
+    """Sine or cosine, exact at the multiples of pi/2 other than 0, which no ball hits exactly."""
+    return lambda u: snap(wave(u)) if abs(u) > 1 else wave(u)
 
 
 def _fraction(u: Interval) -> Interval:

@@ -5,19 +5,18 @@ Equal expressions are one object. Call all of this inside `balls.precision()`.
 
 from __future__ import annotations
 
-import math
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from weakref import WeakValueDictionary
 from zlib import crc32
 
 from flint import arb, fmpq
 
-from sampler.formula.balls import Number, precision, raised, tidy, whole
+from sampler.formula.balls import Number, magnitude, raised, tidy, whole
 from sampler.formula.functions import FUNCTIONS
 from sampler.formula.kernels import AUXILIARY
+from sampler.proof.allowance import spend_node
 
 KERNELS = AUXILIARY | {name: f.kernel for name, f in FUNCTIONS.items() if f.kernel}
 NIL, UNIT = fmpq(0), fmpq(1)
@@ -30,8 +29,6 @@ _TRAITS = (
 _PASS_SIZE = {"sum", "product", "where", "abs", "min", "max"}
 # An expression of this size gets the cheaper of two ways.
 LARGE = 600
-# How many nodes one verdict may build.
-_MOST_NODES = 200_000
 
 
 class Expr:
@@ -118,34 +115,10 @@ def _identity(value: Number) -> object:
     return (((mantissa << 400) >> (shift + 399)) + 1) >> 1, exponent + shift, 0
 
 
-class _Allowance(threading.local):
-    left = math.inf
-
-
-_allowance = _Allowance()
-
-
-class TooLong(Exception):
-    """The algebra has used up its allowance."""
-
-
-@contextmanager
-def limited() -> Iterator[None]:
-    """Work in high precision, and raise TooLong where rewriting would swell without end."""
-    outer, _allowance.left = _allowance.left, _MOST_NODES
-    try:
-        with precision():
-            yield
-    finally:
-        _allowance.left = outer
-
-
 def _node(
     op: str, args: tuple[Expr, ...] = (), weights: tuple[Number, ...] = (), value: Number = NIL
 ) -> Expr:
-    _allowance.left -= 1
-    if _allowance.left < 0:
-        raise TooLong
+    spend_node()
     numbers = (*map(_identity, weights), 0 if value is NIL else _identity(value))
     key = op, args, numbers
     if (found := _known.get(key)) is None:
@@ -303,7 +276,7 @@ def apply(name: str, *args: Expr) -> Expr:
     if name == "abs" and not first.is_number:
         size, rest = content(first)
         known = rest.op in KERNELS and KERNELS[rest.op].sign
-        return scale(rest if known else _node(name, (rest,)), abs(size))
+        return scale(rest if known else _node(name, (rest,)), magnitude(size))
     if name not in ("noise", "jump") and all(arg.is_number for arg in args):
         return _constant_call(name, args)
     return _node(name, args)
@@ -313,7 +286,7 @@ def _constant_call(name: str, args: tuple[Expr, ...]) -> Expr:
     if name in ("min", "max"):
         return args[(subtract(*args).value > 0) == (name == "min")]
     if name == "abs":
-        return number(abs(args[0].value))
+        return number(magnitude(args[0].value))
     result = KERNELS[name].ball(*(arb(arg.value) for arg in args))
     if result.is_exact() and not result.is_finite() and not result.is_nan():
         return INFINITY if result > 0 else MINUS_INFINITY

@@ -79,7 +79,7 @@ class Approach:
         if series.is_infinite:
             return series.constant is INFINITY
         varying = [amplitude(value)[1] for _, value in series.terms if not value.is_number]
-        bounded = not series.remainder or np.min(series.remainder.log_bound) < math.inf
+        bounded = not series.remainder or float(np.min(series.remainder.log_bound)) < math.inf
         return bounded and all(self.most_seen(value) > NOTHING for value in varying)
 
     def most_seen(self, coefficient: Expr) -> float:

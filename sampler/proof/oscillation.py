@@ -8,7 +8,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from sampler.arrays import Floats
-from sampler.formula.balls import Number, float_bounds, log_size, nearest, tidy, whole
+from sampler.formula.balls import Number, float_bounds, log_size, magnitude, nearest, tidy, whole
 from sampler.formula.intervals import Interval
 from sampler.proof.algebra import (
     UNIT,
@@ -56,7 +56,9 @@ def cycle(root: Expr) -> Cycle | None:
         if bare := [(term, weight) for term, weight in angle.terms if not term.oscillates]:
             speed, phase = content(combine(bare))
             phases.add(phase)
-            periods.append(tidy((UNIT if part.op == "fraction" else 2 * arb.pi()) / abs(speed)))
+            periods.append(
+                tidy((UNIT if part.op == "fraction" else 2 * arb.pi()) / magnitude(speed))
+            )
             inner.append((X, speed))
         return apply(part.op, combine(inner, angle.value))
 
@@ -99,7 +101,7 @@ def extent(coefficient: Expr) -> tuple[float, float]:
 
 def amplitude(coefficient: Expr) -> tuple[Number, Expr]:
     """A positive number, perhaps far beyond floats, and a coefficient of modest size."""
-    size = max(map(abs, (coefficient.value, *(weight for _, weight in coefficient.terms))))
+    size = max(map(magnitude, (coefficient.value, *(weight for _, weight in coefficient.terms))))
     return size, scale(coefficient, 1 / size)
 
 

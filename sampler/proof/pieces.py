@@ -140,7 +140,8 @@ class Piece:
         """The piece cut at all its break points, as far as the limits allow."""
         if self.span.discrete:
             return [self]
-        pieces, waiting = [], [self]
+        pieces: list[Piece] = []
+        waiting = [self]
         while waiting:
             piece = waiting.pop()
             count = len(pieces) + len(waiting) + len(piece.breaks)

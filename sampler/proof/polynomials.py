@@ -1,10 +1,11 @@
 """Sums rewritten as products, and squares multiplied out so that like terms meet."""
 
 from functools import reduce
+from typing import cast
 
-from flint import arb, fmpq, fmpq_poly
+from flint import acb, arb, fmpq, fmpq_poly
 
-from sampler.formula.balls import Intractable, Number, tidy, whole
+from sampler.formula.balls import Intractable, Number, magnitude, tidy, whole
 from sampler.proof.algebra import (
     NIL,
     ONE,
@@ -79,9 +80,13 @@ def _monic_factors(coefficients: Coefficients) -> Expr:
     if len(rest) == 2:
         centre = -rest[1] / (2 * lead)
         return _quadratic(centre, rest[0] / lead - centre * centre)
+    # The library's stubs leave out the multiplicities.
+    roots = cast(
+        "list[tuple[acb, int]]", fmpq_poly(cast("list[fmpq]", coefficients)).complex_roots()
+    )
     return product(
         (_line(z.real) if z.imag.is_zero() else _quadratic(z.real, z.imag**2), fmpq(count))
-        for z, count in fmpq_poly(coefficients).complex_roots()  # type: ignore[arg-type]
+        for z, count in roots
         if not z.imag < 0
     )
 
@@ -125,7 +130,7 @@ def factor_common(part: Expr, *, denominators: bool) -> Expr:
 def half_angle(part: Expr) -> Expr:
     """1 ± cos u and 1 ± sin u as squares, which keep their digits where they touch 0."""
     (wave, weight), *others = part.terms
-    if others or wave.op not in ("sin", "cos") or tidy(abs(weight) - abs(part.value)):
+    if others or wave.op not in ("sin", "cos") or tidy(magnitude(weight) - magnitude(part.value)):
         return part
     half = combine(((wave.args[0], UNIT / 2),), NIL if wave.op == "cos" else -arb.pi() / 4)
     root = apply("cos" if weight * part.value > 0 else "sin", half)
@@ -161,12 +166,12 @@ def complete_squares(part: Expr) -> Expr:
     """a u^2 + b u as a (u - c)^2 + d, which uses u once, unless d would swamp the sum."""
     weights = dict(part.terms)
     for term, curve in list(weights.items()):
-        if term.op != "product" or term.weights != (2,) or term.args[0] not in weights:
+        if term.op != "product" or term.weights != (2 * UNIT,) or term.args[0] not in weights:
             continue
         base = term.args[0]
         centre = -weights[base] / (2 * curve)
         drop = curve * centre * centre
-        if abs(part.value - drop) < 1000 + 4 * abs(part.value):
+        if magnitude(part.value - drop) < 1000 + 4 * magnitude(part.value):
             square = power(subtract(base, number(centre)), 2)
             change = ((square, curve), (term, -curve), (base, -weights[base]))
             part = combine(((part, UNIT), *change), -drop)

@@ -15,7 +15,7 @@ from flint import arb
 
 from sampler.arrays import Floats
 from sampler.formula import intervals
-from sampler.formula.balls import Number, exact, float_bounds, nearest, snap, whole
+from sampler.formula.balls import Number, exact, float_bounds, magnitude, nearest, snap, whole
 from sampler.formula.intervals import LARGEST, Interval
 from sampler.proof.algebra import INFINITY, KERNELS, Expr, add, number, variable
 from sampler.proof.convert import derivative
@@ -111,7 +111,7 @@ class Program:
         plus: list[int] = []
         minus: list[int] = []
         for term, weight in total.terms:
-            slot, size = self._slot(term), abs(weight)
+            slot, size = self._slot(term), magnitude(weight)
             if size != 1:
                 usual = 1e-300 < nearest(size) < 1e300
                 times = intervals.stretch if usual else intervals.multiply
@@ -127,7 +127,7 @@ class Program:
         return self._call(intervals.subtract if plus else intervals.negate, *sums)
 
     def _power(self, base: Expr, exponent: Number) -> int:
-        slot, size = self._slot(base), abs(exponent)
+        slot, size = self._slot(base), magnitude(exponent)
         count = whole(size)
         if count == 2:
             slot = self._call(intervals.square, slot)

@@ -116,7 +116,8 @@ def log_most(scale: Scale) -> Floats:
 def _level(depth: int) -> Floats:
     if depth > _DEEPEST:
         raise Intractable
-    return np.log(_level(depth - 1) if depth else LADDER)
+    logs: Floats = np.log(_level(depth - 1) if depth else LADDER)
+    return logs
 
 
 def _log_least(key: Key) -> Floats:

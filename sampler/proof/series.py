@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
-from sampler.arrays import Floats
+from sampler.arrays import Bools, Floats
 from sampler.formula.balls import Intractable
 from sampler.formula.intervals import outward
 from sampler.proof import algebra, scales
@@ -92,14 +92,15 @@ def monomial(coefficient: Expr, scale: Scale = CONSTANT) -> Series:
     return Series(() if coefficient is ZERO else (Term(scale, coefficient),))
 
 
-def first_rung_where(holds: Floats) -> int:
+def first_rung_where(holds: Bools) -> int:
     failures = np.flatnonzero(np.logical_not(holds))
     return int(failures[-1]) + 1 if len(failures) else 0
 
 
 def _log_total(sizes: Sequence[Remainder], unit: Scale) -> Floats:
     logs = (size.log_bound + log_most(over(size.scale, unit)) for size in sizes)
-    return np.fmin(reduce(np.logaddexp, logs, np.full_like(LADDER, -np.inf)), np.inf)
+    total: Floats = reduce(np.logaddexp, logs, np.full_like(LADDER, -np.inf))
+    return np.fmin(total, np.inf)
 
 
 def _gather(terms: Iterable[Term], remainders: list[Remainder], first_rung: int) -> Series:
@@ -107,7 +108,7 @@ def _gather(terms: Iterable[Term], remainders: list[Remainder], first_rung: int)
     # Oscillating coefficients swell with each product, so few of them are kept.
     bulk = accumulate(0 if value.is_number else value.size for _, value in sums[1:])
     count = min(_MOST_TERMS, 1 + sum(size <= _MOST_BULK for size in bulk))
-    unknown = [part.scale for part in (*remainders, *sums[count : count + 1])]
+    unknown = [part.scale for part in remainders] + [term.scale for term in sums[count:][:1]]
     if not unknown:
         return Series(tuple(sums), None, first_rung)
     cut = max(unknown, key=cmp_to_key(scales.compare))

@@ -15,7 +15,8 @@ from sampler.formula.numeric import evaluate
 from sampler.formula.tree import Node
 from sampler.lazy import lazy
 from sampler.proof import cells
-from sampler.proof.algebra import LARGE, ZERO, Expr, TooLong, limited, subtract
+from sampler.proof.algebra import LARGE, ZERO, Expr, subtract
+from sampler.proof.allowance import TooLong, limited
 from sampler.proof.convert import Converter
 from sampler.proof.ends import NOTHING
 from sampler.proof.goals import SURVEY, Goal
@@ -59,8 +60,8 @@ class Shape:
         with precision():
             convert = Converter(self.discrete)
             f = convert(self._tree)
-            span = Span(*exact_ends(self._ends, self.discrete), self.discrete)
-            parts = Piece(span, f, convert.domain).partition()
+            lo, hi = exact_ends(self._ends, self.discrete)
+            parts = Piece(Span(lo, hi, self.discrete), f, convert.domain).partition()
         # An end such as sqrt(2), given as a float, may overshoot by a float or so.
         for end in (0, -1):
             if len(parts) > 1 and _is_sliver(parts[end]):

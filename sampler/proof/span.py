@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from flint import arb, fmpq
 
-from sampler.formula.balls import Number, log_size, nearest, tidy, whole
+from sampler.formula.balls import Number, log_size, magnitude, nearest, tidy, whole
 from sampler.formula.intervals import Interval, outward
 from sampler.proof.algebra import (
     INFINITY,
@@ -67,7 +67,7 @@ def _length(total: Expr) -> int:
 
 
 def _may_overflow(term: Expr, weight: Number) -> bool:
-    steep = any(abs(exponent) > _STEEP for _, exponent in term.factors)
+    steep = any(magnitude(exponent) > _STEEP for _, exponent in term.factors)
     return steep or term.holds_exp or abs(log_size(weight)) > _LOG_RANGE
 
 
@@ -198,7 +198,7 @@ class Span:
         if root_of(line) is None or lo is None or hi is None:
             return range(0)
         values = sorted(tidy(content(line)[0] * end + line.value) for end in (lo, hi))
-        if not values[1] - values[0] < _MOST_STEPS or abs(values[0]) > 2**53:
+        if not values[1] - values[0] < _MOST_STEPS or magnitude(values[0]) > 2**53:
             return range(0)
         return range(int(float(arb(values[0]).floor())), int(float(arb(values[1]).ceil())))
 
@@ -253,7 +253,7 @@ class Span:
         steep = [
             scale(apply("log", base), power)
             for base, power in term[0].factors
-            if base.holds_exp or abs(power) > _STEEP
+            if base.holds_exp or magnitude(power) > _STEEP
         ]
         lo, hi = self._range(add(*steep))
         return max(-lo, hi) + abs(log_size(term[1])) < _LOG_RANGE

@@ -13,7 +13,8 @@ from flint import arb
 from sampler.formula.balls import Intractable, Number, float_bounds
 from sampler.formula.numeric import evaluate_log
 from sampler.magnitude import format_log
-from sampler.proof.algebra import INFINITY, Expr, TooLong, limited, negate
+from sampler.proof.algebra import INFINITY, Expr, negate
+from sampler.proof.allowance import TooLong, limited
 from sampler.proof.ends import NOTHING, Approach
 from sampler.proof.goals import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT, Peak
 from sampler.proof.pieces import Piece
@@ -123,7 +124,7 @@ def _not_integrable(target: Target) -> Bound | None:
 def _bad_term(target: Target) -> Bound | None:
     """A whole x at which a discrete f is infinite or undefined."""
     shape, survey = target.shape, target.shape.survey
-    suspects = (*shape.breaks, survey.stuck, survey.peak and survey.peak.where)
+    suspects = (*shape.breaks, survey.stuck, survey.peak.where if survey.peak else None)
     points = np.array([x for x in suspects if x is not None and x.is_integer()])
     for x, size in zip(points.tolist(), evaluate_log(target.tree, points)[1], strict=True):
         if math.isnan(size):
@@ -139,10 +140,11 @@ def _place(at: float, support: tuple[float, float]) -> Place:
 
 def _uncovered(shape: Shape, lo: Number | None, hi: Number | None) -> Bound | None:
     step, missed, doubt = int(shape.discrete), [], None
-    outside = [(None, lo - step)] if lo is not None else []
-    for ends in outside + ([(hi + step, None)] if hi is not None else []):  # type: ignore[list-item]
+    below = [] if lo is None else list(shape.within(None, lo - step))
+    above = [] if hi is None else list(shape.within(hi + step, None))
+    for pieces in (below, above):
         live = []
-        for piece in shape.within(*ends):
+        for piece in pieces:
             found = Search([piece], lambda part: part.log_f, NONZERO)
             if found.lower > NOTHING:
                 live.append(piece)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -51,11 +51,13 @@ LAB = App(
     lambda number: {"Formula for f": "x^{}(1-x)^{}".format(*_shapes(number))},
 )
 USUAL = App(
-    USUAL_APP,
+    # Streamlit's default, which this project's own configuration turns off.
+    [*USUAL_APP, "--runner.postScriptGC=true"],
     lambda page: page.wait_for_function("document.querySelectorAll('.js-plotly-plot').length == 3"),
     lambda number: {"Seed": 100 + number},
     lambda number: dict(zip("ab", _shapes(number), strict=True)),
 )
+TUNED = replace(USUAL, command=[*USUAL_APP, "--runner.postScriptGC=false"])
 
 
 async def _timed(work: Awaitable[None]) -> float:
@@ -152,7 +154,7 @@ _unseen = count(CLASS)
 
 def main() -> None:
     results = []
-    for app in (USUAL, LAB):
+    for app in (USUAL, TUNED, LAB):
         with Server(command=app.command) as server:
             with chromium() as browser:
                 megabytes, files = _downloads(browser, server, app)
@@ -167,21 +169,23 @@ def main() -> None:
     )
     spellings = [duration] * 4 + ["{:.2f} MB".format] * 2
     rows = [
-        [label, spell(usual), spell(lab), f"{usual / lab:.1f}x"]
-        for label, spell, usual, lab in zip(labels, spellings, *results, strict=True)
+        [label, spell(usual), spell(tuned), spell(lab), f"{usual / lab:.1f}x"]
+        for label, spell, usual, tuned, lab in zip(labels, spellings, *results, strict=True)
     ]
     with Server() as server:
         levels = ", ".join(f"{level:.0f}" for level in asyncio.run(memory(server)))
         label = f"Memory after each quarter of {VISITS:,} different problems"
-        rows.append([label, "", f"{levels} MB (peak {server.memory_mb('VmHWM'):.0f})", ""])
+        rows.append([label, "", "", f"{levels} MB (peak {server.memory_mb('VmHWM'):.0f})", ""])
         own, others = zip(
             *(asyncio.run(beside_hard(server.url, hard)) for hard in HARD), strict=True
         )
     label = (
         f"Others' p95 beside the worst of {len(HARD)} hard formulas (up to {duration(max(own))})"
     )
-    rows.append([label, "", duration(max(others)), ""])
-    print_table(["", "Usual app", "Rejection Lab", "Ratio"], rows)
+    rows.append([label, "", "", duration(max(others)), ""])
+    print_table(
+        ["", "Usual app", "Usual app, postScriptGC off", "Rejection Lab", "Ratio to usual"], rows
+    )
 
 
 if __name__ == "__main__":

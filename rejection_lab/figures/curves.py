@@ -12,6 +12,8 @@ from sampler.law import curve_grid
 
 _LN10 = math.log(10)
 _EVEN_POINTS = 400
+# Past this, a logarithm has too few digits left to place a curve.
+_LARGEST_LOG = 1e14
 
 
 @dataclass(frozen=True)
@@ -117,9 +119,9 @@ def _log_peak(x: Floats, log_y: Floats, even: Floats, *, has_pole: bool = False)
     finite = np.isfinite(log_y)
     if not finite.any():
         return 0.0
-    highest = float(log_y[finite].max())
+    highest = float(np.clip(log_y[finite].max(), -_LARGEST_LOG, _LARGEST_LOG))
     if not (has_pole or (log_y == np.inf).any()):
         return highest
     evenly = np.interp(even, x[finite], log_y[finite], left=-np.inf, right=-np.inf)
     usual = np.quantile(evenly[np.isfinite(evenly)], 0.96) if np.isfinite(evenly).any() else highest
-    return min(highest, float(usual) + math.log(2))
+    return min(highest, max(float(usual) + math.log(2), -_LARGEST_LOG))

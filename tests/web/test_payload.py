@@ -50,6 +50,14 @@ def test_the_gallery_is_spelled_out_and_only_its_lesson_fails(name):
     assert settings.problem.bound.verdict == ("no_finite_M" if name == "light_tails" else "ok")
 
 
+@pytest.mark.parametrize("f", ["exp(-1e300x)", "exp(exp(exp(9x)))", "9^9^9^9", "0", "log(x-5)"])
+@pytest.mark.parametrize("ends", [{}, {"lo": "0", "hi": "1"}])
+def test_a_target_that_cannot_be_plotted_still_gets_its_verdict(f, ends):
+    data = data_for(f=f, M="2", **ends)
+    assert data["verdict"]["sentence"]
+    assert None not in data["stops"]["rate"]
+
+
 def test_a_too_small_M_has_its_true_rate():
     stops = data_for(M="1")["stops"]
     assert stops["rate"][stops["chosen"]] == pytest.approx(0.80755, abs=1e-4)

@@ -61,7 +61,8 @@ def _digamma(u: Floats) -> Floats:
 
 def _zeta(order: Interval, u: Interval) -> Interval:
     def values(v: Floats) -> Floats:
-        return np.where(v > 0, special.zeta(order.lo, v), np.inf)
+        # SciPy would count up from a negative v, one at a time.
+        return special.zeta(order.lo, np.clip(v, 0, LARGEST))
 
     return monotone(values, rising=False, error=1e-7)(u)
 

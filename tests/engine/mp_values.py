@@ -47,9 +47,9 @@ def mp_value(node, x):
 
 
 def _value(node, x):
-    if isinstance(node, Mul | Div) and not is_condition(node):
-        if not all(mp_value(guard, x) for guard in guards(node)):
-            return mp.zero
+    is_product = isinstance(node, Mul | Div) and not is_condition(node)
+    if is_product and not all(mp_value(guard, x) for guard in guards(node)):
+        return mp.zero
     match node:
         case Num(value):
             return mp.mpf(value.numerator) / value.denominator
@@ -75,4 +75,6 @@ def _value(node, x):
             return parts[0] ** parts[1]
         case Compare(relation):
             return mp.mpf(RELATIONS[relation](*parts))
+    if abs(parts[0]) > 1e60 and node.name not in ("log", "abs", "min", "max"):
+        raise OverflowError(node)
     return (CALLS.get(node.name) or getattr(mp, node.name))(*parts)

@@ -15,6 +15,8 @@ from sampler.formula.values import IMPLIED, Arguments, Group, as_condition, as_t
 
 Kind = Literal["number", "name", "bracket", "call", "fraction"]
 
+_SUFFIX_METHODS = (".prod", ".sum", ".positive")
+
 
 @dataclass
 class Factor:
@@ -106,7 +108,8 @@ class Atoms:
             raise Refusal("two_numbers", span)
         braced = isinstance(before, Group) and before.opener == "{"
         braced = braced or (isinstance(before, Token) and before.startswith(("!", "sqrt", "frac")))
-        if is_base or braced or last.kind == "fraction":
+        is_barred = isinstance(before, Group) and before.opener == "‹" and not number.spaced
+        if is_base or braced or (last.kind == "fraction" and not is_barred):
             return []
         mark = self._choices.pick("ask_caret", span, ("**", "*"))
         return [token("POWER" if mark == "**" else "TIMES", mark, number.span)]
@@ -120,9 +123,9 @@ class Atoms:
         is_percent = factor.kind == "number" and not (suffix.spaced or self._next_is("NUMBER"))
         if suffix == "%" and (is_percent or not self._next_is("SIGN", *STARTS_A_VALUE)):
             return node / 100
-        if suffix in (".prod", ".sum"):
+        if suffix in _SUFFIX_METHODS:
             self._rest.popleft()
-            return call(suffix[1:], node)
+            return call("max", node, 0) if suffix == ".positive" else call(suffix[1:], node)
         return None
 
     def _operand(self, owner: Token) -> Item:
@@ -169,7 +172,7 @@ class Atoms:
             return node if power is None else raised(node, as_tree(power))
 
         group = self._brackets()
-        if self._next_is("METHOD") and self._rest[0] not in (".prod", ".sum"):
+        if self._next_is("METHOD") and self._rest[0] not in _SUFFIX_METHODS:
             return self._method(name, group)
         if group is None:
             return Bare(name, lambda u: called(Group("(", ")", (u,), name.span)), bool(power))

@@ -69,8 +69,11 @@ class Expansion:
         template = self.expand(body)
         if not (columns := self._columns.pop()):
             return template
-        data = Data(columns, self._budget)
+        data = self._data(columns)
         return tidy(data.product(template) if name == "prod" else data.total(template))
+
+    def _data(self, columns: dict[Var, Sequence[Node]]) -> Data:
+        return Data(columns, self._budget)
 
     def _density(self, family: Family, point: Node, parameters: list[Node]) -> Node:
         self.has_range = True

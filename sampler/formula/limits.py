@@ -1,10 +1,12 @@
 """How much a formula may ask of the server."""
 
+from dataclasses import dataclass
 from functools import cache
 
+from sampler.families import FAMILIES
 from sampler.formula.doubts import Refusal
 from sampler.formula.functions import FUNCTIONS, primitive
-from sampler.formula.tree import Call, Node, Var, walk
+from sampler.formula.tree import Call, Node, Var, X, walk
 
 MAX_LENGTH = 30_000  # characters
 MAX_SYMBOLS = 8_000  # numbers, names, operators and brackets
@@ -18,13 +20,24 @@ MAX_DEPTH = 90  # of the tree, once they are written out
 _USES_IN_A_DENSITY = 4
 
 
+@dataclass(frozen=True, slots=True)
+class Bulk(Var):
+    """Stands for `size` operations that have not been written out."""
+
+    size: int
+
+
 @cache
-def _uses(name: str) -> int:
-    """How often a function's definition repeats an argument: sinh(sinh(...)) doubles each time."""
+def _cost(name: str) -> tuple[int, int]:
+    """A function's own operations, and its uses of an argument: each sinh doubles what is in it."""
+    if name.endswith(("_pdf", "_pmf")):
+        family = FAMILIES[name[:-4]]
+        parts = walk(family.density(X, *[X] * len(family.parameters)))
+        return sum(part != X for part in parts), _USES_IN_A_DENSITY
     if name not in FUNCTIONS:
-        return _USES_IN_A_DENSITY if name.endswith(("_pdf", "_pmf")) else 1
+        return 1, 1
     arguments = tuple(Var(str(i)) for i in range(FUNCTIONS[name].arity or 2))
-    return max(map(list(walk(primitive(Call(name, arguments)))).count, arguments))
+    return 1, max(map(list(walk(primitive(Call(name, arguments)))).count, arguments))
 
 
 class Meter:
@@ -37,6 +50,9 @@ class Meter:
         self._deepest = deepest
         self._seen: dict[int, tuple[int, int, Node]] = {}
 
+    def size(self, root: Node) -> int:
+        return self._seen[id(self.check(root))][0]
+
     def check(self, root: Node) -> Node:
         seen, stack = self._seen, [root]
         while stack:
@@ -48,7 +64,8 @@ class Meter:
             for child in children:
                 child_size, child_depth, _ = seen[id(child)]
                 size, depth = size + child_size, max(depth, child_depth + 1)
-            size = 1 + size * (_uses(node.name) if isinstance(node, Call) else 1)
+            own, uses = _cost(node.name) if isinstance(node, Call) else (1, 1)
+            size = node.size if isinstance(node, Bulk) else own + uses * size
             if depth > self._deepest:
                 raise Refusal("too_deep", most=MAX_NESTING)
             if size > MAX_OPERATIONS:

@@ -1,25 +1,29 @@
-"""Marks whose role depends on their neighbours: bars, signs, and marks that a copy has lost."""
+"""Marks whose role depends on their neighbours: bars, signs, and the start of a range."""
 
 import re
 from itertools import accumulate
 
+from sampler.formula.copies import with_lost_marks
 from sampler.formula.doubts import Choices, Refusal
 from sampler.formula.limits import MAX_NESTING
-from sampler.formula.tokens import ENDS_A_VALUE, STARTS_A_VALUE, Token, ends_a_value, token
+from sampler.formula.tokens import (
+    ENDS_A_VALUE,
+    RELATIONS,
+    STARTS_A_VALUE,
+    Token,
+    ends_a_value,
+    token,
+)
 
-_RELATIONS = ("RELATION", "IN")
-_LOOSER_THAN_A_SUM = ("RELATION", "IN", "COMMA", "WHEN", "ELSE", "AND", "OR", "COLON", "OTHERWISE")
-_MOST_LOST_BRACKETS = 8
 _SHAPES = {"SIGN": "-", "NOT": "-", "FUNCTION": "-", "POWER": "^", "NUMBER": "v", "LETTER": "v"}
 _CHAIN = re.compile(rf"(?:-|\^v){{{MAX_NESTING + 1}}}|(?:/v){{{MAX_NESTING + 1}}}")
-_SCIENTIFIC = re.compile(r"(?!1e)([\d.]+)e(-?)(\d+)")
 
 
 def settle_marks(tokens: list[Token], choices: Choices, is_piece: bool) -> list[Token]:
     """`is_piece` says that other statements follow or precede, as in a piecewise definition."""
     if any(one.type == "BAR" for one in tokens):
         tokens = _paired_bars(tokens, choices)
-    tokens = _with_lost_brackets(_with_lost_carets(tokens, choices), choices)
+    tokens = with_lost_marks(tokens, choices)
     after_value = False
     for one in tokens:
         if one.type == "PLUS" and not after_value:
@@ -54,7 +58,7 @@ def _paired_bars(tokens: list[Token], choices: Choices) -> list[Token]:
         elif one.type == "BAR":
             levels[-1].append(i)
             siblings[i] = levels[-1]
-    relations = list(accumulate(one.type in _RELATIONS for one in tokens))
+    relations = list(accumulate(one.type in RELATIONS for one in tokens))
     open_bars: dict[int, int] = {}
     done: list[Token] = []
     for i, one in enumerate(tokens):
@@ -85,69 +89,15 @@ def _paired_bars(tokens: list[Token], choices: Choices) -> list[Token]:
     return done
 
 
-def _with_lost_carets(tokens: list[Token], choices: Choices) -> list[Token]:
-    """Text copied from a PDF loses its raising: `2e-x` or `3e-3x` may be a power of e."""
-    done: list[Token] = []
-    for i, one in enumerate(tokens):
-        done.append(one)
-        if "e" not in one:
-            continue
-        tight = tokens[i + 1 : i + 4]
-        tight = tight[: next((j for j, other in enumerate(tight) if other.spaced), 3)]
-        kinds = " ".join(other.type if other != "-" else "-" for other in tight)
-        caret = token("POWER", "^", one.span)
-        if one.type == "CONSTANT" and one == "e" and not (i and tokens[i - 1] == "*"):
-            doubtful = re.match(r"LETTER|- (LETTER|OPEN|NUMBER LETTER|CONSTANT LETTER)", kinds)
-            if doubtful and choices.pick("ask_caret", one.span, (True, False)):
-                done.append(caret)
-        elif parts := _SCIENTIFIC.fullmatch(one):
-            doubtful = re.match("LETTER|OPEN" if parts[2] else "LETTER", kinds)
-            if doubtful and choices.pick("ask_caret", one.span, (False, True)):
-                done[-1] = token("NUMBER", parts[1], one.span, one.spaced)
-                done += token("CONSTANT", "e", one.span), caret
-                done += [token("PLUS", "-", one.span)] * len(parts[2])
-                done.append(token("NUMBER", parts[3], one.span))
-    return done
-
-
-def _with_lost_brackets(tokens: list[Token], choices: Choices) -> list[Token]:
-    """Nobody divides by 1: `1/1+x^2` and `√1-x^2` have probably lost their brackets."""
-    starts = [
-        i
-        for i, (mark, number, sign) in enumerate(
-            zip(tokens, tokens[1:], tokens[2:-1], strict=False)
-        )
-        if sign.type == "PLUS"
-        and number.type == "NUMBER"
-        and (
-            (number == "1" and mark in ("/", "ln", "log"))
-            or (mark in ("√", "sqrt") and not sign.spaced)
-        )
-    ]
-    for i in reversed(starts[:_MOST_LOST_BRACKETS]):
-        end, depth = i + 3, 0
-        while end < len(tokens) and (depth or tokens[end].type not in _LOOSER_THAN_A_SUM):
-            depth += (tokens[end].type == "OPEN") - (tokens[end].type == "CLOSE")
-            if depth < 0:
-                break
-            end += 1
-        inside = tokens[i + 1 : end]
-        span = (tokens[i].span[0], inside[-1].span[1])
-        has_letter = any(one.type == "LETTER" for one in inside)
-        if has_letter and choices.pick("ask_brackets", span, (True, False)):
-            tokens[i + 1 : end] = token("OPEN", "(", span), *inside, token("CLOSE", ")", span)
-    return tokens
-
-
 def _with_range_marked(tokens: list[Token], choices: Choices, is_piece: bool) -> list[Token]:
     """Put the missing "for" into `2x (0<x<1)`, `2x {0<x<1}` and `2x  0<x<1`."""
-    if not any(one.type in _RELATIONS or one == "[" for one in tokens):
+    if not any(one.type in RELATIONS or one == "[" for one in tokens):
         return tokens
     depths = _depths(tokens)
     outer = [i for i, depth in enumerate(depths) if depth == 0]
     if any(tokens[i].type in ("WHEN", "IF", "QUERY") for i in outer):
         return tokens
-    relations = [i for i in outer if tokens[i].type in _RELATIONS]
+    relations = [i for i in outer if tokens[i].type in RELATIONS]
     if relations:
         start = _bare_range(tokens, outer, relations, choices)
     else:
@@ -184,7 +134,7 @@ def _bracketed_range(
     if len(outer) < 3 or tokens[-1].type != "CLOSE":
         return None
     opener, body = tokens[start := outer[-2]], tokens[:start]
-    if not ends_a_value(body) or any(one.type in _RELATIONS for one in body):
+    if not ends_a_value(body) or any(one.type in RELATIONS for one in body):
         return None
     inside = [one.type for one, depth in zip(tokens[start:], depths[start:], strict=True)
               if depth == 1]  # fmt: skip

@@ -7,6 +7,7 @@ from typing import Literal
 from sampler.formula.doubts import Choices, Refusal, Span
 from sampler.formula.exact import exact, tidy
 from sampler.formula.marks import settle_marks
+from sampler.formula.rehearsal import rehearse
 from sampler.formula.spellings import density
 from sampler.formula.statements import Statements
 from sampler.formula.syntax import Builder
@@ -29,6 +30,8 @@ from sampler.formula.values import IMPLIED, Group, Piece, Value, as_list, as_pie
 from sampler.formula.words import unknown_name
 
 Field = Literal["formula", "formula2d", "number", "proposal"]
+
+_LARGEST_UNREHEARSED = 100  # operations
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,15 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> M
     items = list(map(build, lexed[count:]))
     span = (statements.pieces[0].span()[0], statements.pieces[-1].span()[1])
     if len(items) == 1 and isinstance(cases := items[0], Group) and cases.items:
+        if len(cases.items) == 1 and cases.opener == "{" and isinstance(cases.items[0], Group):
+            cases = cases.items[0] if cases.items[0].opener == "⟦" else cases
         has_pieces = cases.opener + cases.closer == "{}" and isinstance(cases.items[-1], Piece)
         items = list(cases.items) if has_pieces or cases.opener == "⟦" else items
     pieces = as_pieces(items, span)
     trees = [tree for piece in pieces for tree in (piece.value, piece.condition) if tree]
-    builder.meter.check(Add(tuple(trees)))
+    whole = Add(tuple(trees))
+    if builder.meter.size(whole) > _LARGEST_UNREHEARSED:
+        rehearse(whole)
     variable, renamed = _variables(trees, letters, statements, field, span)
 
     def settled(tree: Node, may_be_density: bool) -> Node:

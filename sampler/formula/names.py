@@ -1,5 +1,6 @@
 """The one table of names: what each function, constant and family is called in any dialect."""
 
+import operator
 from collections.abc import Callable
 from functools import partial
 
@@ -43,11 +44,23 @@ from sampler.formula.values import (
 )
 
 CONSTANTS: dict[str, Node] = {
-    "pi": PI, "π": PI, "e": E, "inf": INF, "infinity": INF, "oo": INF, "∞": INF,
-    "true": TRUE, "false": FALSE,
+    "pi": PI, "π": PI, "e": E, "inf": INF, "infinity": INF, "oo": INF, "∞": INF, "infty": INF,
+    "true": TRUE, "false": FALSE, "math.tau": 2 * PI, "math.sqrt2": call("sqrt", 2),
+    "math.ln2": call("log", 2), "math.ln10": call("log", 10),
 }  # fmt: skip
 INVERSES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
-TAKES_A_CONDITION = ("where", "ifelse", "if", "i", "indicator", "ind", "boole", "and", "or")
+TAKES_A_CONDITION = (
+    "where",
+    "ifelse",
+    "if_else",
+    "if",
+    "i",
+    "indicator",
+    "ind",
+    "boole",
+    "and",
+    "or",
+)
 
 
 def raised(base: Node, exponent: Node) -> Node:
@@ -158,6 +171,14 @@ def _sinc(arguments: Arguments) -> Node:
     return Where(Compare("==", u, ZERO), ONE, call("sin", u) / u)
 
 
+def _bessel(arguments: Arguments) -> Node:
+    """R puts the order last, and Wolfram and MATLAB put it first. Only order 0 is here."""
+    x, order = arguments.exactly("x nu")[:: 1 if arguments.name == "besselI" else -1]
+    if order != ZERO:
+        raise arguments.misuse("x, 0" if arguments.name == "besselI" else "0, x")
+    return call("i0", x)
+
+
 def _step(arguments: Arguments) -> Node:
     x, at_zero = arguments.bind("x at_zero?")
     assert x is not None
@@ -241,7 +262,11 @@ _COMPOUND: dict[str, Spelling] = {
     "sinc np.sinc": _sinc,
     "min pmin minimum fmin": partial(_extreme, "min"),
     "max pmax maximum fmax": partial(_extreme, "max"),
-    "pow power": _taking("x y", raised),
+    "pow power float_power": _taking("x y", raised),
+    "add": _taking("x y", operator.add), "subtract": _taking("x y", operator.sub),
+    "multiply": _taking("x y", operator.mul), "divide true_divide": _taking("x y", Div),
+    "negative": _taking("x", operator.neg), "reciprocal": _taking("x", lambda x: 1 / x),
+    "ones_like": _taking("x", lambda _: ONE), "zeros_like": _taking("x", lambda _: ZERO),
     "square": _taking("x", lambda x: raised(x, as_node(2))),
     "exp2": _taking("x", lambda x: 2**x),
     "hypot": _taking("x y", lambda x, y: call("sqrt", x * x + y * y)),
@@ -255,13 +280,14 @@ _COMPOUND: dict[str, Spelling] = {
     "lbeta betaln": _taking("a b", lambda a, b: call("log", call("beta", a, b))),
     "sec": _reciprocal("cos"), "csc cosec": _reciprocal("sin"), "cot": _reciprocal("tan"),
     "sech": _reciprocal("cosh"), "csch": _reciprocal("sinh"), "coth": _reciprocal("tanh"),
-    "heaviside unitstep": _step,
-    "where ifelse if": _taking("condition then otherwise", Where),
+    "heaviside heavisidetheta unitstep": _step,
+    "besseli": _bessel,
+    "where ifelse if_else if": _taking("condition then otherwise", Where),
     "I χ indicator ind boole int as.integer": _indicator,
     "logical_and and": partial(_conditions, all_of),
     "logical_or or": partial(_conditions, any_of),
     "logical_not": lambda arguments: negation(_indicator(arguments)),
-    "float as.numeric": _taking("x", lambda x: x),
+    "float float64 as.numeric as.double": _taking("x", lambda x: x),
     "integer": _taking("x", partial(call, "integer")),
     "c": _list, "rep": _repeated, "table": _table,
     "array asarray": partial(_of_data, lambda data: data),

@@ -204,9 +204,9 @@ def _argument_counts(first: Factor, rest: deque[Factor], is_root: bool, is_log: 
     if usual < len(near):
         following = near[usual]
         fixed = all(map(_is_fixed, [first, *near[:usual]]))
-        if (following.mark == "/" and not is_root) or (
-            not following.mark and not following.spaced
-        ):  # sin x/2
+        # sin x/2 and √2/π, but not √3/2
+        divides = following.mark == "/" and (not is_root or (fixed and following.kind == "name"))
+        if divides or not (following.mark or following.spaced):
             counts.append(usual + 1)
         elif following.mark == "*" and fixed and not is_root:  # sin 2*x
             counts.append(min(_count(near, _is_fixed) + 1, len(near)))

@@ -34,6 +34,7 @@ _MOST_PASSES = 16
 _CHARACTERS_FOR_PASSES = 12_000
 _LONGEST_TO_REPAIR = 300
 _TIGHT_COMMA = re.compile(r"(?<=\d)(?:[,，、]|\{,\})(?=\d)")
+_THOUSANDS = re.compile(r"(?<![\d.])([1-9]\d{0,2}),(?=\d{3}(?!\d))")
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,8 @@ def _body_and_range(meaning: Meaning, variables: int) -> tuple[Node, Node | None
     conditions = [piece.condition for piece in pieces if piece.condition]
     if len(conditions) < len(pieces) or variables > 1:
         return body, None
-    ends = reach(Expansion().expand(any_of(conditions)))
+    nonzero = [piece.condition for piece in pieces if piece.condition and piece.value != ZERO]
+    ends = reach(Expansion().expand(any_of(nonzero or conditions)))
     if not any(map(math.isfinite, ends.floats)):
         return body, None
     if all(isinstance(one, Compare) and one.relation == "==" for one in conditions):
@@ -167,6 +169,10 @@ def _explained(refusal: Refusal, text: str, attempt: Callable[[str], str]) -> In
         working = [other for other in spans if _spellings(other, attempt)]
         if len(working) > 1 and refusal.code == "formula.arguments":
             return Refusal("arguments_or_comma", refusal.span, None, **refusal.details)
+        if len(working) == 1 and (whole := _THOUSANDS.sub(r"\1", text)) != text:
+            both = [*_spellings(whole, attempt), *_spellings(working[0], attempt)]
+            if len(both) == 2:
+                return AmbiguousFormula("formula.ask_comma", both, span=spans[working[0]])
         if working:
             return InputError(
                 "formula.decimal_comma", span=spans[working[0]], suggestion=working[0]
@@ -214,7 +220,8 @@ def _fixes(refusal: Refusal, text: str) -> Iterator[str]:
     if refusal.fix is not None:
         yield text[:start] + refusal.fix + text[end:]
     elif refusal.code == "formula.no_value" and refusal.details["name"] not in ("f", "g"):
-        yield f"{text.rstrip()}, {refusal.details['name']} = 1"
+        if not text.startswith("(x)", end):  # u(x) is a function, which no value mends
+            yield f"{text.rstrip()}, {refusal.details['name']} = 1"
     elif refusal.code == "formula.unclosed":
         opener = normalise(text[start:end]).text
         yield text.rstrip() + dict(zip(OPENING, CLOSING, strict=True)).get(opener, opener)

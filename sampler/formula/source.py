@@ -21,13 +21,17 @@ GREEK = {
 # Brackets that have no ASCII form: ‹ › hold an absolute value, and ⟦ ⟧ the rows of `cases`.
 OPENING, CLOSING = "([{‹⌊⌈⟦", ")]}›⌋⌉⟧"
 
+# Between two whole numbers these may make one number, as in 1·5 and x^3⁄2, or be * and /.
+DOUBTFUL_DOT, DOUBTFUL_SLASH = "\u2027", "\u29f8"
+
 _CHARACTERS = {
     character: plain
     for characters, plain in {
         "−–—‐‑‒―ーｰ─➖˗": "-", "×·⋅∙•∗✕✖⨯": "*", "÷∕⁄": "/", "ˆ": "^", "¥￥∖": "\\",
-        "≤≦⩽": "<=", "≥≧⩾": ">=", "≠": "!=", "≔≡": "=", "∼〜": "~", "∣｜│": "|", "∈∊": " in ",
+        "≤≦⩽": "<=", "≥≧⩾": ">=", "≠": "!=", "≔≡≜≈≒": "=", "∼〜": "~", "∣｜│‖∥": "|", "∈∊": " in ",
         "∧": " and ", "∨": " or ", "¬": " not ", "、､": ",", "。｡": ".", "･": "・",
-        "「【〔｢": "[", "」】〕｣": "]", "𝟙𝕀": r"\indicator ", "∛": r"\cbrt ", "⋯‥": "...",
+        "「【〔｢『": "[", "」】〕｣』": "]", "𝟙𝕀": r"\indicator ", "∛": r"\cbrt ", "⋯‥": "...",
+        "∜": r"\sqrt[4]", "\u0445": "x",
         "↦→": "->", "←": "<-", "え": "e", "\u2064": "+", "\u2028\u2029\x85": "\n",
         "\u0302\u0303\ufe0e\ufe0f“”‘’": "",
     }.items()
@@ -38,21 +42,28 @@ _JAPANESE = {
     "ルート": "√", "パイ": "π", "シータ": "θ", "無限大": "∞", "のとき": "", "の場合": "",
     "ただし": ",", "但し": ",", "かつ": " and ", "または": " or ", "その他": " otherwise",
     "そのほか": " otherwise", "それ以外": " otherwise", "上記以外": " otherwise",
+    "マイナス": "-", "円周率": "π", "一様分布": "U", "正規分布": "N", "対数正規分布": "logn",
+    "指数分布": "Exp", "ガンマ分布": "Ga", "ベータ分布": "Be", "コーシー分布": "cauchy",
+    "ラプラス分布": "laplace", "ポアソン分布": "Po", "二項分布": "Bin", "幾何分布": "Geom",
+    # What the keys for sin, cos and so on give in hiragana mode.
+    "しん": "sin", "しｎ": "sin", "こｓ": "cos", "たん": "tan", "たｎ": "tan", "ろｇ": "log",
+    "あｂｓ": "abs", "まｘ": "max", "みん": "min", "みｎ": "min", "ぴ": "pi",
 }
 
 _COMMANDS = GREEK | {
     command: plain
     for commands, plain in {
         "pi": "π", "vartheta": "θ", "varphi": "φ", "varepsilon": "ε", "infty": "∞",
-        "cdot times ast": "*", "div": "/", "le leq leqq leqslant": "<=", "lt": "<", "gt": ">",
+        "cdot times ast star": "*", "div": "/", "le leq leqq leqslant": "<=", "lt": "<", "gt": ">",
         "ge geq geqq geqslant": ">=", "ne neq": "!=", "propto": "∝", "sim": "~", "mapsto": "->",
-        "equiv coloneqq": "=", "mid vert": "|", "lvert": "‹", "rvert": "›", "lfloor": "⌊",
+        "equiv coloneqq triangleq approx simeq": "=", "colon": ":", "mid vert Vert |": "|",
+        "lvert lVert": "‹", "rvert rVert": "›", "lfloor": "⌊",
         "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "{ lbrace": "{", "} rbrace": "}",
         "lbrack": "[", "rbrack": "]", "ldots cdots dots dotsc": "...", "% bmod": "%", "_": "_",
         "land wedge": " and ", "lor vee": " or ", "lnot neg": " not ", "in": " in ",
-        "dfrac tfrac cfrac nicefrac": r"\frac ", "dbinom tbinom": r"\binom ",
-        "quad qquad enspace thinspace space , ; : >": " ", "\\": ";",
-        "! ( ) [ ] displaystyle textstyle limits nonumber notag rm bf it": "",
+        "surd": "√", "dfrac tfrac cfrac sfrac nicefrac": r"\frac ", "dbinom tbinom": r"\binom ",
+        "quad qquad enspace thinspace space , ; : >": " ", "\\ cr": ";",
+        "! ( ) [ ] displaystyle textstyle limits nonumber notag rm bf it boxed": "",
     }.items()
     for command in commands.split()
 } | {" ": " ", "\n": " "}
@@ -62,6 +73,8 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸᶻᵗᵏᵃᵇᵉ�
 _INSIDE_RAISED: dict[int, str] = str.maketrans({"·": ".", "˙": ".", "⋅": ".", "ᐧ": ".", "ᐟ": "/"})
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z]) ?"
 _FONT = r"\\(?:math(?:rm|it|bf|sf|cal|bbm?|ds)|text(?:rm|it|bf)?|operatorname\*?|mbox|boldsymbol)"
+_NOT_A_BRACKET = r"[^\[\](),;]{1,30}"
+_OPEN_ENDS = {"[": ("[", ")"), "]": ("(", "]")}  # ]0,1[ is (0,1)
 
 
 @dataclass(frozen=True)
@@ -125,26 +138,42 @@ def _rules(*rules: tuple[str, Replacement]) -> list[tuple[re.Pattern[str], Repla
 # Raised and lowered characters go first, as NFKC would turn x² into x2.
 _UNICODE = _rules(
     (r"（(?=[^（）]{1,30}[≦≧＜＞][^（）]{1,30}）)", " ("),
-    ("³√", r"\cbrt "),
+    (r"(?<![\w)\]}|）])([³⁴-⁹])√",
+     lambda m: r"\cbrt " if m[1] == "³" else rf"\sqrt[{plain_text(m[1])}]"),
+    (r"[(（](?:ただし|但し)[,，、]?", " ("),
+    (r"^([^\s(（,，、]{1,20}[<>＜＞≦≧≤≥][^\s(（,，、]{1,20})(?:のとき|の場合)[,，、\s]{0,3}"
+     r"([^<>＜＞≦≧≤≥,，、]{1,200})$", lambda m: f"{m[2]}, {m[1]}"),
+    (r"の(\d{1,9})乗", lambda m: f"^{{{m[1]}}}"),
+    (r"[一-龥ァ-ー]{1,8}分布\s?(?=[A-ZＡ-Ｚ])", ""),
     ("|".join(_JAPANESE), lambda m: _JAPANESE[m[0]]),
+    (r"(?<=[\d)）a-zａ-ｚ])一", "-"),
+    ("⁻(?=[¼-¾⅐-⅞])", "^-"),
     (
-        f"[{_RAISED}]+(?:[./⁄˙ᐧᐟ·⋅][{_RAISED}]+)*",
-        lambda m: "^{" + plain_text(m[0].translate(_INSIDE_RAISED)) + "}",
+        rf"\^?[{_RAISED}]+(?:[./⁄˙ᐧᐟ·⋅][{_RAISED}]+)*",
+        lambda m: "^{" + plain_text(m[0].lstrip("^").translate(_INSIDE_RAISED)) + "}",
     ),
     ("[₀-₎ₐ-ₜ]+", lambda m: "_{" + plain_text(m[0]) + "}"),
     (r"(\d{0,9})([¼-¾⅐-⅞])", lambda m: f"({m[1]}{'+' if m[1] else ''}{plain_text(m[2])})"),
+    (r"(?<=\^[2-9])⁄(?=\d)", DOUBTFUL_SLASH),
     (r"(?<![\d.])(\d{1,9})⁄(\d{1,9})", lambda m: f"({m[1]}/{m[2]})"),
     (r"(?<![\d.])0·(?=\d)", "0."),
-)
+    (r"(?<![\d.^·])(\d{1,9})·(?=\d{1,9} ?[(A-Za-z])|(?<![\d.·])(1)·(?=\d{1,9}(?![\d.^!·]))",
+     lambda m: (m[1] or m[2]) + DOUBTFUL_DOT),
+)  # fmt: skip
 _LATEX = _rules(
     (r"\\\\(?=(?:d?frac|sqrt|left|right|pi|exp|sin|cos|ln|log|cdot|theta)(?![A-Za-z]))", "\\"),
+    (r"~{2,}|(?<=[,)}])~|~(?=[(\d]|\\text)", " "),
+    (r"\\left ?\\\{\s?\\begin\{aligned\}\s?&?", "⟦"),
+    (r"\\end\{aligned\}\s?\\right ?\.", "⟧"),
+    (r"(?<=\\\\)\s?&(?!=)", ""),
+    (r"(?<=&)\{(\\text\{[^{}]{0,60}\})\}", lambda m: m[1]),
     (r"\\(?:begin|end)\{(?:equation|align|aligned|gather|displaymath|math)\*?\}|&(?==)", ""),
-    (r"\\(?:label|tag|hspace)\{[^{}]{0,60}\}|(?<=\\\\)\[\d[\w.]{1,9}\]", " "),
+    (r"\\(?:label|tag|hspace|(?:text)?color)\{[^{}]{0,60}\}|(?<=\\\\)\[\d[\w.]{1,9}\]", " "),
     (r"\\begin\{d?cases\*?\}|\\left ?\\\{\s?\\begin\{(?:array\} ?\{[lcr ]{1,9}|matrix)\}", "⟦"),
     (r"\\end\{d?cases\*?\}|\\end\{(?:array|matrix)\}\s?\\right ?\.", "⟧"),
     (r"\\left ?(?:\||\\vert(?![A-Za-z]))", "‹"),
     (r"\\right ?(?:\||\\vert(?![A-Za-z]))", "›"),
-    (_SIZE, ""),
+    (_SIZE + r"\.?(?!\d)|" + _SIZE, ""),
     (r"\\math(?:bbm?|bf|ds) ?(?:\{[1I]\}|1)", r"\indicator "),
     (_FONT + r" ?\{([^{}]{0,60})\}", _unwrapped),
     (_FONT + " ", " "),
@@ -153,9 +182,21 @@ _LATEX = _rules(
     (r"\\sqrt ?(?=\[)", r"\root"),
 )
 _SPACES = re.compile(r"\s{2,}|[^\S\n ]")
-_COMMENTS = re.compile(r'#.*|(?<=:)\s{1,40}"""[^"]{0,2000}"""')
+_COMMENTS = re.compile(r'#.*|(?:(?<=;)|(?m:^)) {0,40}(?://|%).*|(?<=:)\s{1,40}"""[^"]{0,2000}"""')
 _PLAIN = _rules(
-    (r"^\s?r(?=[\"'])|```(?:\w{1,10}\n)?|[$`\"]|(?m:^ ?>>> )", ""),
+    (r"^\s?r(?=[\"'])|```(?:\w{1,10}\n)?|[$`\"]|(?m:^ ?(?:>>>|>) )", ""),
+    (r"(?<=float\()'([-+]?\w{3,8})'", lambda m: m[1]),
+    (r"(?<=[A-Za-z])\.(?=\()|(?<= )\.(?=[-+] )", ""),
+    (r"=<", "<="),
+    (r"(?<=&) ?:", ""),
+    (r"(?<=_\{)\\R ?[_^](?:\+|\{\+\})", "(0,∞)"),
+    (r"%/%", "//"),
+    (r"(?<=[\w)]) mod (?=\w)", "%%"),
+    (r"(?<=[)\]])(?:[_^]\{\+\}|_\+|\^\+(?! ?[\w(.]))", ".positive()"),
+    (rf"(?<=\b[io]n ) ?([\[\]])({_NOT_A_BRACKET}[,;]{_NOT_A_BRACKET})([\[\]])",
+     lambda m: _OPEN_ENDS[m[1]][0] + m[2] + _OPEN_ENDS[m[3]][1]),
+    (r"(σ|\bsigma) ?\^(?:2|\{2\}) ?= ?([\d.]{1,30})(?= ?(?:[,;)]|$))",
+     lambda m: f"{m[1]}=sqrt({m[2]})"),
     (r"(?<=[^\d.])\.(?=\s?(?:$|[;⟧]))", ""),
     (r"(?i)(?<=\bpi)\(\)", ""),
     (r"\{,\}", ","),
@@ -167,6 +208,7 @@ _PLAIN = _rules(
      lambda m: f" comb({m[1]}, {m[2] or m[3]})"),
     (r"(?:χ|\bchi) ?\^ ?(?:2|\{2\})(?= ?[(_])", " chisq"),
 )  # fmt: skip
+_WIKIPEDIA = re.compile(r"\{\\displaystyle(?!.*\\displaystyle).*\}")
 _R_FUNCTION = re.compile(r"\\(?=\()")
 
 
@@ -188,6 +230,8 @@ def normalise(typed: str) -> Source:
         source = _in_plain_characters(source)
     source = _single_spaced(source.sub(_COMMENTS, ""))
     if "\\" in source.text:
+        if _WIKIPEDIA.fullmatch((source := source.strip()).text):
+            source = source[1:-1]
         if "\\)" not in source.text:
             source = source.sub(_R_FUNCTION, "function")
         for rule in _LATEX:

@@ -3,7 +3,7 @@
 Every spelling becomes one call, such as `gamma_pdf(x, shape, rate)`, in the app's parameters.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +11,7 @@ from sampler.families import FAMILIES, Family
 from sampler.formula.doubts import Refusal
 from sampler.formula.exact import tidy, value_of
 from sampler.formula.tree import ONE, ZERO, Call, Node, Num, Pow, Var, call, is_constant
-from sampler.formula.values import IMPLIED, Arguments, Keyword, as_tree
+from sampler.formula.values import IMPLIED, Arguments, Keyword, Value, as_tree
 
 Spelling = Callable[[Arguments], Node]
 
@@ -30,14 +30,17 @@ def density(family: str, point: Node, *parameters: Node) -> Node:
     return Call(density_name(FAMILIES[family]), (point, *parameters))
 
 
+def _with_items(arguments: Arguments, items: Iterable[Value]) -> Arguments:
+    return replace(arguments, group=replace(arguments.group, items=tuple(items)))
+
+
 def _with_point(arguments: Arguments) -> Arguments:
     """The arguments with the variable put first, unless it is there."""
     if not all(map(is_constant, arguments.positional)):
         return arguments
     if not all(is_constant(as_tree(keyword.value)) for keyword in arguments.keywords):
         return arguments
-    items = (IMPLIED, *arguments.group.items)
-    return replace(arguments, group=replace(arguments.group, items=items))
+    return _with_items(arguments, (IMPLIED, *arguments.group.items))
 
 
 def _bound(arguments: Arguments, signature: str) -> list[Node]:
@@ -61,12 +64,11 @@ def _inverted(arguments: Arguments, others: str, name: str) -> Arguments:
         new = call("sqrt", value) if name == "sigma" else 1 / value
         return Keyword(name, tidy(new), keyword.span)
 
-    group = arguments.group
-    items = tuple(
+    items = (
         converted(item) if isinstance(item, Keyword) and item.name in others.split() else item
-        for item in group.items
+        for item in arguments.group.items
     )
-    return replace(arguments, group=replace(group, items=items))
+    return _with_items(arguments, items)
 
 
 def _chi_squared(x: Node, df: Node, scale: Node = ONE) -> Node:
@@ -143,8 +145,22 @@ _TEXTBOOK = {
 # fmt: on
 
 
+def _completed(arguments: Arguments, names: list[str]) -> Arguments:
+    """R takes the start of a keyword for the whole, if it fits only one."""
+
+    def completed(item: Value) -> Value:
+        if not isinstance(item, Keyword):
+            return item
+        fitting = [name for name in names if name.startswith(item.name)]
+        return replace(item, name=fitting[0]) if len(fitting) == 1 else item
+
+    return _with_items(arguments, map(completed, arguments.group.items))
+
+
 def _from_r(name: str, arguments: Arguments) -> Node:
     signature, build = _R[name]
+    names = [slot.partition("=")[0].partition("|")[0] for slot in signature.split()]
+    arguments = _completed(arguments, [*names, "log", *["scale"] * (name == "dgamma")])
     if name == "dgamma":
         arguments = _inverted(arguments, "scale", "rate")
     if arguments.as_proposal:

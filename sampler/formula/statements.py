@@ -21,7 +21,8 @@ _HEADS = [
         r"(?P<code>def \w{1,40} ?\((?P<parameters>[^()]{0,200})\)(?: ?-> ?[\w.]{1,20})? ?:)",
         rf"(?P<code>(?:{_NAME}{_IS} ?)?(?:function(?: \w{{1,30}})?|@) ?"
         r"\((?P<parameters>[^()]{0,200})\))",
-        rf"(?:(?:const )?{_NAME}{_IS} ?)?\(?(?P<parameters>{_LETTER})\)? ?(?:->|=>(?! ?\d+$))",
+        rf"(?:(?:const )?{_NAME}(?:{_IS}| ?:) ?)?\(?(?P<parameters>{_LETTER})\)? ?"
+        r"(?:->|=>(?! ?\d+$))",
         rf"{_TITLE}(?:\^?\*|\^\{{\*\}})? ?[(\[](?P<parameters>[^()\[\]<>]{{1,60}})[)\]]{_IS}",
         rf"{_NAME} ?(?:∝|~(?= ?\\?[^\W\d_]))|[=∝]",
     )
@@ -44,6 +45,8 @@ _REWRITES = [
          " otherwise"),
         (r"[,;] ?(?=\\?(?:if|for|when|on|else)\b ?[^( ])", " "),
         (r"\\?\b(?:where|with)\b(?! ?\()", ","),
+        (r"\bzero(?= {1,2}otherwise)", "0"),
+        (r"= ?\{(?=[^{}]{1,300}[<>][^{}]{1,300}$)", "="),
         (r"\.astype\((?:float|int)\)", ""),
         (r" ?= ?(?:y|f ?\(x\))$", ""),
     )
@@ -52,13 +55,29 @@ _EARLY_RETURN = re.compile(
     r"\b(?:el)?if ([^:\n]{1,200}): ?return ([^\n]{1,200}?)"
     r"(?:\s?else ?: ?|\s(?=(?:el)?if |return\b))"
 )
+_R_EARLY_RETURN = re.compile(r"(\bif ?\(.{1,100}\) ?\{? ?return ?\(.{1,100}\) ?\}?)\n(?!\})")
 _RETURN = re.compile(r"\breturn\b")
+# Beside x no other name can be the variable, so `a<-2` and a final `(a=2)` give values.
+_GIVEN = r"(?![xyXY] ?=)[^\W\d]{1,10} ?= ?-?[\d./]{1,30}"
+_GIVEN_VALUES = re.compile(
+    rf"(?:(?<=[)}}\dx]) (?:(\()|for )|, (?={_GIVEN} and ))"
+    rf"({_GIVEN}(?:(?:, ?| and ){_GIVEN}){{0,9}})(?(1)\))$"
+)
+_TIGHT_ARROW = re.compile(r"(?:(?m:^)|(?<=;)) ?(?![xyXY]<)([A-Za-z][\w.]{0,30})<-")
+_VECTORISED = re.compile(
+    r"(?s)(?:(?:function ?\(\w{1,30}\) ?)?\bsapply\(\w{1,30}, ?|\bVectorize\()(function ?\(.*)\)$"
+)
+_TWO_ASSIGNED = re.compile(
+    r"(?m)^(\w{1,30}), ?(\w{1,30}) ?=([^,;\n]{1,40}),([^,;\n]{1,40})(?=[;\n])"
+)
 _FROM_TO = re.compile(r",? (?:(?:for )?x )?(?:from|between) (\S{1,40}) (?:to|and) (\S{1,40})$")
 # Desmos puts restrictions side by side: {0<x}{x<1}.
 _RESTRICTIONS = re.compile(r"([<>][^{}:<>]{1,40})\} ?\{(?=[^{}:]{1,40}[<>][^{}:]{1,40}\})")
 _SPREADSHEET_LOG = re.compile(r"(?i)\blog\b")
 _LAMBDA = re.compile(r"\blambda ([^\W\d][^:()]{0,100}):")
-_NUMBER_SET = re.compile(rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZ])\b")
+_NUMBER_SET = re.compile(
+    rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZN])(?: ?[_^]\{{?(\+|>=? ?0|0)\}}?|\b)"
+)
 
 
 @dataclass
@@ -81,7 +100,14 @@ def split_statements(source: Source) -> Statements:
     for rewrite in _REWRITES:
         source = source.sub(*rewrite)
     source = source.sub(_EARLY_RETURN, lambda match: f"{match[2]} if {match[1]} else ")
+    source = source.sub(_R_EARLY_RETURN, lambda match: f"{match[1]} else ")
+    if re.search(r"(?<![A-Za-z])x(?![A-Za-z])", source.text):
+        source = source.sub(_GIVEN_VALUES, lambda match: ", " + match[2].replace(" and ", ", "))
+        source = source.sub(_TIGHT_ARROW, lambda match: f"{match[1]}=")
     source = source.sub(_RETURN, "").sub(_FROM_TO, lambda match: f" on [{match[1]}, {match[2]}]")
+    if source.text.endswith(")"):
+        source = source.sub(_VECTORISED, lambda match: match[1])
+    source = source.sub(_TWO_ASSIGNED, lambda match: "{0}={2};{1}={3}".format(*match.groups()))
     source = source.sub(_RESTRICTIONS, lambda match: f"{match[1]} and ")
     if source.text.startswith("="):
         source = source.sub(_SPREADSHEET_LOG, "LOG")
@@ -150,11 +176,13 @@ def _split(source: Source) -> list[Source]:
 
 
 def _whole_range(match: re.Match[str]) -> str:
-    """`x = 1, 2, ..., 6` as a condition. A list with gaps is left to be read as a set."""
+    """`x = 1, 2, ..., 6` as a condition. A list with gaps is a set."""
     letter, listed, dots, last = match.groups()
     values = [int(value) for value in listed.split(",")]
     in_call = re.search(r"\w\([^()]*$", match.string[max(0, match.start() - 200) : match.start()])
     consecutive = values == list(range(values[0], values[0] + len(values)))
+    if len(values) > 2 and not (in_call or consecutive or dots) and "{" not in match[0]:
+        return f"{letter} in {{{listed}}}"
     if in_call or not consecutive or (len(values) == 1 and not dots):
         return match[0]
     upper = (last or "∞") if dots else values[-1]
@@ -162,4 +190,8 @@ def _whole_range(match: re.Match[str]) -> str:
 
 
 def _number_set(match: re.Match[str]) -> str:
-    return f"-∞<{match[1]}<∞" + (f" and integer({match[1]})" if match[2] == "Z" else "")
+    letter, numbers, part = match.groups()
+    if numbers == "N" and not part:
+        raise Refusal("naturals")
+    lower = "-∞<" if not part else "0<=" if "=" in part or part == "0" else "0<"
+    return f"{lower}{letter}<∞" + ("" if numbers == "R" else f" and integer({letter})")

@@ -8,7 +8,8 @@ from typing import Any, cast
 import lark
 
 from sampler.formula.doubts import Choices, Refusal
-from sampler.formula.limits import MAX_VALUES, Meter
+from sampler.formula.exact import exact, read_decimal
+from sampler.formula.limits import MAX_SYMBOLS, MAX_VALUES, Meter
 from sampler.formula.products import Products
 from sampler.formula.tokens import Token
 from sampler.formula.tree import (
@@ -44,6 +45,7 @@ from sampler.formula.values import (
 # spacing, and may be in doubt. products.py decides.
 _GRAMMAR = r"""
 ?item: choice
+     | MINUS? DATUM                      -> datum
      | KEY choice                        -> keyword
      | choice COLON choice               -> pair
      | choice OVER choice                -> over
@@ -62,7 +64,7 @@ _GRAMMAR = r"""
 run: (NUMBER | LETTER | CONSTANT | FUNCTION | METHOD | SIGN | TIMES | POWER | SUB | BANG | group)+
 group: OPEN (item (COMMA item)*)? CLOSE
 %declare NUMBER LETTER CONSTANT FUNCTION METHOD SIGN TIMES POWER SUB BANG PLUS RELATION IN NOT
-%declare AND OR WHEN IF ELSE OTHERWISE QUERY COLON OVER KEY COMMA OPEN CLOSE
+%declare AND OR WHEN IF ELSE OTHERWISE QUERY COLON OVER KEY COMMA OPEN CLOSE MINUS DATUM
 """
 _RELATION_SPELLINGS = {"=": "==", "<>": "!=", "~=": "!="}
 
@@ -94,6 +96,16 @@ def _syntax_tree(tokens: list[Token]) -> lark.Tree[Token]:
         raise Refusal("unfinished", tokens[-1].span, "") from None
 
 
+def _mark_data(tokens: list[Token]) -> None:
+    """A plain number between commas takes one step of the grammar, not ten."""
+    commas = [i for i, one in enumerate(tokens) if one.type == "COMMA"]
+    for before, after in pairwise(commas):
+        is_negative = after - before == 3 and tokens[before + 1] == "-"
+        if (is_negative or after - before == 2) and tokens[after - 1].type == "NUMBER":
+            tokens[before + 1].type = "MINUS"
+            tokens[after - 1].type = "DATUM"
+
+
 class Builder:
     """Builds each rule's value from those of its parts, without recursion."""
 
@@ -102,6 +114,8 @@ class Builder:
         self.definitions: dict[str, Node] = {}
         self._run = Products(choices, self.meter, self.definitions, as_proposal).read
         self._tight_commas: set[int] = set()
+        self._has_table = False
+        self._counted = 0  # values that lists such as 1:5 have added
 
     def build(self, tokens: list[Token]) -> Value:
         self._tight_commas = {
@@ -109,6 +123,8 @@ class Builder:
             for before, comma, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
             if comma == "," and before.isdigit() and after.isdigit() and not after.spaced
         }
+        self._has_table = any(one.lower() == "table" for one in tokens)
+        _mark_data(tokens)
         root = _syntax_tree(tokens)
         self._root = root
         built: dict[int, Value] = {}
@@ -128,6 +144,10 @@ class Builder:
             raise Refusal("too_many_values", span, most=f"{MAX_VALUES:,}")
         tight = any(id(comma) in self._tight_commas for comma in inside[1::2])
         return Group(str(opener), str(closer), tuple(inside[::2]), span, opener.spaced, tight)
+
+    def _datum(self, *parts: Token) -> Node:
+        size = read_decimal(parts[-1], parts[-1].span)
+        return Neg(size) if len(parts) > 1 else size
 
     def _sum(self, first: Value, *rest: Any) -> Node:
         signed = zip(rest[::2], map(as_tree, rest[1::2]), strict=True)
@@ -176,7 +196,14 @@ class Builder:
         return Keyword(str(name), value, name.span)
 
     def _pair(self, left: Value, mark: Token, right: Value) -> Value:
-        return Pair(left, right, mark.span)
+        """In a table, a value and its weight; elsewhere `1:5` is R's list of whole numbers."""
+        lo, hi = (exact(end) if isinstance(end, Node) else None for end in (left, right))
+        if self._has_table or lo is None or hi is None or lo >= hi or lo.denominator != 1:
+            return Pair(left, right, mark.span)
+        self._counted += (count := int(hi - lo) + 1)
+        if count > MAX_VALUES or self._counted > MAX_SYMBOLS:
+            raise Refusal("too_many_values", mark.span, most=f"{MAX_VALUES:,}")
+        return call("c", *range(int(lo), int(lo) + count))
 
     def _over(self, top: Value, mark: Token, bottom: Value) -> Node:
         parts = as_tree(top), as_tree(bottom)

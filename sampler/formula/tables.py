@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sampler.errors import InputError
 from sampler.formula.doubts import Refusal
@@ -32,6 +33,7 @@ _MOST_CELLS = 10 * MAX_VALUES
 class _Cell:
     text: str
     line: int
+    column: int = 0
 
     @property
     def is_data(self) -> bool:
@@ -51,6 +53,8 @@ def read_table(pasted: str) -> str:
         lines = re.split(r"[;,] |;|,(?=-?\d+ ?:)", text.strip("{} \r\n"))
     delimiter = _delimiter(lines)
     columns = _columns(_cells(lines, delimiter), delimiter)
+    if len(columns) == 1:
+        _check_gaps(columns[0], lines)
     if len(columns[0]) > MAX_VALUES:
         raise Refusal("too_many_values", most=f"{MAX_VALUES:,}")
     *values, weights = (_numbers(column, delimiter) for column in columns)
@@ -60,6 +64,20 @@ def read_table(pasted: str) -> str:
     if len(formula := to_text(Call("table", entries))) > MAX_LENGTH:
         raise Refusal("too_long", most=f"{MAX_LENGTH:,}")
     return formula
+
+
+def _check_gaps(weights: Sequence[_Cell], lines: list[str]) -> None:
+    """Without values, a weight's place is its value: an empty cell would move all that follow."""
+    is_row = weights[0].line == weights[-1].line
+    if not is_row and any(cell.column and lines[cell.line - 1][0].strip() for cell in weights):
+        return  # each weight has a label
+    places = [cell.column if is_row else cell.line for cell in weights]
+    if all(after - before == 2 for before, after in pairwise(places)):
+        return  # double-spaced
+    for before, after in pairwise(places):
+        for place in range(before + 1, after):
+            if is_row or not lines[place - 1].strip(' \t",;|'):
+                raise Refusal("table_gap", line=weights[0].line if is_row else place)
 
 
 def _delimiter(lines: list[str]) -> str:
@@ -104,7 +122,7 @@ def _cells(lines: list[str], delimiter: str) -> Rows:
             texts = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
         except csv.Error:
             raise Refusal("table_shape", line=number) from None
-        cells = [_Cell(text.strip().lstrip("'"), number) for text in texts]
+        cells = [_Cell(text.strip().lstrip("'"), number, i) for i, text in enumerate(texts)]
         first = next((cell.text for cell in cells if cell.text), "")
         if (
             first.strip(":-`") and not first.startswith("```") and not _TOTAL.fullmatch(first)

@@ -11,16 +11,17 @@ import lark
 from sampler.formula.doubts import Choices, Refusal, Span
 from sampler.formula.limits import MAX_SYMBOLS, MAX_VALUES
 from sampler.formula.names import CONSTANTS, LETTER_NAMES, TAKES_A_CONDITION
-from sampler.formula.source import CLOSING, GREEK, OPENING, Source
+from sampler.formula.source import CLOSING, DOUBTFUL_DOT, DOUBTFUL_SLASH, GREEK, OPENING, Source
 from sampler.formula.statements import canonical
 from sampler.formula.words import known_name, split_word, unknown_name
 
 _TOKEN = re.compile(
     r"(?P<NUMBER>(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+(?!\.?[0-9]))?)(?:L\b)?"
-    r"|(?P<METHOD>\.(?:(?:log)?p[dm]f|cdf|sf)\b|\.(?:prod|sum)(?=\(\)))"
+    r"|(?P<METHOD>\.(?:(?:log)?p[dm]f|cdf|sf)\b|\.(?:prod|sum|positive)(?=\(\)))"
     r"|(?P<WORD>\\[A-Za-z]+|[A-Za-z](?:\w|(?:\.|::)(?!(?:log)?p[dm]f\b|cdf\b|sf\b|prod\(\)|sum\(\))"
     r"(?=[A-Za-z])){0,60}|(?u:[α-ωΑ-Ω])|[√∞])"
-    r"|(?P<POWER>\*\*|\.?\^)|(?P<TIMES>//|%%|\.?[*/]|[%・])|(?P<PLUS>[-+])"
+    r"|(?P<POWER>\*\*|\.?\^)|(?P<PLUS>[-+])"
+    rf"|(?P<TIMES>//|%%|\.?[*/]|[%・{DOUBTFUL_DOT}{DOUBTFUL_SLASH}])"
     r"|(?P<RELATION>[<>=!~] ?=|<>|[<>=])|(?P<AND>&&?)|(?P<BANG>[!~])|(?P<BAR>\|)"
     rf"|(?P<OPEN>[{re.escape(OPENING)}])|(?P<CLOSE>[{re.escape(CLOSING)}])"
     r"|(?P<COMMA>[,;])|(?P<COLON>:)|(?P<QUERY>\?)|(?P<SUB>_)|(?P<SPACE>\s+)",
@@ -38,6 +39,7 @@ _BRACKET_NEXT = re.compile(r" ?[(\[{_]")
 _CELL = re.compile(r"[A-DF-H]\d{1,3}")
 _LETTERS = re.compile(r"[A-Za-z]+")
 ENDS_A_VALUE = ("NUMBER", "LETTER", "CONSTANT", "CLOSE", "BANG")
+RELATIONS = ("RELATION", "IN")
 STARTS_A_VALUE = ("NUMBER", "LETTER", "CONSTANT", "FUNCTION", "OPEN")
 
 

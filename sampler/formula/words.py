@@ -8,19 +8,21 @@ from itertools import pairwise
 from sampler.formula.doubts import Refusal, Span
 from sampler.formula.names import CONSTANTS, LETTER_NAMES, NAMES, TWO_PART_COMMANDS
 from sampler.formula.source import GREEK
-from sampler.formula.spellings import FAMILY_NAMES, usage
+from sampler.formula.spellings import FAMILY_NAMES, SPELLINGS, usage
 
 _MODULES = re.compile(
-    r"^(?:(?:np|numpy|math|Math|scipy|sp|special|sympy|torch|jnp|mpmath)\.|(?:base|stats)::)+"
+    r"^(?:(?:np|numpy|math|Math|scipy|sp|sc|special|sympy|torch|jnp|mpmath)\.|(?:base|stats|dplyr)::)+"
 )
-_STATS = re.compile(r"^(?:stats|st|ss|sps|sts)\.")
+_STATS = re.compile(r"^(?:stats|st|ss|sps|sts|scs|spst)\.")
 _JOINABLE = re.compile(
     "(?i:(?:arc|a)?(?:sin|cos|tan)h?|exp|ln|log|sqrt|abs|erfc?|sech?|csc|cot|min|max|pi)|theta|."
 )
 _CHOICE_WORDS = ("piecewise", "select", "which", "ifs", "switch", "case_when", "then", "elif")
 _OTHER_FAMILIES = re.compile(r"stats\..*|d(?:f|nbinom|hyper|multinom|inv.*|trunc.*|pareto|tri.*)")
 # What other programs put around a family's name: NORM.DIST, gampdf, NormalDistribution, runif.
-_FAMILY_AFFIX = re.compile(r"^.*random\.|^rng\.|[._]?(?:s\.)?(?:distribution|dist|pdf|pmf|rnd)$")
+_FAMILY_AFFIX = re.compile(
+    r"^.*random\.|^rng\.|[._]?(?:s\.|(?<=norm)s)?(?:distribution|dist|pdf|pmf|rnd)$"
+)
 _SUGGESTIONS = [*(name for name in NAMES if len(name) > 2 and "." not in name), *GREEK, "inf"]
 
 
@@ -30,6 +32,8 @@ def _without_module(word: str) -> str:
 
 def known_name(word: str) -> str | None:
     """The word without its module, if it names a function, family or constant."""
+    if "." in word and word.lower() in CONSTANTS:
+        return word.lower()
     name = _without_module(word)
     if name == "sinc" and word != name:
         return "np.sinc"
@@ -62,6 +66,8 @@ def unknown_name(word: str, span: Span) -> Refusal:
         return Refusal("undefined", span)
     if _OTHER_FAMILIES.fullmatch(plain):
         return Refusal("other_family", span, name=shown)
+    if plain[:1] in ("p", "q") and f"d{plain[1:]}" in SPELLINGS:
+        return Refusal("not_a_density", span, name=shown, density=f"d{plain[1:]}")
     stem = _FAMILY_AFFIX.sub("", plain) if plain[0] != "r" or "." in plain else plain[1:]
     if stem != plain:
         named = [name for name in FAMILY_NAMES if len(stem) > 2 and name.startswith(stem[:5])]

@@ -1,4 +1,4 @@
-"""Formulas as people type them. The readings in both case files are model-labelled."""
+"""Formulas as people type them. The readings in the case files are model-labelled."""
 
 import numpy as np
 import pytest
@@ -20,7 +20,7 @@ READERS = {
 
 def cases(name, keep):
     chosen = [row for row in rows(name) if keep(row)]
-    return pytest.mark.parametrize("row", chosen, ids=[ascii(row["typed"]) for row in chosen])
+    return pytest.mark.parametrize("row", chosen, ids=[ascii(row["typed"])[:80] for row in chosen])
 
 
 def refusal(read, text):
@@ -51,6 +51,56 @@ def test_an_ambiguous_formula_offers_every_reading(row):
     for reading in row["readings"]:
         expected = parse(reading)(POINTS)
         assert any(np.allclose(values[3:], expected[3:], equal_nan=True) for values in offered)
+
+
+@cases("typed", lambda row: "values" in row)
+def test_a_typed_formula_gives_the_values_worked_out_for_it(row):
+    x, expected = np.transpose(row["values"])
+    for text in row["typed"]:
+        formula = parse(text)
+        assert formula(x) == pytest.approx(expected, rel=1e-8), text
+        assert parse(formula.text)(x) == pytest.approx(expected, rel=1e-8), text
+        if "support" in row:
+            assert formula.support == pytest.approx(tuple(map(float, row["support"]))), text
+
+
+@cases("typed", lambda row: "readings" in row)
+def test_a_typed_ambiguity_offers_the_values_worked_out_for_it(row):
+    offered = [parse(text) for text in refusal(parse, row["typed"][0]).readings]
+    for x, expected in map(np.transpose, row["readings"]):
+        assert any(one(x) == pytest.approx(expected, rel=1e-8) for one in offered)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "line"),
+    [
+        ("1\n2\n\n4", 3),
+        ("weight\r\n1\r\n \r\n3\r\n4\r\n", 3),
+        ('1\n2\n""\n4', 3),
+        ("\t1\n\t2\n\t\n\t4", 3),
+        ("1\n\n\n4", 2),
+        ("1\t2\t\t4", 1),
+        ("Dice\n1,2,,4", 2),
+    ],
+)
+def test_an_empty_cell_among_weights_is_refused_with_its_line(pasted, line):
+    error = refusal(read_table, pasted)
+    assert (error.code, error.details["line"]) == ("formula.table_gap", line)
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    ["5\n\n6\n\n7\n", "\n5\n6\n7\n\n\nTotal\t18", "1\t5\n2\t6\n\n3\t7", "a\t5\nb\t6\n\nc\t7"],
+)
+def test_a_blank_row_that_moves_no_weight_is_passed_over(pasted):
+    assert read_table(pasted) == "table(1: 5, 2: 6, 3: 7)"
+
+
+@pytest.mark.parametrize(
+    "typed", ["dexp(x)/pexp(2)", "e^{-x}u(x)", "2^-k, k∈ℕ", "=NORMSDIST(x)", "besselI(x, 1)"]
+)
+def test_no_other_density_is_suggested(typed):
+    assert refusal(parse, typed).suggestion is None
 
 
 def test_no_problem_raises_a_question():

@@ -17,6 +17,7 @@ from sampler.formula import (
     read_table,
     to_text,
 )
+from sampler.formula import data as data_module
 from sampler.formula.numeric import evaluate_log
 from sampler.formula.tree import Num, walk
 
@@ -111,6 +112,23 @@ def test_a_likelihood_of_a_thousand_values(text):
         expected = log_density(data[:, None], REALS).sum(axis=0)
     _, size = evaluate_log(with_data(text, data).tree, REALS)
     assert size == pytest.approx(np.where(np.isnan(expected), -np.inf, expected), rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*".join(f"prod(dcauchy(y, x, {scale}))" for scale in range(1, 8)),
+        "+".join(f"sum(sin({k}*x + y))" for k in range(2, 30)),
+        "prod(sinh(sinh(sinh(sinh(x + y)))))",
+    ],
+    ids=["products", "sums", "nested"],
+)
+def test_too_large_a_likelihood_is_refused_before_its_data_are_written_out(text, monkeypatch):
+    written, fill = [], data_module._filled
+    monkeypatch.setattr(data_module, "_filled", lambda *row: written.append(row) or fill(*row))
+    with pytest.raises(InputError, match="too large"):
+        with_data(f"y <- D; {text}", MEASURED)
+    assert len(written) < 50
 
 
 def test_a_normal_likelihood_is_no_larger_than_a_single_density():

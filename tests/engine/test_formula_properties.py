@@ -172,6 +172,8 @@ TOO_MUCH = {
     "too_many_values": [
         f"prod(dpois(c({'1,' * MAX_VALUES}1), x))",
         "prod(dpois(rep(1, 1e9), x))",
+        "prod(dpois(1:1e9, x))",
+        "sum(x*(1:999))+" * 600 + "x",
         f"table({'1,' * MAX_VALUES}1)",
     ],
     "too_deep": [

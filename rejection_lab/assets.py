@@ -43,6 +43,8 @@ def front_page() -> str:
     folder = asset_folder()
     tags = [f'<link id="rl-assets" rel="icon" href="{folder}icon.svg">']
     tags.append(f'<link rel="preload" as="script" href="{folder}plotly.js">')
+    # Streamlit fetches its icon font ahead of use, and no page here uses it.
+    tags.append("<script>document.fonts.load = async () => [];</script>")
     for path in sorted(STATIC.glob("*.*s")):
         relation = "stylesheet" if path.suffix == ".css" else "modulepreload"
         tags.append(f'<link rel="{relation}" href="{folder}{path.name}">')

@@ -39,6 +39,10 @@ def firefox(profile):
     """Yields a function that sends one BiDi command and returns its result."""
     port, numbers = free_port(), itertools.count()
     options = ["--headless", "--profile", profile, f"--remote-debugging-port={port}"]
+    # Left to itself, Firefox calls home.
+    (profile / "user.js").write_text(
+        'user_pref("network.dns.disabled", true);\nuser_pref("network.proxy.type", 0);\n'
+    )
     process = subprocess.Popen([tool("firefox-esr", "firefox-esr"), *options])
     try:
         deadline = time.monotonic() + 90

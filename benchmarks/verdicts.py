@@ -1,4 +1,4 @@
-"""The verdict on M: how often it is right and how long it takes, beside the usual ways to find M."""
+"""The verdict on M: how often it is right and how long it takes, beside the usual ways."""
 
 import math
 import statistics
@@ -40,7 +40,8 @@ def proof(_: Formula, target: Target, proposal: Distribution) -> Bound:
 
 def _on_grid(f: Formula, target: Target, g: Distribution) -> tuple[Floats, Floats]:
     """ln f/g on 1,000 points that span the part of the support where g has its mass."""
-    x = np.linspace(*np.clip(g.quantile([1e-6, 1 - 1e-6]), *target.support), 1000)
+    lo, hi = np.clip(g.quantile([1e-6, 1 - 1e-6]), *target.support).tolist()
+    x = np.linspace(lo, hi, 1000)
     x = np.round(x) if g.discrete else x
     return x, _log_ratio(f, g, x)
 
@@ -102,9 +103,9 @@ def main() -> None:
         "Grid, then `minimize_scalar`": grid_then_optimiser,
     }
     workable = sum(row["expect"] == "ok" for row in problems)
+    counts = ["Right", "Wrong", "Unknown", f"Proved, of {workable}"]
     print_table(
-        [f"{len(problems)} problems", "Right", "Wrong", "Unknown", f"Proved, of {workable}"]
-        + ["Median", "Worst"],
+        [f"{len(problems)} problems", *counts, "Median", "Worst"],
         (_score(name, method, problems) for name, method in methods.items()),
     )
     timed = {name: _timed(proof, *problem) for name, problem in LARGE.items()}

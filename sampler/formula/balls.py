@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -26,7 +26,14 @@ class _Sharing:
     before: int = 0
 
 
-_sharing, _lock = _Sharing(), threading.Lock()
+class _ThreadPool:
+    """FLINT keeps memory for each thread, and frees it only when that thread asks."""
+
+    def __del__(self, cleanup: Callable[[], None] = ctx.cleanup) -> None:
+        cleanup()
+
+
+_sharing, _lock, _thread = _Sharing(), threading.Lock(), threading.local()
 
 
 @contextmanager
@@ -35,6 +42,8 @@ def precision() -> Iterator[None]:
 
     All threads share Arb's precision, so the last one out restores it.
     """
+    if not hasattr(_thread, "pool"):
+        _thread.pool = _ThreadPool()
     with _lock:
         if not _sharing.users:
             _sharing.before, ctx.prec = ctx.prec, BITS

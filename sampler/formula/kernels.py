@@ -49,7 +49,8 @@ def _positive_part(u: Interval) -> Interval:
 
 def _log_gamma(u: Interval) -> Interval:
     u = _positive_part(u)
-    left, right = special.gammaln(u.lo), special.gammaln(u.hi)
+    # SciPy overflows on the smallest floats, where Γ(u) is 1/u.
+    left, right = (np.where(end < 1e-300, -np.log(end), special.gammaln(end)) for end in u)
     trough = (u.lo <= _GAMMA_TROUGH) & (u.hi >= _GAMMA_TROUGH)
     least = np.where(trough, _LEAST_LOG_GAMMA, np.minimum(left, right))
     return outward(least, np.maximum(left, right), ELEMENTARY, 1e-14)

@@ -5,6 +5,7 @@ for ln ln z and so on; any other key is a growing scale. Bounds are arrays with 
 rung Z of LADDER, and hold for all z >= Z.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from functools import cmp_to_key, lru_cache
 from typing import TypeAlias, TypeVar
@@ -97,7 +98,7 @@ def padded(logs: Floats) -> Floats:
 def log_most(scale: Scale) -> Floats:
     """ln of a bound on the scale; inf on rungs where none is known."""
     if growth(scale) >= 0:
-        return np.full_like(LADDER, np.inf if scale else 0.0)
+        return np.full(len(LADDER), math.inf if scale else 0.0)
     (lead, weight), *others = scale
     lead_size = log_size(weight.value)
     share = np.zeros_like(LADDER)

@@ -35,7 +35,8 @@ def test_every_function_has_a_rigorous_form():
 @pytest.mark.parametrize("name", sorted(KERNELS.keys() - ONLY_BOUNDS))
 def test_the_margins_cover_the_errors_of_numpy_and_scipy(name):
     rng, count = np.random.default_rng(1), 3000
-    x = np.concatenate([10 ** rng.uniform(-12, 12, count), rng.uniform(0, 30, count)])
+    sizes = np.concatenate([rng.uniform(-12, 12, count), rng.uniform(-323, 308, count // 3)])
+    x = np.concatenate([10**sizes, rng.uniform(0, 30, count)])
     if name not in ("log_gamma", "digamma", "zeta"):
         x *= rng.choice([-1, 1], len(x))
     other = np.where(rng.random(len(x)) < 0.3, 0, x + rng.normal(0, 3, len(x)))
@@ -47,7 +48,7 @@ def test_the_margins_cover_the_errors_of_numpy_and_scipy(name):
         for least, most, *args in zip(lo, hi, *points, strict=True):
             value = KERNELS[name].ball(*map(arb, args))
             assert not (value < least or value > most), args
-    assert np.isfinite(hi).mean() > 0.6
+    assert np.isfinite(hi).mean() > 0.5
 
 
 def test_the_numpy_log_and_interval_forms_agree():

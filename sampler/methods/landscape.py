@@ -20,7 +20,7 @@ from sampler.target import Target
 
 # A score from here up means no finite M. It still falls towards parameters that have one.
 NO_M = 1e6
-_BULK, _THINNING = 1500, 10
+_BULK, _THINNING, _PLAIN_COST = 1500, 10, 300
 _NEAR, _FAR = np.geomspace(1e-2, 1e5, 800), np.geomspace(1e5, 1e12, 15)[1:]
 _Values = Mapping[str, Floats]
 
@@ -41,7 +41,7 @@ class Landscape:
             np.linspace(*law.view, _BULK),
             law.grid(*law.view),
             middle + ways * self.width * _NEAR,
-            inner - ways * self.width * _NEAR[::2] / 1e6,
+            inner - ways * self.width * _NEAR[::4] / 1e6,
         ]
         self.fine = self._points(*landmarks, *spread)
         self.coarse = self._points(*landmarks, *(part[..., ::_THINNING] for part in spread))
@@ -53,8 +53,12 @@ class Landscape:
         inside = np.nextafter([self.lo, self.hi], [self.hi, self.lo])
         x = np.unique(np.round(x) if self._target.discrete else np.clip(x, *inside))
         x = x[np.abs(x) < 1e300]
-        log_f = self._target.log_f(x) - self._log_Z
-        return np.array([x, log_f])[:, np.isfinite(log_f)]
+        log_f = self._target.log_f(x)
+        if self._target.cost < _PLAIN_COST and not self._target.discrete:
+            # Where f falls to 0 at an end, rounding can leave it far too large beside a small g.
+            near = np.minimum(x - self.lo, self.hi - x) < 1e-3 * self.width
+            log_f[near] = self._target.shape.precise(x[near])
+        return np.array([x, log_f - self._log_Z])[:, np.isfinite(log_f)]
 
     def ratios(self, family: Family, values: Floats, points: Floats) -> Floats:
         """ln f/(Z g), with a row for each column of `values`."""

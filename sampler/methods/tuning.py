@@ -82,13 +82,19 @@ class Tuner:
             values = values if further is None else self._search(further)
         if values is None:
             return self.judge(start)
+        # In a very narrow valley the search may not reach what fitting already found.
+        both = np.array([start.values, values]).T
+        values = both[:, self._land.score(family, both, self._land.fine).argmin()]
         # The estimate cannot see a factor such as ln x in a tail, so be ready to step back.
         for share, loss in _RETREATS:
             proposal = self._rounded(
                 family, values + share * (np.array(start.values) - values), loss
             )
-            if proposal and (tuned := self.judge(proposal)).log_rate is not None:
+            tuned = proposal and self.judge(proposal)
+            if tuned and tuned.log_rate is not None:
                 return tuned
+            if tuned and tuned.bound.verdict == "unknown":
+                break
         return self.judge(start)
 
     def _search(self, start: Distribution) -> Floats | None:

@@ -91,12 +91,23 @@ def stepped(root: Expr, region: Region) -> Expr:
     return transform(root, unrolled)
 
 
-def without_sines(root: Expr) -> Iterator[Expr]:
-    """A product with u for each factor sin u, if it has any. It is larger, and bounds sin(u)/u."""
-    size, rest = algebra.content(root)
-    factors = [(b.args[0] if b.op == "sin" and p > 0 else b, p) for b, p in rest.factors]
-    if factors != list(rest.factors):
-        yield algebra.scale(algebra.product(factors), size)
+def without_sincs(root: Expr) -> Expr:
+    """With each sin(u)/u as some number between -1 and 1, which has bounds where u is 0."""
+
+    def bounded(part: Expr) -> Expr:
+        for base, power in part.factors:
+            if base.op == "sin" and power > 0:
+                u = base.args[0]
+                swap = ((base, -power), (u, power), (algebra.apply("noise", u), power))
+                other = algebra.product(((part, UNIT), *swap))
+                part = other if _divisors(other) < _divisors(part) else part
+        return part
+
+    return transform(root, bounded)
+
+
+def _divisors(part: Expr) -> int:
+    return sum(power < 0 for _, power in algebra.content(part)[1].factors)
 
 
 def tightened(root: Expr) -> Expr:

@@ -9,12 +9,12 @@ import numpy as np
 from sampler.arrays import Bools, Floats
 from sampler.formula.intervals import Interval
 from sampler.law.cells import Indices
-from sampler.plane.boxes import FAR, REACH, Region, cut_boxes, is_vast, take
+from sampler.plane.boxes import FAR, REACH, Region, between, cut_boxes, is_vast, take
 from sampler.plane.surface import Look, Surface
 from sampler.proof.ends import NOTHING
 
 _BATCH, _DIVERS, _PROBES = 4096, 160, 24
-_FAR_DEPTH, _MOST_SUSPECTS = 4, 6
+_FAR_DEPTH, _MOST_SUSPECTS, _GAP_REACH = 4, 6, 1e-6
 _BOX = np.dtype(
     [
         ("lo", float, 2),
@@ -61,9 +61,13 @@ class Search:
         self.where: Floats = region.clip(np.zeros((2, 1)))[:, 0]
         self.pole: Floats | None = None
         self.stuck = np.zeros(0, _BOX)
-        self.work, self._suspects = 0.0, 0
+        self.work = 0.0
+        self._gaps: list[Floats] = []
         with np.errstate(all="ignore"):
             self.finished = not surface.count or self._run()
+            # A stuck sliver may have hidden the very spot of a pole that its neighbours climb to.
+            if self.pole is None and (self.stuck["upper"] == np.inf).any() and is_pole(self.where):
+                self.pole = self.where
 
     @property
     def is_far(self) -> bool:
@@ -111,7 +115,7 @@ class Search:
 
     def _most_pressing(self, boxes: np.ndarray) -> Indices:
         unbounded = np.flatnonzero(boxes["upper"] == np.inf)
-        if len(unbounded) > _DIVERS:
+        if len(unbounded):
             # The likeliest at each depth: along a line of poles, one box must get to the bottom.
             depth, value, room = (boxes[key][unbounded] for key in ("depth", "value", "room"))
             order = np.lexsort((-value, -room, -depth))
@@ -124,11 +128,15 @@ class Search:
         far = _is_beyond_reach(boxes)
         stuck = small | (far & (boxes["depth"] >= _FAR_DEPTH))
         suspects = boxes[small & ~far & (boxes["upper"] == np.inf)]
-        if len(suspects) and self._suspects < _MOST_SUSPECTS:
-            self._suspects += 1
+        if len(suspects) and len(self._gaps) < _MOST_SUSPECTS:
             suspect = suspects[suspects["value"].argmax()]
             point = (suspect["lo"] + suspect["hi"]) / 2
             self.pole = point if self._is_pole(point) else None
+            self._gaps.append(point)
+        # Around a gap such as 0/0 every scale looks alike, so the finest ones are left out.
+        for point in self._gaps:
+            distance = np.abs([boxes["lo"] - point, boxes["hi"] - point]).max(axis=(0, 2))
+            stuck |= (distance < _GAP_REACH * self._region.unit) & (boxes["upper"] < np.inf)
         self.stuck = np.concatenate([self.stuck, boxes[stuck]])
         return np.asarray(boxes[~stuck])
 
@@ -144,8 +152,19 @@ class Search:
         lopsided = (look.smear > 4 * look.smear[::-1]) & (look.upper < np.inf)
         lopsided &= ~is_vast(*boxes).any(axis=0)
         wants = can & ~(lopsided & can)[::-1]
+        if len(unbounded := np.flatnonzero(look.upper == np.inf)):
+            futile = self._futile(take(boxes, unbounded), case[unbounded])
+            wants[:, unbounded] &= ~futile | futile[::-1]
         judged["columns"] = np.array([[0, 1], [4, 2]])[wants[0] * 1, wants[1] * 1]
         return judged
+
+    def _futile(self, boxes: Interval, case: Indices) -> Bools:
+        """For each axis, whether a box still has no bound when it is no wider than a line."""
+        middle, across = between(*boxes, 0.5), np.eye(2, dtype=bool)[..., None]
+        lines = Interval(*(np.hstack(list(np.where(across, middle, end))) for end in boxes))
+        look = self._surface.look(lines, np.tile(case, 2))
+        self.work += look.work
+        return np.asarray(look.upper == np.inf).reshape(2, -1)
 
     def _look(self, boxes: Interval, case: Indices) -> Look:
         look = self._surface.look(boxes, case)

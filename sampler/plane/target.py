@@ -16,7 +16,7 @@ from sampler.formula.intervals import LARGEST
 from sampler.formula.numeric import Program
 from sampler.lazy import lazy
 from sampler.plane.boxes import NAMES, Region
-from sampler.plane.forms import Case, Rectangle, cases, stepped, without_sines
+from sampler.plane.forms import Case, Rectangle, cases, stepped, without_sincs
 from sampler.plane.growth import is_pole
 from sampler.plane.law import Law2D, measure
 from sampler.plane.search import Goal, Search
@@ -127,10 +127,7 @@ class Target2D:
         with precision():
             log = self.rectangle.log
             pieces = [Case(case.signs, log(case.body)) for case in cases(expression)]
-            return Surface(
-                pieces,
-                [log(expression), apply("log", expression), *map(log, without_sines(expression))],
-            )
+            return Surface(pieces, [log(expression), apply("log", without_sincs(expression))])
 
     @lazy
     def surface(self) -> Surface:

@@ -40,6 +40,8 @@ _POSITIVE = Goal(0, 0, 2e7, floor=1e-290, enough=0)
 _NONZERO = Goal(0, 0, 2e7, enough=NOTHING)
 # Where f touches 0 along a curve, bounds close in on 0 but never reach it.
 _TOUCHING = 1e-6
+# The widest gap between the largest ratio seen and the bound, for a proof and for an estimate.
+_PROVED_GAP, _ESTIMATED_GAP = 9e-7, 1e-4
 
 
 @dataclass(frozen=True)
@@ -195,16 +197,17 @@ def _supremum(target: Target2D, proposals: Proposals) -> Bound2D:
                 return Bound2D("no_finite_M", where=_point(where, region), cause="tail")
             if way < 0:
                 doubts = doubts[:, (side.direction * doubts[..., side.axis]).max(axis=0) <= REACH]
-    if not found.finished or found.lower <= NOTHING or (np.abs(doubts) > REACH).any():
+    gap = found.upper - found.lower
+    if found.lower <= NOTHING or gap > _ESTIMATED_GAP or (np.abs(doubts) > REACH).any():
         return _OUT_OF_BUDGET
-    if found.hides_a_spike or found.upper - found.lower > 9e-7:
+    if found.hides_a_spike or (found.is_far and gap > _PROVED_GAP):
         return Bound2D("unknown", cause="precision")
     # Covers the rounding of a typed M and of its logarithm.
     valid_from = found.lower - 1e-13 - 8 * math.ulp(found.lower)
     return Bound2D(
         "ok",
-        max(found.upper, found.lower),
-        proved=not len(found.stuck),
+        found.lower + min(max(gap, 0), _PROVED_GAP),
+        proved=gap <= _PROVED_GAP and not len(found.stuck),
         where=_point(found.where, region),
         place="infinity" if found.is_far else "point",
         M_text=format_log((valid_from + found.lower) / 2, 6, ROUND_CEILING),

@@ -67,7 +67,7 @@ def solve_plane(plane: Plane) -> Problem2D:
 def _read(values: Mapping[str, str]) -> Plane:
     """The problem that link values mean, with every key spelled out."""
     given = {key: values[key].strip() for key in PLANE_KEYS if key in values}
-    plane = Plane(**(given if "f" in given else PLANE_KEYS | given))
+    plane = Plane(**(PLANE_KEYS | given))
     problem, found = solve_plane(plane), dict[str, str]()
     for name, side, g in zip("xy", problem.target.sides, problem.proposals, strict=True):
         lo, hi = map(to_text, side.ends)
@@ -75,9 +75,12 @@ def _read(values: Mapping[str, str]) -> Plane:
     return replace(plane, **{key: text for key, text in found.items() if not getattr(plane, key)})
 
 
-def pick_plane(visit: Visit) -> Plane:
-    """Bad input stays in its field with a message, and the last good problem is used."""
+def pick_plane(visit: Visit) -> tuple[Plane, bool]:
+    """The problem, and whether it is the one typed: bad input leaves the last good one in use."""
     t, link, error = visit.t, visit.link, None
+    if "f" in link.values:
+        # The first example's ends and g do not belong to another f.
+        link.update(dict.fromkeys(PLANE_KEYS, "") | link.values, quietly=True)
     try:
         with st.spinner(t("dimensions.working")):
             plane = visit.memory["plane"] = _read(link.values)
@@ -111,7 +114,7 @@ def pick_plane(visit: Visit) -> Plane:
     if error is not None:
         key = error.field if error.field in PLANE_KEYS else "f"
         show_error(visit, key, error, partial(edit, key))
-    return plane
+    return plane, error is None
 
 
 def _example(plane: Plane) -> str | None:

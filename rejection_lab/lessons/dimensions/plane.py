@@ -26,11 +26,11 @@ def show_plane(visit: Visit, seed: int) -> None:
     t = visit.t
     picture, words = picture_and_words("plane")
     with words:
-        plane = pick_plane(visit)
+        plane, as_typed = pick_plane(visit)
         problem = solve_plane(plane)
-        show_text(
-            describe_plane(problem, t), "good" if problem.bound.verdict == "ok" else "warning"
-        )
+        if as_typed:
+            works = problem.bound.verdict == "ok"
+            show_text(describe_plane(problem, t), "good" if works else "warning")
     with picture:
         with st.spinner(t("dimensions.working")):
             plot, frames = plane_frames(plane, seed, t)
@@ -97,7 +97,7 @@ def plane_frames(plane: Plane, seed: int, t: Translator) -> tuple[bytes, list[Fr
 
 def _caption(problem: Problem2D, run: Run, shown: int, t: Translator) -> str:
     accepted = int(run.accepted[:shown].sum())
-    area = estimate_area(problem, run, shown)  # type: ignore[arg-type]
+    area = estimate_area(problem, run, shown)
     is_pi = problem.log_Z is not None and abs(problem.log_Z - math.log(math.pi)) < 1e-6
     return t(
         f"dimensions.caption.{'none' if not accepted else 'pi' if is_pi else 'volume'}",

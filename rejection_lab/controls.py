@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from rejection_lab.visit import Visit
+from rejection_lab.visit import GONE, Visit
 from sampler import AmbiguousFormula, InputError, parse
 from sampler.formula import parse_number
 from sampler.formula.numeric import evaluate
@@ -24,7 +24,7 @@ def bind(visit: Visit, name: str, value: object, edit: Edit) -> dict[str, Any]:
     """Keyword arguments that make a widget show `value` and apply `edit(new value)` to the link."""
     # Streamlit knows an option by its label, so each language needs widgets of its own.
     key = f"{visit.page}-{name}-{visit.t.lang}"
-    if key not in st.session_state or st.session_state[key] != value:
+    if st.session_state.get(key, GONE) != value:
         st.session_state[key] = value
     visit.memory.setdefault("widgets", {})[key] = (value, edit)
     return {"key": key}

@@ -39,6 +39,12 @@ def catalogue(lang: str) -> dict[str, str]:
     return strings
 
 
+@cache
+def _section(lang: str, start: str) -> dict[str, str]:
+    strings = catalogue(lang).items()
+    return {key.removeprefix(start): text for key, text in strings if key.startswith(start)}
+
+
 def browser_language(locale: str | None) -> str:
     lang = (locale or "")[:2].lower()
     return lang if lang in LANGUAGES else "en"
@@ -55,9 +61,7 @@ class Translator:
 
     def section(self, prefix: str) -> dict[str, str]:
         """All the templates under a prefix, for the browser to fill in."""
-        start = f"{prefix}."
-        strings = catalogue(self.lang).items()
-        return {key.removeprefix(start): text for key, text in strings if key.startswith(start)}
+        return _section(self.lang, f"{prefix}.")
 
     def error(self, error: InputError, **overrides: str) -> str:
         return catalogue(self.lang)[f"errors.{error.code}"].format(**error.details | overrides)

@@ -9,22 +9,23 @@ import streamlit as st
 from rejection_lab.i18n import LANGUAGES, Translator, browser_language
 from rejection_lab.link import NOTICE_KEY, VERSION, VIEWS, Link, page_address
 
+# The value of a widget that is not on the page; None is that of an empty menu.
+GONE = object()
+
 
 @dataclass
 class Visit:
-    """`complaints` collects messages about link keys that have no field on the page."""
+    """`memory` is scratch space for this visitor on this page, and may decide no number.
+
+    `complaints` collects messages about link keys that have no field on the page.
+    """
 
     page: str
     link: Link
     t: Translator
+    memory: dict[str, Any]
     view: str = "normal"
     complaints: list[str] = field(default_factory=list)
-
-    @property
-    def memory(self) -> dict[str, Any]:
-        """Scratch space for this visitor on this page. Nothing in it may decide a number."""
-        memory: dict[str, Any] = st.session_state.setdefault(f"memory/{self.page}", {})
-        return memory
 
     def address(self, page: str, values: Mapping[str, str]) -> str:
         """The address of a scene on any page, in the language and view now in use."""
@@ -42,11 +43,11 @@ class Visit:
 
 def open_visit(page: str, keys: Mapping[str, str]) -> Visit:
     if st.session_state.get("address", ("",))[0] == page:
-        _apply_edits(page)
+        _apply_edits()
     link = _current_link(page, keys)
     named = link["lang"].strip().lower()
     lang = named if named in LANGUAGES else browser_language(st.context.locale)
-    visit = Visit(page, link, Translator(lang))
+    visit = Visit(page, link, Translator(lang), st.session_state["memory"])
     visit.option("lang", LANGUAGES, lang)
     visit.option("v", (VERSION,), VERSION)
     visit.view = visit.option("view", VIEWS, "normal")
@@ -55,17 +56,17 @@ def open_visit(page: str, keys: Mapping[str, str]) -> Visit:
     return visit
 
 
-def _apply_edits(page: str) -> None:
+def _apply_edits() -> None:
     """Bring what was entered into the link.
 
     An `on_change` callback would be lost if a second click interrupted its run.
     """
     state = st.session_state
-    widgets = state.get(f"memory/{page}", {}).get("widgets", {})
+    widgets = state["memory"].get("widgets", {})
     for key, (shown, edit) in list(widgets.items()):
-        if key not in state:
+        if (entered := state.get(key, GONE)) is GONE:
             del widgets[key]
-        elif (entered := state[key]) != shown:
+        elif entered != shown:
             state["link"].update(edit(entered))
             widgets[key] = (entered, edit)
 
@@ -82,8 +83,7 @@ def _current_link(page: str, keys: Mapping[str, str]) -> Link:
         known = [key for key in changed if key in state["link"].defaults]
         state["link"].update({key: given.get(key) for key in known}, quietly=True)
     else:
-        state["link"] = Link(keys, given)
-        state.pop(f"memory/{page}", None)
+        state.update(link=Link(keys, given), memory={})
     state["address"] = (page, notice)
     link: Link = state["link"]
     return link

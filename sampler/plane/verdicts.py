@@ -86,7 +86,9 @@ def sign_flaw(target: Target2D) -> Bound2D | None:
             continue
         if work > _POSITIVE.budget:
             return _OUT_OF_BUDGET
-        surface = Surface(doubtful)
+        # The formula as typed may show its sign on a box where the rearranged form does not.
+        as_typed = algebra.where(algebra.negate(value), algebra.INFINITY, algebra.ZERO)
+        surface = Surface(doubtful, [as_typed])
         found = Search(surface, target.region, _POSITIVE)
         if found.lower > 0:
             return Bound2D("negative", where=_point(found.where, target.region), cause=cause)

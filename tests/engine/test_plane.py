@@ -51,6 +51,8 @@ VALID = [
     ("y^-10*exp(-(10(x-1)^2+4)/(2y^2))", (0, 5), None, 25 * 0.4**-5 / e**5, None, None, None),
     ("1+sin(sqrt(x^2+y^2))/sqrt(x^2+y^2)", (-8, 8), None, 512, None, (0, 0), None),
     ("x*y/(x^2+y^2)", UNIT, None, 0.5, log(2) / 2, None, None),
+    ("max(0,y-sin(9x)/2)/(0.1+(x*y+0.66)^2)+1+tanh(5*(abs(x)+abs(y)-1.44))+(y-sin(1.5x)/2)^2",
+     BOX, None, None, None, None, None),
     ("x^2-2*x*y+y^2", UNIT, None, 1, 1 / 6, (0.5, 0.5), None),
     ("x^700*y^900*(1-x)^300*(1-y)^100/1e-400", UNIT, None,
      exp(700 * log(0.7) + 900 * log(0.9) + 300 * log(0.3) + 500 * log(10) + 200 * log(0.1)),

@@ -110,7 +110,9 @@ class Portrait:
         poles = {"beta": {0, 1}, "gamma": {0}, "weibull": {0}}.get(name, set())
         index = 1 if name == "cauchy" else proposal.values[0]
         heavy = name in ("cauchy", "student_t", "pareto") and index <= self._tail_index
-        tails_fit = heavy or self._tail_index == math.inf
+        stretched = name in ("cauchy", "student_t", "pareto", "weibull", "lognormal")
+        slow = any(math.isinf(end.at) and end.rate == 0 for end in self._ends)
+        tails_fit = heavy or (self._tail_index == math.inf and (stretched or not slow))
         return tails_fit and set(self._target.poles.tolist()) <= poles
 
     @property
@@ -120,7 +122,9 @@ class Portrait:
         return -max(powers, default=-math.inf) - 1 + 1e-12
 
     def _searches(self, name: str) -> Iterator[_Search]:
-        scales = _round_numbers(self._spread / 2, self._reach)
+        # With no mean, the quartiles may lie far beyond the peak's own width.
+        narrowest = self._spread / (2 if self._law.mean is not None else 1000)
+        scales = _round_numbers(narrowest, self._reach)
         first, last = self._end(0), self._end(1)
         size = max(self._median, self._spread)
         match name:

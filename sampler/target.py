@@ -90,7 +90,14 @@ class Target:
         return np.where(np.isnan(logs), -np.inf, logs)[back]
 
     def _outside(self, x: Floats) -> Bools:
-        return (x < self.support[0]) | (x > self.support[1])
+        return (x < self.span[0]) | (x > self.span[1])
+
+    @lazy
+    def span(self) -> tuple[float, float]:
+        """The support, less any outer part where f is exactly 0 and floats might not agree."""
+        if self.discrete or self.formal_flaw:
+            return self.support
+        return self.shape.pieces[0].lo, self.shape.pieces[-1].hi
 
     @lazy
     def flaw(self) -> Bound | None:
@@ -171,7 +178,7 @@ class Target:
     @lazy
     def total(self) -> Total | None:
         """The integral or sum of an f that has no formal flaw."""
-        return total(self, self.support, self.moments)
+        return total(self, self.span, self.moments)
 
     @lazy
     def _program(self) -> Program:

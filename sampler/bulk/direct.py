@@ -41,7 +41,7 @@ class Direct:
         """`log_ratio` in one pass, leaving to it only the points that need its care."""
         if self._fused is None:
             return log_ratio(self._target, self._proposal, x)
-        ratio, (lo, hi) = self._fused(x), self._target.support
+        ratio, (lo, hi) = self._fused(x), self._target.span
         inside = (x >= lo) & (x <= hi)
         if not (plain := inside & np.isfinite(ratio)).all():
             ratio[~inside] = -np.inf

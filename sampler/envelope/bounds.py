@@ -15,6 +15,7 @@ BLUR = 1e-3
 _TOLERANCE = 1.0
 _STEEPEST = -8.0
 _LOG_FAINT = math.log(1e-9)
+_TAIL_SHARE = 2e-3
 _MOST_CEILINGS = 16
 _MOST_PRECISE = 4000
 
@@ -70,11 +71,16 @@ def find_ceilings(target: Target, edges: Floats, upper: Floats) -> list[Ceiling]
                 start = side * outward[min(outward.searchsorted(heavy, "right"), len(edges) - 2)]
                 power = max(_STEEPEST, _heavier(end.power)) if end.power < -1 else -1.25
                 ceilings.append(_ceiling(target, (float(start), end.at), power))
+                # A power tail may cancel in intervals long before it is faint.
+                if math.isfinite(end.power) and target.law:
+                    nearer = float(target.law.quantile(0.5 + side * (0.5 - _TAIL_SHARE)))
+                    if max(0, side * other) < side * nearer < side * start:
+                        ceilings.append(_ceiling(target, (nearer, end.at), power))
             elif math.isfinite(end.at) and upper[cell] == np.inf and (end.bounded or end.at == 0):
                 inner = end.at - side * min(1, abs(other - end.at) / 2)
                 power = 0 if end.bounded else _heavier(min(0, end.power))
                 ceilings.append(_ceiling(target, (inner, end.at), power))
-            if len(ceilings) == _MOST_CEILINGS:
+            if len(ceilings) >= _MOST_CEILINGS:
                 return ceilings
     return ceilings
 

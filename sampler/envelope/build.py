@@ -38,7 +38,7 @@ def build_envelope(
     poles = [] if target.discrete else find_poles(target, cells)
     if len(poles) > MOST_POLES:
         return None
-    caps = [cap for pole in poles for cap in caps_at(target, pole)]
+    caps = caps_at(target, poles)
     envelope = _capped(target, cells, caps)
     if envelope is None or not (
         np.isfinite(envelope.log_roof.max()) and envelope.squeezed > _LEAST_SQUEEZED
@@ -81,7 +81,8 @@ def _capped(target: Target, cells: Cells, caps: list[Cap]) -> Envelope | None:
     steps = edges.searchsorted(spans[:, 0])
     floor[steps], roof[steps] = -np.inf, [cap.log_roof for cap in caps]
     poles = {int(step): (cap.pole, cap.power) for step, cap in zip(steps, caps, strict=True)}
-    return Envelope(edges, floor - _MARGIN, roof + _MARGIN, poles, discrete=False)
+    proved = all(cap.proved for cap in caps)
+    return Envelope(edges, floor - _MARGIN, roof + _MARGIN, poles, discrete=False, proved=proved)
 
 
 def envelope_bound(target: Target, envelope: Envelope) -> Bound:
@@ -92,7 +93,7 @@ def envelope_bound(target: Target, envelope: Envelope) -> Bound:
     return Bound(
         "ok",
         envelope.log_area,
-        proved=True,
+        proved=envelope.proved,
         where=float(points[closest]),
         place="point",
         M_text=format_log(envelope.log_area, 7, ROUND_CEILING),

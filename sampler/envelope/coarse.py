@@ -34,4 +34,5 @@ def merge(fine: Envelope, kept: Bools) -> Envelope:
         np.maximum.reduceat(fine.log_roof, starts),
         {int(starts.searchsorted(step)): pole for step, pole in fine.poles.items()},
         fine.discrete,
+        fine.proved,
     )

@@ -52,6 +52,7 @@ class Envelope:
     log_roof: Floats
     poles: dict[int, tuple[float, float]]
     discrete: bool
+    proved: bool = True
     text: str = AUTO
 
     def __post_init__(self) -> None:

@@ -61,7 +61,10 @@ def _curve(target: Target, lo: float, hi: float) -> Floats:
     sign, size = target.signed_log(x)
     if not target.formal_flaw:
         plain, shaken = (target.log_program.run(Wide(x), shaken=s).value for s in (False, True))
-        size[(size == plain) & (plain != shaken) & ~(np.abs(plain - shaken) < _ROUGH)] = np.inf
+        rough = (plain != shaken) & ~(np.abs(plain - shaken) < _ROUGH)
+        # Among rough values, one may come through a shake unchanged by luck.
+        nearby = np.convolve(rough, np.ones(3)) > 0
+        size[(size == plain) & nearby[:-2] & nearby[2:]] = np.inf
     x, sign, size = (values[size != np.inf] for values in (x, sign, size))
     if len(x) < 3:
         return even[::8]

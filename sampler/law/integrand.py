@@ -66,7 +66,7 @@ class Integrand:
         doubtful = np.isnan(plain) | (plain == np.inf)
         plain, shaken = (np.where(logs < np.inf, logs, -np.inf) for logs in (plain, shaken))
         # A large logarithm is no better in high precision, once it is rounded to a float.
-        gap = np.abs(plain - shaken) - 1e-14 * np.abs(plain)
+        gap = np.abs(plain - shaken) - 1e-14 * np.abs(np.maximum(plain, shaken))
         noise = np.maximum(plain, shaken) + np.log(-np.expm1(-np.fmax(gap, 0.0)))
         noise = np.where(gap > 0, noise, -np.inf)
         # Next to an anchor floats are too far apart to say more than the order of magnitude.

@@ -76,6 +76,9 @@ def rest(last: Cells, ways: Floats) -> Cells:
     between = np.exp(logs[..., 8:-1] - earlier[..., None]) * np.expm1(rise) / rise
     passed = between @ np.diff(NODES[8:]) * span
     miss = np.abs(-np.expm1(beyond - earlier) / passed - 1)
+    of_power, power_miss = _extrapolate_power(logs, log_distances(last), ways)
+    closer = power_miss < np.fmin(miss, 1e-3)
+    beyond, miss = np.where(closer, of_power, beyond), np.where(closer, power_miss, miss)
     remainder = last.copy()
     remainder["integral"] = beyond
     remainder["error"] = beyond + np.log(np.fmin(miss, 1.0))
@@ -103,6 +106,17 @@ def _extrapolate(logs: Floats, span: Floats, node: int) -> Floats:
     fading = (b - c > 1e-9) & (growth < 1) | (b - c > 1)
     estimate = c + np.log(np.where(length > 0, length, after) * span)
     return np.where(c == -np.inf, -np.inf, np.where(fading, estimate, np.inf))
+
+
+def _extrapolate_power(logs: Floats, s: Floats, ways: Floats) -> tuple[Floats, Floats]:
+    """The same where h is |s|^-p, as for 1/(x ln(x)^p), and its relative error from p's drift."""
+    log_s = np.log(np.abs(np.where(ways[:, None] > 0, s, s[:, ::-1])))[:, None, ::8]
+    before, after = np.moveaxis(-np.diff(logs[..., ::8]) / np.diff(log_s), -1, 0)
+    excess = (before + after) / 2 - 1
+    drift = np.abs(after - before) / (log_s[..., 2] - log_s[..., 1])
+    usable = (excess > 0) & (log_s[..., 0] > math.log(FLOAT_REACH))
+    miss = np.where(usable, drift * (1 / excess + 1 / excess**2), np.inf)
+    return logs[..., -1] + log_s[..., 2] - np.log(excess), miss
 
 
 def deeper(last: Cells, ways: Floats) -> Cells:

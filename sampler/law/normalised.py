@@ -62,7 +62,7 @@ class Law:
 
     def log_mass(self, lo: float, hi: float) -> float:
         """ln P(lo <= X <= hi), with its digits however far out the range lies."""
-        first, last = self._target.support
+        first, last = self._target.span
         lo, hi, gap = max(lo, first), min(hi, last), 0
         if self._target.discrete:
             lo, hi, gap = float(np.ceil(lo)), float(np.floor(hi)), 1

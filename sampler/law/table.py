@@ -36,6 +36,8 @@ class Table:
         self.mass /= self.mass.sum()
         with np.errstate(all="ignore"):
             self.heights = self.mass / (self.hi - self.lo)
+        # What lies beyond the last cell is a lump at infinity, which is nothing to look at.
+        self.heights[(self.lo == _LARGEST) | (self.hi == -_LARGEST)] = 0
         self._below = np.cumsum(self.mass) - self.mass
 
     def cdf(self, x: Floats) -> Floats:

@@ -42,8 +42,7 @@ def _heavy(table: Table) -> Floats:
     points = table.quantile(np.linspace(0, 1, 21))
     if points[18] - points[2] < 100 * (points[15] - points[5]) < 1e300:
         return _bulk(table, _WILD_REACH * (points[5:] - points[:-5]).min())
-    tall = (table.lo < 1e300) & (table.hi > -1e300)
-    tall &= table.heights > table.heights[np.isfinite(table.heights)].max() / 50
+    tall = table.heights > table.heights[np.isfinite(table.heights)].max() / 50
     return np.append(table.lo[tall], table.hi[tall])
 
 

@@ -130,4 +130,7 @@ def _log_most_ratio(slower: Key, faster: Key) -> Floats:
         # ln u / u falls from u = e on, and a deeper logarithm is smaller still.
         start = np.maximum(_level(faster), np.e)
         return np.log(np.log(start) / start)
+    if isinstance(slower, int):
+        # Too deep a logarithm is bounded by a shallower one.
+        slower = min(slower, _DEEPEST - 1)
     return log_most(over(as_scale(slower), as_scale(faster)))

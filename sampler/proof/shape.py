@@ -44,8 +44,13 @@ def exact_ends(ends: Sequence[Node], discrete: bool) -> list[Number | None]:
     ]
 
 
-def _is_sliver(piece: Piece) -> bool:
-    return bool(cells.is_tiny(Interval(np.array(piece.lo), np.array(piece.hi))))
+def _is_overshoot(piece: Piece) -> bool:
+    """Whether it holds no float, or only a few at which f may be negative or undefined."""
+    if math.nextafter(piece.lo, math.inf) >= piece.hi:
+        return True
+    is_tiny = bool(cells.is_tiny(Interval(np.array(piece.lo), np.array(piece.hi))))
+    with precision():
+        return is_tiny and (bool(piece.domain) or piece.span.sign(piece.f) != 1)
 
 
 class Shape:
@@ -64,7 +69,7 @@ class Shape:
             parts = Piece(Span(lo, hi, self.discrete), f, convert.domain).partition()
         # An end such as sqrt(2), given as a float, may overshoot by a float or so.
         for end in (0, -1):
-            if len(parts) > 1 and _is_sliver(parts[end]):
+            if len(parts) > 1 and _is_overshoot(parts[end]):
                 del parts[end]
         return parts
 

@@ -37,16 +37,20 @@ _FIRST_PLOT = """() => document.querySelector('.rl-figure-plot svg, .rl-main .rl
 _ANSWER = """async ([page, changes]) => {
     const assets = document.getElementById("rl-assets").href;
     const { go, report } = await import(new URL("address.js", assets));
-    const app = document.querySelector("[data-test-script-state]");
     const frame = () => new Promise(requestAnimationFrame);
-    const finished = new Promise((resolve) => new MutationObserver(() => {
-        if (app.dataset.testScriptState === "notRunning") resolve();
-    }).observe(app, { attributeFilter: ["data-test-script-state"] }));
     const start = performance.now();
     if (page === null) report(changes);
     else go(page);
-    await finished;
-    const busy = () => [...document.querySelectorAll(".rl-figure")].some((one) => one.view.drawing)
+    // The last thing that Python sends is the address.
+    await new Promise((resolve, reject) => {
+        setTimeout(reject, 30000);
+        history.replaceState = (...details) => {
+            delete history.replaceState;
+            resolve(history.replaceState(...details));
+        };
+    });
+    const busy = () => [...document.querySelectorAll(".rl-figure")].some((one) =>
+            one.view.drawing && one.getBoundingClientRect().top < innerHeight)
         || [...document.querySelectorAll(".rl-player")].some((one) =>
             one.dataset.drawn !== one.player.latest.trialsAddress.slice(0, 2000));
     do await frame(); while (busy());

@@ -71,12 +71,12 @@ def _lab(browser: Browser, server: Server) -> Figures:
 
 def _usual(browser: Browser, server: Server) -> Figures:
     page = browser.new_page(**LAPTOP)
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(30_000)
 
     def slide(link: str, label: str, times: int) -> float:
         page.goto(server.url + link)
         page.wait_for_function(_USUAL_DRAWN)
-        page.get_by_role("slider", name=label, exact=True).focus()
+        page.get_by_role("group", name=label, exact=True).get_by_role("slider").focus()
         return median(_press(page, _USUAL_DRAWN, "ArrowRight") for _ in range(times))
 
     move_M, new_target = slide("?n=100000", "M", 5), slide("?n=10000", "a", len(_NEW_TARGETS))

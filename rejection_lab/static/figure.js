@@ -35,7 +35,7 @@ class FigureView {
   update(data) {
     const { slider } = data;
     const keep = slider?.revision === this.data?.slider?.revision;
-    this.data = data;
+    Object.assign(this, { data, moved: false });
     this.plot.setAttribute("aria-label", data.description);
     this.controls.hidden = !slider;
     this.caption.hidden = !slider?.frames[0].caption;
@@ -73,7 +73,7 @@ class FigureView {
       (this.plot.clientWidth < NARROW && figure.narrow) || {};
     this.plot.style.height = `${height}em`;
     const layout = { ...figure.layout, ...frame.layout, ...narrow };
-    if (reducedMotion.matches) delete layout.transition;
+    if (reducedMotion.matches || !this.moved) delete layout.transition;
     [this.drawing, this.stale] = [true, false];
     // Let the figures that can be seen go first.
     if (this.plot.getBoundingClientRect().top > innerHeight) {
@@ -88,7 +88,7 @@ class FigureView {
   /** @param {number} index */
   moveTo(index) {
     const { key, frames } = this.data.slider;
-    this.index = index;
+    Object.assign(this, { index, moved: true });
     this.draw();
     const change = { [key]: String(frames[index].value) };
     clearTimeout(this.reporting);

@@ -69,7 +69,7 @@ export class Panel {
   }
 
   /**
-   * Lay the plot out; `frame` is null while it is hidden. Plotly draws only when needed.
+   * Lay the plot out; `frame` is null while it is hidden.
    * @param {any} figure
    * @param {[number, number]} yRange
    * @param {import("./theme.js").Look} look
@@ -77,13 +77,7 @@ export class Panel {
   arrange(figure, yRange, look) {
     const { clientWidth: width, clientHeight: height } = this.axes;
     this.frame = width > 60 && height > 40 ? new Frame(figure, yRange, width, height, look) : null;
-    const key =
-      this.frame && JSON.stringify([this.frame.figure, width, height, look.colour("ink")]);
-    if (key && key !== this.drawnKey) {
-      this.drawing = drawFigure(this.axes, this.frame.figure, look, { staticPlot: true });
-    }
-    this.drawnKey = key;
-    return this.drawing;
+    return this.frame && drawFigure(this.axes, this.frame.figure, look, { staticPlot: true });
   }
 
   /** @param {(pen: import("./pen.js").Pen, frame: Frame) => void} painter */

@@ -16,6 +16,9 @@ export function loadPlotly() {
   return loading;
 }
 
+/** @type {WeakMap<Element, string>} */
+const drawn = new WeakMap();
+
 const SCALED = new Set([
   "line.width",
   "marker.size",
@@ -54,6 +57,10 @@ export async function drawFigure(element, figure, look, config = {}) {
   const Plotly = await loadPlotly();
   const { clientWidth: width, clientHeight: height } = element;
   if (width < 10 || height < 10) return;
+  // Plotly takes tens of milliseconds even to find that nothing has changed.
+  const key = JSON.stringify([figure, width, height, look.colour("ink"), look.fontSize]);
+  if (drawn.get(element) === key) return;
+  drawn.set(element, key);
   const { data, layout } = styled(figure, look);
   const font = { family: look.font, size: look.fontSize * 0.84, color: look.colour("muted") };
   const clear = "rgba(0,0,0,0)";

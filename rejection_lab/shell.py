@@ -10,9 +10,14 @@ from rejection_lab.assets import ICON
 from rejection_lab.component import encode, mount
 from rejection_lab.controls import show_message
 from rejection_lab.link import page_address, to_query
+from rejection_lab.turns import Turns
 from rejection_lab.visit import Visit, open_visit
 
 
+_turns = Turns(seconds=0.15)
+
+
+@_turns.take()
 def show_site(names: Sequence[str]) -> None:
     pages = [
         st.Page(partial(_show_page, name, names), title=name, url_path=name, default=name == "lab")

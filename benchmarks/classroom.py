@@ -16,7 +16,7 @@ from rejection_lab.link import to_query
 from tests.harness import LAPTOP, Server, chromium, settle
 
 CLASS = 100
-VISITS = 1000
+VISITS = 2000
 LINK = to_query({"f": "20x(1-x)^3", "lo": "0", "hi": "1", "g": "uniform(0,1)", "seed": "7"})
 
 _DATA = ",".join(f"{value:.3f}" for value in np.random.default_rng(1).standard_cauchy(400))

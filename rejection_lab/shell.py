@@ -13,7 +13,6 @@ from rejection_lab.link import page_address, to_query
 from rejection_lab.turns import Turns
 from rejection_lab.visit import Visit, open_visit
 
-
 _turns = Turns(seconds=0.15)
 
 

@@ -6,7 +6,15 @@ import { paintHistogram, paintMain, paintRate } from "./paint.js";
 import { Panel } from "./panel.js";
 import { STAGES } from "./scene.js";
 import { lookOf } from "./theme.js";
-import { emptyNote, headline, plotNotes, readings, stageLines, stateSentence } from "./words.js";
+import {
+  emptyNote,
+  headline,
+  intro,
+  plotNotes,
+  readings,
+  stageLines,
+  stateSentence,
+} from "./words.js";
 
 export const PAINTERS = { main: paintMain, rate: paintRate, histogram: paintHistogram };
 const STEP_NAMES = ["propose", "uniform", "decide"];
@@ -42,11 +50,12 @@ export class Stage {
 
   buildLead() {
     this.caption = make("p.rl-caption");
-    this.first = make("p.rl-first");
+    this.first = make("span");
+    const first = make("p.rl-first", {}, this.first);
     this.second = make("span");
     this.repairs = make("span.rl-repairs");
     const second = make("p.rl-second", {}, this.second, this.repairs);
-    this.verdict = make("div.rl-verdict", { "data-testid": "lab-verdict" }, this.first, second);
+    this.verdict = make("div.rl-verdict", { "data-testid": "lab-verdict" }, first, second);
     return make("div.rl-lead", {}, this.caption, this.verdict);
   }
 
@@ -118,6 +127,10 @@ export class Stage {
   label(data, repairs) {
     const { text } = data;
     write(this.caption, data.caption);
+    // Room for either sentence, so that nothing moves under the finger when M becomes too small.
+    const sentences =
+      data.verdict.code === "ok" ? [intro(data), fill(text.too_small, { M: "0.000" })] : ["", ""];
+    Object.assign(this.first.parentElement.dataset, { valid: sentences[0], invalid: sentences[1] });
     write(this.notice, data.notice || "");
     this.repairs.replaceChildren(...repairs);
     name(this.fit, text.fit);

@@ -27,12 +27,17 @@ export function stageLines(scene, index) {
   ];
 }
 
+/** @param {{text: Record<string, string>, discrete: boolean}} data */
+export function intro({ text, discrete }) {
+  return text[discrete ? "intro_discrete" : "intro"];
+}
+
 /**
  * The sentence at the top, and the quieter one below it.
  * @param {Scene} scene
  */
 export function headline(scene) {
-  const { text, verdict, curves, discrete } = scene.data;
+  const { text, verdict, curves } = scene.data;
   const values = { M: scene.textM };
   if (verdict.code !== "ok") {
     const running = verdict.code === "unknown" ? text.running_unknown : text.running_anyway;
@@ -45,7 +50,7 @@ export function headline(scene) {
   if (!scene.distorted)
     return {
       code: "ok",
-      first: text[discrete ? "intro_discrete" : "intro"],
+      first: intro(scene.data),
       second: verdict.sentence,
     };
   const visible = curves.x.some((_, index) => scene.exceeds(index));

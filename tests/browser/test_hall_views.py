@@ -92,6 +92,16 @@ def test_a_phone_can_tap_a_point_and_play(visit):
     expect_value(page, "accepted", 666_224)
 
 
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_nothing_moves_under_the_finger_when_M_becomes_too_small(visit, lang):
+    page = visit(f"?lang={lang}", **PHONE)
+    slider = page.get_by_test_id("lab-m")
+    before = slider.bounding_box()
+    slider.press("ArrowLeft")
+    expect_value(page, "verdict", "M_too_small")
+    assert slider.bounding_box() == before
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_and_grey_tells_the_points_apart(visit, scheme):
     page = visit("?M=1&zoom=x", color_scheme=scheme)

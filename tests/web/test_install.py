@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -74,7 +75,9 @@ def test_an_install_serves_the_lab_on_loopback_only(kind, repository, tmp_path):
         sockets = psutil.Process(server.process.pid).net_connections()
         listening = [tuple(each.laddr) for each in sockets if each.status == psutil.CONN_LISTEN]
         assert listening == [("127.0.0.1", server.port)]
-        asyncio.run(use_the_lab(server.url))
+        # After any browser test, Playwright's event loop has the main thread.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, use_the_lab(server.url)).result()
         assert b"<title>Rejection Lab</title>" in fetch(f"{server.url}why")
         assert b"importmap" in fetch(f"{server.url}_lab/export/scene.html")
         assert "Traceback" not in server.output()

@@ -16,7 +16,7 @@ from sampler.inputs import read_log_M, read_seed, read_whole
 from sampler.lazy import lazy
 from sampler.proposal import Distribution, Proposal
 from sampler.rejection import MAX_TRIALS, Run, draw_trials, judge
-from sampler.suggest import suggest_proposal
+from sampler.suggest import default_proposal, suggest_proposal
 from sampler.target import End, Target
 from sampler.verdict import Bound
 
@@ -34,8 +34,8 @@ def read_proposal(text: str) -> Distribution:
 class Problem:
     """Sample f, which is 0 outside `support`, with proposals from g.
 
-    Without g a suitable one is chosen. `g="auto"` builds an envelope close to f, and where there
-    can be none it too chooses a family. With `log=True` the formula is ln f. A discrete g makes
+    `g="auto"` builds an envelope close to f, and without g a suitable family is chosen. Each
+    stands in for the other where it cannot work. With `log=True` the formula is ln f. A discrete g makes
     the problem discrete. f may be a `Target`, to share what is known of it between proposals.
     """
 
@@ -55,8 +55,8 @@ class Problem:
             discrete = True
         self.target = f if isinstance(f, Target) else Target(f, support, log=log, discrete=discrete)
         if is_auto(g):
-            chosen = build_envelope(self.target)
-        self.proposal: Proposal = chosen or suggest_proposal(self.target)
+            chosen = build_envelope(self.target) or suggest_proposal(self.target)
+        self.proposal: Proposal = chosen or default_proposal(self.target)
         if self.proposal.discrete != self.target.discrete:
             kind = "discrete" if self.target.discrete else "continuous"
             raise InputError(f"problem.needs_{kind}", field="g")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from sampler.envelope import build_envelope
 from sampler.errors import InputError
 from sampler.families import FAMILIES, Family
 from sampler.fitting import Fit, Portrait
@@ -28,7 +29,18 @@ _CONTINUOUS = (
 )
 _DISCRETE = ("discrete_uniform", "geometric", "poisson", "binomial")
 _DECENT = math.log(0.4)
+# Below this rate, a run of the usual thousand trials would likely give no draw.
+_USELESS = math.log(1e-3)
 _MOST_PROOFS = 3
+
+
+def default_proposal(target: Target) -> Proposal:
+    """The suggested family if it works, or else the automatic envelope if there is one."""
+    family = suggest_proposal(target)
+    log_M = target.bound_under(family).log_M
+    if log_M is not None and not (target.law and target.law.log_Z - log_M < _USELESS):
+        return family
+    return build_envelope(target) or family
 
 
 def suggest_proposal(target: Target) -> Distribution:

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from sampler import Target
+from sampler import Problem, Target
 from sampler.families import FAMILIES
 from sampler.problem import read_proposal
 from sampler.suggest import fitted, suggest_proposal, widened
@@ -58,3 +58,17 @@ def test_widening_keeps_the_family_if_it_can(f, support, g, family):
 )
 def test_every_family_can_be_fitted_to_anything(target):
     assert [fitted(target, family).family for family in FAMILIES.values()] == [*FAMILIES.values()]
+
+
+@pytest.mark.parametrize(
+    ("f", "support", "discrete"),
+    [
+        ("x^-3", (1, "inf"), True),
+        ("0.5^abs(x)", None, True),
+        ("abs(x-0.3)^-0.5", (0, 1), False),
+        ("dnorm(x)+dnorm(x,500,1e-4)", None, False),
+    ],
+)
+def test_the_envelope_stands_in_where_no_family_works(f, support, discrete):
+    problem = Problem(f, support, discrete=discrete)
+    assert (problem.proposal.text, problem.bound.verdict) == ("auto", "ok")

@@ -57,6 +57,11 @@ def readable_power(log_value: float) -> int:
     return 0 if -3 <= power <= 3 else power
 
 
+def power_label(power: int) -> str:
+    """What an axis title ends in when its values are in this power of ten."""
+    return f" (×10<sup>{power}</sup>)" if power else ""
+
+
 def curves_of(problem: Problem) -> Curves:
     target, proposal = problem.target, problem.proposal
     view = _view(problem)

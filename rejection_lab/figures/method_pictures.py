@@ -1,5 +1,6 @@
 """Each sampling method at work, above the histogram that its draws are filling."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rejection_lab.figures.cloud import cloud_top, cloud_traces, point_heights, rounded
-from rejection_lab.figures.curves import Curves
+from rejection_lab.figures.curves import Curves, power_label, readable_power
 from rejection_lab.figures.histogram import bin_edges, histogram_bars, histogram_figure
 from rejection_lab.figures.style import (
     ACCEPT,
@@ -96,10 +97,15 @@ def rejection_picture(back: Backdrop, run: Run) -> Picture:
 
 
 def importance_picture(back: Backdrop, draws: Weighted) -> Picture:
-    colour, curves, top = COLOURS["importance"], back.curves, 1.08 * max(draws.weights.max(), 1)
-    x, weights = back.across(draws.x), rounded(draws.weights, top)
+    colour, curves = COLOURS["importance"], back.curves
+    # The weights are Z on average.
+    log_top = max(draws.log_ratio.max(), back.law.log_Z)
+    power = readable_power(log_top)
+    log_unit = power * math.log(10)
+    top = 1.08 * math.exp(log_top - log_unit)
+    x, weights = back.across(draws.x), rounded(np.exp(draws.log_ratio - log_unit), top)
     with np.errstate(all="ignore"):
-        ratio = rounded(np.exp(curves.log_f - curves.log_g - back.law.log_Z), top)
+        ratio = rounded(np.exp(curves.log_f - curves.log_g - log_unit), top)
     curve = line(curves.x, ratio, MUTED, back.names["ratio"], width=1.5, dash="dot")
 
     def moving(count: int) -> list[Trace]:
@@ -110,7 +116,7 @@ def importance_picture(back: Backdrop, draws: Weighted) -> Picture:
         stems["error_y"] |= {"thickness": 1.2, "color": shade, "visible": True}
         return [stems, _ring(x[count - 1], weights[count - 1])]
 
-    upright = axis(back.names["weight"], (0, top))
+    upright = axis(back.names["weight"] + power_label(power), (0, top))
     return _staged(
         back, colour, [curve], moving, lambda _: upright, lambda n: (draws.x[:n], draws.weights[:n])
     )

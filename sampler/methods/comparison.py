@@ -136,8 +136,10 @@ def compare(
     results["importance"] = result(0, len(x), x, importance.normalised(ratio))
 
     x = tuned_chains(problem, rng, set_up, budget - set_up, runs).x
-    effective = effective_size(quantity.offsets(x))
-    results["metropolis"] = result(set_up, len(x), x, np.full(x.shape, 1 / len(x)), effective)
+    started = x.shape[1] / runs
+    effective = started * effective_size(quantity.offsets(x)) if started else 0.0
+    chains = result(set_up, len(x), x, np.full(x.shape, 1 / len(x)), effective)
+    results["metropolis"] = replace(chains, draws=started * len(x))
 
     found = None if math.isnan(table_error) else table_error
     return Comparison(results, found, log_M, problem.bound.allows(log_M))
@@ -165,12 +167,36 @@ def search_log_M(
 def tuned_chains(
     problem: Problem, rng: np.random.Generator, set_up: int, steps: int, chains: int
 ) -> Chains:
-    """Chains that spend `set_up` evaluations each on finding a start and a step size."""
-    x, ratio = _proposals(problem, rng, _STARTS, chains)
-    start = x[(ratio + rng.gumbel(size=x.shape)).argmax(axis=0), np.arange(chains)]
-    lower, upper = problem.proposal.quantile([0.25, 0.75])
-    step = max(upper - lower, problem.target.discrete)
-    return walk(problem, start, step, steps, rng, warm_up=set_up - _STARTS - 1)
+    """Chains that spend `set_up` evaluations each on finding a start and a step size.
+
+    A chain that has found no x with f > 0 after half of them is given up and left out.
+    """
+    target, g = problem.target, problem.proposal
+    start, best, spent = np.zeros(chains), np.full(chains, -np.inf), 0
+    while not spent or (np.isinf(best).any() and spent + _STARTS <= set_up / 2):
+        x = _quantiles_on_support(problem, rng.random((_STARTS, chains)))
+        ratio = log_ratio(target, g, x.ravel()).reshape(x.shape)
+        # Adding Gumbel noise and taking the largest picks each x in proportion to f/g.
+        merit = np.where(np.isfinite(ratio), ratio + rng.gumbel(size=x.shape), -np.inf)
+        start = np.where(merit.max(axis=0) > best, x[merit.argmax(axis=0), range(chains)], start)
+        best, spent = np.maximum(best, merit.max(axis=0)), spent + _STARTS
+    step = first_step(problem)
+    return walk(problem, start[best > -np.inf], step, steps, rng, warm_up=set_up - spent - 1)
+
+
+def first_step(problem: Problem) -> float:
+    """The step size that tuning starts from: the spread of g on the support, if floats show it."""
+    quartiles = np.array([0.25, 0.75])
+    inside, whole = _quantiles_on_support(problem, quartiles), problem.proposal.quantile(quartiles)
+    return max(float(np.ptp(inside) or np.ptp(whole)), problem.target.discrete)
+
+
+def _quantiles_on_support(problem: Problem, chances: Floats) -> Floats:
+    """Quantiles of g cut to f's support; its nearer end if g's mass there rounds to nothing."""
+    g, support = problem.proposal, problem.target.support
+    first, last = inverse.covered_share(g, support)
+    shares = first + (last - first) * chances
+    return inverse.points_at(g, np.where((shares > 0) & (shares < 1), shares, 0.5), support)
 
 
 def walk(

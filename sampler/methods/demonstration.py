@@ -6,13 +6,13 @@ import numpy as np
 
 from sampler.arrays import Bools, Floats
 from sampler.methods import importance
-from sampler.methods.comparison import tuned_chains, walk
+from sampler.methods.comparison import first_step, walk
 from sampler.methods.metropolis import effective_size
 from sampler.problem import Problem
 from sampler.rejection import log_ratio
 
 LENGTH = 1000
-_SET_UP = 300
+_WARM_UP = 300
 _FEWEST_FOR_CORRELATION = 100
 
 
@@ -26,16 +26,15 @@ class Inversions:
 
 @dataclass(frozen=True)
 class Weighted:
-    """Draws from g. A weight is f/g for the normalised f, so it is 1 on average."""
+    """Draws from g with ln f/g. `weights` is f/g over Z, which floats hold at any scale of f."""
 
     x: Floats
+    log_ratio: Floats
     weights: Floats
 
     def effective(self, count: int) -> float:
         """What the first draws are worth."""
-        with np.errstate(divide="ignore"):
-            shares = importance.normalised(np.log(self.weights[:count]))
-        return float(importance.effective_size(shares))
+        return float(importance.effective_size(importance.normalised(self.log_ratio[:count])))
 
 
 @dataclass(frozen=True)
@@ -64,13 +63,17 @@ def weighted(problem: Problem, seed: int) -> Weighted:
     assert problem.log_Z is not None
     x = problem.run(LENGTH, seed).x.astype(float)
     ratio = log_ratio(problem.target, problem.proposal, x)
-    return Weighted(x, np.where(np.isfinite(ratio), np.exp(ratio - problem.log_Z), 0.0))
+    ratio = np.where(np.isfinite(ratio), ratio, -np.inf)
+    return Weighted(x, ratio, np.exp(ratio - problem.log_Z))
 
 
 def chain(problem: Problem, seed: int, stretch: float = 1.0) -> Walk:
     """A chain after its warm-up, with steps `stretch` times as long as the tuned ones."""
+    assert problem.target.law is not None
     rng = np.random.default_rng(seed)
-    tuned = tuned_chains(problem, rng, _SET_UP, 1, 1)
+    # No work is counted here, so the start is a draw from f: a search for one could fail.
+    start = problem.target.law.quantile(rng.random(1))
+    tuned = walk(problem, start, first_step(problem), 1, rng, _WARM_UP)
     step = float(tuned.step[0]) * stretch
     one = walk(problem, tuned.x[0], step, LENGTH, rng)
     return Walk(np.r_[tuned.x[0], one.x[:, 0]], one.proposed[:, 0], one.accepted[:, 0], step)

@@ -46,7 +46,8 @@ def metropolis(
 
     `log_f` maps such an array to ln f of its rows; it is called 1 + warm_up + steps times. `step`
     is the standard deviation of a move in each coordinate, one for all chains or one each. The
-    warm-up tunes it and is thrown away, so the kept steps have f as their stationary law.
+    warm-up tunes it and is thrown away, so the kept steps have f as their stationary law. No chain
+    ever moves to where f is 0, so start each where f is positive.
     """
     here = np.array(start, dtype=float)
     chains, dimension = here.shape
@@ -54,22 +55,28 @@ def metropolis(
     wanted_rate = 0.44 if dimension == 1 else 0.234
     x, proposed = np.empty((2, steps, chains))
     accepted = np.empty((steps, chains), dtype=bool)
-    height = log_f(here)
+    height, shortest = log_f(here), size.copy()
     with np.errstate(all="ignore"):
         for index in range(-warm_up, steps):
             move = size[:, None] * rng.standard_normal(here.shape)
             there = here + (np.copysign(np.ceil(np.abs(move)), move) if discrete else move)
             new_height = log_f(there)
-            # A chain that starts where f is 0 wanders freely; one on a pole could never leave.
+            # A chain on a pole could never leave it by the usual rule.
             moves = (new_height >= height - rng.standard_exponential(chains)) | (height == np.inf)
+            moves &= new_height > -np.inf
+            if index < 0:
+                size *= np.exp((moves - wanted_rate) * 2 / math.sqrt(index + warm_up + 4))
+                length = np.abs(there - here).max(axis=1)
+                shortest = np.where(moves, np.minimum(shortest, length), shortest)
+            if index == -1 and discrete:
+                # Gaps between the values refuse short moves too, and the tuning would then
+                # shrink the step until it crosses none.
+                size = np.maximum(size, shortest)
             here, height = (
                 np.where(moves[:, None], there, here),
                 np.where(moves, new_height, height),
             )
-            if index < 0:
-                pull = (moves - wanted_rate) * (height > -np.inf)
-                size *= np.exp(pull * 2 / math.sqrt(index + warm_up + 4))
-            else:
+            if index >= 0:
                 x[index], proposed[index], accepted[index] = here[:, 0], there[:, 0], moves
     return Chains(x, proposed, accepted, size)
 

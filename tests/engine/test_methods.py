@@ -140,6 +140,40 @@ def test_estimates_are_centred_and_as_good_as_the_effective_size_says(case):
             assert result.error == pytest.approx(spread / math.sqrt(result.effective), rel=0.2)
 
 
+OFF_CENTRE = [
+    ("exp(-x^2/2)", (1, 2), "normal(0,1)"),
+    ("exp(-x^2/2)", (3, "inf"), "normal(0,1)"),
+    ("exp(-x^2/2)", (10, "inf"), "normal(0,1)"),
+    ("exp(-x^2/2)", ("-inf", -40), "normal(0,1)"),
+    ("x", (5, 5.001), "cauchy(0,1)"),
+    ("exp(-x^2/2)*(x>1)*(x<2)", None, "normal(0,1)"),
+    ("(abs(x-0.3)<0.1) + (abs(x-0.6)<0.1)", (0, 1), "normal(0,2)"),
+    ("3^x/x!", (9, 12), "poisson(3)"),
+    ("8^x/x!*(mod(x,2)==0)", (0, "inf"), "poisson(8)"),
+    ("(mod(x,5)==0)", (0, 40), "discrete_uniform(0,40)"),
+    ("table(20: 1, 23: 2, 30: 1)", None, "geometric(0.3)"),
+]
+
+
+@pytest.mark.parametrize("case", OFF_CENTRE)
+def test_chains_stay_where_f_is_positive_and_find_its_mean(case):
+    problem = Problem(*case)
+    raced = comparison.tuned_chains(problem, np.random.default_rng(1), 100, 900, 100).x
+    shown = demonstration.chain(problem, 4, 10).x
+    assert np.isfinite(problem.target.log_f(np.r_[raced.ravel(), shown])).all()
+    assert raced.shape[1] > 90
+    assert race(case, 1000, 100).results["metropolis"].error < 0.35 * math.sqrt(problem.variance)
+
+
+@pytest.mark.parametrize(("edge", "fewest", "most"), [(2, 40, 90), (7, 0, 0)])
+def test_a_chain_that_finds_no_start_gives_no_estimate(edge, fewest, most):
+    case = (f"exp(-x^2/2)*(x>{edge})", ("-inf", "inf"), "normal(0,1)")
+    result = race(case, 1000, 100).results["metropolis"]
+    assert fewest <= len(result.errors) <= most
+    assert result.draws == pytest.approx(9 * len(result.errors))
+    assert (np.abs(result.errors) < 0.2).all()
+
+
 def test_a_search_that_misses_a_spike_is_not_called_exact():
     spike = ("1 + 1000exp(-((x-0.123457)/0.00001)^2)", (0, 1), "uniform(0,1)")
     assert not race(spike, 300, 5).M_is_valid

@@ -1,11 +1,16 @@
 """The four pictures show the draws that they claim to, whatever the scale of the target."""
 
+import re
+from decimal import Decimal
+
 import numpy as np
 import pytest
 
 from rejection_lab.figures import method_pictures
 from rejection_lab.figures.curves import curves_of
 from rejection_lab.i18n import Translator
+from rejection_lab.lab.pair import Pair
+from rejection_lab.lessons.compare.pictures import _frames
 from sampler import Problem
 from sampler.methods import demonstration
 
@@ -37,3 +42,15 @@ def test_every_method_fills_the_histogram_of_f(case):
         seen = np.cumsum(pile["y"]) * width
         assert seen[-1] == pytest.approx(1, abs=0.01)
         assert seen == pytest.approx(law.cdf(pile["x"] + width / 2), abs=0.13)
+
+
+@pytest.mark.parametrize(("scale", "power"), [("1", 0), ("60", 0), ("1e-900", -901)])
+def test_the_weight_shown_is_f_over_g(scale, power):
+    pair = Pair(f"{scale}*x(1-x)", "0", "1", "uniform(0,1)")
+    first = _frames("importance", pair, 4, "tuned", Translator("en"))[1][0]
+    x = np.random.default_rng(4).random()
+    weight = Decimal(scale) * Decimal(x * (1 - x))
+    told = Decimal(re.search(r"weight (\S+)\. ", first["caption"])[1])
+    assert float(told / weight) == pytest.approx(1, abs=0.01)
+    assert first["traces"]["1"]["y"][0] == pytest.approx(float(weight.scaleb(-power)), rel=0.01)
+    assert (f"<sup>{power}</sup>" in first["layout"]["yaxis"]["title"]["text"]) == bool(power)

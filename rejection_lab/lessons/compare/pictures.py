@@ -17,6 +17,7 @@ from rejection_lab.lab.pair import Pair, solve
 from rejection_lab.player.payload import curves
 from rejection_lab.visit import Visit
 from sampler import Problem
+from sampler.magnitude import format_log
 from sampler.methods import demonstration
 
 _STRETCHES = {"short": 0.1, "tuned": 1.0, "long": 10.0}
@@ -89,7 +90,7 @@ def _importance(back: Backdrop, problem: Problem, seed: int) -> Told:
     draws = demonstration.weighted(problem, seed)
 
     def tell(n: int) -> tuple[str, dict[str, object]]:
-        weight, worth = f"{draws.weights[n - 1]:.3g}", f"{draws.effective(n):,.1f}"
+        weight, worth = format_log(draws.log_ratio[n - 1], 3), f"{draws.effective(n):,.1f}"
         return "importance", {"x": _place(back, draws.x[n - 1]), "weight": weight, "worth": worth}
 
     return method_pictures.importance_picture(back, draws), tell

@@ -6,26 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from rejection_lab.figures.curves import readable_power
+from rejection_lab.figures.curves import power_label, readable_power
 from rejection_lab.figures.style import (
     ACCEPT,
     ENVELOPE,
     MUTED,
     TARGET,
+    WRONG,
     Figure,
+    Trace,
     axis,
     bars,
     dots,
     figure,
     line,
 )
+from sampler.arrays import Floats
 from sampler.diagnostics import Quantiles, RatioCurve, Waits
 
 Labels = Callable[[str], str]
 _DECADES_BELOW, _DECADES_ABOVE = 3, 6
 
 
-def ratio_figure(curve: RatioCurve, log_M: float, discrete: bool, label: Labels) -> Figure:
+def ratio_figure(
+    curve: RatioCurve, log_M: float, discrete: bool, label: Labels, *, too_small: bool = False
+) -> Figure:
     power = readable_power(log_M)
     level = log_M / math.log(10) - power
     decades = curve.log_ratio / math.log(10) - power
@@ -38,10 +43,22 @@ def ratio_figure(curve: RatioCurve, log_M: float, discrete: bool, label: Labels)
         (dots if discrete else line)(curve.x, heights, TARGET, "f/g"),
         line(ends, [10**level] * 2, ENVELOPE, "M", dash="dash"),
     ]
-    title = label("log_scale") + (f" (×10<sup>{power}</sup>)" if power else "")
+    if too_small and (heights > 10**level).any():
+        traces.append(_excess(curve.x, heights, 10**level, label("excess"), discrete))
+    title = label("log_scale") + power_label(power)
     limits = (10 ** (lowest - 0.15), 10 ** (highest + 0.25))
     ticks = {"dtick": "D2" if highest - lowest < 2 else 1, "minorloglabels": "complete"}
     return figure(traces, axis("x"), axis(title, limits, type="log", **ticks))
+
+
+def _excess(x: Floats, heights: Floats, M: float, name: str, discrete: bool) -> Trace:
+    """The part of f/g that lies above M."""
+    if discrete:
+        above = heights > M
+        stems = np.stack([heights[above], np.full(above.sum(), M), np.full(above.sum(), np.nan)])
+        return line(x[above].repeat(3), stems.T.ravel(), f"{WRONG}/0.6", name, width=5)
+    outline = np.r_[x, x[-1], x[0]], np.r_[np.fmax(heights, M), M, M]
+    return line(*outline, WRONG, name, width=0, fill="toself", fillcolor=f"{WRONG}/0.35")
 
 
 def qq_figure(points: Quantiles, label: Labels) -> Figure:

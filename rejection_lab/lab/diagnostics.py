@@ -65,14 +65,15 @@ def _examine(settings: Settings, t: Translator) -> _Findings:
         return _Findings(fit=describe(problem, t))
     curve = diagnostics.ratio_curve(problem, *_ratio_range(problem, shape.view))
     level = reference_log_M(problem, shape) if log_M is None else log_M
-    ratio = ratio_figure(curve, level, problem.target.discrete, labels("ratio"))
+    discrete, too_small = problem.target.discrete, _too_small(problem, level)
+    ratio = ratio_figure(curve, level, discrete, labels("ratio"), too_small=too_small)
     findings.figures["ratio"] = encode(ratio)
     findings.notes["ratio"] = t("diagnostics.ratio.note")
     if log_M is None:
         findings.fit = describe(problem, t)
         return findings
     run, at = problem.run(settings.trials, settings.seed, settings.M), settings.at
-    findings.fit, findings.fits = _fit(problem, run, at, t)
+    findings.fit, findings.fits = fit_in_words(problem, run, at, t)
     points, waits = diagnostics.qq_points(problem, run, at), diagnostics.waits(problem, run, at)
     if points.observed is not None and points.true is not None:
         findings.figures["qq"] = encode(qq_figure(points, labels("qq")))
@@ -95,15 +96,27 @@ def _ratio_range(problem: Problem, view: tuple[float, float]) -> tuple[float, fl
     return view
 
 
-def _fit(problem: Problem, run: Run, at: int, t: Translator) -> tuple[str, bool]:
-    fit = diagnostics.run_fit(problem, run, at)
+def _too_small(problem: Problem, log_M: float) -> bool:
+    return problem.bound.verdict != "unknown" and not problem.bound.allows(log_M)
+
+
+def fit_in_words(problem: Problem, run: Run, at: int, t: Translator) -> tuple[str, bool]:
+    """What to make of the draws, and whether all is well. The verdict on M outranks the test."""
+    fit, bound = diagnostics.run_fit(problem, run, at), problem.bound
     p = "p < 0.0001" if (fit.p_value or 0) < diagnostics.MISFIT_P else f"p = {fit.p_value:.2g}"
-    test = t(f"diagnostics.fit.{fit.test}")
-    sentence = t(f"diagnostics.fit.{fit.state}", draws=f"{fit.draws:,}", test=test, p=p)
-    covered = problem.bound.allows(run.log_M)
-    if not covered and fit.state == "fits" and problem.bound.verdict != "unknown":
-        sentence = t("diagnostics.fit.unnoticed", draws=f"{fit.draws:,}", test=test, p=p)
-    return sentence, covered and fit.state == "fits"
+    facts = {"draws": f"{fit.draws:,}", "test": t(f"diagnostics.fit.{fit.test}"), "p": p}
+    result = t(f"diagnostics.fit.{fit.state}", **facts)
+    if bound.allows(run.log_M):
+        chance = t("diagnostics.fit.chance") if fit.state == "doubtful" else ""
+        return result + chance, fit.state == "fits"
+    if bound.verdict == "unknown":
+        return t("diagnostics.fit.both", verdict=describe(problem, t), result=result), False
+    if fit.state == "fits":
+        result = t("diagnostics.fit.unnoticed", **facts)
+    verdict = describe(problem, t)
+    if bound.verdict == "ok":
+        verdict = t("diagnostics.fit.too_small", smallest=bound.M_text)
+    return t("diagnostics.fit.wrong", verdict=verdict, result=result), False
 
 
 def _area(estimate: diagnostics.AreaEstimate, t: Translator) -> str:

@@ -14,6 +14,7 @@ KEYS = {
     "f": "6x(1-x)",
     "lo": "0",
     "hi": "1",
+    "discrete": "",
     "g": "",
     "n": "12",
     "step": "tuned",
@@ -32,7 +33,9 @@ def render(visit: Visit) -> None:
     with st.container(key="compare-method"):
         method = choice(visit, "method", t("compare.method"), names, "pills")
     scene = st.container()
-    pair, seed = pick_subject(visit)
+    if (subject := pick_subject(visit)) is None:
+        return
+    pair, seed = subject
 
     if sentence := obstacle(pair, t):
         with scene:

@@ -18,8 +18,9 @@ def render(visit: Visit) -> None:
     show_player(visit, settings, errors)
     if visit.view == "normal":
         with st.container(key="controls", gap="xsmall"):
-            pick_example(visit, settings)
-            pick_target(visit, settings, errors)
+            pick_example(visit, settings, errors)
+            pick_target(visit, errors)
             pick_proposal(visit, settings, errors)
             pick_run(visit, errors)
-        show_diagnostics(visit, settings)
+        if settings:
+            show_diagnostics(visit, settings)

@@ -3,20 +3,22 @@
 import streamlit as st
 
 from rejection_lab.lessons.proposals.challenge import show_challenge
-from rejection_lab.lessons.proposals.contest import show_pair, show_ranking
+from rejection_lab.lessons.proposals.contest import show_envelope, show_pair, show_ranking
 from rejection_lab.lessons.proposals.study import EXAMPLES
 from rejection_lab.lessons.proposals.target import pick_study
 from rejection_lab.lessons.proposals.textbook import textbook_figures
 from rejection_lab.lessons.proposals.valley import show_valley
 from rejection_lab.lessons.sections import sections
 from rejection_lab.visit import Visit
+from sampler.problem import is_auto
+from sampler.proposal import Distribution
 
 _FIRST = EXAMPLES["gamma"]
 KEYS = {
     "f": _FIRST.f,
     "lo": _FIRST.lo,
     "hi": _FIRST.hi,
-    **dict.fromkeys(("g", "vary", "at", "g2", "try"), ""),
+    **dict.fromkeys(("discrete", "g", "vary", "at", "g2", "try"), ""),
     "rank": "0",
     "round": "half_normal",
     "reveal": "0",
@@ -28,17 +30,22 @@ def render(visit: Visit) -> None:
     t = visit.t
     st.title(t("proposals.title"), anchor=False)
     section = sections(visit, ("valley", "pair", "ranking", "challenge"))
-    with section("valley"):
-        st.markdown(t("proposals.lead"))
+    with (opening_section := section("valley")):
         opening = st.container()
         if (study := pick_study(visit)) is None:
             return
         with opening:
-            g = show_valley(visit, study)
-        st.container(key="textbook").markdown(t("proposals.prose.valley", **textbook_figures()))
-    with section("pair"):
-        st.markdown(t("proposals.prose.pair"))
-        show_pair(visit, study, g)
+            if is_auto(study.pair.g) and is_auto(visit.link["g"] or study.pair.g):
+                g = show_envelope(visit, study)
+            else:
+                st.markdown(t("proposals.lead"))
+                g = show_valley(visit, study)
+    if isinstance(g, Distribution):
+        with opening_section:
+            st.container(key="textbook").markdown(t("proposals.prose.valley", **textbook_figures()))
+        with section("pair"):
+            st.markdown(t("proposals.prose.pair"))
+            show_pair(visit, study, g)
     with section("ranking"):
         st.markdown(t("proposals.prose.ranking"))
         show_ranking(visit, study, g)

@@ -119,15 +119,20 @@ def error_text(visit: Visit, key: str, error: InputError, **overrides: str) -> s
     return visit.t("shell.error", key=key, message=visit.t.error(error, **overrides))
 
 
-def show_error(visit: Visit, key: str, error: InputError, edit: Edit | None = None) -> None:
-    """The cause, the place marked in the text, and each spelling that works as a button."""
+def show_error(
+    visit: Visit, key: str, error: InputError, edit: Edit | None = None, name: str = ""
+) -> None:
+    """The cause, the place marked in the text, and each spelling that works as a button.
+
+    `name` tells two fields for one key apart.
+    """
     show_message(error_text(visit, key, error, options=""), _mark(visit.link[key], error.span))
     suggested = [error.suggestion] if error.suggestion else []
     fixes = error.readings if isinstance(error, AmbiguousFormula) else suggested
     for number, text in enumerate(fixes):
         label = _typeset(text) if key == "f" else _code(text)
         changes = edit(text) if edit else {key: text}
-        link_button(visit, f"fix-{key}-{number}", label, changes, width="stretch")
+        link_button(visit, f"fix-{name or key}-{number}", label, changes, width="stretch")
 
 
 def _mark(text: str, span: tuple[int, int] | None) -> str:

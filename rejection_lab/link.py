@@ -12,8 +12,10 @@ NOTICE_KEY = "_"
 
 
 def to_query(values: Mapping[str, str]) -> str:
+    # An absent f means the page's own example, so an f that was erased must be written too.
+    given = {key: text for key, text in values.items() if text or key == "f"}
     # Brackets and commas are escaped too: mail and chat programs cut a link at a closing one.
-    return urlencode({key: text for key, text in values.items() if text}, quote_via=quote)
+    return urlencode(given, quote_via=quote)
 
 
 def page_address(page: str, values: Mapping[str, str]) -> str:

@@ -35,8 +35,10 @@ def ratio_figure(
     level = log_M / math.log(10) - power
     decades = curve.log_ratio / math.log(10) - power
     seen = decades[np.isfinite(decades)]
-    lowest = max(seen.min(initial=level), min(level, seen.max(initial=level)) - _DECADES_BELOW)
     highest = min(seen.max(initial=level), level + _DECADES_ABOVE)
+    # Over many decades a small excess would be too thin to see.
+    depth = min(0.3 + highest - level, _DECADES_BELOW) if too_small else _DECADES_BELOW
+    lowest = max(seen.min(initial=level), level - depth)
     heights = np.where(decades == -np.inf, np.nan, 10 ** np.clip(decades, lowest - 9, highest + 9))
     ends = [curve.x[0], curve.x[-1]]
     traces = [
@@ -48,6 +50,7 @@ def ratio_figure(
     title = label("log_scale") + power_label(power)
     limits = (10 ** (lowest - 0.15), 10 ** (highest + 0.25))
     ticks = {"dtick": "D2" if highest - lowest < 2 else 1, "minorloglabels": "complete"}
+    ticks["exponentformat"] = "none" if highest - lowest < 2 else "power"
     return figure(traces, axis("x"), axis(title, limits, type="log", **ticks))
 
 

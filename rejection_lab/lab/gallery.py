@@ -18,6 +18,6 @@ GALLERY = {
     "posterior": Pair("x^8 (1-x)^4", "0", "1", "beta(2,2)"),
     "pole": Pair("1/(pi*sqrt(x(1-x)))", "0", "1", "beta(0.4,0.4)"),
     "automatic": Pair("exp(sin(5x) - x^2/4)", "-inf", "inf", "auto"),
-    "discrete": Pair("exp(-3) 3^x/x!", "0", "inf", "geometric(0.25)"),
+    "discrete": Pair("exp(-3) 3^x/x!", "0", "inf", "geometric(0.25)", discrete="1"),
     "light_tails": Pair("1/(pi*(1+x^2))", "-inf", "inf", "normal(0,1)"),
 }

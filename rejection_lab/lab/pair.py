@@ -1,6 +1,7 @@
 """From the text of f, its support and g to a solved problem, shared by all visitors."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from rejection_lab.cache import shared
@@ -11,6 +12,7 @@ from sampler.problem import read_proposal
 
 formula_of = shared(parse)
 
+YES, _NO = ("1", "true"), ("", "0", "false")
 FIRST_EXAMPLE = {"f": "6x(1-x)", "lo": "0", "hi": "1", "g": "uniform(0,1)"}
 
 
@@ -30,6 +32,7 @@ class Pair:
 
 
 PAIR_KEYS = tuple(Pair.__dataclass_fields__)
+TARGET_KEYS = tuple(key for key in PAIR_KEYS if key != "g")
 
 
 def read_pair(values: Mapping[str, str]) -> Pair:
@@ -45,37 +48,53 @@ def read_pair(values: Mapping[str, str]) -> Pair:
         hi=pair.hi or hi,
         g=pair.g or problem.proposal.text,
         log="1" if problem.target.log else "",
-        discrete="1" if _flag(pair.discrete, "discrete") else "",
+        discrete="1" if problem.target.discrete else "",
     )
+
+
+def working_g(values: Mapping[str, str]) -> str | None:
+    """The g that link values mean, if it has a valid M."""
+    try:
+        pair = read_pair(values)
+    except InputError:
+        return None
+    return pair.g if solve(pair).bound.verdict == "ok" else None
 
 
 @shared
 def solve(pair: Pair) -> Problem:
     """The problem with its verdict and integrals worked out."""
-    discrete = _flag(pair.discrete, "discrete") or _is_discrete(pair.g) or None
-    ends = (pair.lo or None, pair.hi or None)
-    with in_field("f"):
-        formula = formula_of(pair.f)
-    target = Target(formula, ends, log=_flag(pair.log, "log"), discrete=discrete)
-    problem = Problem(_studied(_Same(target)), g=pair.g or None)
+    problem = Problem(target_of(pair), g=pair.g or None)
     # Worked out now, so that the cache weighs the finished problem.
     _ = problem.bound
     return problem
 
 
+def target_of(pair: Pair) -> Target:
+    with in_field("f"):
+        formula = formula_of(pair.f)
+    ends, log = (pair.lo or None, pair.hi or None), _flag(pair.log, "log")
+    return _studied(_Same(Target(formula, ends, log=log, discrete=is_discrete(pair.link_values()))))
+
+
+def is_discrete(values: Mapping[str, str]) -> bool:
+    """Whether link values mean a discrete f. g has a say only where `discrete` is absent."""
+    stated = values.get("discrete", "").strip()
+    if _flag(stated, "discrete"):
+        return True
+    # An f or g that cannot be read says nothing here; `solve` reports it.
+    with suppress(InputError):
+        if formula_of(values.get("f", "")).discrete:
+            return True
+    with suppress(InputError):
+        return not stated and read_proposal(values.get("g", "")).discrete
+    return False
+
+
 def _flag(text: str, key: str) -> bool:
-    answers = {"": False, "0": False, "false": False, "1": True, "true": True}
-    if (answer := answers.get(text.strip().lower())) is None:
+    if (word := text.strip().lower()) not in (*YES, *_NO):
         raise InputError("link.flag", field=key)
-    return answer
-
-
-def _is_discrete(g: str) -> bool:
-    try:
-        return read_proposal(g).discrete
-    except InputError:
-        # `auto` suits either kind, and `Problem` reports any real fault.
-        return False
+    return word in YES
 
 
 class _Same:

@@ -1,12 +1,15 @@
 """The controls for g: a family with labelled parameters, the automatic envelope, or typed text."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from rejection_lab.controls import Changes, bind, show_error, show_text, text_field
-from rejection_lab.lab.edits import new_proposal
+from rejection_lab.controls import Changes, bind, show_text, text_field
+from rejection_lab.lab.edits import FRESH_RUN, new_proposal
+from rejection_lab.lab.kind import show_proposal_error
 from rejection_lab.lab.labels import family_label, parameter_label
+from rejection_lab.lab.pair import TARGET_KEYS, Pair, target_of
 from rejection_lab.lab.settings import Errors, Settings
 from rejection_lab.visit import Visit
 from sampler import InputError
@@ -18,7 +21,7 @@ from sampler.suggest import fitted
 _AUTO, _TYPED = "auto", "typed"
 
 
-def pick_proposal(visit: Visit, settings: Settings, errors: Errors) -> None:
+def pick_proposal(visit: Visit, settings: Settings | None, errors: Errors) -> None:
     family, texts = _parts(visit)
     automatic = is_auto(visit.link["g"])
     typing = visit.memory.get("typing_g") or not (family or automatic)
@@ -29,7 +32,7 @@ def pick_proposal(visit: Visit, settings: Settings, errors: Errors) -> None:
             [*FAMILIES, _AUTO, _TYPED],
             format_func=partial(family_label, visit.t),
             filter_mode=None,
-            **bind(visit, "g-family", current, partial(_choose, visit, settings)),
+            **bind(visit, "g-family", current, partial(_choose, visit)),
         )
         st.button(
             visit.t("lab.suggest"), on_click=lambda: visit.link.update(new_proposal(visit, None))
@@ -40,12 +43,12 @@ def pick_proposal(visit: Visit, settings: Settings, errors: Errors) -> None:
             text_field(visit, "g", label, lambda text: new_proposal(visit, text or None))
         elif family:
             _parameters(visit, family, texts)
-        elif (used := settings.problem.proposal.text) == _AUTO:
+        elif not settings or (used := settings.problem.proposal.text) == _AUTO:
             show_text(visit.t("lab.auto_note"))
         else:
             show_text(visit.t("lab.auto_fallback", g=used))
         if "g" in errors:
-            show_error(visit, "g", errors["g"], partial(new_proposal, visit))
+            show_proposal_error(visit, "g", errors["g"], partial(new_proposal, visit), FRESH_RUN)
 
 
 def _parts(visit: Visit) -> tuple[Family | None, list[str]]:
@@ -60,16 +63,23 @@ def _parts(visit: Visit) -> tuple[Family | None, list[str]]:
     return family, [to_text(argument) for argument in arguments]
 
 
-def _choose(visit: Visit, settings: Settings, name: str) -> Changes:
+def _choose(visit: Visit, name: str) -> Changes:
     visit.memory["typing_g"] = name == _TYPED
     if name == _TYPED:
         return {}
     if name == _AUTO:
         return new_proposal(visit, _AUTO)
-    return {
-        **new_proposal(visit, fitted(settings.problem.target, FAMILIES[name]).text),
-        "discrete": None,
-    }
+    return new_proposal(visit, _first_guess(visit, FAMILIES[name]))
+
+
+def _first_guess(visit: Visit, family: Family) -> str:
+    """The family fitted to f, read as of the family's kind; failing that, its usual parameters."""
+    values = {key: visit.link[key] for key in TARGET_KEYS}
+    with suppress(InputError):
+        target = target_of(Pair(**values | {"discrete": str(int(family.discrete))}))
+        if target.discrete == family.discrete:
+            return fitted(target, family).text
+    return f"{family.name}({','.join(f'{one.default:g}' for one in family.parameters)})"
 
 
 def _parameters(visit: Visit, family: Family, texts: list[str]) -> None:

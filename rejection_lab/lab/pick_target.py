@@ -7,10 +7,11 @@ import streamlit as st
 
 from rejection_lab.cache import shared
 from rejection_lab.controls import Changes, bind, show_error, show_message, show_text, text_field
-from rejection_lab.lab.edits import FRESH_RUN, new_formula, new_target
+from rejection_lab.lab.edits import FRESH_RUN, new_target, stated_support
 from rejection_lab.lab.gallery import GALLERY
+from rejection_lab.lab.kind import discrete_switch
 from rejection_lab.lab.labels import family_label, parameter_label
-from rejection_lab.lab.pair import PAIR_KEYS, formula_of
+from rejection_lab.lab.pair import PAIR_KEYS, YES, formula_of
 from rejection_lab.lab.settings import Errors, Settings
 from rejection_lab.visit import Visit
 from sampler import InputError
@@ -31,12 +32,13 @@ _HELP_EXAMPLES = (
 )
 
 
-def pick_example(visit: Visit, settings: Settings) -> None:
+def pick_example(visit: Visit, settings: Settings | None, errors: Errors) -> None:
     def choose(name: str) -> Changes:
         visit.memory.update(g_picked=False, typing=False, typing_g=False)
         return {**GALLERY[name].link_values(), **FRESH_RUN}
 
-    current = next((name for name, pair in GALLERY.items() if pair == settings.pair), None)
+    shown = None if errors.keys() & set(PAIR_KEYS) else settings and settings.pair
+    current = next((name for name, pair in GALLERY.items() if pair == shown), None)
     titles = {name: visit.t(f"gallery.{name}.title") for name in GALLERY}
     st.selectbox(
         visit.t("lab.example"),
@@ -52,7 +54,7 @@ def pick_example(visit: Visit, settings: Settings) -> None:
             show_text(visit.t(f"gallery.{current}.line"))
 
 
-def pick_target(visit: Visit, settings: Settings, errors: Errors) -> None:
+def pick_target(visit: Visit, errors: Errors) -> None:
     text = visit.link["f"]
     family, table = _kinds(text)
     natural = "family" if family else "table" if table else "formula"
@@ -75,11 +77,14 @@ def pick_target(visit: Visit, settings: Settings, errors: Errors) -> None:
             _formula(visit)
         if "f" in errors:
             show_error(visit, "f", errors["f"], partial(_typed, visit))
-        elif mode != "table":
-            name = r"\ln f" if settings.pair.log else "f"
-            formula = formula_of(settings.pair.f)
-            st.latex(rf"{name} = {formula.latex}")
-    _support(visit, settings, errors)
+        elif mode != "table" and text.strip():
+            name = r"\ln f" if _is_log(visit) else "f"
+            st.latex(rf"{name} = {formula_of(text).latex}")
+    _support(visit, errors)
+
+
+def _is_log(visit: Visit) -> bool:
+    return visit.link["log"].strip().lower() in YES
 
 
 @shared
@@ -101,13 +106,13 @@ def _switch_mode(visit: Visit, natural: str, mode: str) -> Changes:
 
 def _whole_new(visit: Visit, text: str) -> Changes:
     """Replace f together with its support and kind."""
-    discrete = "1" if formula_of(text).discrete else None
+    discrete = str(int(formula_of(text).discrete))
     return new_target(visit, {"f": text, "lo": None, "hi": None, "log": None, "discrete": discrete})
 
 
 def _typed(visit: Visit, text: str) -> Changes:
     visit.memory["typing"] = True
-    return new_formula(visit, text)
+    return new_target(visit, {"f": text, **stated_support(text)})
 
 
 def _formula(visit: Visit) -> None:
@@ -199,23 +204,17 @@ def _table(visit: Visit, rows: str) -> None:
         show_message(visit.t.error(error))
 
 
-def _support(visit: Visit, settings: Settings, errors: Errors) -> None:
+def _support(visit: Visit, errors: Errors) -> None:
     def edit(key: str, text: str) -> Changes:
         return new_target(visit, {key: text})
-
-    def tick(key: str, on: bool) -> Changes:
-        return new_target(visit, {key: "1" if on else None})
 
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         for key in ("lo", "hi"):
             text_field(visit, key, visit.t(f"lab.{key}"), partial(edit, key))
     with st.container(horizontal=True, gap="small"):
-        target = settings.problem.target
-        for key, on in (("log", target.log), ("discrete", target.discrete)):
-            fixed = key == "discrete" and target.formula.discrete
-            st.checkbox(
-                visit.t(f"lab.{key}"), disabled=fixed, **bind(visit, key, on, partial(tick, key))
-            )
+        log = bind(visit, "log", _is_log(visit), lambda on: edit("log", "1" if on else ""))
+        st.checkbox(visit.t("lab.log"), **log)
+        discrete_switch(visit, partial(edit, "discrete"))
     with st.container(key="support-errors"):
         for key in ("lo", "hi", "log", "discrete"):
             if key in errors:

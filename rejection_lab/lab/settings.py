@@ -88,7 +88,7 @@ def _read_M(text: str) -> str:
     return text
 
 
-def _read_guarded(values: Mapping[str, str]) -> Pair:
+def read_guarded(values: Mapping[str, str]) -> Pair:
     """A fault of our own on some formula must still leave the visitor a page to edit it in."""
     try:
         return read_pair(values)
@@ -103,7 +103,7 @@ def _read_pair(values: Mapping[str, str], last: Settings | None, errors: Errors)
     remaining = {key: values[key] for key in PAIR_KEYS if key in values}
     while True:
         try:
-            return _read_guarded(remaining)
+            return read_guarded(remaining)
         except InputError as error:
             key = error.field if error.field in remaining else next(iter(remaining))
             errors[key] = error

@@ -1,20 +1,33 @@
 """Reads the Lab's link and shows the player for it."""
 
+import streamlit as st
+
 from rejection_lab.component import mount
-from rejection_lab.controls import error_text
-from rejection_lab.lab.pair import PAIR_KEYS
+from rejection_lab.controls import error_text, show_text
+from rejection_lab.lab.kind import spell_kind
+from rejection_lab.lab.pair import PAIR_KEYS, TARGET_KEYS
 from rejection_lab.lab.settings import Errors, Settings, read_settings
 from rejection_lab.player.payload import LAYERS, SPEEDS, payload
 from rejection_lab.visit import Visit
 
 
-def settle(visit: Visit) -> tuple[Settings, Errors]:
-    """The settings to show. What the link left out is written into it; bad text stays there."""
-    settings, errors = read_settings(visit.link.values, visit.memory.get("settings"))
-    visit.memory["stale"] = "settings" in visit.memory
-    visit.memory["settings"] = settings
-    # While part of the pair is wrong, a stand-in must not be mistaken for the visitor's choice.
-    doubtful = {*errors, *(PAIR_KEYS if errors.keys() & set(PAIR_KEYS) else ())}
+def settle(visit: Visit) -> tuple[Settings | None, Errors]:
+    """The settings to show; None if the target is wrong and there is no earlier one.
+
+    What the link left out is written into it; bad text stays there.
+    """
+    spell_kind(visit.link)
+    last = visit.memory.get("settings")
+    settings, errors = read_settings(visit.link.values, last)
+    wrong = next((key for key in errors if key in TARGET_KEYS), None)
+    if wrong and last is None:
+        # Any other fault in the pair was found with a stand-in, and may be the stand-in's.
+        return None, {key: errors[key] for key in errors if key == wrong or key not in PAIR_KEYS}
+    # A key that has been wrong since the link was opened has no earlier value, only a stand-in.
+    stand_ins = errors.keys() & visit.memory.get("stand_ins", errors)
+    visit.memory.update(settings=settings, stand_ins=stand_ins)
+    # While the target is wrong, a stand-in must not be mistaken for the visitor's choice.
+    doubtful = {*errors, *(PAIR_KEYS if wrong else ())}
     spelled = settings.link_values().items()
     blank = {
         key: text for key, text in spelled if key not in doubtful and not visit.link[key].strip()
@@ -23,19 +36,26 @@ def settle(visit: Visit) -> tuple[Settings, Errors]:
     return settings, errors
 
 
-def show_player(visit: Visit, settings: Settings, errors: Errors) -> None:
+def show_player(visit: Visit, settings: Settings | None, errors: Errors) -> None:
     # The player has the field for M; the other keys have one only beside the normal view.
-    with_field = {"M", *((*PAIR_KEYS, "n", "seed") if visit.view == "normal" else ())}
-    for key in errors.keys() - with_field:
-        visit.complaints.append(error_text(visit, key, errors[key]))
-    wrong = ", ".join(key for key in errors if key not in ("M", "at"))
-    notice = "player.out_of_date" if visit.memory["stale"] else "player.partly_applied"
+    with_field = {*PAIR_KEYS, "n", "seed"} if visit.view == "normal" else set()
+    for key in errors:
+        if key not in with_field and not (key == "M" and settings):
+            visit.complaints.append(error_text(visit, key, errors[key]))
+    wrong = [key for key in errors if key not in ("M", "at")]
+    if settings is None:
+        with st.container(key="no-scene"):
+            show_text(visit.t("shell.no_scene", keys=wrong[0]))
+        return
+    stale = set(wrong) - visit.memory["stand_ins"]
+    notice = "player.out_of_date" if stale else "player.partly_applied"
+    used = ", ".join(f"{key} = {settings.link_values()[key]}" for key in wrong)
     parts = payload(
         settings,
         visit.t,
         typedM=visit.link["M"],
         errorM="M" in errors and error_text(visit, "M", errors["M"])[:400],
-        notice=wrong and visit.t(notice, keys=wrong),
+        notice=used and visit.t(notice, keys=", ".join(wrong), used=used),
         revision=visit.link.revision,
         view=visit.view,
         speed=visit.option("speed", SPEEDS, SPEEDS[0]),

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TypedDict
 
 from rejection_lab.i18n import Translator
-from rejection_lab.lab.pair import Pair, read_pair, solve
-from sampler import Bound, InputError, Problem
+from rejection_lab.lab.pair import Pair, solve, working_g
+from sampler import Bound, Problem
 from sampler.formula import to_text
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution
@@ -101,26 +100,15 @@ def _repairs(pair: Pair, t: Translator) -> Iterator[tuple[str, dict[str, str]]]:
         yield t("verdict.repair.log"), {"log": "1", "g": ""}
     if problem.target.flaw is not None or bound.verdict == "ok":
         return
-    # Without a discrete g to say so, the link must say that the problem is discrete.
-    kind = {"discrete": "1"} if problem.target.discrete else {}
     uncovered = bound.verdict == "support_not_covered" and isinstance(proposal, Distribution)
     candidates = ["", "auto"]
     if uncovered and isinstance(proposal, Distribution):
         candidates.insert(0, widened(problem.target, proposal).text)
-    if g := next(filter(None, (_working(replace(pair, g=g, **kind)) for g in candidates)), None):
-        yield (
-            t("verdict.repair.widen" if uncovered else "verdict.repair.use", g=g),
-            {"g": g, **kind},
-        )
+    working = (working_g({**pair.link_values(), "g": g}) for g in candidates)
+    if g := next(filter(None, working), None):
+        yield t("verdict.repair.widen" if uncovered else "verdict.repair.use", g=g), {"g": g}
     if uncovered and isinstance(proposal, Distribution):
         yield from _cut(problem, proposal, t)
-
-
-def _working(pair: Pair) -> str | None:
-    try:
-        return read_pair(pair.link_values()).g if solve(pair).bound.verdict == "ok" else None
-    except InputError:
-        return None
 
 
 def _cut(problem: Problem, g: Distribution, t: Translator) -> Iterator[tuple[str, dict[str, str]]]:

@@ -8,7 +8,7 @@ import streamlit as st
 from rejection_lab.cache import shared
 from rejection_lab.chart import show_figure, show_frames
 from rejection_lab.component import encode
-from rejection_lab.controls import error_text, show_link, show_message, show_text, whole_field
+from rejection_lab.controls import show_link, show_text, whole_field
 from rejection_lab.figures.adaptive_cost import cost_figure
 from rejection_lab.figures.adaptive_hull import HullPlot
 from rejection_lab.figures.histogram import bin_edges, histogram_figure
@@ -18,7 +18,6 @@ from rejection_lab.lab.pair import Pair, solve
 from rejection_lab.lessons.target_picker import pick_lesson_target
 from rejection_lab.player.payload import curves
 from rejection_lab.visit import Visit
-from sampler import InputError
 from sampler.inputs import MAX_SEED
 from sampler.methods.adaptive import Adaptive, History
 
@@ -47,27 +46,24 @@ class Scene:
     def dent(self) -> float | None:
         return _method(self.pair).dent
 
-    @property
-    def counterexample(self) -> "Scene":
-        """This scene if tangents fail on it, or else one on which they do."""
-        return self if self.dent is not None else replace(self, pair=EXAMPLES["bumps"])
 
-
-def pick_scene(visit: Visit) -> Scene:
-    """The target and seed. A target that cannot be sampled is explained, and the last one stays."""
+def pick_scenes(visit: Visit) -> tuple[Scene | None, Scene]:
+    """The visitor's scene, if there is one, and a scene on which tangents fail: it, if they do."""
     titles = {visit.t(f"adaptive.examples.{name}"): pair for name, pair in EXAMPLES.items()}
     wide, narrow = st.columns([7, 1])
     with narrow:
         seed = whole_field(visit, "seed", visit.t("lab.seed"), 0, MAX_SEED)
+
+    def scene(pair: Pair) -> Scene:
+        return Scene(replace(pair, g="auto"), seed)
+
     with wide:
-        pair = replace(pick_lesson_target(visit, titles, {"at": None}), g="auto")
-        try:
-            _histories(Scene(pair, seed))
-            visit.memory["adaptive"] = pair
-        except InputError as error:
-            show_message(error_text(visit, "f", error))
-            pair = visit.memory.get("adaptive", EXAMPLES["normal"])
-    return Scene(pair, seed)
+        pair = pick_lesson_target(visit, titles, {"at": None}, lambda one: _histories(scene(one)))
+        if visit.link["discrete"] == "1":
+            target = {key: visit.link[key] for key in ("f", "lo", "hi", "discrete")}
+            show_link(visit, visit.t("adaptive.discrete"), "lab", {**target, "g": "auto"})
+    own = None if pair is None else scene(pair)
+    return own, own if own and own.dent is not None else scene(EXAMPLES["bumps"])
 
 
 def show_tightening(visit: Visit, scene: Scene, key: str) -> None:

@@ -50,3 +50,14 @@ def test_bad_input_gets_a_sentence_and_no_figure(visit):
     expect(page.locator(".rl-figure")).to_have_count(3)
     enter(page, "Proposal g", "uniform(0,0.5)")
     expect(page.get_by_text("g never proposes")).to_be_visible()
+
+
+def test_chains_on_a_cut_support_are_as_good_as_they_should_be(visit):
+    page = visit("compare?method=all&f=exp(-x^2/2)&lo=1&hi=2&g=normal(0,1)")
+    row = page.locator("table").first.get_by_role("row", name="Metropolis")
+    assert 0.01 < float(row.get_by_role("cell").last.inner_text()) < 0.035
+
+
+def test_the_weight_in_the_caption_is_f_over_g(visit):
+    page = visit("compare?method=importance&f=70&lo=0&hi=1&g=uniform(0,1)")
+    expect(page.locator(".rl-figure-caption").first).to_contain_text("with weight 70.")

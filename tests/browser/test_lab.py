@@ -175,3 +175,10 @@ def test_hovering_tells_a_points_numbers(visit):
     page = visit()
     page.locator(".rl-main .rl-plot").hover()
     expect(page.locator(".rl-tip")).to_contain_text("accept")
+
+
+def test_diagnostics_blame_a_small_M_and_shade_the_excess(visit):
+    dialog = visit("?M=1&show=diagnostics").get_by_role("dialog")
+    expect(dialog).to_contain_text("M is too small: the smallest valid M is 1.5.")
+    expect(dialog).not_to_contain_text("another seed")
+    expect(dialog.locator(".legendtext", has_text="Above M")).to_be_visible()

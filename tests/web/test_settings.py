@@ -101,3 +101,17 @@ def test_any_link_gives_a_scene_whose_own_link_is_clean(values):
     found, _ = read_settings(values)
     assert payload(found, Translator("ja"))
     assert read_settings(found.link_values()) == (found, {})
+
+
+@pytest.mark.parametrize(
+    ("query", "discrete", "wrong"),
+    [
+        ("f=3^x/x!&lo=0&g=geometric(0.25)", True, []),
+        ("f=3^x/x!&lo=0&g=geometric(0.25)&discrete=0", False, ["g"]),
+        ("f=3^x/x!&lo=0&g=exponential(0.3)&discrete=1", True, ["g"]),
+        ("f=poisson(3)&discrete=0", True, []),
+    ],
+)
+def test_g_decides_the_kind_only_where_the_link_does_not(query, discrete, wrong):
+    found, errors = read(query)
+    assert (found.problem.target.discrete, list(errors)) == (discrete, wrong)

@@ -15,6 +15,7 @@ from rejection_lab.visit import Visit
 from sampler.magnitude import format_log
 from sampler.methods import comparison
 from sampler.methods.comparison import MARGIN, METHODS, RUNS, SET_UP_SHARE, Comparison, Quantity
+from sampler.problem import is_auto
 
 BUDGETS = (300, 1000, 3000, 10_000)
 _HEIGHT = 13
@@ -120,6 +121,8 @@ def _exactness_table(outcome: Comparison, t: Translator) -> str:
 
 
 def _warnings(outcome: Comparison, pair: Pair, t: Translator) -> Iterable[str]:
+    if is_auto(solve(pair).proposal.text):
+        yield t("compare.auto")
     if (outcome.table_error or 0) > _COARSE:
         yield t("compare.coarse", error=f"{outcome.table_error:.2g}")
     if not outcome.M_is_valid:

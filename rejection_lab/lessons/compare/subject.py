@@ -4,26 +4,26 @@ from dataclasses import replace
 
 import streamlit as st
 
-from rejection_lab.controls import show_error, show_link, show_message, text_field, whole_field
+from rejection_lab.controls import show_link, show_text, text_field, whole_field
 from rejection_lab.i18n import Translator
 from rejection_lab.lab.gallery import GALLERY
+from rejection_lab.lab.kind import show_proposal_error
 from rejection_lab.lab.pair import Pair, read_pair, solve
 from rejection_lab.lab.verdict import describe
 from rejection_lab.lessons.target_picker import pick_lesson_target
 from rejection_lab.visit import Visit
 from sampler import InputError
 from sampler.inputs import MAX_SEED
-from sampler.problem import is_auto
 
 _FROM_GALLERY = ("beta", "normal_laplace", "gamma", "bumps", "oscillating", "tail", "pole")
 _OWN = {
     "islands": Pair("exp(-8(x+4)^2) + exp(-8(x-4)^2)", "-inf", "inf", "normal(0,4)"),
     "cauchy": Pair("1/(1+x^2)", "-inf", "inf", "cauchy(0,2)"),
-    "poisson": Pair("poisson(3)", "0", "inf", "geometric(0.25)"),
+    "poisson": Pair("poisson(3)", "0", "inf", "geometric(0.25)", discrete="1"),
 }
 
 
-def pick_subject(visit: Visit) -> tuple[Pair, int]:
+def pick_subject(visit: Visit) -> tuple[Pair, int] | None:
     """The chosen f, g and seed. An empty g becomes the example's own, or else a suitable one."""
     t, link = visit.t, visit.link
     examples = {t(f"gallery.{name}.title"): GALLERY[name] for name in _FROM_GALLERY}
@@ -31,29 +31,30 @@ def pick_subject(visit: Visit) -> tuple[Pair, int]:
     left, right = st.columns([7, 3], gap="xsmall")
     with left:
         pair = pick_lesson_target(visit, examples, also={"g": None})
+    if pair is None:
+        return None
     pair = next((one for one in examples.values() if replace(one, g=pair.g) == pair), pair)
     if not link["g"].strip():
         link.update({"g": pair.g}, quietly=True)
     with right:
         row = st.container(horizontal=True, gap="xsmall", key="compare-proposal")
         with row, st.container():
-            pair = _with_typed_g(visit, pair)
+            text_field(visit, "g", t("lab.proposal"))
         with row, st.container(width=95):
             seed = whole_field(visit, "seed", t("lab.seed"), 0, MAX_SEED)
+        pair = _with_typed_g(visit, pair)
         show_link(visit, t("shell.open_in_lab"), "lab", {**pair.link_values(), "seed": str(seed)})
     return pair, seed
 
 
 def _with_typed_g(visit: Visit, pair: Pair) -> Pair:
     """A g that cannot be used gets a message, and the pair keeps the one it has."""
-    g = text_field(visit, "g", visit.t("lab.proposal"))
-    if is_auto(g):
-        show_message(visit.t("compare.no_auto", g=pair.g))
-        return pair
+    typed = replace(pair, g=visit.link["g"], discrete=pair.discrete or "0")
     try:
-        return read_pair(replace(pair, g=g).link_values())
+        return read_pair(typed.link_values())
     except InputError as error:
-        show_error(visit, "g", error)
+        show_proposal_error(visit, "g", error, lambda g: {"g": g}, {})
+        show_text(visit.t("shell.stand_in", g=pair.g))
         return pair
 
 

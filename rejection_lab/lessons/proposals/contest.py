@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from html import escape
 
 import streamlit as st
@@ -9,11 +10,12 @@ import streamlit as st
 from rejection_lab.cache import shared
 from rejection_lab.chart import show_figure
 from rejection_lab.component import encode
-from rejection_lab.controls import link_button, show_link
+from rejection_lab.controls import link_button, show_link, show_text
 from rejection_lab.figures.cloud import cloud_figure, cloud_top
 from rejection_lab.figures.curves import Curves
 from rejection_lab.i18n import Translator
 from rejection_lab.lab.labels import family_label
+from rejection_lab.lab.pair import solve
 from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
 from rejection_lab.lessons.proposals.study import Study, percent
 from rejection_lab.lessons.proposals.valley import choose_g
@@ -21,7 +23,7 @@ from rejection_lab.player.payload import curves
 from rejection_lab.visit import Visit
 from sampler.magnitude import format_log
 from sampler.methods.tuning import Tuned, ranked
-from sampler.proposal import Distribution
+from sampler.proposal import Distribution, Proposal
 
 _TRIALS, _SEED = 600, 4
 # Where no M is valid, the picture shows one that wastes half of the trials and still fails.
@@ -42,22 +44,34 @@ def show_pair(visit: Visit, study: Study, g: Distribution) -> None:
             show_link(visit, t("shell.open_in_lab"), "lab", study.under(one).link_values())
 
 
+def show_envelope(visit: Visit, study: Study) -> Proposal:
+    """The automatic envelope, for a target that no family suits."""
+    t, problem = visit.t, solve(study.pair)
+    assert problem.bound.log_M is not None
+    show_text(
+        t("proposals.automatic", rate=percent(study.tuner.log_Z - problem.bound.log_M)), "good"
+    )
+    show_cloud(visit, study, "automatic", problem.proposal)
+    show_link(visit, t("shell.open_in_lab"), "lab", study.pair.link_values())
+    return problem.proposal
+
+
 def show_cloud(
-    visit: Visit, study: Study, name: str, g: Distribution, top: float | None = None
+    visit: Visit, study: Study, name: str, g: Proposal, top: float | None = None
 ) -> None:
     show_figure(
         name, _cloud(study, g.text, top, visit.t), visit.t("proposals.cloud_description"), 19
     )
 
 
-def _drawn(study: Study, g: Distribution) -> tuple[Curves, float]:
+def _drawn(study: Study, g: Proposal) -> tuple[Curves, float]:
     log_M = study.problem(g).bound.log_M
     return curves(study.under(g)), study.tuner.log_Z + _LOG_STAND_IN if log_M is None else log_M
 
 
 @shared
 def _cloud(study: Study, text: str, top: float | None, t: Translator) -> bytes:
-    g = study.read(text)
+    g = solve(replace(study.pair, g=text)).proposal
     problem, (shapes, log_M) = study.problem(g), _drawn(study, g)
     run = problem.run(_TRIALS, _SEED, format_log(log_M, 12))
     names = {
@@ -68,7 +82,7 @@ def _cloud(study: Study, text: str, top: float | None, t: Translator) -> bytes:
     return encode(cloud_figure(shapes, run, names, discrete=g.discrete, top=top))
 
 
-def show_ranking(visit: Visit, study: Study, g: Distribution) -> None:
+def show_ranking(visit: Visit, study: Study, g: Proposal) -> None:
     t = visit.t
     if visit.option("rank", ("0", "1"), "0") == "0":
         link_button(visit, "rank", t("proposals.rank"), {"rank": "1"}, type="primary")

@@ -5,10 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from rejection_lab.controls import Changes, bind, show_error, show_text
+from rejection_lab.controls import Changes, bind, show_text
+from rejection_lab.lab.kind import show_proposal_error
 from rejection_lab.lab.labels import family_label
 from rejection_lab.lab.verdict import describe
-from rejection_lab.lessons.proposals.study import Study, percent
+from rejection_lab.lessons.proposals.study import DEPEND_ON_F, Study, percent
 from rejection_lab.visit import Visit
 from sampler import InputError
 from sampler.proposal import Distribution
@@ -51,7 +52,8 @@ def pick_g(
         st.text_input(t("lab.proposal"), autocomplete="off", **bind(visit, name, text, choose))
         pressed = st.button(t("proposals.find"), key=f"find-{name}", type="primary")
     if error:
-        show_error(visit, key, error, choose)
+        show_proposal_error(visit, key, error, choose, DEPEND_ON_F, name)
+        show_text(t("shell.stand_in", g=g.text))
     if pressed:
         with st.spinner(t("proposals.finding")):
             visit.link.update(choose(study.best(g.family.name).proposal.text))

@@ -10,9 +10,9 @@ from sampler import InputError, Problem
 from sampler.families import FAMILIES
 from sampler.magnitude import format_log
 from sampler.methods.tuning import Tuned, Tuner
-from sampler.problem import read_proposal
-from sampler.proposal import Distribution
-from sampler.suggest import fitted
+from sampler.problem import is_auto, read_proposal
+from sampler.proposal import Distribution, Proposal
+from sampler.suggest import fitted, suggest_proposal
 
 # Each g is a fair first try that leaves something to gain.
 EXAMPLES = {
@@ -23,13 +23,14 @@ EXAMPLES = {
     "bumps": replace(GALLERY["bumps"], g="normal(0,4)"),
     "tail": replace(GALLERY["tail"], g="shifted_exponential(2,5)"),
     "heavy": Pair("(1+x^2/3)^-2", "-inf", "inf", "student_t(1,0,1)"),
-    "poisson": Pair("Poisson(3)", "0", "inf", "geometric(0.4)"),
+    "poisson": Pair("Poisson(3)", "0", "inf", "geometric(0.4)", discrete="1"),
 }
+DEPEND_ON_F = dict.fromkeys(("g", "at", "vary", "g2", "rank", "try", "reveal"))
 
 
 @dataclass(frozen=True)
 class Study:
-    """A target that has a law. `pair` holds the g that is suggested for it."""
+    """A target that has a law. `pair` holds its suggested g, which is `auto` if no family suits."""
 
     pair: Pair
 
@@ -37,10 +38,10 @@ class Study:
     def tuner(self) -> Tuner:
         return _tuner(self.pair)
 
-    def under(self, g: Distribution) -> Pair:
+    def under(self, g: Proposal) -> Pair:
         return replace(self.pair, g=g.text)
 
-    def problem(self, g: Distribution) -> Problem:
+    def problem(self, g: Proposal) -> Problem:
         return solve(self.under(g))
 
     def judge(self, g: Distribution) -> Tuned:
@@ -61,9 +62,9 @@ class Study:
 
     @property
     def first_try(self) -> Distribution:
-        ends = (self.pair.f, self.pair.lo, self.pair.hi)
-        texts = (one.g for one in EXAMPLES.values() if (one.f, one.lo, one.hi) == ends)
-        return read_proposal(next(texts, self.pair.g))
+        texts = (one.g for one in EXAMPLES.values() if replace(one, g=self.pair.g) == self.pair)
+        text = next(texts, self.pair.g)
+        return _least_bad(self.pair) if is_auto(text) else read_proposal(text)
 
 
 @shared
@@ -71,6 +72,11 @@ def _tuner(pair: Pair) -> Tuner:
     target = solve(pair).target
     assert target.law is not None
     return Tuner(target, target.law)
+
+
+@shared
+def _least_bad(pair: Pair) -> Distribution:
+    return suggest_proposal(solve(pair).target)
 
 
 @shared

@@ -28,10 +28,11 @@ from sampler.formula.tree import (
     guards,
     is_condition,
     is_constant,
+    rewrite,
     walk,
 )
 
-_STEEP = {"exp", "gamma", "factorial", "beta", "choose", "Phi", "erfc", "i0", "sinh", "cosh"}
+_STEEP = {"exp", "gamma", "factorial", "beta", "Phi", "erfc", "i0", "sinh", "cosh"}
 _NEVER_NEGATIVE = {"exp", "sqrt", "abs", "Phi", "erfc", "i0", "cosh"}
 _LARGEST_TAME_LOG = 230
 _LARGEST_TAME_POWER = 12
@@ -42,7 +43,16 @@ _LEAST_TOP = number(-1e300)
 def log_recipe(tree: Node, conditions: Sequence[Node]) -> Recipe:
     """ln|tree| where all the conditions hold, and -inf elsewhere."""
     scale = _LogScale()
-    return Recipe(only_if(conditions, scale.size(tree), -INF), scale.steps)
+    size = scale.size(rewrite(tree, _without_choose))
+    return Recipe(only_if(conditions, size, -INF), scale.steps)
+
+
+def _without_choose(node: Node) -> Node:
+    """R and SciPy differ on `choose`, but not on the gamma functions that define it."""
+    match node:
+        case Call("choose", args) if definition := FUNCTIONS["choose"].definition:
+            return definition(*args)
+    return node
 
 
 class _LogScale:

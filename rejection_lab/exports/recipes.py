@@ -82,6 +82,9 @@ def _follow(node: Node, known: dict[str, Floats]) -> Any:
     operands = [_follow(child, known) for child in node.children]
     if isinstance(node, Compare):
         return RELATIONS[node.relation](*operands) * 1.0
+    if isinstance(node, Call) and node.name == "choose":
+        n, k = operands  # R rounds k, and SciPy has no value for a negative whole n
+        return np.where((k == np.floor(k)) & (n >= 0), special.binom(n, k), np.nan)
     if isinstance(node, Call):
         extra = _LOG_FUNCTIONS.get(node.name)
         return (extra[0] if extra else FUNCTIONS[node.name].values)(*operands)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 from flint import arb
@@ -13,7 +13,19 @@ from sampler.arrays import Floats
 from sampler.formula.balls import snap
 from sampler.formula.intervals import Interval, absolute, monotone, wave
 from sampler.formula.kernels import Kernel, ball_log, ball_wave
-from sampler.formula.tree import PI, ZERO, Call, Compare, Node, Where, call, rewrite
+from sampler.formula.tree import (
+    INF,
+    PI,
+    ZERO,
+    Call,
+    Compare,
+    Node,
+    Num,
+    Where,
+    as_node,
+    call,
+    rewrite,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,7 @@ class Function:
     `latex`, `python` and `r` are templates: `{0}`, `{1}` are the arguments and `{args}` all of
     them. A function with a `definition` is not primitive: analysis sees only that definition.
     For proofs, a primitive has either a `kernel` or a `reduction` to functions that have one.
+    `python` and `r` of `choose` hold for whole k only, and Python's not for a negative n.
     """
 
     name: str
@@ -69,9 +82,23 @@ def _gamma(u: Node) -> Node:
     return call("gamma", u)
 
 
-def _choose(n: Node, k: Node) -> Node:
-    inside = Compare(">", k + 1, ZERO) * Compare(">", n + 1, k)
-    return inside * _gamma(n + 1) / (_gamma(k + 1) * _gamma(n - k + 1))
+def _choose(is_fractional: Callable[[Node], Node], n: Node, k: Node) -> Node:
+    """n(n-1)...(n-k+1)/k! for any n, and the gamma function's curve between whole k."""
+    started, within = Compare(">", k + 1, ZERO), Compare(">", n + 1, k)
+    top, bottom = _gamma(n + 1), _gamma(k + 1) * _gamma(n - k + 1)
+    if isinstance(n, Num) and n.value.denominator == 1:
+        return started * within * top / bottom
+    negated = as_node(-1) ** k * _gamma(k - n) / (_gamma(k + 1) * _gamma(-n))
+    beyond = Where(Compare("<", n, ZERO), negated, is_fractional(n) * top / bottom)
+    return started * Where(within, top / bottom, beyond)
+
+
+def _choose_values(n: Floats, k: Floats) -> Floats:
+    is_beyond = k >= n + 1
+    is_negative = is_beyond & (n < 0)
+    size = special.binom(np.where(is_negative, k - n - 1, n), k)
+    is_zero = (k <= -1) | (is_beyond & (n >= 0) & (n == np.floor(n)))
+    return np.where(is_zero, 0.0, size * np.power(-1.0, np.where(is_negative, k, 0)))
 
 
 def _odd(right_half: Callable[[Node], Node]) -> Callable[[Node], Node]:
@@ -157,8 +184,11 @@ FUNCTIONS = {function.name: function for function in (
     Function("beta", special.beta, r"\mathrm{{B}}\left({args}\right)", "special.beta({args})",
              "beta({args})", arity=2,
              definition=lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b)),
-    Function("choose", special.binom, r"\binom{{{0}}}{{{1}}}", "special.binom({args})",
-             "choose({args})", arity=2, definition=_choose),
+    Function("choose", _choose_values, r"\binom{{{0}}}{{{1}}}", "special.binom({args})",
+             "choose({args})", arity=2,
+             # Floats find a whole n by the pole at -n: a floor would pass for a wave in integrals.
+             definition=partial(_choose, lambda n: Compare("<", call("lgamma", -n), INF)),
+             reduction=partial(_choose, lambda n: Compare("<", call("floor", n), n))),
     Function("Phi", special.ndtr, r"\Phi\left({0}\right)", "special.ndtr({0})", "pnorm({0})",
              definition=lambda u: call("erfc", -u / call("sqrt", 2)) / 2),
 )}

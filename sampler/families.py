@@ -27,25 +27,35 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Family:
-    """One family. Each callable takes the parameters last, in order.
+class Density:
+    """A family as a formula may name it. Each callable takes the parameters last, in order.
 
     `density(x, ...)` and `support(...)` build trees, and the density holds on the support only.
     `ordered` lists parameters that must not decrease, the first being below the last.
-    `python` and `r` are code templates for `trials` draws; `python` does just what `draw` does.
+    In each pair of `bounded`, the first parameter may not exceed the second.
     """
 
     name: str
     parameters: tuple[Parameter, ...]
     density: Callable[..., Node]
     support: Callable[..., tuple[Node, Node]]
+    ordered: tuple[str, ...] = ()
+    bounded: tuple[tuple[str, str], ...] = ()
+    discrete: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family(Density):
+    """A family that can also be a proposal.
+
+    `python` and `r` are code templates for `trials` draws; `python` does just what `draw` does.
+    """
+
     draw: Callable[..., Draws]
     cdf: Callable[..., Floats]
     quantile: Callable[..., Floats]
     python: str
     r: str
-    ordered: tuple[str, ...] = ()
-    discrete: bool = False
 
 
 def _real(name: str, symbol: str, role: str, default: float = 0) -> Parameter:
@@ -54,6 +64,10 @@ def _real(name: str, symbol: str, role: str, default: float = 0) -> Parameter:
 
 def _positive(name: str, symbol: str, role: str, default: float = 1, most: float = 5) -> Parameter:
     return Parameter(name, symbol, role, "positive", default, (0.1, most))
+
+
+def _count(name: str, role: str, default: float) -> Parameter:
+    return Parameter(name, name, role, "count", default, (1, 50))
 
 
 def _exp(u: Node) -> Node:
@@ -275,7 +289,7 @@ FAMILIES = {family.name: family for family in (
         discrete=True,
     ),
     Family(
-        "binomial", (Parameter("n", "n", "size", "count", 10, (1, 50)), _CHANCE),
+        "binomial", (_count("n", "size", 10), _CHANCE),
         density=lambda x, n, p: call("choose", n, x) * p**x * (1 - p) ** (n - x),
         support=lambda n, p: (ZERO, n),
         draw=lambda rng, size, n, p: rng.binomial(int(n), p, size),
@@ -285,4 +299,36 @@ FAMILIES = {family.name: family for family in (
         discrete=True,
     ),
 )}
+
+# Every family that a formula may name: the proposals, and some that are only targets.
+TARGETS: dict[str, Density] = {**FAMILIES, **{family.name: family for family in (
+    Density(
+        "inverse_gamma", (_positive("shape", "α", "shape", 3), _positive("scale", "β", "scale")),
+        density=lambda x, shape, scale: (
+            scale**shape * x ** (-shape - 1) * _exp(-scale / x) / call("gamma", shape)),
+        support=_half_line,
+    ),
+    Density(
+        "fisher_f", (_positive("df1", "d1", "df", 5), _positive("df2", "d2", "df", 10)),
+        density=lambda x, m, n: (
+            (m / n) ** (m / 2) * x ** (m / 2 - 1) * (1 + m * x / n) ** (-(m + n) / 2)
+            / call("beta", m / 2, n / 2)),
+        support=_half_line,
+    ),
+    Density(
+        "negative_binomial", (_positive("r", "r", "size", 3), _CHANCE),
+        density=lambda x, r, p: (
+            call("gamma", x + r) / (call("gamma", r) * call("factorial", x)) * p**r * (1 - p) ** x),
+        support=_half_line,
+        discrete=True,
+    ),
+    Density(
+        "hypergeometric",
+        (_count("N", "population", 20), _count("K", "successes", 7), _count("n", "draws", 12)),
+        density=lambda x, N, K, n: (
+            call("choose", K, x) * call("choose", N - K, n - x) / call("choose", N, n)),
+        support=lambda N, K, n: (call("max", 0, n + K - N), call("min", n, K)),
+        bounded=(("K", "N"), ("n", "N")), discrete=True,
+    ),
+)}}
 # fmt: on

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from sampler.errors import AmbiguousFormula, InputError
 from sampler.formula import parse_number
 from sampler.formula.numeric import evaluate
 
@@ -59,7 +60,23 @@ def mark(question: Question, text: str) -> Mark:
 
 def _read(text: str) -> float:
     """The number after the last equals sign, as people write the name or their working first."""
-    before, sign, last = text.translate(_SIGNS).rstrip().rpartition("=")
-    # Blanks keep the places that an error marks in the text.
-    number = " " * len(before + sign) + last.removesuffix("%")
-    return float(evaluate(parse_number(number))) / (100 if last.endswith("%") else 1)
+    plain = text.translate(_SIGNS).rstrip()
+    start, end = plain.rfind("=") + 1, len(plain.removesuffix("%"))
+    try:
+        # Blanks keep the places that an error marks in the text.
+        number = parse_number(" " * start + plain[start:end])
+    except InputError as error:
+        raise _within(error, text[:start], text[end:]) from None
+    return float(evaluate(number)) / (100 if end < len(plain) else 1)
+
+
+def _within(error: InputError, before: str, after: str) -> InputError:
+    """The error, with each spelling that it offers put back between the name and the % sign."""
+
+    def whole(number: str) -> str:
+        return f"{before} {number.strip()}{after}".strip()
+
+    if isinstance(error, AmbiguousFormula):
+        return AmbiguousFormula(error.code, list(map(whole, error.readings)), span=error.span)
+    error.suggestion = error.suggestion and whole(error.suggestion)
+    return error

@@ -2,7 +2,7 @@
 
 Reading goes `source` -> `statements` -> `tokens`, `marks` -> `syntax`, `atoms`, `products` (with
 `names` and `spellings`) -> `meaning` -> `expansion`; `reading` runs it once for each way of
-settling the text's `doubts`.
+settling the text's `doubts`, and `repairs` finds what to offer for a text that is refused.
 """
 
 from sampler.formula.code import to_code

@@ -5,13 +5,27 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from sampler.formula.data import Budget
 from sampler.formula.doubts import Choices, Refusal, Span
-from sampler.formula.exact import read_decimal
+from sampler.formula.exact import exact, read_decimal
 from sampler.formula.names import CONSTANTS, INVERSES, TWO_PART_COMMANDS, apply, logarithm, raised
 from sampler.formula.spellings import from_scipy
 from sampler.formula.tokens import STARTS_A_VALUE, Token, token
-from sampler.formula.tree import ONE, ZERO, Call, Neg, Node, Num, Var, call, substitute, walk
+from sampler.formula.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Call,
+    Neg,
+    Node,
+    Var,
+    call,
+    is_constant,
+    substitute,
+    walk,
+)
 from sampler.formula.values import IMPLIED, Arguments, Group, as_condition, as_tree
+from sampler.formula.vectors import has_list
 
 Kind = Literal["number", "name", "bracket", "call", "fraction"]
 
@@ -55,6 +69,7 @@ class Atoms:
         self._choices = choices
         self._definitions = definitions
         self._as_proposal = as_proposal
+        self._budget = Budget()
         self._rest: deque[Item] = deque()
 
     def read(self, items: Iterable[Item]) -> list[Atom]:
@@ -65,8 +80,8 @@ class Atoms:
             item = self._rest.popleft()
             last = atoms[-1] if atoms else None
             if isinstance(item, Group):
-                if _is_index(item) and isinstance(last, Factor) and last.kind == "name":
-                    raise Refusal("subscript", item.span)
+                if isinstance(last, Factor):
+                    _check_index(last, item)
                 atoms.append(self._factor(item))
             elif item.type == "FUNCTION" or (item == "1" and self._next_is("SUB")):
                 atoms.append(self._function(item))
@@ -144,7 +159,7 @@ class Atoms:
         if len(group.items) == 1 and group.opener + group.closer not in ("()", "[]", "{}"):
             as_tree(group)
         span = (name.span[0], max(name.span[1], group.span[1]))
-        return Arguments(str(name), group, span, self._choices, self._as_proposal)
+        return Arguments(str(name), group, span, self._choices, self._budget, self._as_proposal)
 
     def _function(self, name: Token) -> Factor | Bare:
         if name in TWO_PART_COMMANDS and not (name == "binom" and self._takes_a_list()):
@@ -253,6 +268,16 @@ class Atoms:
         return Factor(node, "call", (name.span[0], group.span[1]), name.spaced)
 
 
-def _is_index(group: Group) -> bool:
-    """The `[0]` of `x[0]`."""
-    return group.opener == "[" and len(group.items) == 1 and isinstance(group.items[0], Num)
+def _check_index(before: Factor, group: Group) -> None:
+    """`y[-1]`, `y[y>1]` and MATLAB's `y(2)` pick values, each language in its own way."""
+    if group.opener not in "([" or not group.items:
+        return
+    inside = group.items[0]
+    if has_list(before.node):
+        is_index = not isinstance(inside, Node) or is_constant(inside)
+        is_product = not is_index or (isinstance(inside, Add) and has_list(inside))
+        if group.opener == "[" or (before.kind == "name" and not is_product):
+            raise Refusal("index", (before.span[0], group.span[1]))
+    is_number = len(group.items) == 1 and isinstance(inside, Node) and exact(inside) is not None
+    if group.opener == "[" and before.kind == "name" and is_number:
+        raise Refusal("subscript", group.span)

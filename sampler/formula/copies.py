@@ -12,8 +12,20 @@ _SCIENTIFIC = re.compile(r"(?!1e)([\d.]+)e(-?)(\d+)")
 
 
 def with_lost_marks(tokens: list[Token], choices: Choices) -> list[Token]:
-    for mend in _with_joined_numbers, _with_lost_carets, _with_lost_brackets, _with_lost_braces:
+    for mend in _MENDS:
         tokens = mend(tokens, choices)
+    return tokens
+
+
+def _with_times_signs(tokens: list[Token], choices: Choices) -> list[Token]:
+    """The x of `1.5x10^-3` may stand for a times sign."""
+    for i in [i for i, one in enumerate(tokens) if one == "10" and i > 1]:
+        size, letter = tokens[i - 2 : i]
+        exponent = (one.type for one in tokens[i + 1 : i + 6] if one.type not in ("OPEN", "PLUS"))
+        is_scientific = size.type == "NUMBER" and [*exponent][:2] == ["POWER", "NUMBER"]
+        doubtful = is_scientific and letter in ("x", "X")
+        if doubtful and choices.pick_once("ask_times", letter.span, (True, False)):
+            tokens[i - 1] = token("TIMES", "*", letter.span)
     return tokens
 
 
@@ -124,3 +136,12 @@ def _with_lost_brackets(tokens: list[Token], choices: Choices) -> list[Token]:
         if has_letter and choices.pick("ask_brackets", span, (True, False)):
             tokens[i + 1 : end] = _bracketed(inside)
     return tokens
+
+
+_MENDS = (
+    _with_times_signs,
+    _with_joined_numbers,
+    _with_lost_carets,
+    _with_lost_brackets,
+    _with_lost_braces,
+)

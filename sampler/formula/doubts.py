@@ -3,12 +3,16 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from sampler.errors import InputError
 
 Span = tuple[int, int]
 T = TypeVar("T")
+
+MOST_READINGS = 8
+# These do not show that a reading was not meant, so no other reading may silently take its place.
+_FATAL = ("formula.too_", "formula.mixed_kinds")
 
 
 class Refusal(InputError):
@@ -36,6 +40,13 @@ class Choices:
 
     script: tuple[int, ...] = ()
     met: list[Doubt] = field(default_factory=list)
+    _habits: dict[str, Any] = field(default_factory=dict)
+
+    def pick_once(self, key: str, span: Span, options: Sequence[T]) -> T:
+        """A doubt that one answer settles for the whole text."""
+        if key not in self._habits:
+            self._habits[key] = self.pick(key, span, options)
+        return cast(T, self._habits[key])
 
     def pick(self, key: str, span: Span, options: Sequence[T]) -> T:
         distinct = [option for i, option in enumerate(options) if option not in options[:i]]
@@ -66,7 +77,7 @@ def explore(read: Callable[[Choices], T], most_passes: int) -> Outcome[T]:
         try:
             readings.append(read(choices))
         except InputError as error:
-            if error.code.startswith("formula.too_"):
+            if error.code.startswith(_FATAL):
                 raise
             errors.append(error)
         doubts = doubts or choices.met

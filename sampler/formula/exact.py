@@ -123,6 +123,8 @@ def _folded(node: Node) -> Node:
             return then if holds else otherwise
         case Call("log", (Call("exp", (argument,)),)):
             return argument
+        case Call("min" | "max" as name, args) if all(exact(arg) is not None for arg in args):
+            return (min if name == "min" else max)(args, key=lambda arg: exact(arg) or 0)
         case Call(name, (argument,)) if (known := exact(argument)) is not None:
             return _folded_call(name, known) or node
     return node

@@ -1,9 +1,10 @@
 """Writes out what the tree has no node for: densities, sums and products over data, and tables."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import pairwise
 
-from sampler.families import Domain, Family
+from sampler.families import Density, Domain
 from sampler.formula.data import Budget, Data
 from sampler.formula.doubts import Refusal
 from sampler.formula.exact import exact, tidy, value_of
@@ -27,6 +28,8 @@ from sampler.formula.tree import (
     is_constant,
     walk,
 )
+
+_UNDEFINED_AT_ZERO = ("lognormal", "inverse_gamma")
 
 
 class Expansion:
@@ -54,6 +57,8 @@ class Expansion:
                     raise Refusal("arguments", name="integer", usage="integer(x)")
                 self.discrete = True
                 return Compare("<", ZERO, ONE)
+            case Call("round", (u,)):  # halves go to the even side, as in R and Python
+                return call("ceil", u / 2 - Fraction(1, 4)) + call("floor", u / 2 + Fraction(1, 4))
             case Call("table", entries):
                 self.discrete = self.has_range = True
                 return _steps(table_rows(entries))
@@ -75,19 +80,18 @@ class Expansion:
     def _data(self, columns: dict[Var, Sequence[Node]]) -> Data:
         return Data(columns, self._budget)
 
-    def _density(self, family: Family, point: Node, parameters: list[Node]) -> Node:
+    def _density(self, family: Density, point: Node, parameters: list[Node]) -> Node:
         self.has_range = True
         tests = _parameter_tests(family, parameters)
         lo, hi = family.support(*parameters)
         if lo != -INF:
-            tests.append(Compare("<" if family.name == "lognormal" else "<=", lo, point))
+            tests.append(Compare("<" if family.name in _UNDEFINED_AT_ZERO else "<=", lo, point))
         if hi != INF:
             tests.append(Compare("<=", point, hi))
         counts = zip(family.parameters, parameters, strict=True)
         whole = [value for one, value in counts if one.domain in ("integer", "count")]
         for value in [point, *whole] if family.discrete else []:
-            is_rounded = isinstance(value, Call) and value.name in ("floor", "ceil")
-            if not is_rounded:
+            if not (is_rounded := is_whole_valued(value)):
                 self.discrete = self.discrete or X in walk(value)
             if not (is_rounded or _is_whole_with_x(value)):
                 tests.append(Compare("==", call("floor", value), value))
@@ -99,6 +103,13 @@ class Expansion:
 
 def _is_column(node: Node) -> bool:
     return isinstance(node, Var) and node.name.startswith("#")
+
+
+def is_whole_valued(node: Node) -> bool:
+    """Whether the node is rounded, and so a whole number at every x."""
+    if isinstance(node, Add):
+        return all(map(is_whole_valued, node.terms))
+    return isinstance(node, Call) and node.name in ("floor", "ceil")
 
 
 def _is_whole_with_x(node: Node) -> bool:
@@ -123,7 +134,7 @@ def _domain_tests(domain: Domain, value: Node) -> list[Node]:
     return [*tests[domain], *finite]
 
 
-def _parameter_tests(family: Family, values: list[Node]) -> list[Node]:
+def _parameter_tests(family: Density, values: list[Node]) -> list[Node]:
     """What the parameters must satisfy. One that is a number and does not is an error."""
     named = {one.name: value for one, value in zip(family.parameters, values, strict=True)}
     tests: list[Node] = []
@@ -140,6 +151,10 @@ def _parameter_tests(family: Family, values: list[Node]) -> list[Node]:
         order.append(Compare("<=" if family.discrete else "<", chain[0], chain[-1]))
     if any(is_constant(test) and not value_of(test) for test in order):
         raise Refusal("order", family=family.name, order=" < ".join(family.ordered))
+    for smaller, larger in family.bounded:
+        order.append(test := Compare("<=", named[smaller], named[larger]))
+        if is_constant(test) and not value_of(test):
+            raise Refusal("order", family=family.name, order=f"{smaller} ≤ {larger}")
     return [*tests, *order]
 
 

@@ -27,7 +27,6 @@ _LONGEST_REMEMBERED = 60
 _remembered = lru_cache(maxsize=512)(read)
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*(\.\d+)?")
-_TIMES_TEN = re.compile(r"(?<=\d) ?x ?(?=10\^)")
 _MYRIADS = re.compile(r"(\d+(?:\.\d+)?) ?(万|億)")
 
 
@@ -59,7 +58,7 @@ def _number_text(value: object) -> str:
         return whole
     if myriads := _MYRIADS.fullmatch(plain):
         return f"{myriads[1]}e{4 if myriads[2] == '万' else 8}"
-    return _TIMES_TEN.sub("*", plain) if _TIMES_TEN.search(plain) else value
+    return value
 
 
 def _only_value(meaning: Meaning) -> Node:
@@ -88,6 +87,8 @@ def _family(meaning: Meaning) -> tuple[str, NamedFamily]:
     match _only_value(meaning):
         case Call(name, (point, *values)) if name in DENSITIES and point == X:
             family, arguments = DENSITIES[name], tuple(map(_constant, values))
+            if not isinstance(family, Family):
+                raise Refusal("target_only", meaning.pieces[0].span, family=family.name)
             return family_text(family, arguments), (family, arguments)
         case Call("gamma", _):
             raise Refusal("arguments", name="gamma", usage="gamma(shape, rate)")
@@ -101,7 +102,7 @@ def family_text(family: Family, arguments: Sequence[Node]) -> str:
 def parse_family(text: str) -> NamedFamily:
     """A proposal such as `normal(0,2)`, `U(0,1)` or `dgamma(x, 3, scale=2)`."""
     name = plain_text(text[:MAX_DIGITS]).strip(" ()").lower() if isinstance(text, str) else ""
-    if family := FAMILY_NAMES.get(name):
+    if isinstance(family := FAMILY_NAMES.get(name), Family):
         example = f"{family.name}({','.join(f'{one.default:g}' for one in family.parameters)})"
         usage = f"{family.name}({', '.join(one.name for one in family.parameters)})"
         raise InputError(

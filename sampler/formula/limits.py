@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from sampler.families import FAMILIES
+from sampler.families import TARGETS
 from sampler.formula.doubts import Refusal
 from sampler.formula.functions import FUNCTIONS, primitive
 from sampler.formula.tree import Call, Node, Var, X, walk
@@ -31,11 +31,11 @@ class Bulk(Var):
 def _cost(name: str) -> tuple[int, int]:
     """A function's own operations, and its uses of an argument: each sinh doubles what is in it."""
     if name.endswith(("_pdf", "_pmf")):
-        family = FAMILIES[name[:-4]]
+        family = TARGETS[name[:-4]]
         parts = walk(family.density(X, *[X] * len(family.parameters)))
         return sum(part != X for part in parts), _USES_IN_A_DENSITY
     if name not in FUNCTIONS:
-        return 1, 1
+        return 1, 2 if name == "round" else 1
     arguments = tuple(Var(str(i)) for i in range(FUNCTIONS[name].arity or 2))
     return 1, max(map(list(walk(primitive(Call(name, arguments)))).count, arguments))
 

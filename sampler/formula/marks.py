@@ -19,8 +19,13 @@ _SHAPES = {"SIGN": "-", "NOT": "-", "FUNCTION": "-", "POWER": "^", "NUMBER": "v"
 _CHAIN = re.compile(rf"(?:-|\^v){{{MAX_NESTING + 1}}}|(?:/v){{{MAX_NESTING + 1}}}")
 
 
-def settle_marks(tokens: list[Token], choices: Choices, is_piece: bool) -> list[Token]:
-    """`is_piece` says that other statements follow or precede, as in a piecewise definition."""
+def settle_marks(
+    tokens: list[Token], choices: Choices, is_piece: bool, is_data: bool
+) -> list[Token]:
+    """`is_piece` says that other statements follow or precede, as in a piecewise definition.
+
+    `is_data` says that the text takes a sum or a product, so that `[3]` may be a list.
+    """
     if any(one.type == "BAR" for one in tokens):
         tokens = _paired_bars(tokens, choices)
     tokens = with_lost_marks(tokens, choices)
@@ -30,7 +35,20 @@ def settle_marks(tokens: list[Token], choices: Choices, is_piece: bool) -> list[
             one.type = "SIGN"
         after_value = one.type in ENDS_A_VALUE
     _check_nesting(tokens)
+    _check_numbered_parameters(tokens, is_data)
     return _with_range_marked(tokens, choices, is_piece)
+
+
+def _check_numbered_parameters(tokens: list[Token], is_data: bool) -> None:
+    """ROOT writes `[0]+[1]*x` for a formula whose parameters get their values elsewhere."""
+    for i in [i for i, one in enumerate(tokens[:-2]) if one == "[" and tokens[i + 2] == "]"]:
+        before = tokens[i - 1].type if i else ""
+        if not tokens[i + 1].isdigit() or before in ("FUNCTION", "LETTER", "SUB"):
+            continue
+        beside = {before, *(one.type for one in tokens[i + 3 : i + 4])}
+        if not is_data or beside & {"TIMES", "PLUS"}:
+            span = (tokens[i].span[0], tokens[i + 2].span[1])
+            raise Refusal("parameter", span, number=tokens[i + 1][:20])
 
 
 def _check_nesting(tokens: list[Token]) -> None:

@@ -8,11 +8,13 @@ from sampler.formula.doubts import Choices, Refusal, Span
 from sampler.formula.exact import exact, tidy
 from sampler.formula.marks import settle_marks
 from sampler.formula.rehearsal import rehearse
-from sampler.formula.spellings import density
+from sampler.formula.spellings import FALSE, TRUE, density
 from sampler.formula.statements import Statements
 from sampler.formula.syntax import Builder
 from sampler.formula.tokens import Lexer, Token
 from sampler.formula.tree import (
+    ONE,
+    ZERO,
     Add,
     Call,
     Div,
@@ -32,6 +34,7 @@ from sampler.formula.words import unknown_name
 Field = Literal["formula", "formula2d", "number", "proposal"]
 
 _LARGEST_UNREHEARSED = 100  # operations
+_FIXED: dict[str, Node] = {IMPLIED.name: X, TRUE.name: ONE, FALSE.name: ZERO}
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,12 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> M
     # Every limit that the lexer holds is checked before any of the slower work.
     lexed = [lexer.read(source) for source in sources]
     letters = [one for tokens in lexed for one in tokens if one.type == "LETTER"]
+    is_data = any(one.lstrip(".") in ("sum", "prod") for tokens in lexed for one in tokens)
 
     def build(tokens: list[Token]) -> Value:
         if not tokens:
             raise Refusal("empty")
-        return builder.build(settle_marks(tokens, choices, len(statements.pieces) > 1))
+        return builder.build(settle_marks(tokens, choices, len(statements.pieces) > 1, is_data))
 
     for (name, source), tokens in zip(statements.definitions, lexed, strict=False):
         if name in builder.definitions:
@@ -73,6 +77,8 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> M
     whole = Add(tuple(trees))
     if builder.meter.size(whole) > _LARGEST_UNREHEARSED:
         rehearse(whole)
+    if statements.is_guess and any(IMPLIED in walk(piece.value) for piece in pieces):
+        raise Refusal("no_value", span, name=statements.variable)  # the w of w*normal(0, 1)
     variable, renamed = _variables(trees, letters, statements, field, span)
 
     def settled(tree: Node, may_be_density: bool) -> Node:
@@ -98,7 +104,7 @@ def _variables(
 ) -> tuple[str, dict[str, Node]]:
     """The variable's letter, and what each name that is left stands for."""
     found = [part.name for tree in trees for part in walk(tree) if isinstance(part, Var)]
-    names = [name for name in dict.fromkeys(found) if name != IMPLIED.name]
+    names = [name for name in dict.fromkeys(found) if name not in _FIXED]
     if field == "formula2d":
         variable, renamed = "x", {"x": X, "X": X, "y": Y, "Y": Y}
     else:
@@ -112,11 +118,13 @@ def _variables(
         if name in renamed:
             continue
         letter = next((one for one in letters if one == name), None)
-        if letter is not None and letter.word is not None and len(letter.word) > 2:
-            raise unknown_name(letter.word, letter.word_span)
+        if letter is not None and letter.word is not None and len(letter.word.text) > 2:
+            raise unknown_name(letter.word)
         key = {"number": "not_a_number", "formula2d": "not_x_or_y"}.get(field, "no_value")
-        raise Refusal(key, span if letter is None else letter.span, name=name)
-    return variable, {**renamed, IMPLIED.name: X}
+        if key == "no_value" and not {*renamed, IMPLIED.name} & set(found):
+            key = "unused_variable"
+        raise Refusal(key, span if letter is None else letter.span, name=name, variable=variable)
+    return variable, {**renamed, **_FIXED}
 
 
 def _unlikeliness(letter: str) -> int:

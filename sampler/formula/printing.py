@@ -23,6 +23,7 @@ from sampler.formula.tree import (
     Where,
     is_constant,
 )
+from sampler.formula.vectors import has_list
 
 
 class Binding(IntEnum):
@@ -157,6 +158,8 @@ class _Text(Printer):
     def call(self, name: str, args: tuple[Node, ...]) -> Printed:
         if name == "beta" and all(map(is_constant, args)):
             return super().call("betafn", args)
+        if name in ("min", "max") and any(map(has_list, args)):
+            return super().call(f"p{name}", args)
         shown = list(map(self.show, args))
         if name == "table":
             shown = [

@@ -6,15 +6,18 @@ Where people write the same thing for two meanings, both are offered to `Choices
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import islice, takewhile
 
 from sampler.formula.atoms import Atoms, Bare, Factor, Item
 from sampler.formula.doubts import Choices, Refusal
 from sampler.formula.limits import Meter
-from sampler.formula.names import raised
+from sampler.formula.names import raised, truncated_remainder
+from sampler.formula.source import REMAINDER
 from sampler.formula.tokens import Token
 from sampler.formula.tree import ONE, Add, Call, Div, E, Mul, Neg, Node, Pow, call, is_constant
-from sampler.formula.values import Group, Value, is_test
+from sampler.formula.values import Group, Value, is_test, one_of
+from sampler.formula.vectors import check_repetition, is_list
 
 # How many following factors a power or bare function may take in.
 _FARTHEST = 6
@@ -23,9 +26,15 @@ _MOST_NESTED_DIVISIONS = 10
 
 _DIVISIONS: dict[str, Callable[[Node, Node], Node]] = {
     "/": Div,
-    "%": lambda u, v: call("mod", u, v),
-    "%%": lambda u, v: call("mod", u, v),
+    "%": partial(call, "mod"),
     "//": lambda u, v: call("floor", u / v),
+    REMAINDER: truncated_remainder,
+}
+# R's operators bind more tightly than * and /, but less tightly than a sign.
+_R_OPERATORS: dict[str, Callable[[Node, Node], Node]] = {
+    "%%": _DIVISIONS["%"],
+    "%/%": _DIVISIONS["//"],
+    "%in%": lambda u, v: one_of(u, v.children if is_list(v) else [v]),
 }
 
 
@@ -67,10 +76,23 @@ class Products:
         if sign == "-":
             factor.node, factor.negative = self._meter.check(factor.signed), True
 
+    def _with_r_operators(self, factors: list[Factor]) -> deque[Factor]:
+        done: deque[Factor] = deque()
+        for factor in factors:
+            if factor.mark not in _R_OPERATORS:
+                done.append(factor)
+                continue
+            node = _R_OPERATORS[factor.mark](done[-1].signed, factor.signed)
+            done[-1] = replace(done[-1], node=self._meter.check(node), negative=False)
+        return done
+
     def _product(self, factors: list[Factor]) -> Node:
-        first, rest = factors[0], deque(factors[1:])
+        rest = self._with_r_operators(factors)
+        first = rest.popleft()
+        if rest and rest[0].mark == "*":
+            check_repetition(first.node, rest[0].node, (first.span[0], rest[0].span[1]))
         # Python takes -x % 2 as (-x) % 2; elsewhere the sign may as well cover the whole product.
-        sign_first = any(factor.mark in ("%", "%%", "//") for factor in rest)
+        sign_first = any(factor.mark in ("%", "//", REMAINDER) for factor in rest)
         nodes = [first.signed if sign_first else first.node]
         done: list[Node] = []
         divisions = 0

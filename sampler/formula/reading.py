@@ -1,40 +1,43 @@
 """Text to a formula: one reading is returned, several are asked about, and none is explained."""
 
 import math
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.errors import AmbiguousFormula, InputError
-from sampler.formula.doubts import Refusal, explore
+from sampler.errors import AmbiguousFormula
+from sampler.formula.doubts import MOST_READINGS, Outcome, Refusal, explore
 from sampler.formula.exact import tidy
 from sampler.formula.expansion import Expansion, table_rows
 from sampler.formula.latex import condition_latex, table_latex, to_latex
 from sampler.formula.limits import MAX_DEPTH, MAX_LENGTH, Meter
+from sampler.formula.masses import atom, check_mixtures
 from sampler.formula.meaning import Field, Meaning, read_statements
 from sampler.formula.numeric import evaluate
 from sampler.formula.printing import to_text
 from sampler.formula.ranges import Range, reach, without_bounds
-from sampler.formula.source import CLOSING, OPENING, normalise
-from sampler.formula.statements import split_statements
+from sampler.formula.repairs import explained
+from sampler.formula.source import normalise
+from sampler.formula.statements import Statements, split_statements
+from sampler.formula.tokens import KEYWORDS
 from sampler.formula.tree import ZERO, Call, Compare, Mul, Node, X, call, is_constant
 from sampler.formula.values import any_of, piecewise
+from sampler.formula.words import long_name, numbered_name
 
 T = TypeVar("T")
 Finish = Callable[[Meaning], tuple[str, T]]
 
-_MOST_READINGS = 8
+_NAME_FAULTS = {
+    f"formula.{key}" for key in ("unknown", "misspelt", "subscript", "no_value", "unused_variable")
+}
 _MOST_PASSES = 16
 # Further readings and repairs each take another pass, so a long text gets fewer of them.
 _CHARACTERS_FOR_PASSES = 12_000
-_LONGEST_TO_REPAIR = 300
-_TIGHT_COMMA = re.compile(r"(?<=\d)(?:[,，、]|\{,\})(?=\d)")
-_THOUSANDS = re.compile(r"(?<![\d.])([1-9]\d{0,2}),(?=\d{3}(?!\d))")
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,20 @@ class Formula:
     latex: str = field(repr=False)
     ends: tuple[Node, Node] | None = field(repr=False)
     discrete: bool = field(repr=False)
+    adds_mass: bool = field(repr=False)  # a mass function is added to something that is none
 
     @property
     def support(self) -> tuple[float, float] | None:
         return self.ends and Range(*self.ends).floats
+
+    def check_kind(self, *, discrete: bool, log: bool = False) -> None:
+        """Refuse to be a continuous target that would lose the probability of single points."""
+        if discrete:
+            return
+        if self.adds_mass:
+            raise Refusal("mass_in_density")
+        if (place := atom(self.antilog if log else self.tree)) is not None:
+            raise Refusal("atom", place=to_text(place)[:30])
 
     def __call__(self, x: ArrayLike, y: ArrayLike = 0.0) -> Floats:
         return evaluate(self.tree, x, y)
@@ -70,6 +83,7 @@ def _formula(variables: int, meaning: Meaning) -> tuple[str, Formula]:
     written, stated = _body_and_range(meaning, variables)
     expansion, meter = Expansion(), Meter(MAX_DEPTH)
     body = meter.check(expansion.expand(Meter().check(written)))
+    adds_mass = check_mixtures(written, body)
     if expansion.has_range and is_constant(written):
         is_table = isinstance(written, Call) and written.name == "table"
         if not is_table and is_constant(body):
@@ -91,7 +105,7 @@ def _formula(variables: int, meaning: Meaning) -> tuple[str, Formula]:
         latex = to_latex(shown, meaning.variable)
     latex += shown_range if written is meaning.pieces[0].value else ""
     pair = None if ends is None else (ends.lo, ends.hi)
-    return text, Formula(text, tree, antilog, latex, pair, expansion.discrete)
+    return text, Formula(text, tree, antilog, latex, pair, expansion.discrete, adds_mass)
 
 
 def _body_and_range(meaning: Meaning, variables: int) -> tuple[Node, Node | None]:
@@ -123,105 +137,39 @@ def read(text: str, field: Field, finish: Finish[T]) -> T:
     try:
         return attempt(text)[1]
     except Refusal as refusal:
-        raise _explained(refusal, text, lambda other: attempt(other)[0]) from None
+        raise explained(refusal, text, lambda other: attempt(other)[0]) from None
 
 
 def read_once(text: str, field: Field, finish: Finish[T]) -> tuple[str, T]:
     """Like `read`, without the search for a spelling to suggest."""
     statements = split_statements(normalise(text))
     passes = max(2, min(_MOST_PASSES, _CHARACTERS_FOR_PASSES // len(text)))
-    outcome = explore(lambda choices: finish(read_statements(statements, field, choices)), passes)
+
+    def readings_of(statements: Statements) -> Outcome[tuple[str, T]]:
+        return explore(lambda choices: finish(read_statements(statements, field, choices)), passes)
+
+    is_open = field == "formula" and statements.variable is None
+    outcome = _with_variable_found(statements, readings_of) if is_open else readings_of(statements)
     readings, doubt = dict(outcome.readings), outcome.doubt
     if doubt is None or (len(readings) == 1 and outcome.complete and doubt.key != "ask_start"):
         return outcome.readings[0]
     key = "ask_start_only" if len(readings) == 1 and doubt.key == "ask_start" else doubt.key
-    raise AmbiguousFormula(f"formula.{key}", list(readings)[:_MOST_READINGS], span=doubt.span)
+    raise AmbiguousFormula(f"formula.{key}", list(readings)[:MOST_READINGS], span=doubt.span)
 
 
-def _spellings(text: str, attempt: Callable[[str], str]) -> list[str]:
+def _with_variable_found(statements: Statements, explored: Callable[[Statements], T]) -> T:
+    """The variable is a letter, or else the one longer name with which the text reads."""
+    text = ";".join(piece.text for piece in statements.pieces)
+    taken = {*KEYWORDS, *statements.loops, *(name for name, _ in statements.definitions)}
+    if name := numbered_name(text, taken):
+        with suppress(Refusal):
+            return explored(replace(statements, variable=name, is_guess=True))
     try:
-        return [attempt(text)]
-    except AmbiguousFormula as question:
-        return question.readings
-    except InputError:
-        return []
-
-
-def _explained(refusal: Refusal, text: str, attempt: Callable[[str], str]) -> InputError:
-    """The error to show: a decimal comma is named as such, and a suggestion is one that works."""
-    if refusal.code.startswith("formula.too_"):
-        return refusal
-    commas = [match.span() for match in _TIGHT_COMMA.finditer(text)]
-    if refusal.code == "formula.tight_comma" and refusal.span:
-        start, end = refusal.span
-        inside = [comma for comma in commas if start <= comma[0] < end]
-        short = len(text) <= _LONGEST_TO_REPAIR
-        texts = [_with_points(text, one, ", ") for one in [[], *_choices(inside) * short]]
-        readings = dict.fromkeys(one for other in texts for one in _spellings(other, attempt))
-        if len(readings) > 1:
-            return AmbiguousFormula(
-                "formula.ask_comma", [*readings][:_MOST_READINGS], span=(start, end)
-            )
-    if len(text) > _LONGEST_TO_REPAIR:
-        return refusal
-    if refusal.code in _COMMA_SYMPTOMS:
-        spans = {_with_points(text, chosen, None): chosen[0] for chosen in _choices(commas)}
-        working = [other for other in spans if _spellings(other, attempt)]
-        if len(working) > 1 and refusal.code == "formula.arguments":
-            return Refusal("arguments_or_comma", refusal.span, None, **refusal.details)
-        if len(working) == 1 and (whole := _THOUSANDS.sub(r"\1", text)) != text:
-            both = [*_spellings(whole, attempt), *_spellings(working[0], attempt)]
-            if len(both) == 2:
-                return AmbiguousFormula("formula.ask_comma", both, span=spans[working[0]])
-        if working:
-            return InputError(
-                "formula.decimal_comma", span=spans[working[0]], suggestion=working[0]
-            )
-    refusal.suggestion = _mended(refusal, text, attempt)
-    return refusal
-
-
-_COMMA_SYMPTOMS = {
-    f"formula.{key}"
-    for key in ("comma", "tight_comma", "list", "arguments", "no_variable", "condition", "syntax")
-}
-
-
-def _choices(commas: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
-    """The likeliest sets of commas to be decimal points: each alone, all, and every other one."""
-    sets = [[comma] for comma in commas[:8]] + [commas, commas[::2], commas[1::2]]
-    return [one for i, one in enumerate(sets) if one and one not in sets[:i]]
-
-
-def _with_points(text: str, chosen: list[tuple[int, int]], separator: str | None) -> str:
-    return _TIGHT_COMMA.sub(lambda m: "." if m.span() in chosen else separator or m[0], text)
-
-
-def _mended(refusal: Refusal, text: str, attempt: Callable[[str], str]) -> str | None:
-    """Follow each error's own fix, a few times over, until the text reads."""
-    for _ in range(4):
-        if (mended := next(_fixes(refusal, text), None)) is None:
-            return None
+        return explored(statements)
+    except Refusal as refusal:
+        if refusal.code not in _NAME_FAULTS or not (name := long_name(text, taken)):
+            raise
         try:
-            attempt(text := mended)
-        except Refusal as next_refusal:
-            refusal = next_refusal
-        except AmbiguousFormula:
-            return text
-        else:
-            return text
-    return None
-
-
-def _fixes(refusal: Refusal, text: str) -> Iterator[str]:
-    if refusal.span is None:
-        return
-    start, end = refusal.span
-    if refusal.fix is not None:
-        yield text[:start] + refusal.fix + text[end:]
-    elif refusal.code == "formula.no_value" and refusal.details["name"] not in ("f", "g"):
-        if not text.startswith("(x)", end):  # u(x) is a function, which no value mends
-            yield f"{text.rstrip()}, {refusal.details['name']} = 1"
-    elif refusal.code == "formula.unclosed":
-        opener = normalise(text[start:end]).text
-        yield text.rstrip() + dict(zip(OPENING, CLOSING, strict=True)).get(opener, opener)
+            return explored(replace(statements, variable=name, is_guess=True))
+        except Refusal as second:
+            raise (refusal if second.code in _NAME_FAULTS else second) from None

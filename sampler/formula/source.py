@@ -23,6 +23,8 @@ OPENING, CLOSING = "([{‹⌊⌈⟦", ")]}›⌋⌉⟧"
 
 # Between two whole numbers these may make one number, as in 1·5 and x^3⁄2, or be * and /.
 DOUBTFUL_DOT, DOUBTFUL_SLASH = "\u2027", "\u29f8"
+# JavaScript's %, whose result has the sign of its left side.
+REMAINDER = "\u2052"
 
 _CHARACTERS = {
     character: plain
@@ -59,7 +61,8 @@ _COMMANDS = GREEK | {
         "equiv coloneqq triangleq approx simeq": "=", "colon": ":", "mid vert Vert |": "|",
         "lvert lVert": "‹", "rvert rVert": "›", "lfloor": "⌊",
         "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "{ lbrace": "{", "} rbrace": "}",
-        "lbrack": "[", "rbrack": "]", "ldots cdots dots dotsc": "...", "% bmod": "%", "_": "_",
+        "lbrack": "[", "rbrack": "]", "ldots cdots dots dotsc": "...",
+        "%": "%", "bmod": " % ", "_": "_",
         "land wedge": " and ", "lor vee": " or ", "lnot neg": " not ", "in": " in ",
         "surd": "√", "dfrac tfrac cfrac sfrac nicefrac": r"\frac ", "dbinom tbinom": r"\binom ",
         "quad qquad enspace thinspace space , ; : >": " ", "\\ cr": ";",
@@ -147,6 +150,7 @@ _UNICODE = _rules(
     (r"[一-龥ァ-ー]{1,8}分布\s?(?=[A-ZＡ-Ｚ])", ""),
     ("|".join(_JAPANESE), lambda m: _JAPANESE[m[0]]),
     (r"(?<=[\d)）a-zａ-ｚ])一", "-"),
+    (r"(\d\.\d{1,30}) ?× ?10[-−](\d{1,4})(?![\w.])", lambda m: f"{m[1]}*10^{{-{m[2]}}}"),
     ("⁻(?=[¼-¾⅐-⅞])", "^-"),
     (
         rf"\^?[{_RAISED}]+(?:[./⁄˙ᐧᐟ·⋅][{_RAISED}]+)*",
@@ -190,8 +194,8 @@ _PLAIN = _rules(
     (r"=<", "<="),
     (r"(?<=&) ?:", ""),
     (r"(?<=_\{)\\R ?[_^](?:\+|\{\+\})", "(0,∞)"),
-    (r"%/%", "//"),
-    (r"(?<=[\w)]) mod (?=\w)", "%%"),
+    (r"(?<=%in%) ?(-?\w{1,30}:\w{1,30})", lambda m: f"({m[1]})"),
+    (r"(?<=[\w)]) mod (?=\w)", " % "),
     (r"(?<=[)\]])(?:[_^]\{\+\}|_\+|\^\+(?! ?[\w(.]))", ".positive()"),
     (rf"(?<=\b[io]n ) ?([\[\]])({_NOT_A_BRACKET}[,;]{_NOT_A_BRACKET})([\[\]])",
      lambda m: _OPEN_ENDS[m[1]][0] + m[2] + _OPEN_ENDS[m[3]][1]),
@@ -202,13 +206,24 @@ _PLAIN = _rules(
     (r"\{,\}", ","),
     (r"(?<![\w.^])(\d{1,9})C(\d{1,9}|[a-z](?![a-z]))", lambda m: f" comb({m[1]}, {m[2]})"),
     (r"\.\\(p[dm]f|cdf) ", lambda m: f".{m[1]}"),
-    (r"(?i)\b(student|discrete|shifted)[- ](?=t\b|uniform|exponential)", lambda m: f"{m[1]}_"),
+    (r"(?i)\b(student|discrete|shifted|inverse|negative)[- ]"
+     r"(?=t\b|uniform|exponential|gamma|binomial)", lambda m: f"{m[1]}_"),
     (r"(?i)\blog-(?=normal)", "log"),
     (r"(?:\{\})?_\{?(\w{1,9})\}? ?\\?C ?_(?:\{(\w{1,9})\}|(\d{1,9}|\w))",
      lambda m: f" comb({m[1]}, {m[2] or m[3]})"),
     (r"(?:χ|\bchi) ?\^ ?(?:2|\{2\})(?= ?[(_])", " chisq"),
 )  # fmt: skip
 _WIKIPEDIA = re.compile(r"\{\\displaystyle(?!.*\\displaystyle).*\}")
+_PERCENT = re.compile("%")
+_LOG = re.compile(r"(?i)(?<![A-Za-z.])log(?![A-Za-z\d_])")
+# Desmos's {0<x<1}, as against an indicator's 1{x>0} or a block of code.
+_RESTRICTION = re.compile(
+    r"(?<![1I_\\])(?<![1I]\})(?<!\) )(?<!\\left)(?:\\left)?\\?\{"
+    r"[^{}();\n]{0,60}(?:[<>](?!-)|\\[lg]e(?!ft))"
+)
+_NEVER_FROM_DESMOS = re.compile(
+    r"(?<!\\left)\(|[\^_][^{]|[^a-z\\] |[$&]|\\log\{|\\(?:[,;!]|math|text|begin|q?quad|[dt]frac)"
+)
 _R_FUNCTION = re.compile(r"\\(?=\()")
 
 
@@ -222,13 +237,29 @@ def _in_plain_characters(source: Source) -> Source:
     return Source(source.text.translate(str.maketrans(plain)), origins)
 
 
+def _in_its_dialect(source: Source) -> Source:
+    """The spellings whose meaning depends on the program that the text was copied from."""
+    text = source.text
+    if "%" in text and "Math." in text:
+        return source.sub(_PERCENT, REMAINDER)
+    if "log" not in text.lower():
+        return source
+    is_restricted = _RESTRICTION.search(text) is not None
+    is_as_desmos_writes = "\\left" in text and not _NEVER_FROM_DESMOS.search(text)
+    if is_restricted and is_as_desmos_writes:
+        return source.sub(_LOG, "log_{10}")
+    if is_restricted or is_as_desmos_writes or text.lstrip().startswith("="):
+        return source.sub(_LOG, "LOG")  # whose base is asked for
+    return source
+
+
 def normalise(typed: str) -> Source:
     source = Source(typed, [(i, i + 1) for i in range(len(typed))])
     if not typed.isascii():
         for rule in _UNICODE:
             source = source.sub(*rule)
         source = _in_plain_characters(source)
-    source = _single_spaced(source.sub(_COMMENTS, ""))
+    source = _in_its_dialect(_single_spaced(source.sub(_COMMENTS, "")))
     if "\\" in source.text:
         if _WIKIPEDIA.fullmatch((source := source.strip()).text):
             source = source[1:-1]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from sampler.families import FAMILIES, Family
+from sampler.families import TARGETS, Density
 from sampler.formula.doubts import Refusal
 from sampler.formula.exact import tidy, value_of
 from sampler.formula.tree import ONE, ZERO, Call, Node, Num, Pow, Var, call, is_constant
@@ -19,15 +19,15 @@ TRUE, FALSE = Var("TRUE"), Var("FALSE")
 _FLAGS: dict[Node, Node] = {TRUE: TRUE, FALSE: FALSE, Var("T"): TRUE, Var("F"): FALSE}
 
 
-def density_name(family: Family) -> str:
+def density_name(family: Density) -> str:
     return family.name + ("_pmf" if family.discrete else "_pdf")
 
 
-DENSITIES = {density_name(family): family for family in FAMILIES.values()}
+DENSITIES = {density_name(family): family for family in TARGETS.values()}
 
 
 def density(family: str, point: Node, *parameters: Node) -> Node:
-    return Call(density_name(FAMILIES[family]), (point, *parameters))
+    return Call(density_name(TARGETS[family]), (point, *parameters))
 
 
 def _with_items(arguments: Arguments, items: Iterable[Value]) -> Arguments:
@@ -43,16 +43,21 @@ def _with_point(arguments: Arguments) -> Arguments:
     return _with_items(arguments, (IMPLIED, *arguments.group.items))
 
 
+def _slot_names(signature: str) -> list[str]:
+    return [slot.partition("=")[0].partition("|")[0] for slot in signature.split()]
+
+
 def _bound(arguments: Arguments, signature: str) -> list[Node]:
     """Like `bind`, for a signature in which `=0`, `=1`, `=T` and `=F` give defaults."""
     defaults = {"0": ZERO, "1": ONE, "T": TRUE, "F": FALSE}
     slots = [slot.partition("=") for slot in signature.split()]
     values = arguments.bind(" ".join(names + "?" * len(mark) for names, mark, _ in slots))
     bound = [value or defaults[slot[2]] for value, slot in zip(values, slots, strict=True)]
-    if slots[-1][2] in ("T", "F"):
-        if bound[-1] not in _FLAGS:
-            raise arguments.misuse(", ".join(slot[0].partition("|")[0] for slot in slots[:-1]))
-        bound[-1] = _FLAGS[bound[-1]]
+    flags = [i for i, slot in enumerate(slots) if slot[2] in ("T", "F")]
+    for i in flags:
+        if bound[i] not in _FLAGS:
+            raise arguments.misuse(", ".join(_slot_names(signature)[: flags[0]]))
+        bound[i] = _FLAGS[bound[i]]
     return bound
 
 
@@ -79,6 +84,11 @@ def _of(family: str) -> Callable[..., Node]:
     return partial(density, family)
 
 
+def _hypergeometric(x: Node, marked: Node, others: Node, draws: Node) -> Node:
+    return density("hypergeometric", x, tidy(marked + others), marked, draws)
+
+
+# R's own signatures, in full: what stands before `log` decides what a positional TRUE means.
 # fmt: off
 _R: dict[str, tuple[str, Callable[..., Node]]] = {
     "dunif": ("min=0 max=1", _of("uniform")),
@@ -86,16 +96,20 @@ _R: dict[str, tuple[str, Callable[..., Node]]] = {
     "dexp": ("rate=1", _of("exponential")),
     "dlaplace": ("location|mu|m=0 scale|sigma|s|b=1", _of("laplace")),
     "dcauchy": ("location=0 scale=1", _of("cauchy")),
-    "dt": ("df", lambda x, df: density("student_t", x, df, ZERO, ONE)),
-    "dgamma": ("shape rate=1", _of("gamma")),
-    "dchisq": ("df", _chi_squared),
-    "dbeta": ("shape1 shape2", _of("beta")),
+    "dt": ("df ncp=0", lambda x, df: density("student_t", x, df, ZERO, ONE)),
+    "dgamma": ("shape rate=1 scale=0", _of("gamma")),
+    "dchisq": ("df ncp=0", _chi_squared),
+    "dbeta": ("shape1 shape2 ncp=0", _of("beta")),
     "dlnorm": ("meanlog=0 sdlog=1", _of("lognormal")),
     "dlogis": ("location=0 scale=1", _of("logistic")),
     "dweibull": ("shape scale=1", _of("weibull")),
     "dgeom": ("prob|p", _of("geometric")),
     "dpois": ("lambda|λ", _of("poisson")),
     "dbinom": ("size prob|p", _of("binomial")),
+    "dnbinom": ("size prob|p mu=0", _of("negative_binomial")),
+    "dhyper": ("m n k", _hypergeometric),
+    "df": ("df1 df2 ncp=0", _of("fisher_f")),
+    "dinvgamma": ("shape|alpha|α beta|β=1", _of("inverse_gamma")),
 }
 
 # SciPy shifts and stretches each family: the shape parameters come first, then loc and scale.
@@ -115,6 +129,9 @@ _SCIPY: dict[str, tuple[str, Callable[..., Node]]] = {
     "lognorm": ("s", lambda x, s, loc, scale: density("lognormal", x - loc, call("log", scale), s)),
     "weibull_min": ("c", lambda x, c, loc, scale: density("weibull", x - loc, c, scale)),
     "pareto": ("b", lambda x, b, loc, scale: density("pareto", x - loc, b, scale)),
+    "invgamma": ("a", lambda x, a, loc, scale: density("inverse_gamma", x - loc, a, scale)),
+    "f": ("dfn dfd", lambda x, m, n, loc, scale: (
+        density("fisher_f", (x - loc) / scale, m, n) / scale)),
     "triang": ("c", lambda x, c, loc, scale: (
         density("triangular", x, loc, loc + c * scale, loc + scale))),
 }
@@ -123,6 +140,8 @@ _SCIPY_DISCRETE: dict[str, tuple[str, Callable[..., Node]]] = {
     "binom": ("n p", lambda k, n, p, loc: density("binomial", k - loc, n, p)),
     "bernoulli": ("p", lambda k, p, loc: density("binomial", k - loc, ONE, p)),
     "geom": ("p", lambda k, p, loc: density("geometric", k - loc - 1, p)),
+    "nbinom": ("n p", lambda k, n, p, loc: density("negative_binomial", k - loc, n, p)),
+    "hypergeom": ("M n N", lambda k, M, n, N, loc: density("hypergeometric", k - loc, M, n, N)),
     "randint": ("low high", lambda k, low, high, loc: (
         density("discrete_uniform", k, low + loc, high + loc - 1))),
 }
@@ -134,13 +153,17 @@ _DESMOS = {"normaldist": "norm", "tdist": "t", "poissondist": "poisson", "binomi
 _KEYWORDS = {
     "mean": "mean mu loc lambda rate λ", "sd": "sd std sigma scale", "rate": "lambda lam beta β",
     "location": "location loc mu", "scale": "scale", "lower": "min low", "upper": "max high",
+    "population": "population", "successes": "successes", "draws": "draws",
     "probability": "prob", "size": "size", "df": "nu", "log_mean": "meanlog", "log_sd": "sdlog",
 }
 _TEXTBOOK = {
-    "normal": "N norm gaussian gauss", "uniform": "U unif", "exponential": "expo Exp",
-    "student_t": "t student studentt", "gamma": "Γ ga gam", "beta": "be β", "lognormal": "logn",
+    "normal": "N norm gaussian gauss", "uniform": "U unif", "exponential": "expo expon Exp",
+    "student_t": "t student studentt", "gamma": "Γ ga gam", "beta": "be β",
+    "lognormal": "logn lognorm",
     "poisson": "po poi pois", "binomial": "bin bi", "geometric": "geom geo ge",
-    "triangular": "tri triangle",
+    "triangular": "tri triang triangle", "inverse_gamma": "inv_gamma invgamma inversegamma",
+    "negative_binomial": "nb nbinom negbin negbinom negativebinomial", "fisher_f": "F",
+    "hypergeometric": "hg hgeom hypergeom",
 }
 # fmt: on
 
@@ -159,19 +182,50 @@ def _completed(arguments: Arguments, names: list[str]) -> Arguments:
 
 def _from_r(name: str, arguments: Arguments) -> Node:
     signature, build = _R[name]
-    names = [slot.partition("=")[0].partition("|")[0] for slot in signature.split()]
-    arguments = _completed(arguments, [*names, "log", *["scale"] * (name == "dgamma")])
-    if name == "dgamma":
-        arguments = _inverted(arguments, "scale", "rate")
+    names = _slot_names(signature)
+    arguments = _completed(arguments, [*names, "log"])
     if arguments.as_proposal:
         arguments = _with_point(arguments)
+    if name == "dgamma":
+        arguments = _inverted(arguments, "scale", "rate")
+    elif name == "dnbinom":
+        arguments = _with_chance_for_mean(arguments)
+    elif name == "dinvgamma":  # R's packages disagree on which of these two is β
+        arguments = _with_either_beta(arguments)
     *values, log = _bound(arguments, f"x {signature} log=F")
+    if signature.endswith(("ncp=0", "scale=0", "mu=0")) and values.pop() != ZERO:
+        if names[-1] == "ncp":
+            raise Refusal("noncentral", arguments.span, name=name)
+        usage = f"{name}({', '.join(['x', *names[:-1], 'log=TRUE'])})"
+        raise Refusal("keyword", arguments.span, name=names[-1], usage=usage)
     return call("log", build(*values)) if log == TRUE else build(*values)
 
 
+def _with_chance_for_mean(arguments: Arguments) -> Arguments:
+    """`dnbinom(x, size, mu=m)` has prob = size/(size + m)."""
+    mean = next((keyword for keyword in arguments.keywords if keyword.name == "mu"), None)
+    if mean is None:
+        return arguments
+    _, size, mu, _ = _bound(arguments, "x size mu log=F")
+    chance = Keyword("prob", tidy(size / (size + mu)), mean.span)
+    return _with_items(arguments, (chance if one is mean else one for one in arguments.group.items))
+
+
+def _with_either_beta(arguments: Arguments) -> Arguments:
+    def converted(item: Value) -> Value:
+        if not (isinstance(item, Keyword) and item.name in ("rate", "scale")):
+            return item
+        both = as_tree(item.value), tidy(1 / as_tree(item.value))
+        return Keyword("beta", arguments.choices.pick("ask_rate", item.span, both), item.span)
+
+    return _with_items(arguments, map(converted, arguments.group.items))
+
+
 def _pnorm(arguments: Arguments) -> Node:
-    q, mean, sd, lower = _bound(arguments, "q mean=0 sd=1 lower.tail=T")
-    return call("Phi", tidy((q - mean) / sd if lower == TRUE else (mean - q) / sd))
+    signature = "q mean=0 sd=1 lower.tail=T log.p=F"
+    q, mean, sd, lower, log = _bound(_completed(arguments, _slot_names(signature)), signature)
+    chance = call("Phi", tidy((q - mean) / sd if lower == TRUE else (mean - q) / sd))
+    return call("log", chance) if log == TRUE else chance
 
 
 def _scipy_name(arguments: Arguments) -> str:
@@ -200,7 +254,7 @@ def _frozen(arguments: Arguments) -> Node:
     return from_scipy(_with_point(arguments), "pmf" if discrete else "pdf")
 
 
-def _own(family: Family, arguments: Arguments) -> list[Node]:
+def _own(family: Density, arguments: Arguments) -> list[Node]:
     """The point and the parameters, in the app's order."""
     names = [parameter.name for parameter in family.parameters]
     if "rate" in names:
@@ -221,11 +275,11 @@ def _own(family: Family, arguments: Arguments) -> list[Node]:
         raise
 
 
-def _explicit(family: Family, arguments: Arguments) -> Node:
+def _explicit(family: Density, arguments: Arguments) -> Node:
     return density(family.name, *_own(family, arguments))
 
 
-def from_name(family: Family, arguments: Arguments) -> Node:
+def from_name(family: Density, arguments: Arguments) -> Node:
     """`normal(0, 2)` is the app's spelling; a textbook's `N(0, 2)` may mean something else."""
     point, *parameters = _own(family, _with_point(arguments))
     name = arguments.name
@@ -238,9 +292,18 @@ def from_name(family: Family, arguments: Arguments) -> Node:
     return arguments.choices.pick(f"ask_{_DOUBTS.get(family.name)}", arguments.span, readings)
 
 
+def _scipy_or_textbook(arguments: Arguments) -> Node:
+    """SciPy's `expon(2)` starts at 2; a textbook's `Expon(2)` does not."""
+    name = arguments.name
+    return (
+        _frozen(arguments) if name.islower() else from_name(FAMILY_NAMES[name.lower()], arguments)
+    )
+
+
 _DOUBTS = {
     "normal": "variance", "lognormal": "variance", "gamma": "rate", "exponential": "rate",
     "geometric": "start", "weibull": "order", "pareto": "order",
+    "negative_binomial": "trials", "inverse_gamma": "rate", "hypergeometric": "urn",
 }  # fmt: skip
 
 
@@ -258,29 +321,34 @@ def _textbook_readings(family: str, point: Node, parameters: list[Node]) -> list
             return [of(point, *others, tidy(each)) for each in (last, 1 / last)]
         case "start", _:
             return [of(point, last), of(point - 1, last)]
+        case "trials", _:
+            return [of(point, *parameters), of(point - others[0], *parameters)]
+        case "urn", _:
+            drawn_first = of(point, *reversed(parameters))
+            return [of(point, *parameters), _hypergeometric(point, *parameters), drawn_first]
         case "order", _:
             return [of(point, *parameters), of(point, *reversed(parameters))]
     return []
 
 
-def usage(family: Family) -> str:
+def usage(family: Density) -> str:
     """The family's density with its default parameters, as an example to copy."""
     values = ", ".join(f"{one.name}={one.default:g}" for one in family.parameters)
     return f"{density_name(family)}(x, {values})"
 
 
-FAMILY_NAMES = FAMILIES | {
-    alias: FAMILIES[name] for name, aliases in _TEXTBOOK.items() for alias in aliases.split()
+FAMILY_NAMES = TARGETS | {
+    alias: TARGETS[name] for name, aliases in _TEXTBOOK.items() for alias in aliases.split()
 }
 
 SPELLINGS: dict[str, Spelling] = {
-    **dict.fromkeys(("expon", "lognorm", "triang", "weibull_min", "randint", "chi2"), _frozen),
+    **dict.fromkeys(("weibull_min", "randint", "chi2"), _frozen),
     **dict.fromkeys(_DESMOS, _frozen),
     **{f"stats.{name}": _frozen for name in _SCIPY | _SCIPY_DISCRETE},
     **{name: partial(_from_r, name) for name in _R},
     **{name: partial(from_name, family) for name, family in FAMILY_NAMES.items()},
     **{name: partial(_explicit, family) for name, family in DENSITIES.items()},
-    "norm": lambda a: _frozen(a) if a.name == "norm" else from_name(FAMILIES["normal"], a),
+    **dict.fromkeys(("norm", "expon", "lognorm", "triang"), _scipy_or_textbook),
     "normpdf": lambda a: density("normal", *_bound(a, "x mu=0 sigma=1")),
     "φ": lambda a: density("normal", *a.exactly("x"), ZERO, ONE),
     "chisq": lambda a: _chi_squared(*_with_point(a).exactly("x df")),

@@ -38,7 +38,10 @@ _WHOLE_NUMBERS = re.compile(
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?m)^(?:import \w|from [\w.]{1,40} import |library\().*", ""),
+        (r"(?m)^(?:import \w|from [\w.]{1,40} import |library\(|@[\w.]{2}).*", ""),
+        (r"(?m)^class \w{1,40} ?(?:\([^()]{0,200}\))? ?:", ""),
+        (r"(?<=\() ?(?:self|cls) ?, ?", ""),
+        (r"(?<![\w.])f(?=(?:\([^()]{1,60}\))?\.(?:log)?pdf\b)", "stats.f"),
         (r"(?<=[-+*/^=:(&|])\n|\n(?=[-+*/^={]|else\b)|(?<=else)\n", " "),
         (r"(?:[,;&] ?)?(?:\( ?)\\?(?:otherwise|elsewhere|else) ?\)", " otherwise"),
         (r"(?i)(?:[,;&] ?){0,2}\\?\b(?:otherwise|elsewhere|o\.w\b\.?|o/w|else(?= ?(?:[;⟧]|$)))",
@@ -51,6 +54,15 @@ _REWRITES = [
         (r" ?= ?(?:y|f ?\(x\))$", ""),
     )
 ]  # fmt: skip
+_FOREIGN_FUNCTIONS = [
+    (language, re.compile(pattern, re.MULTILINE))
+    for language, pattern in (
+        ("C", r"^(?:\w{1,10} ){0,3}(?:double|float|real|Double_t|auto) \w{1,40} ?\(.{0,200}?\)"),
+        ("MATLAB", r"^function ?\[?\w{1,40}\]? ?= ?\w{1,40} ?\([^()]{0,200}\)"),
+        ("Julia", r"^function \w{1,40} ?\([^()]{0,200}\)(?=[^{]{1,2000}\bend$)"),
+    )
+]
+_FUNCTION_NAME = re.compile(r"(?:def |const |function (?=\w))?(?!function\b)([^\W\d][\w.]{0,40})")
 _EARLY_RETURN = re.compile(
     r"\b(?:el)?if ([^:\n]{1,200}): ?return ([^\n]{1,200}?)"
     r"(?:\s?else ?: ?|\s(?=(?:el)?if |return\b))"
@@ -73,7 +85,6 @@ _TWO_ASSIGNED = re.compile(
 _FROM_TO = re.compile(r",? (?:(?:for )?x )?(?:from|between) (\S{1,40}) (?:to|and) (\S{1,40})$")
 # Desmos puts restrictions side by side: {0<x}{x<1}.
 _RESTRICTIONS = re.compile(r"([<>][^{}:<>]{1,40})\} ?\{(?=[^{}:]{1,40}[<>][^{}:]{1,40}\})")
-_SPREADSHEET_LOG = re.compile(r"(?i)\blog\b")
 _LAMBDA = re.compile(r"\blambda ([^\W\d][^:()]{0,100}):")
 _NUMBER_SET = re.compile(
     rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZN])(?: ?[_^]\{{?(\+|>=? ?0|0)\}}?|\b)"
@@ -87,6 +98,9 @@ class Statements:
     pieces: list[Source] = field(default_factory=list)
     definitions: list[tuple[str, Source]] = field(default_factory=list)
     variable: str | None = None
+    is_guess: bool = False  # the text does not say that `variable` is the variable
+    title: str | None = None  # the f of `f(x) =`
+    parameters: list[str] = field(default_factory=list)  # those of code that have no default
     loops: list[str] = field(default_factory=list)  # the k of `for k in data`
 
 
@@ -97,6 +111,9 @@ def canonical(name: str) -> str:
 
 
 def split_statements(source: Source) -> Statements:
+    for language, head in _FOREIGN_FUNCTIONS:
+        if found := head.search(source.text):
+            raise Refusal("foreign_function", source.span(*found.span()), language=language)
     for rewrite in _REWRITES:
         source = source.sub(*rewrite)
     source = source.sub(_EARLY_RETURN, lambda match: f"{match[2]} if {match[1]} else ")
@@ -109,12 +126,14 @@ def split_statements(source: Source) -> Statements:
         source = source.sub(_VECTORISED, lambda match: match[1])
     source = source.sub(_TWO_ASSIGNED, lambda match: "{0}={2};{1}={3}".format(*match.groups()))
     source = source.sub(_RESTRICTIONS, lambda match: f"{match[1]} and ")
-    if source.text.startswith("="):
-        source = source.sub(_SPREADSHEET_LOG, "LOG")
     source = source.sub(_LAMBDA, lambda match: f"function({match[1]})")
     source = source.sub(_WHOLE_NUMBERS, _whole_range).sub(_NUMBER_SET, _number_set)
     statements = Statements(loops=re.findall(r"\bfor (\w{1,30}) in\b", source.text))
     parts = list(_unwrapped(source, statements))
+    if len(statements.parameters) > 1:  # in `def f(a, x)`, a may get its value on another line
+        given = {canonical(found[1]) for part in parts if (found := _ASSIGNMENT.match(part.text))}
+        free = [name for name in statements.parameters if name not in given]
+        statements.variable = free[0] if free else statements.variable
     for part in parts:
         match = _ASSIGNMENT.match(part.text)
         if match is None or (name := canonical(match[1])) == (statements.variable or "x"):
@@ -123,6 +142,8 @@ def split_statements(source: Source) -> Statements:
         value = part[match.end() :].strip()
         if any(_mentions(other.text, name) for other in parts if other is not part):
             statements.definitions.append((name, value))
+        elif statements.pieces and name in ("g", "q"):
+            raise Refusal("two_functions", part.span(), first=statements.title or "f", second=name)
         elif statements.pieces:
             raise Refusal("unused", part.span(), "", name=name)
         else:
@@ -144,21 +165,34 @@ def _unwrapped(source: Source, statements: Statements, depth: int = 0) -> Iterat
     if depth > 2:
         raise Refusal("syntax", source.span(), found="function")
     for part in _split(source):
-        is_code = False
+        is_code, whole = False, part
         for head in _HEADS:
             if not (match := head.match(part.text)):
                 continue
+            if part is whole:
+                _note_title(statements, part[: match.end()])
             if parameters := match.groupdict().get("parameters"):
                 if first := _FIRST_NAME.match(parameters):
                     statements.variable = canonical(first[1])
                 listed = _split(part[slice(*match.span("parameters"))])
                 yield from (one for one in listed[1:] if _ASSIGNMENT.match(one.text))
+                if "code" in match.groupdict():
+                    names = (_FIRST_NAME.match(one.text) for one in listed)
+                    statements.parameters = [canonical(name[1]) for name in names if name]
             is_code = is_code or "code" in match.groupdict()
             part = part[match.end() :].strip()
         if is_code and part.text.startswith("{") and part.text.endswith("}"):
             yield from _unwrapped(part[1:-1], statements, depth + 1)
         elif part.text:
             yield part
+
+
+def _note_title(statements: Statements, head: Source) -> None:
+    """Pieces may each repeat `f(x) =`, but a `g(x) =` starts another function."""
+    if named := _FUNCTION_NAME.match(head.text):
+        first = statements.title = statements.title or named[1]
+        if named[1] != first:
+            raise Refusal("two_functions", head.span(), first=first, second=named[1])
 
 
 def _split(source: Source) -> list[Source]:
@@ -169,7 +203,9 @@ def _split(source: Source) -> list[Source]:
             raise Refusal("too_deep", source.span(*mark.span()), most=MAX_NESTING)
         if depth == 0 and mark[0] in ",;\n":
             cuts.append(mark.start())
-    if len(cuts) > MAX_STATEMENTS:
+    # A piece is a value with up to two conditions, each after a comma.
+    lines = sum(source.text[cut] != "," for cut in cuts[1:] if cut < len(source.text) - 1)
+    if lines >= MAX_STATEMENTS or len(cuts) > 3 * MAX_STATEMENTS + 1:
         raise Refusal("too_many_statements", most=MAX_STATEMENTS)
     parts = (source[start + 1 : end].strip() for start, end in pairwise([*cuts, len(source.text)]))
     return [part for part in parts if part.text]

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
-from typing import Any, cast
+from typing import Any, TypeGuard, cast
 
 import lark
 
 from sampler.formula.doubts import Choices, Refusal
 from sampler.formula.exact import exact, read_decimal
 from sampler.formula.limits import MAX_SYMBOLS, MAX_VALUES, Meter
+from sampler.formula.names import combinations
 from sampler.formula.products import Products
 from sampler.formula.tokens import Token
 from sampler.formula.tree import (
@@ -19,6 +20,7 @@ from sampler.formula.tree import (
     Div,
     Neg,
     Node,
+    Num,
     Relation,
     Var,
     Where,
@@ -40,6 +42,7 @@ from sampler.formula.values import (
     as_tree,
     negation,
 )
+from sampler.formula.vectors import PlainList
 
 # A product stays a flat run: how far a power, a divisor or `sin` reaches depends on names and
 # spacing, and may be in doubt. products.py decides.
@@ -150,8 +153,11 @@ class Builder:
         return Neg(size) if len(parts) > 1 else size
 
     def _sum(self, first: Value, *rest: Any) -> Node:
-        signed = zip(rest[::2], map(as_tree, rest[1::2]), strict=True)
-        return Add((as_tree(first), *(Neg(term) if sign == "-" else term for sign, term in signed)))
+        terms = [as_tree(first), *map(as_tree, rest[1::2])]
+        if rest[0] == "+" and all(isinstance(term, PlainList) for term in terms[:2]):
+            raise Refusal("plain_list", rest[0].span)
+        signed = zip(rest[::2], terms[1:], strict=True)
+        return Add((terms[0], *(Neg(term) if sign == "-" else term for sign, term in signed)))
 
     def _comparison(self, *parts: Any) -> Node:
         sides, marks = [as_tree(side) for side in parts[::2]], parts[1::2]
@@ -197,7 +203,8 @@ class Builder:
 
     def _pair(self, left: Value, mark: Token, right: Value) -> Value:
         """In a table, a value and its weight; elsewhere `1:5` is R's list of whole numbers."""
-        lo, hi = (exact(end) if isinstance(end, Node) else None for end in (left, right))
+        # R takes `1:6/2` as (1:6)/2, so a quotient is no end of a list.
+        lo, hi = (exact(end) if _is_signed_number(end) else None for end in (left, right))
         if self._has_table or lo is None or hi is None or lo >= hi or lo.denominator != 1:
             return Pair(left, right, mark.span)
         self._counted += (count := int(hi - lo) + 1)
@@ -207,7 +214,11 @@ class Builder:
 
     def _over(self, top: Value, mark: Token, bottom: Value) -> Node:
         parts = as_tree(top), as_tree(bottom)
-        return Div(*parts) if mark == "over" else call("choose", *parts)
+        return Div(*parts) if mark == "over" else combinations(*parts)
+
+
+def _is_signed_number(value: Value) -> TypeGuard[Node]:
+    return isinstance(value.operand if isinstance(value, Neg) else value, Num)
 
 
 def _comprehension(body: Node, loop: Member) -> Node:

@@ -24,6 +24,10 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\
 _DATA = re.compile(
     r"(?i)[-+$€£(]* ?\.?\d(?:[\d ./%]*|\S*(?: ?%)?)|#[A-Z/0]+[!?]?|n/?a|nan|-?inf|-|.{1,10}\d\.\d+"
 )
+# A number with a slip in it, such as the letter O for 0: unlike `p1`, it makes a poor heading.
+_SLIPPED = re.compile(
+    r"[OolI?]|(?=.*\d)(?:[\W\d_OolI]+|[^\W\d]?[\W\d]*[.,]\d[\W\d]*)|[OolI][.,/][OolI]+"
+)
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum)s?:?|合計|総計|計|Σ")
 _WEIGHT_HEADING = re.compile(r"(?i)weight|prob|freq|count|p$|w$|[pf]\(|重み|確率|度数")
 _MOST_CELLS = 10 * MAX_VALUES
@@ -52,7 +56,8 @@ def read_table(pasted: str) -> str:
     if len(text.strip().splitlines()) == 1 and re.search(r"\d ?: ?[\d.]", text):
         lines = re.split(r"[;,] |;|,(?=-?\d+ ?:)", text.strip("{} \r\n"))
     delimiter = _delimiter(lines)
-    columns = _columns(_cells(lines, delimiter), delimiter)
+    columns = _columns(rows := _cells(lines, delimiter), delimiter)
+    _check_slips(rows, columns[-1])
     if len(columns) == 1:
         _check_gaps(columns[0], lines)
     if len(columns[0]) > MAX_VALUES:
@@ -66,12 +71,29 @@ def read_table(pasted: str) -> str:
     return formula
 
 
+def _check_slips(rows: Rows, weights: Sequence[_Cell]) -> None:
+    """Ask about a cell that was passed over as a heading, label or note, but is nearly a number."""
+    first, last = weights[0], weights[-1]
+    for row in rows:
+        filled = [cell for cell in row if cell.text]
+        for cell in filled:
+            if cell.is_data or not _SLIPPED.fullmatch(cell.text[:40]) or cell in weights:
+                continue
+            in_row = cell.line == first.line == last.line
+            in_column = cell.column == first.column and (len(filled) == 1 or len(cell.text) > 1)
+            if in_row or in_column or re.search(r"[.,]\d", cell.text):
+                raise Refusal("table_slip", line=cell.line, found=cell.text[:20])
+
+
 def _check_gaps(weights: Sequence[_Cell], lines: list[str]) -> None:
     """Without values, a weight's place is its value: an empty cell would move all that follow."""
     is_row = weights[0].line == weights[-1].line
     if not is_row and any(cell.column and lines[cell.line - 1][0].strip() for cell in weights):
         return  # each weight has a label
     places = [cell.column if is_row else cell.line for cell in weights]
+    for number in range(weights[0].line, weights[-1].line):
+        if set(line := lines[number - 1].strip()) == {"-"} and number not in places:
+            raise Refusal("table_cell", line=number, found=line[:20])
     if all(after - before == 2 for before, after in pairwise(places)):
         return  # double-spaced
     for before, after in pairwise(places):

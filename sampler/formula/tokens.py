@@ -11,9 +11,17 @@ import lark
 from sampler.formula.doubts import Choices, Refusal, Span
 from sampler.formula.limits import MAX_SYMBOLS, MAX_VALUES
 from sampler.formula.names import CONSTANTS, LETTER_NAMES, TAKES_A_CONDITION
-from sampler.formula.source import CLOSING, DOUBTFUL_DOT, DOUBTFUL_SLASH, GREEK, OPENING, Source
+from sampler.formula.source import (
+    CLOSING,
+    DOUBTFUL_DOT,
+    DOUBTFUL_SLASH,
+    GREEK,
+    OPENING,
+    REMAINDER,
+    Source,
+)
 from sampler.formula.statements import canonical
-from sampler.formula.words import known_name, split_word, unknown_name
+from sampler.formula.words import Word, is_unsupported, known_name, split_word, unknown_name
 
 _TOKEN = re.compile(
     r"(?P<NUMBER>(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+(?!\.?[0-9]))?)(?:L\b)?"
@@ -21,7 +29,7 @@ _TOKEN = re.compile(
     r"|(?P<WORD>\\[A-Za-z]+|[A-Za-z](?:\w|(?:\.|::)(?!(?:log)?p[dm]f\b|cdf\b|sf\b|prod\(\)|sum\(\))"
     r"(?=[A-Za-z])){0,60}|(?u:[α-ωΑ-Ω])|[√∞])"
     r"|(?P<POWER>\*\*|\.?\^)|(?P<PLUS>[-+])"
-    rf"|(?P<TIMES>//|%%|\.?[*/]|[%・{DOUBTFUL_DOT}{DOUBTFUL_SLASH}])"
+    rf"|(?P<TIMES>//|%(?:/|in|[*>o])?%|\.?[*/]|[%・{REMAINDER}{DOUBTFUL_DOT}{DOUBTFUL_SLASH}])"
     r"|(?P<RELATION>[<>=!~] ?=|<>|[<>=])|(?P<AND>&&?)|(?P<BANG>[!~])|(?P<BAR>\|)"
     rf"|(?P<OPEN>[{re.escape(OPENING)}])|(?P<CLOSE>[{re.escape(CLOSING)}])"
     r"|(?P<COMMA>[,;])|(?P<COLON>:)|(?P<QUERY>\?)|(?P<SUB>_)|(?P<SPACE>\s+)",
@@ -29,13 +37,14 @@ _TOKEN = re.compile(
 )
 # Each match is at least one token, and counting these is far quicker than lexing.
 _SURE_SYMBOL = re.compile(r"[\w.:\\]+(?:(?<=[eE])[-+]\d+)?|[-+(){}^,]|[*/]+")
-_KEYWORDS = {
+KEYWORDS = {
     "if": "WHEN", "for": "WHEN", "when": "WHEN", "on": "WHEN", "else": "ELSE", "and": "AND",
     "or": "OR", "not": "NOT", "in": "IN", "otherwise": "OTHERWISE",
 }  # fmt: skip
 _INFIX_COMMANDS = ("\\over", "\\choose")
 _EQUALS_NEXT = re.compile(r" ?=(?!=)")
 _BRACKET_NEXT = re.compile(r" ?[(\[{_]")
+_VALUE_NEXT = re.compile(r" ?[\w(\[{\\|]|\^\d ?\(")
 _CELL = re.compile(r"[A-DF-H]\d{1,3}")
 _LETTERS = re.compile(r"[A-Za-z]+")
 ENDS_A_VALUE = ("NUMBER", "LETTER", "CONSTANT", "CLOSE", "BANG")
@@ -48,8 +57,7 @@ class Token(lark.Token):
 
     span: Span
     spaced: bool
-    word: str | None = None
-    word_span: Span
+    word: Word | None = None
 
     # Tokens are compared with plain text all the time, and Lark's own comparison is slow.
     __eq__, __ne__, __hash__ = str.__eq__, str.__ne__, str.__hash__
@@ -81,7 +89,6 @@ class Lexer:
     count: int = 0
     _tokens: list[Token] = field(default_factory=list)
     _brackets: list[_Bracket] = field(default_factory=list)
-    _katakana_dot: str | None = None
 
     def read(self, source: Source) -> list[Token]:
         self._tokens, self._brackets = [], []
@@ -114,8 +121,13 @@ class Lexer:
         elif new == "~":
             raise Refusal("syntax", new.span, found="~")
         elif new == "・":
-            self._katakana_dot = self._katakana_dot or self.choices.pick("ask_dot", new.span, "*/")
-            new = token(kind, self._katakana_dot, new.span, new.spaced)
+            new = token(
+                kind, self.choices.pick_once("ask_dot", new.span, "*/"), new.span, new.spaced
+            )
+        elif new in ("%*%", "%>%", "%o%"):
+            raise Refusal("unsupported", new.span, name=str(new))
+        elif self._is_open_slice(new):
+            raise Refusal("index", (self._brackets[-1].opener.span[0], new.span[1]))
         elif new == "&" and in_cases:
             new.type = "WHEN"
         elif kind == "OPEN":
@@ -138,11 +150,22 @@ class Lexer:
                 tokens.pop()
         tokens.append(new)
 
+    def _is_open_slice(self, new: Token) -> bool:
+        """The `[:` of Python's `y[:2]`, or the `:]` of `y[1:]`."""
+        pair = (*self._tokens[-1:], new)
+        return pair in (("[", ":"), (":", "]"), (":", ":")) and bool(self._brackets)
+
     def _word(self, source: Source, match: re.Match[str]) -> int:
         """Take the longest part of the word that means something, and return where it ends."""
         start, word = match.start(), match[0]
         if _CELL.fullmatch(word) and word not in self.defined:
             raise Refusal("cell", source.span(*match.span()), "x", name=word)
+        if (
+            is_unsupported(word)
+            and word not in self.defined
+            and source.text[match.end() :][:1] == "("
+        ):
+            raise Refusal("unsupported", source.span(*match.span()), name=word[:30])
         letters = _LETTERS.match(word)
         for part in (word, word.partition("_")[0], letters[0] if letters else word):
             end = start + len(part)
@@ -153,17 +176,15 @@ class Lexer:
                 return end
             if "." in part and part[1:2] != ".":
                 break
+        is_applied = word == source.text or bool(_VALUE_NEXT.match(source.text, match.end()))
         parts = split_word(part, self.defined)
         if parts is None:
-            raise unknown_name(word.lstrip("\\"), source.span(*match.span()))
+            raise unknown_name(Word(word.lstrip("\\"), source.span(*match.span()), is_applied))
         for name in parts:
             named = self._name(name, "", 0)
             assert named is not None
             self._tokens.append(_cut(source, *named, start, start + len(name)))
-            self._tokens[-1].word, self._tokens[-1].word_span = (
-                part,
-                source.span(match.start(), end),
-            )
+            self._tokens[-1].word = Word(part, source.span(match.start(), end), is_applied)
             start += len(name)
         return end
 
@@ -175,7 +196,7 @@ class Lexer:
             return "OVER", bare
         if canonical(word) in self.defined:
             return "LETTER", canonical(word)
-        if kind := _KEYWORDS.get(bare.lower()):
+        if kind := KEYWORDS.get(bare.lower()):
             if bare.lower() == "if" and self._starts_an_if():
                 return ("IF" if "else" in text[end:] else "FUNCTION"), "if"
             called = not ends_a_value(tokens) and text[end : end + 1] == "("
@@ -183,7 +204,11 @@ class Lexer:
         name = known_name(bare)
         if name in CONSTANTS:
             return "CONSTANT", name
-        if name and (bare not in GREEK or _BRACKET_NEXT.match(text, end) or text[end:][:1] == "."):
+        if name and (
+            (bare not in GREEK and bare != "df")
+            or _BRACKET_NEXT.match(text, end)
+            or text[end:][:1] == "."
+        ):
             return "FUNCTION", name
         if len(letter := canonical(word)) == 1:
             called = letter in LETTER_NAMES and _is_always_called(word, text)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import TypeAlias
 
+from sampler.formula.data import Budget
 from sampler.formula.doubts import Choices, Refusal, Span
 from sampler.formula.exact import exact
-from sampler.formula.limits import Meter
+from sampler.formula.limits import MAX_STATEMENTS, Meter
 from sampler.formula.ranges import reach
 from sampler.formula.source import CLOSING, OPENING
 from sampler.formula.tree import (
@@ -28,6 +29,7 @@ from sampler.formula.tree import (
     substitute,
     walk,
 )
+from sampler.formula.vectors import PlainList
 
 # The variable where the text leaves it out, as in `normal(0,1)` or `2x on [0,1]`.
 IMPLIED = Var("")
@@ -36,6 +38,8 @@ _OPPOSITES: dict[Relation, Relation] = {
     "<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==",
 }  # fmt: skip
 _ENCLOSING = {"‹": "abs", "⌊": "floor", "⌈": "ceil"}
+# Each piece nests all that follow it, so many pieces are taken in runs of this length.
+_RUN = 10
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,7 @@ class Arguments:
     group: Group
     span: Span
     choices: Choices
+    budget: Budget
     as_proposal: bool = False
 
     @property
@@ -170,7 +175,7 @@ def _group_tree(group: Group) -> Node:
 def as_list(value: Value) -> Node:
     """Data in brackets of any kind."""
     if isinstance(value, Group) and len(value.items) > 1:
-        return Call("c", tuple(map(as_tree, value.items)))
+        return (PlainList if value.opener == "[" else Call)("c", tuple(map(as_tree, value.items)))
     return as_tree(value)
 
 
@@ -195,12 +200,15 @@ def _membership(element: Node, among: Value, span: Span) -> Node:
         if not is_test(lo):
             above = Compare("<=" if interval.opener == "[" else "<", lo, element)
             return Mul((above, Compare("<=" if interval.closer == "]" else "<", element, hi)))
-    elif isinstance(among, Group) and among.opener == "{" and among.items:
+    elif isinstance(among, Group) and len(among.items) > (0 if among.opener == "{" else 2):
         values = list(map(as_tree, among.items))
         if all((known := exact(value)) is not None and known.denominator == 1 for value in values):
-            listed = any_of([Compare("==", element, value) for value in values])
-            return Mul((listed, call("integer", element)))
+            return Mul((one_of(element, values), call("integer", element)))
     raise Refusal("condition", span)
+
+
+def one_of(element: Node, values: Sequence[Node]) -> Node:
+    return any_of([Compare("==", element, value) for value in values])
 
 
 def as_condition(value: Value, span: Span, element: Node = IMPLIED) -> Node:
@@ -274,13 +282,19 @@ def as_pieces(items: Sequence[Value], span: Span) -> list[Piece]:
 
 def piecewise(pieces: Sequence[Piece], span: Span) -> Node:
     """The first piece whose condition holds; 0 if none does."""
+    if len(pieces) > MAX_STATEMENTS:
+        raise Refusal("too_many_statements", most=MAX_STATEMENTS)
     rest: Node = ZERO
     if pieces[-1].condition is None:
         rest, pieces = pieces[-1].value, pieces[:-1]
+    cases = [(piece.condition, piece.value) for piece in pieces if piece.condition]
+    if len(cases) < len(pieces):
+        raise Refusal("otherwise", span)
+    if len(cases) > 2 * _RUN:
+        runs = [cases[i : i + _RUN] for i in range(0, len(cases), _RUN)]
+        cases = [(any_of([test for test, _ in run]), _chain(run[:-1], run[-1][1])) for run in runs]
+    return _chain(cases, rest)
 
-    def before(otherwise: Node, piece: Piece) -> Node:
-        if piece.condition is None:
-            raise Refusal("otherwise", span)
-        return Where(piece.condition, piece.value, otherwise)
 
-    return reduce(before, reversed(pieces), rest)
+def _chain(cases: Sequence[tuple[Node, Node]], otherwise: Node) -> Node:
+    return reduce(lambda rest, case: Where(case[0], case[1], rest), reversed(cases), otherwise)

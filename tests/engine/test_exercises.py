@@ -160,3 +160,14 @@ def test_the_two_classic_mistakes_are_recognised():
         reason = mark(task.questions[0], str(problem.bound.M / (hi - lo))).reason
         assert reason == ("right" if hi - lo == 1 else "height")
     assert boxes
+
+
+@pytest.mark.parametrize(
+    "typed", ["38,5%", "38,5 %", "３８，５％", "p = 38,5%", "5/13=0,385", "38,500%", "sqr(1482)%"]
+)
+def test_a_repaired_answer_keeps_its_percent_sign(typed):
+    question = Question("rate", 0.385)
+    with pytest.raises(InputError) as caught:
+        mark(question, typed)
+    offered = getattr(caught.value, "readings", [caught.value.suggestion])
+    assert mark(question, offered[-1]).right

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sampler import InputError, parse
+from sampler import InputError, Problem, parse
 from sampler.families import FAMILIES
 from sampler.formula import (
     as_family,
@@ -47,17 +47,27 @@ SPELLINGS = {
     "shifted_exponential(2, 1)": stats.expon(1, 0.5),
     "exponential(mean=2)": stats.expon(scale=2),
     "discrete_uniform(-1, 4)": stats.randint(-1, 5),
+    "negative_binomial(2.5, 0.3)": stats.nbinom(2.5, 0.3),
+    "hypergeometric(20, 14, 9)": stats.hypergeom(20, 14, 9),
+    "inverse_gamma(3, 2)": stats.invgamma(3, scale=2),
+    "dinvgamma(x, 3, 2)": stats.invgamma(3, scale=2),
+    "fisher_f(3, 5)": stats.f(3, 5),
+    "F(3, 5)": stats.f(3, 5),
 }
 SHAPES = {
     "norm": (), "laplace": (), "cauchy": (), "logistic": (), "uniform": (), "expon": (),
     "t": (3,), "gamma": (2.5,), "chi2": (3,), "beta": (2, 3), "lognorm": (0.5,),
-    "weibull_min": (1.5,), "pareto": (3,), "triang": (0.25,),
+    "weibull_min": (1.5,), "pareto": (3,), "triang": (0.25,), "invgamma": (3,), "f": (3, 5),
 }  # fmt: skip
 for name, shapes in SHAPES.items():
     listed = "".join(f"{shape}, " for shape in shapes)
     SPELLINGS[f"stats.{name}.pdf(x, {listed}-1, 3)"] = getattr(stats, name)(*shapes, -1, 3)
     SPELLINGS[f"{name}({listed}scale=2).pdf(x)"] = getattr(stats, name)(*shapes, scale=2)
-for name, shapes in {"poisson": (3,), "binom": (8, 0.3), "geom": (0.3,), "randint": (1, 7)}.items():
+WHOLE_SHAPES = {
+    "poisson": (3,), "binom": (8, 0.3), "geom": (0.3,), "randint": (1, 7), "nbinom": (3, 0.4),
+    "hypergeom": (20, 7, 12),
+}  # fmt: skip
+for name, shapes in WHOLE_SHAPES.items():
     listed = ", ".join(map(str, shapes))
     SPELLINGS[f"stats.{name}.pmf(x, {listed}, loc=2)"] = getattr(stats, name)(*shapes, loc=2)
 
@@ -69,6 +79,20 @@ def test_a_density_follows_its_own_languages_rules(text):
     points, expected = (WHOLES, law.pmf) if formula.discrete else (REALS, law.pdf)
     assert formula(points) == pytest.approx(expected(points), rel=1e-10)
     assert formula.support == pytest.approx(law.support())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["negative_binomial(2.5, 0.3)", "hypergeometric(20, 14, 9)", "inverse_gamma(3, 2)", "F(3, 5)"],
+)
+def test_a_family_that_is_only_a_target_is_sampled_but_not_proposed(text):
+    problem = Problem(text, g="auto")
+    assert problem.bound.verdict == "ok"
+    assert problem.log_Z == pytest.approx(0, abs=1e-6)
+    assert (problem.mean, problem.variance) == pytest.approx(SPELLINGS[text].stats(), rel=1e-5)
+    assert as_family(text) is None
+    with pytest.raises(InputError, match="not as a proposal"):
+        parse_family(text)
 
 
 def test_each_part_of_a_mixture_is_zero_outside_its_own_support():

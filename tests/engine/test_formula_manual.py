@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sampler import AmbiguousFormula, parse
+from sampler import AmbiguousFormula, InputError, parse
 from sampler.formula import limits
 
 PAGE = (Path(__file__).parents[2] / "docs" / "formulas.md").read_text("utf-8")
@@ -33,7 +33,14 @@ def test_an_example_means_what_is_beside_it(row):
     assert parse(row[0])(POINTS) == values(row[1])
 
 
-@pytest.mark.parametrize("row", table_rows("Family, as for g"), ids=ascii)
+@pytest.mark.parametrize("row", table_rows("Refused"), ids=ascii)
+def test_what_is_listed_as_refused_is(row):
+    for text in row[1].split("`, `"):
+        with pytest.raises(InputError):
+            parse(f"y <- c(1, 2); sum(x*{text})" if text.startswith("y") else text)
+
+
+@pytest.mark.parametrize("row", table_rows("Family, as (?:for g|a target)"), ids=ascii)
 def test_the_spellings_of_a_family_agree(row):
     points = POINTS[POINTS % 1 == 0]
     for spelling in filter(None, row[1:]):

@@ -23,6 +23,7 @@ from sampler.formula import (
     to_text,
 )
 from sampler.formula.functions import FUNCTIONS
+from sampler.formula.limits import MAX_STATEMENTS
 from sampler.formula.numeric import evaluate, evaluate_log
 from sampler.formula.tree import PI, Add, Call, Compare, Div, E, Mul, Neg, Num, Pow, Where, X
 from tests.case_files import rows
@@ -148,8 +149,9 @@ def test_exported_python_gives_the_same_values(tmp_path):
         + "".join(f"lambda x: {to_code(formula.tree, 'python')},\n" for formula in formulas)
         + "]"
     )
-    x = np.array([-1.5, 0.13, 0.81, 2.0, 3.0])
     for formula, exported in zip(formulas, runpy.run_path(script)["values"], strict=True):
+        # A script uses the built-in `choose` only at whole numbers.
+        x = np.array([0.0, 2.0, 3.0] if "choose" in formula.text else [-1.5, 0.13, 0.81, 2.0, 3.0])
         with np.errstate(all="ignore"):
             values = np.broadcast_to(exported(x), x.shape)
         known = np.isfinite(formula(x))
@@ -167,7 +169,7 @@ DEEP = MAX_NESTING + 1
 TOO_MUCH = {
     "too_long": ["x" + " " * MAX_LENGTH],
     "too_many_symbols": ["x+" * MAX_SYMBOLS + "x"],
-    "too_many_statements": ["x\n" * 200],
+    "too_many_statements": ["x\n" * 200, "1, x>0;" * 101, "{" + "x<0: 1, " * 101 + "}"],
     "too_many_digits": ["9" * 5000, "1e" + "9" * 5000],
     "too_many_values": [
         f"prod(dpois(c({'1,' * MAX_VALUES}1), x))",
@@ -220,6 +222,25 @@ def test_a_formula_within_the_limits_is_read(text, value):
     formula = parse(text)
     assert formula(1) == pytest.approx(value, abs=0, rel=1e-9)
     assert parse(formula.text).tree == formula.tree
+
+
+@pytest.mark.parametrize("count", [21, MAX_STATEMENTS - 1, MAX_STATEMENTS])
+@pytest.mark.parametrize(
+    ("whole", "piece", "joint"),
+    [
+        ("%s", "{0}, {1}<=x<{2}", "; "),
+        ("%s", "{0}, x>={1}, x<{2}", "\n"),
+        (r"\begin{cases}%s\end{cases}", r"{0} & {1}\le x<{2}", r"\\"),
+        ("{%s}", "0<=x<{2}: {0}", ", "),
+    ],
+    ids=["ranges", "lines", "cases", "overlapping"],
+)
+def test_as_many_pieces_as_the_limit_says_are_read(whole, piece, joint, count):
+    heights = [i % 7 + 1 for i in range(count)]
+    formula = parse(whole % joint.join(piece.format(h, i, i + 1) for i, h in enumerate(heights)))
+    x = np.arange(-1, count + 1)
+    for one in formula, parse(formula.text):
+        assert list(one(x)) == list(one(x + 0.5)) == [0, *heights, 0]
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def read_table(pasted: str) -> str:
     columns = _columns(rows := _cells(lines, delimiter), delimiter)
     _check_slips(rows, columns[-1])
     if len(columns) == 1:
-        _check_gaps(columns[0], lines)
+        _check_gaps(columns[0], rows, lines)
     if len(columns[0]) > MAX_VALUES:
         raise Refusal("too_many_values", most=f"{MAX_VALUES:,}")
     *values, weights = (_numbers(column, delimiter) for column in columns)
@@ -85,7 +85,7 @@ def _check_slips(rows: Rows, weights: Sequence[_Cell]) -> None:
                 raise Refusal("table_slip", line=cell.line, found=cell.text[:20])
 
 
-def _check_gaps(weights: Sequence[_Cell], lines: list[str]) -> None:
+def _check_gaps(weights: Sequence[_Cell], rows: Rows, lines: list[str]) -> None:
     """Without values, a weight's place is its value: an empty cell would move all that follow."""
     is_row = weights[0].line == weights[-1].line
     if not is_row and any(cell.column and lines[cell.line - 1][0].strip() for cell in weights):
@@ -96,6 +96,10 @@ def _check_gaps(weights: Sequence[_Cell], lines: list[str]) -> None:
             raise Refusal("table_cell", line=number, found=line[:20])
     if all(after - before == 2 for before, after in pairwise(places)):
         return  # double-spaced
+    # Under a heading such as `weight`, unlike under a title, a blank is the first weight's cell.
+    for heading in [cell for row in rows for cell in row if _WEIGHT_HEADING.match(cell.text)][-1:]:
+        if heading.line == weights[0].line if is_row else heading.column == weights[0].column:
+            places.insert(0, heading.column if is_row else heading.line)
     for before, after in pairwise(places):
         for place in range(before + 1, after):
             if is_row or not lines[place - 1].strip(' \t",;|'):

@@ -79,6 +79,8 @@ def test_a_typed_ambiguity_offers_the_values_worked_out_for_it(row):
         ('1\n2\n""\n4', 3),
         ("\t1\n\t2\n\t\n\t4", 3),
         ("1\n\n\n4", 2),
+        ("weight\n\n2\n3", 2),
+        ("weight\t\t2\t3", 1),
         ("1\t2\t\t4", 1),
         ("Dice\n1,2,,4", 2),
     ],
@@ -90,7 +92,13 @@ def test_an_empty_cell_among_weights_is_refused_with_its_line(pasted, line):
 
 @pytest.mark.parametrize(
     "pasted",
-    ["5\n\n6\n\n7\n", "\n5\n6\n7\n\n\nTotal\t18", "1\t5\n2\t6\n\n3\t7", "a\t5\nb\t6\n\nc\t7"],
+    [
+        "Dice\n\n5\n6\n7",
+        "5\n\n6\n\n7\n",
+        "\n5\n6\n7\n\n\nTotal\t18",
+        "1\t5\n2\t6\n\n3\t7",
+        "a\t5\nb\t6\n\nc\t7",
+    ],
 )
 def test_a_blank_row_that_moves_no_weight_is_passed_over(pasted):
     assert read_table(pasted) == "table(1: 5, 2: 6, 3: 7)"

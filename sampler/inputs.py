@@ -3,6 +3,8 @@
 import math
 from numbers import Integral
 
+import numpy as np
+
 from sampler.errors import InputError, in_field
 from sampler.formula import parse_number
 from sampler.formula.numeric import evaluate, evaluate_log
@@ -30,6 +32,13 @@ def read_whole(value: float | str, field: str, least: int, most: int) -> int:
         if not (least <= number <= most and number == int(number)):
             raise InputError("problem.whole", name=field, least=f"{least:,}", most=f"{most:,}")
     return int(number)
+
+
+def read_flag(value: object, name: str) -> bool:
+    """True or False. Text is refused, as Python would take "no" for True."""
+    if not (isinstance(value, Integral | np.bool_) and value in (0, 1)):
+        raise TypeError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
 
 
 def read_seed(seed: int | str | None) -> int | None:

@@ -35,8 +35,8 @@ class Problem:
     """Sample f, which is 0 outside `support`, with proposals from g.
 
     `g="auto"` builds an envelope close to f, and without g a suitable family is chosen. Each
-    stands in for the other where it cannot work. With `log=True` the formula is ln f. A discrete g makes
-    the problem discrete. f may be a `Target`, to share what is known of it between proposals.
+    stands in for the other where it cannot work. With `log=True` the formula is ln f. A discrete
+    g makes the problem discrete. f may be a `Target`, to share what is known of it.
     """
 
     def __init__(

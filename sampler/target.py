@@ -8,10 +8,14 @@ from numpy.typing import ArrayLike
 from sampler.arrays import Bools, Floats
 from sampler.errors import InputError, in_field
 from sampler.formula import Formula, parse, parse_number
+from sampler.formula.balls import nearest, precision
+from sampler.formula.intervals import Interval
 from sampler.formula.numeric import Program, Signed, evaluate
 from sampler.formula.stable import stable_log
 from sampler.formula.tree import INF, Node
+from sampler.formula.whole import EXACT_UP_TO, whole_form
 from sampler.formula.wide import Wide
+from sampler.inputs import read_flag
 from sampler.law import Law, measure
 from sampler.law.landmarks import centres
 from sampler.law.precision import Patches, beyond_floats, find_patches
@@ -19,13 +23,18 @@ from sampler.law.total import Total, total
 from sampler.law.waves import Waves
 from sampler.lazy import lazy
 from sampler.proof import Shape, find_bound, find_flaw
+from sampler.proof.ends import NOTHING
+from sampler.proof.shape import exact_ends
 from sampler.proposal import Distribution
 from sampler.verdict import Bound
 
 End = float | str | None
 
 _FEW_GAPS = _KEPT_BOUNDS = 16
-_PATCH_COST = 250
+# In the units of `Program.cost`: a value from a patch, and one step in intervals or in Arb.
+_PATCH_COST, _BOUND_COST = 250, 100
+# Bounds on ln f that are this close have no step between them.
+_SAME_SIDE = 1e-7
 
 
 class Target:
@@ -45,9 +54,14 @@ class Target:
     ) -> None:
         with in_field("f"):
             self.formula = f if isinstance(f, Formula) else parse(f)
-        self.log = log
-        self.discrete = self.formula.discrete if discrete is None else discrete
+        self.log = read_flag(log, "log")
+        self.discrete = (
+            self.formula.discrete if discrete is None else read_flag(discrete, "discrete")
+        )
         self.tree = self.formula.antilog if log else self.formula.tree
+        self._step_size: Node | None = None
+        if self.discrete:
+            self.tree, self._step_size = whole_form(self.tree)
         self.ends = _ends(support, self.formula.ends or (-INF, INF))
         self.support = _float_ends(self.ends, self.discrete)
         self._bounds: dict[str, Bound] = {}
@@ -78,7 +92,30 @@ class Target:
         np.putmask(logs, self._outside(x), -np.inf)
         if (gaps := np.isnan(logs)).any():
             logs[gaps] = self._at_gaps(x[gaps])
+        if (inexact := self._inexact(x)).any():
+            logs[inexact] = self._decided(x[inexact], logs[inexact])
         return logs
+
+    def _inexact(self, x: Floats) -> Bools:
+        """The whole numbers at which floats may decide a condition, `floor` or `mod` wrongly."""
+        if self._step_sizes is None:
+            return np.zeros(x.shape, bool)
+        whole: Bools = (x == np.floor(x)) & ~self._outside(x)
+        return whole & ~(self._step_sizes(x) < EXACT_UP_TO)
+
+    def _decided(self, x: Floats, logs: Floats) -> Floats:
+        """These values of ln f where intervals confirm them, and else those of high precision."""
+        places, first, back = np.unique(x, return_index=True, return_inverse=True)
+        logs, ties = logs[first], self._ties(places, logs[first])
+        precise = self.shape.precise(places[ties])
+        logs[ties] = np.where(np.isnan(precise), -np.inf, precise)
+        return logs[back]
+
+    def _ties(self, x: Floats, logs: Floats) -> Bools:
+        lo, hi = self.shape.pieces[0].program({"x": Interval(x, x)})[0]
+        with np.errstate(invalid="ignore"):
+            close = np.maximum(hi, logs) - np.minimum(lo, logs) < _SAME_SIDE
+        return ~close & (np.maximum(hi, logs) > NOTHING)
 
     def _at_gaps(self, x: Floats) -> Floats:
         places, back = np.unique(x, return_inverse=True)
@@ -102,9 +139,9 @@ class Target:
     @lazy
     def flaw(self) -> Bound | None:
         """Why f is no density whatever g is (`negative`, `not_integrable`, `unknown`), or None."""
-        if self.formal_flaw or not self.total:
+        if self.formal_flaw:
             return self.formal_flaw
-        where = beyond_floats(self.total)
+        where = beyond_floats(self)
         return None if where is None else Bound("unknown", cause="precision", where=where)
 
     def bound_under(self, proposal: Distribution) -> Bound:
@@ -139,13 +176,18 @@ class Target:
 
     @property
     def log_tree(self) -> Node | None:
-        """A tree that is ln f on the support wherever it is finite; None if it needs patches."""
-        return None if self.formal_flaw or self._patches else self.stable_tree
+        """A tree that is ln f on the support wherever it is finite; None if none will do."""
+        is_plain = not (self.formal_flaw or self._patches or self._step_sizes)
+        return self.stable_tree if is_plain else None
 
     def cost_at(self, x: Floats) -> float:
         """The work of one value of `log_f` among such x, in the units of `Program.cost`."""
         program = self._program if self.formal_flaw else self.log_program
-        return program.priced(Wide(x))[1] + (_PATCH_COST if self._patches else 0)
+        cost = program.priced(Wide(x))[1] + (_PATCH_COST if self._patches else 0)
+        if self.formal_flaw or self._step_sizes is None:
+            return cost
+        bounded = bool(self._inexact(x).any())
+        return cost + self._step_sizes.cost + bounded * _BOUND_COST * program.steps
 
     @lazy
     def cost(self) -> float:
@@ -158,7 +200,7 @@ class Target:
 
     @lazy
     def waves(self) -> Waves:
-        return Waves(self.stable_tree, self.discrete)
+        return Waves([] if self.formal_flaw else self.shape.pieces)
 
     @lazy
     def poles(self) -> Floats:
@@ -170,15 +212,20 @@ class Target:
         return np.unique([end.at for end in ends if math.isfinite(end.at) and end.bounded is False])
 
     @lazy
-    def moments(self) -> int:
-        """How many of the mean and the variance are not known to diverge."""
+    def moments(self) -> list[bool | None]:
+        """Whether the mean and the variance are shown to be finite, or infinite; else None."""
         ends = [end for piece in self.shape.pieces for end in piece.ends if math.isinf(end.at)]
-        return sum(all(end.integrable(k) is not False for end in ends) for k in (1, 2))
+        answers = [{end.integrable(k) for end in ends} for k in (1, 2)]
+        return [False if False in each else None if None in each else True for each in answers]
 
     @lazy
-    def total(self) -> Total | None:
+    def total(self) -> Total:
         """The integral or sum of an f that has no formal flaw."""
-        return total(self, self.span, self.moments)
+        return total(self, self.span, 2 if self.moments[1] else 1 if self.moments[0] else 0)
+
+    @lazy
+    def _step_sizes(self) -> Program | None:
+        return None if self._step_size is None else Program(self._step_size)
 
     @lazy
     def _program(self) -> Program:
@@ -186,7 +233,7 @@ class Target:
 
     @lazy
     def _patches(self) -> Patches | None:
-        return None if self.formal_flaw or not self.total else find_patches(self, self.total)
+        return None if self.formal_flaw else find_patches(self)
 
 
 def _ends(support: tuple[End, End] | None, stated: tuple[Node, Node]) -> tuple[Node, Node]:
@@ -207,7 +254,12 @@ def _float_ends(ends: tuple[Node, Node], discrete: bool) -> tuple[float, float]:
     if lo > hi:
         raise InputError("problem.support_reversed", field="hi", lo=shown["lo"], hi=shown["hi"])
     if discrete:
-        lo, hi = float(np.ceil(lo)) + 0.0, float(np.floor(hi))
+        with precision():
+            first, last = exact_ends(ends, discrete)
+            lo, hi = (
+                lo if first is None else nearest(first),
+                hi if last is None else nearest(last),
+            )
     if not (lo < hi or (discrete and lo == hi and math.isfinite(lo))):
         raise InputError("problem.support_empty", field="hi", lo=shown["lo"], hi=shown["hi"])
     return lo, hi

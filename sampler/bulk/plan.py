@@ -6,8 +6,8 @@ from sampler.bulk.batches import Source
 from sampler.bulk.direct import Direct
 from sampler.bulk.strips import Strips
 from sampler.envelope import Envelope, build_envelope
-from sampler.envelope.build import outruns_floats
 from sampler.errors import InputError
+from sampler.law.precision import outruns_floats
 from sampler.lazy import lazy
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal
@@ -48,10 +48,9 @@ class Planner:
     @lazy
     def _direct(self) -> Direct:
         assert isinstance(self._proposal, Distribution)
-        direct = Direct(self._target, self._proposal, self._log_M)
-        if outruns_floats(self._target, self._log_M + direct.log_rate):
+        if outruns_floats(self._target):
             raise InputError("sample.beyond_floats", field="f")
-        return direct
+        return Direct(self._target, self._proposal, self._log_M)
 
     @lazy
     def _strips(self) -> Strips | None:

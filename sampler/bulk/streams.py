@@ -22,6 +22,8 @@ def draw(
     source: Source, out: Draws, seed: int | None, threads: int | None, progress: Progress | None
 ) -> None:
     """`progress` is told the share done, always on the calling thread."""
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function such as print, not {progress!r}.")
     if len(out) > BLOCK:
         # glibc hands freed blocks back to the system, which triples the time, until it has seen
         # a larger one freed. This one is never touched, so it takes no memory.

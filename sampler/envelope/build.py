@@ -8,7 +8,8 @@ import numpy as np
 from sampler.arrays import Floats
 from sampler.envelope.cells import Cells, cover, recut
 from sampler.envelope.poles import MOST_POLES, Cap, caps_at, find_poles
-from sampler.envelope.steps import Envelope, reach
+from sampler.envelope.steps import Envelope
+from sampler.law.precision import outruns_floats
 from sampler.magnitude import format_log
 from sampler.rejection import log_ratio
 from sampler.target import Target
@@ -20,8 +21,7 @@ SLACK = 0.01
 _FEWEST_CELLS, _MOST_CELLS = 2000, 150_000
 # In cells times `Target.cost`, so that a long formula gets fewer.
 _MOST_WORK = 3e7
-# The share of f's area that floats may fail to reach or to resolve.
-_LOG_NEGLIGIBLE = math.log(1e-9)
+# The share of f's area beside a pole that floats may fail to resolve.
 _LOG_DOUBT = math.log(1e-6)
 _LEAST_SQUEEZED = 1e-3
 # Room for the rounding in a float evaluation of ln f.
@@ -32,7 +32,7 @@ def build_envelope(
     target: Target, slack: float = SLACK, most_cells: int = _MOST_CELLS
 ) -> Envelope | None:
     """An envelope over f with a squeeze under it, or None if f is flawed or too hard to bound."""
-    if target.flaw:
+    if target.flaw or outruns_floats(target):
         return None
     cells = cover(target, slack, min(most_cells, _FEWEST_CELLS + int(_MOST_WORK / target.cost)))
     poles = [] if target.discrete else find_poles(target, cells)
@@ -45,25 +45,7 @@ def build_envelope(
     ):
         return None
     log_Z = envelope.log_area + math.log(envelope.squeezed)
-    if outruns_floats(target, log_Z) or any(cap.log_doubt > log_Z + _LOG_DOUBT for cap in caps):
-        return None
-    return envelope
-
-
-def outruns_floats(target: Target, log_Z: float) -> bool:
-    """Whether f still has weight where a draw can no longer be held."""
-    furthest = reach(target.discrete)
-    # In two ways and at two distances, as any one of them may overflow.
-    distances = np.outer(
-        [1, 1 if target.discrete else 1e-8], furthest * np.linspace(0.9, 1, 8)
-    ).round()
-    for end in target.support:
-        if abs(end) > furthest:
-            x = math.copysign(1, end) * distances.ravel()
-            log_f = np.fmin(target.log_f(x), target.shape.enclose(x, x).hi).reshape(distances.shape)
-            if (log_f + np.log(distances)).max(axis=1).min() > log_Z + _LOG_NEGLIGIBLE:
-                return True
-    return False
+    return None if any(cap.log_doubt > log_Z + _LOG_DOUBT for cap in caps) else envelope
 
 
 def _capped(target: Target, cells: Cells, caps: list[Cap]) -> Envelope | None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sampler.arrays import Bools, Floats
+from sampler.arrays import Bools, Floats, reach
 from sampler.envelope.bounds import BLUR, Ceiling, enclose, find_ceilings
-from sampler.envelope.steps import Indices, log_total, reach
+from sampler.envelope.steps import Indices, log_total
 from sampler.proof.ends import NOTHING
 from sampler.target import Target
 

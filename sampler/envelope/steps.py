@@ -1,13 +1,12 @@
 """A staircase above f and another below it, and the proposal that the upper one makes."""
 
 import math
-import sys
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sampler.arrays import Draws, Floats
+from sampler.arrays import Draws, Floats, reach
 from sampler.lazy import lazy
 
 Indices = NDArray[np.intp]
@@ -167,8 +166,3 @@ def log_total(logs: Floats) -> float:
     """ln of the sum of their exponentials, at a tenth of the cost of SciPy's `logsumexp`."""
     top = float(logs.max())
     return top + math.log(np.exp(logs - top).sum()) if math.isfinite(top) else top
-
-
-def reach(discrete: bool) -> float:
-    """The largest draw: past it, a float cannot hold a number, or cannot hold it whole."""
-    return 2.0**53 - 1 if discrete else sys.float_info.max

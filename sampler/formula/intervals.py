@@ -90,6 +90,10 @@ def odd_power(u: Interval, exponent: Interval) -> Interval:
     return outward(u.lo**exponent.lo, u.hi**exponent.lo, ELEMENTARY)
 
 
+def even_power(u: Interval, exponent: Interval) -> Interval:
+    return power(absolute(u), exponent)
+
+
 def power(u: Interval, exponent: Interval) -> Interval:
     """u to a positive exponent, over the part of u that is not negative."""
     base = clip(u, 0, np.inf)

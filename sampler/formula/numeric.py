@@ -47,7 +47,6 @@ _UNFLAGGED = {"gamma", "erfc", "i0", "factorial", "beta", "choose", "Phi"}
 _THROUGH_ZERO = {"tan", "sinh", "atanh", "log1p", "expm1"}
 _COSTS = {"abs": 1, "min": 1, "max": 1, "floor": 1, "sqrt": 2, "exp": 6, "log": 6, "log1p": 10}
 _MEND_COST = 35
-_SHAKE = 2.0**-51
 
 
 class _Operation(NamedTuple):
@@ -57,7 +56,6 @@ class _Operation(NamedTuple):
     mend: Callable[..., Wide]
     cost: int = 1
     always: bool = False
-    rounds: bool = True
 
     def apply(self, operands: list[Wide]) -> Wide:
         values = [operand.value for operand in operands]
@@ -84,13 +82,11 @@ _ADD = _Operation(np.add, wide.add)
 _SUBTRACT = _Operation(np.subtract, wide.subtract)
 _MULTIPLY = _Operation(np.multiply, wide.multiply)
 _DIVIDE = _Operation(np.divide, wide.divide)
-_NEGATE = _Operation(np.negative, wide.negative, rounds=False)
+_NEGATE = _Operation(np.negative, wide.negative)
 _POWER = _Operation(np.power, wide.power, 20)
-_WHERE = _Operation(
-    lambda c, a, b: np.asarray(np.where(c != 0, a, b)), wide.choose, 4, rounds=False
-)
+_WHERE = _Operation(lambda c, a, b: np.asarray(np.where(c != 0, a, b)), wide.choose, 4)
 _COMPARISONS = {
-    symbol: _Operation(relation, wide.compare(relation), 8, always=True, rounds=False)
+    symbol: _Operation(relation, wide.compare(relation), 8, always=True)
     for symbol, relation in RELATIONS.items()
 }
 
@@ -125,21 +121,18 @@ class Program:
             sign = np.where(size > -np.inf, result.sign(), 1.0)
         return _spread(sign, x, y), _spread(size, x, y)
 
-    def run(self, x: Wide, y: Wide | None = None, *, shaken: bool = False) -> Wide:
-        """With `shaken` each step is a rounding error off, which shows how much those matter."""
-        return self.priced(x, y, shaken=shaken)[0]
+    def run(self, x: Wide, y: Wide | None = None) -> Wide:
+        return self.priced(x, y)[0]
 
-    def priced(self, x: Wide, y: Wide | None = None, *, shaken: bool = False) -> tuple[Wide, int]:
+    def priced(self, x: Wide, y: Wide | None = None) -> tuple[Wide, int]:
         """The result, and `cost` with the extra work for the steps that left float range."""
         held: list[Any] = [x, y, *self._constants[2:]]
-        shakes, cost = _shakes(np.size(x.value) + self.steps) if shaken else None, self.cost
+        cost = self.cost
         with _flags():
-            for index, (out, operation, inputs) in enumerate(self._steps):
+            for out, operation, inputs in self._steps:
                 result = operation.apply([held[slot] for slot in inputs])
                 if result.size is not None:
                     cost += _MEND_COST
-                if shakes is not None and operation.rounds:
-                    result = _shaken(result, shakes[index : index + np.size(x.value)])
                 held[out] = result
                 for slot in inputs:
                     if self._last_use[slot] == out:
@@ -232,20 +225,6 @@ def _spread(values: Floats, x: ArrayLike, y: ArrayLike) -> Floats:
     return np.array(np.broadcast_to(values, shape), dtype=float)
 
 
-def _shakes(count: int) -> Floats:
-    return np.asarray(
-        1 + _SHAKE * np.random.default_rng(0).choice(np.array([-1, -0.5, 0.5, 1]), count)
-    )
-
-
-def _shaken(result: Wide, shakes: Floats) -> Wide:
-    shakes = shakes.reshape(np.shape(result.value))
-    with np.errstate(all="ignore"):
-        return Wide(
-            result.value * shakes, None if result.size is None else result.size * shakes, result.off
-        )
-
-
 def _number(value: Fraction) -> Wide:
     size = np.asarray(math.log(value.numerator) - math.log(value.denominator) if value else 0.0)
     if not wide.lost(size):
@@ -301,5 +280,4 @@ def _function(name: str) -> _Operation:
 
     always = name in _UNFLAGGED
     cost = 80 if always else _COSTS.get(name, 20)
-    exact = name in ("abs", "min", "max", "floor", "ceil", "sign", "mod")
-    return _Operation(function.values, mend, cost, always, rounds=not exact)
+    return _Operation(function.values, mend, cost, always)

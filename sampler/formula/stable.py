@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
 from typing import TypeAlias
@@ -47,6 +48,8 @@ _LESS_ONE = {
     "Phi": lambda u: -call("Phi", -u),
     "tanh": lambda u: -2 / (1 + call("exp", 2 * u)),
 }
+# These round to 1 not far past this argument.
+_SATURATING, _SATURATED = ("Phi", "erf", "tanh"), 3
 
 
 def stable_log(tree: Node, support: Support) -> Node:
@@ -178,8 +181,38 @@ def _excess(node: Node) -> Node | None:
     return None
 
 
+def complemented(total: Add) -> Add:
+    """The sum with a constant such as Phi(15) as 1 - Phi(-15), so that 1s cancel exactly."""
+    if not any(isinstance(part, Call) and part.name in _SATURATING for part in _near(total)):
+        return total
+    level, terms, is_changed = Fraction(0), [], False
+    for term in total.terms:
+        factor, core = _split(term)
+        if core == ONE:
+            level += factor
+        elif not (isinstance(core, Call) and core.name in _SATURATING and is_constant(core)):
+            terms.append(term)
+        elif (argument := evaluate(core.args[0])) > _SATURATED:
+            level, is_changed = level + factor, True
+            terms.append(_scaled(factor, _LESS_ONE[core.name](*core.args)))
+        elif argument < -_SATURATED and core.name != "Phi":
+            level, is_changed = level - factor, True
+            terms.append(_scaled(-factor, _LESS_ONE[core.name](-core.args[0])))
+        else:
+            terms.append(term)
+    return Add((as_node(level), *terms)) if is_changed else total
+
+
+def _near(total: Add) -> Iterator[Node]:
+    """The terms, and what stands under their signs and factors."""
+    for term in total.terms:
+        term = term.operand if isinstance(term, Neg) else term
+        yield from term.children if isinstance(term, Mul | Div) else (term,)
+
+
 def _steady(node: Node) -> Node:
     """One step of rewriting a form that cancels into one that does not."""
+    node = complemented(node) if isinstance(node, Add) else node
     match node:
         case Pow(Const("e"), exponent):
             return call("exp", exponent)

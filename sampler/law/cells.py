@@ -4,6 +4,7 @@ A cell is a range of s = ln|x - anchor| on one side of an anchor, so that poles,
 of any scale at an anchor are all smooth. The integrand in s is h = f(x) |x - anchor|.
 """
 
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import TypeAlias
 
@@ -12,9 +13,10 @@ from numpy.polynomial import legendre
 from numpy.typing import NDArray
 
 from sampler.arrays import Bools, Floats
+from sampler.arrays import Indices as Indices
+from sampler.formula.intervals import Interval, outward
 
 Cells: TypeAlias = NDArray[np.void]
-Indices: TypeAlias = NDArray[np.intp]
 
 COUNT = 17
 # Lobatto nodes include a cell's edges, so that no jump can hide between the last node and an edge.
@@ -34,36 +36,74 @@ class Mode(IntEnum):
     """How a cell's values were obtained."""
 
     FLOAT = 0
-    PRECISE = 1  # in high precision, as floats were too rough
+    PRECISE = 1  # in high precision or from a series, as floats were too rough
     AVERAGED = 2  # as the mean over oscillations too fast to follow
-    REST = 3  # all that lies beyond an arm's last cell, by extrapolation
+    REST = 3  # all that lies beyond an arm's last cell, so that s0 or s1 is infinite
     TERMS = 4  # a run of terms of a sum
 
 
 # The triples are logs of integrals of (distance from the cell's inner edge)^k f, for k = 0, 1, 2.
 CELL = np.dtype(
     [
-        ("arm", np.intp),
         ("anchor", float),
         ("direction", float),
         ("s0", float),
         ("s1", float),
         ("mode", np.intp),
-        ("crowd", float),  # how many suspect cells its search has fanned out to; 0 once cleared
-        ("family", np.intp),  # shared by the parts of one cell that was bounded
-        ("roof", float),  # the last interval bound on ln f here
+        ("piece", np.intp),  # its index among the pieces of f
         ("log_h", float, COUNT),
         ("integral", float, 3),
-        ("error", float, 3),
-        ("noise", float, 3),
+        ("error", float, 3),  # of the rule, as the nodes suggest
+        ("noise", float, 3),  # how far the values at the nodes may be off
+        ("roof", float, 3),  # a bound on the integral
+        ("room", float, 3),  # a bound on what the nodes cannot have seen
+        ("series_error", float),  # ln of how far f can be from its series here
     ]
 )
+TRIPLES = ("integral", "error", "noise", "roof", "room")
+
+
+def blank(count: int) -> Cells:
+    """Cells that hold nothing, for certain."""
+    cells = np.zeros(count, CELL)
+    for name in (*TRIPLES, "log_h"):
+        cells[name] = -np.inf
+    cells["mode"], cells["s0"], cells["s1"] = Mode.TERMS, -np.inf, -np.inf
+    return cells
 
 
 def edges(cells: Cells) -> tuple[Floats, Floats]:
     """Each cell's inner and outer edge in x."""
     anchor, direction = cells["anchor"], cells["direction"]
     return anchor + direction * np.exp(cells["s0"]), anchor + direction * np.exp(cells["s1"])
+
+
+def hull(cells: Cells) -> Interval:
+    """Floats between which each cell lies, whatever the rounding of its anchor and edges."""
+    return around(cells["anchor"], *np.sort(edges(cells), axis=0))
+
+
+def around(anchor: Floats, lo: Floats, hi: Floats) -> Interval:
+    """Bounds on places that were computed as the anchor plus an offset."""
+    slip = np.spacing(np.abs(anchor))
+    return outward(lo - slip, hi + slip, margin=0)
+
+
+def log_length(cells: Cells) -> Floats:
+    """ln of each cell's length in x."""
+    return np.asarray(cells["s1"] + np.log(-np.expm1(-width(cells))))
+
+
+def spread(log_area: Floats, log_reach: Floats) -> Floats:
+    """Triples that bound such an area, lying anywhere within this reach of the inner edge."""
+    triples = log_area[..., None] + log_reach[..., None] * np.arange(3)
+    triples[..., 0] = log_area
+    return np.where(log_area[..., None] == -np.inf, -np.inf, np.fmin(triples, np.inf))
+
+
+def log_gap(high: Floats, low: Floats) -> Floats:
+    """ln(exp(high) - exp(low)), and -inf unless high is above low."""
+    return np.where(high > low, high + np.log(-np.expm1(low - high)), -np.inf)
 
 
 def width(cells: Cells) -> Floats:
@@ -106,14 +146,26 @@ def integrate_nodes(cells: Cells, log_h: Floats) -> tuple[Floats, Floats]:
     span = width(cells)[:, None]
     step = span * NODES
     reach = cells["s0"][:, None] + step + np.log(-np.expm1(-step))
-    values, peak = scaled(np.stack([log_h, log_h + reach, log_h + 2 * reach], axis=1))
+    return lobatto(np.stack([log_h, log_h + reach, log_h + 2 * reach], axis=1), span)
+
+
+def lobatto(logs: Floats, span: Floats) -> tuple[Floats, Floats]:
+    """ln of the integral of exp(logs), given at the nodes along the last axis, and of its error."""
+    values, peak = scaled(logs)
     flat = values.reshape(-1, COUNT)
-    integral = (flat @ WEIGHTS).reshape(-1, 3)
-    error = np.abs(flat @ TO_LEGENDRE[:, -3:]).sum(axis=-1).reshape(-1, 3) / 2
+    integral = (flat @ WEIGHTS).reshape(peak.shape)
+    error = np.abs(flat @ TO_LEGENDRE[:, -3:]).sum(axis=-1).reshape(peak.shape) / 2
     # No splitting gets below the rounding of a large logarithm.
     rounding = np.minimum(1e-15 * np.abs(peak), 1e-5) * integral
     unit = peak + np.log(span)
     return np.log(integral) + unit, np.log(np.maximum(error - rounding, 0.0)) + unit
+
+
+def groups(labels: Indices) -> Iterator[tuple[int, Indices]]:
+    """Each distinct label, with the rows that have it."""
+    order = np.argsort(labels, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else ():
+        yield int(labels[rows[0]]), rows
 
 
 def ranks(counts: Indices) -> tuple[Indices, Indices]:
@@ -154,7 +206,7 @@ def cut_at(cells: Cells, marks: Floats) -> tuple[Bools, Cells]:
 
 
 def between(cell: np.void, rungs: Floats) -> Cells:
-    """Cells in the same arm as `cell`, from each of these s to the next."""
+    """Cells on the same side of the same anchor as `cell`, from each of these s to the next."""
     cells = np.repeat(cell, max(len(rungs) - 1, 0))
     cells["s0"], cells["s1"] = rungs[:-1], rungs[1:]
     return cells

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.formula.wide import Wide
 from sampler.law import cells as rule
 from sampler.law.cells import Mode
+from sampler.law.precision import Interpolant
 
 if TYPE_CHECKING:
     from sampler.target import Target
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 _EVEN, _BENDS, _EXTREMES, _BREAKS = 321, 300, 200, 100
 _MOST_STEMS = 1000
 _MOST_CELLS = 400
-# Rounding that moves ln f by this much would show as a false spike.
-_ROUGH = 1e-3
+# Rounding that moves f by this share would show as a false spike.
+_ROUGH = np.log(1e-3)
 # Shares of the range: how near to go to a jump, and to a pole.
 _JUMP, _POLE = 1e-9, 1e-5
 
@@ -60,11 +60,7 @@ def _curve(target: Target, lo: float, hi: float) -> Floats:
     x = np.setdiff1d(x, breaks[(breaks > lo) & (breaks < hi)])
     sign, size = target.signed_log(x)
     if not target.formal_flaw:
-        plain, shaken = (target.log_program.run(Wide(x), shaken=s).value for s in (False, True))
-        rough = (plain != shaken) & ~(np.abs(plain - shaken) < _ROUGH)
-        # Among rough values, one may come through a shake unchanged by luck.
-        nearby = np.convolve(rough, np.ones(3)) > 0
-        size[(size == plain) & nearby[:-2] & nearby[2:]] = np.inf
+        size = _without_rounding(target, x, size)
     x, sign, size = (values[size != np.inf] for values in (x, sign, size))
     if len(x) < 3:
         return even[::8]
@@ -75,12 +71,22 @@ def _curve(target: Target, lo: float, hi: float) -> Floats:
     return np.union1d(x[chosen], np.intersect1d(x, fixed))
 
 
+def _without_rounding(target: Target, x: Floats, size: Floats) -> Floats:
+    """These values of ln f, mended where floats are rough; inf where nothing better is known."""
+    cells = target.total.integral.followed
+    if not len(cells):
+        return size
+    Interpolant(cells[cells["mode"] == Mode.PRECISE]).apply(x, size)
+    rough = (cells["mode"] == Mode.FLOAT) & (cells["noise"] > cells["integral"] + _ROUGH)[:, 0]
+    rows, u = rule.locate(cells, x)
+    return np.where(rough[rows] & (u >= 0) & (u <= 1), np.inf, size)
+
+
 def _seen(target: Target, lo: float, hi: float) -> Floats:
     """The nodes that integration needed, which include every spike."""
-    if target.formal_flaw or not target.total:
+    if target.formal_flaw:
         return target.centres
-    cells = target.total.integral.cells
-    cells = cells[cells["mode"] < Mode.REST]
+    cells = target.total.integral.followed
     left, right = np.sort(rule.edges(cells), axis=0)
     cells = cells[(right > lo) & (left < hi) & (right > left)]
     tallest = np.argsort(-(cells["log_h"] - rule.log_distances(cells)).max(axis=1), kind="stable")

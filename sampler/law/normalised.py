@@ -34,7 +34,7 @@ class Law:
         self.log_Z = integral.tally.log_Z
         self.mean = integral.tally.mean if integral.order >= 1 else None
         self.variance = max(integral.tally.variance, 0.0) if integral.order >= 2 else None
-        self.moments_known = integral.order >= min(target.moments, integral.diverges - 1)
+        self.moments_known = all(finite is False for finite in target.moments[integral.order :])
 
     @lazy
     def table(self) -> Table:
@@ -69,9 +69,9 @@ class Law:
         if not lo < hi + gap:
             return -math.inf
         share = float(self.cdf(hi) - self.cdf(np.nextafter(lo, -np.inf)))
-        if share < _TAIL and (part := total(self._target, (lo, hi), 0, BUDGET / 4)):
-            afresh = part.integral.tally.log_Z - self.log_Z
-            if afresh < math.log(2 * _TAIL):
+        if share < _TAIL:
+            part = total(self._target, (lo, hi), 0, BUDGET / 4).integral
+            if (afresh := part.tally.log_Z - self.log_Z) < math.log(2 * _TAIL):
                 return afresh
         return math.log(share) if share > 0 else -math.inf
 

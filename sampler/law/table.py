@@ -21,7 +21,7 @@ class Table:
             chances = np.exp(log_terms - log_Z)
             kept = np.exp(cells["integral"][:, 0] - log_Z) > _NEGLIGIBLE
             rest = cells[kept & (cells["mode"] == Mode.REST)]
-            at = np.where(rest["s1"] > 0, rest["direction"] * np.inf, rest["anchor"])
+            at = np.where(rest["s1"] == np.inf, rest["direction"] * np.inf, rest["anchor"])
             strips = np.concatenate(
                 [
                     _strips(cells[kept & (cells["mode"] < Mode.REST)], log_Z),

@@ -37,14 +37,17 @@ class Tally:
         self.variance = float(squares.sum()) - rounding * rounding
         self.log_spread = float(log_sum(np.logaddexp(order * far + logs[:, 0], logs[:, order])))
 
-    def share(self, cells: Cells, triples: Floats) -> Floats:
-        """How much each triple is beside the area or, if that is more, the highest moment."""
+    def log_share(self, cells: Cells, triples: Floats) -> Floats:
+        """ln of each triple over the area or, if that is more, over the highest moment."""
         logs = triples[:, 0] - self.log_Z
         if self.order:
             far = self.order * self._distance(cells)[1]
             moment = np.logaddexp(far + triples[:, 0], triples[:, self.order])
             logs = np.fmax(logs, moment - self.log_spread)
-        return np.where(triples[:, 0] == -np.inf, 0.0, np.exp(np.where(np.isnan(logs), 0.0, logs)))
+        return np.where(triples[:, 0] == -np.inf, -np.inf, np.fmin(logs, np.inf))
+
+    def share(self, cells: Cells, triples: Floats) -> Floats:
+        return np.exp(self.log_share(cells, triples))
 
     def _distance(self, cells: Cells) -> tuple[Floats, Floats]:
         """The side of the centre that each cell's inner edge is on, and ln of how far."""

@@ -9,20 +9,29 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sampler.arrays import Floats
+from sampler.formula.intervals import LARGEST, Interval
 from sampler.law import cells as rule
-from sampler.law.cells import CELL, Cells, Mode
+from sampler.law import ladder
+from sampler.law.averaging import FAST
+from sampler.law.cells import Cells, Mode
+from sampler.law.integrand import PRECISE_POINT, rounding_noise
 from sampler.law.ladder import Span
 from sampler.law.quadrature import BUDGET, Integral, integrate
 
 if TYPE_CHECKING:
     from sampler.target import Target
 
+# Terms added one by one on each side of a place where f may change quickly.
 _MARGIN = 2048
-_WAVY_MARGIN = 32_768
-_MOST_TERMS = 2**21
-# By Euler–Maclaurin, an integral misses a sum by a 24th of the slope at its ends.
-_STEEP = 1e-6
+# A stretch shorter than this is not worth an integral.
+_SHORTEST_GAP = 256
+_MOST_TERMS, _MOST_PASSES = 2**21, 6
 _BLOCK = 32_768
+# A term costs its value and its bounds, which take about this many times as long as the value.
+_TERM_COST = 5
+# Rounding that moves a term by less than this share does not matter.
+_CLOSE = 1e-7
+_SPOT_CHECKS = 64
 
 
 @dataclass(frozen=True)
@@ -38,42 +47,54 @@ class Total:
     redone: bool = False
 
 
-def total(target: Target, span: Span, order: int, budget: float = BUDGET) -> Total | None:
+def total(target: Target, span: Span, order: int, budget: float = BUDGET) -> Total:
     """The integral or the sum of f over the span, with moments up to `order`."""
-    if target.discrete:
-        return _add_up(target, span, order, budget)
-    return Total(integrate(target, [span], order, budget=budget))
+    with np.errstate(all="ignore"):
+        if target.discrete:
+            return _add_up(target, span, order, budget)
+        cells = ladder.first_cells(target, span, budget)
+        return Total(integrate(target, cells, _slivers(target, span), order, budget))
 
 
-def _add_up(target: Target, span: Span, order: int, budget: float) -> Total | None:
-    """The sum of f over the whole numbers of the span, or None if it takes too many terms."""
+def _slivers(target: Target, span: Span) -> Cells:
+    """The stretches that no float enters. All that they may hold is unseen."""
+    found = [(at, area) for at, area in target.shape.slivers if span[0] <= at <= span[1]]
+    cells = rule.blank(len(found))
+    cells["anchor"], cells["room"][:, 0] = np.reshape(found, (-1, 2)).T
+    cells["mode"], cells["roof"] = Mode.REST, cells["room"]
+    return cells
+
+
+def _add_up(target: Target, span: Span, order: int, budget: float) -> Total:
+    """Terms are added in windows, which grow until the stretches between them are shown smooth."""
     lo, hi = span
-    most = min(_MOST_TERMS, budget / (4 * target.log_program.cost))
-    margin = min(_WAVY_MARGIN if len(target.waves) else _MARGIN, most // 16)
+    most = min(_MOST_TERMS, budget / (_TERM_COST * target.log_program.cost))
+    margin = min(max(_MARGIN, 10 * FAST * target.waves.whole_period), most // 4)
     centres = np.concatenate([span, [0.0], target.shape.breaks, target.centres])
     centres = centres[np.isfinite(centres)]
-    windows = [span] if hi - lo < 8 * margin else [(c - margin, c + margin) for c in centres]
-    if len(target.waves) and hi - lo < most:
-        windows = [span]
-    for _ in range(4):
+    windows = [span] if hi - lo < 8 * _MARGIN else [(c - margin, c + margin) for c in centres]
+    if _size(_merged(windows, span)) > most:
+        windows = [(end - margin, end + margin) for end in span if np.isfinite(end)]
+    for _ in range(_MOST_PASSES):
         windows = _merged(windows, span)
-        if sum(b - a + 1 for a, b in windows) > most:
-            break
         x = np.concatenate([np.empty(0), *(np.arange(a, b + 1) for a, b in windows)])
-        floats = np.concatenate([*map(target.log_floats, np.array_split(x, len(x) // _BLOCK + 1))])
-        log_terms = _checked(target, x, floats)
-        if log_terms is None:
-            break
-        redone = log_terms is not floats
-        x, log_terms = x[log_terms > -np.inf], log_terms[log_terms > -np.inf]
+        log_terms, noise, redone = _terms(target, x)
         bounds = np.reshape([lo - 1, *np.ravel(windows), hi + 1], (-1, 2))
         gaps = [(a + 0.5, b - 0.5) for a, b in bounds.tolist() if b - a > 1]
-        integral = integrate(target, gaps, order, _lumps(x, log_terms), budget)
-        budget -= integral.work
-        if not (steep := _steep(integral)):
-            return Total(integral, x, log_terms, redone)
-        windows += [(a - margin, b + margin) for a, b in steep]
-    return None
+        live = log_terms > -np.inf
+        settled = np.concatenate([_lumps(x[live], log_terms[live]), _doubts(x, noise)])
+        integral = integrate(target, ladder.gap_cells(gaps, margin), settled, order, budget)
+        budget -= integral.work + len(x) * target.log_program.cost
+        rough = [span] if integral.unsettled and hi - lo < most else integral.unsettled
+        wider = _merged([*windows, *((a - margin, b + margin) for a, b in rough)], span)
+        if not _size(windows) < _size(wider) <= most or budget < 0:
+            break
+        windows = wider
+    return Total(integral, x[live], log_terms[live], redone)
+
+
+def _size(windows: list[Span]) -> float:
+    return sum(b - a + 1 for a, b in windows)
 
 
 def _merged(windows: Iterable[Span], span: Span) -> list[Span]:
@@ -82,35 +103,51 @@ def _merged(windows: Iterable[Span], span: Span) -> list[Span]:
         a, b = max(float(np.floor(start)), span[0]), min(float(np.ceil(stop)), span[1])
         if a > b or max(abs(a), abs(b)) > 2**52:
             continue
-        if merged and a <= merged[-1][1] + 16:
+        if merged and a <= merged[-1][1] + _SHORTEST_GAP:
             merged[-1] = (merged[-1][0], max(b, merged[-1][1]))
         else:
             merged.append((a, b))
     return merged
 
 
-def _checked(target: Target, x: Floats, logs: Floats) -> Floats | None:
-    """These values of ln f, or better ones if rounding spoiled them; None if that is too slow."""
-    if not np.isfinite(peak := logs.max(initial=-np.inf)):
-        return logs if peak < 0 else None
-    with np.errstate(all="ignore"):
-        mass = np.cumsum(rule.scaled(logs)[0])
-        picked = np.searchsorted(mass, mass[-1] * np.array([0.02, 0.3, 0.5, 0.7, 0.98]))
-        gap = np.abs(logs[picked] - target.shape.precise(x[picked]))
-        if not (gap > 1e-7 + 1e-14 * np.abs(logs[picked])).any():
-            return logs
-    heavy = logs > peak - 40
-    if heavy.sum() * target.log_program.steps * 3000 > BUDGET:
-        return None
-    logs = logs.copy()
-    logs[heavy] = target.shape.precise(x[heavy])
-    return None if np.isnan(logs).any() else logs
+def _terms(target: Target, x: Floats) -> tuple[Floats, Floats, bool]:
+    """ln of each term, ln of how far it may be off, and whether floats were too rough for some."""
+    blocks = np.array_split(x, len(x) // _BLOCK + 1)
+    logs = np.concatenate([target.log_floats(block) for block in blocks])
+    (piece,) = target.shape.pieces
+    lo, hi = piece.program({"x": Interval(x, x)})[0]
+    for tail in filter(None, (end.asymptote for end in piece.ends)):
+        hi = np.minimum(hi, tail.log_roof(np.log(tail.side * x)))
+    noise = rounding_noise(logs, lo, hi)
+    typical = np.fmin(logs, hi).max(initial=-np.inf)
+    (doubtful,) = ((noise > logs + np.log(_CLOSE)) & (noise > typical - 60)).nonzero()
+    noise = np.full(len(x), -np.inf)
+    # Bounds cannot decide a tie such as mod(x, 2) == 0, which floats get right.
+    picked = doubtful[:: len(doubtful) // _SPOT_CHECKS + 1]
+    if np.isclose(logs[picked], target.shape.precise(x[picked]), 1e-15, _CLOSE).all():
+        return logs, noise, False
+    count = int(BUDGET / 2 / (PRECISE_POINT * (target.log_program.steps + 1)))
+    picked = doubtful[np.argsort(-np.fmax(logs, hi)[doubtful], kind="stable")[:count]]
+    precise = target.shape.precise(x[picked])
+    logs = np.minimum(logs, hi)
+    noise[doubtful] = rounding_noise(logs, lo, hi)[doubtful]
+    known = picked[precise < np.inf]
+    logs[known], noise[known] = precise[precise < np.inf], -np.inf
+    return logs, noise, True
+
+
+def _doubts(x: Floats, noise: Floats) -> Cells:
+    """Cells for the terms that not even high precision gave."""
+    cells = _lumps(x[noise > -np.inf], np.minimum(noise[noise > -np.inf], LARGEST))
+    cells["noise"] = cells["integral"]
+    cells["integral"] = -np.inf
+    return cells
 
 
 def _lumps(x: Floats, log_terms: Floats) -> Cells:
     """The terms in runs, each run as a settled cell with its moments about its first term."""
     starts = np.flatnonzero(np.diff(np.floor(x / 256), prepend=-np.inf))
-    lumps = np.zeros(len(starts), CELL)
+    lumps = rule.blank(len(starts))
     if not len(starts):
         return lumps
     run = rule.ranks(np.diff(starts, append=len(x)))[0]
@@ -120,21 +157,7 @@ def _lumps(x: Floats, log_terms: Floats) -> Cells:
     centre = np.round(np.bincount(run, weights * steps) / np.bincount(run, weights))
     steps -= centre[run]
     sums = np.stack([np.bincount(run, weights * steps**k) for k in range(3)], axis=1)
-    with np.errstate(divide="ignore"):
-        lumps["integral"] = np.log(np.abs(sums)) + peak[:, None]
+    lumps["integral"] = np.log(np.abs(sums)) + peak[:, None]
     lumps["anchor"], lumps["direction"] = x[starts] + centre, np.where(sums[:, 1] < 0, -1, 1)
-    lumps["s0"] = lumps["error"] = lumps["noise"] = -np.inf
-    lumps["mode"] = Mode.TERMS
+    lumps["roof"] = lumps["integral"]
     return lumps
-
-
-def _steep(integral: Integral) -> list[Span]:
-    """The stretches where f changes too quickly for an integral to stand for its sum."""
-    cells = integral.cells[integral.cells["mode"] < Mode.REST]
-    with np.errstate(all="ignore"):
-        x = rule.places(cells)
-        chance = np.exp(cells["log_h"] - rule.log_distances(cells) - integral.tally.log_Z)
-        slope = np.abs(np.diff(chance)) / np.maximum(np.abs(np.diff(x)), 1.0)
-    rows, columns = np.nonzero(slope > _STEEP)
-    ends = np.sort([x[rows, columns], x[rows, columns + 1]], axis=0)
-    return [(a, b) for a, b in ends.T.tolist()]

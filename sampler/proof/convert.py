@@ -8,6 +8,7 @@ from flint import arb, fmpq
 from sampler.formula import tree
 from sampler.formula.balls import Intractable, Number, tidy, whole
 from sampler.formula.functions import FUNCTIONS
+from sampler.formula.stable import complemented
 from sampler.proof import algebra
 from sampler.proof.algebra import (
     INFINITY,
@@ -61,8 +62,8 @@ class Converter:
                 return number(arb.pi() if name == "pi" else arb.const_e())
             case tree.Neg(operand):
                 return negate(self(operand))
-            case tree.Add(terms):
-                total = algebra.add(*map(self, terms))
+            case tree.Add():
+                total = algebra.add(*map(self, (node if self._names else complemented(node)).terms))
                 return total if self._names else _from_nearer_tail(total)
             case tree.Mul() | tree.Div():
                 return self._product(node)
@@ -128,11 +129,14 @@ class Converter:
         if base is ZERO:
             return where(exponent, ZERO, where(negate(exponent), INFINITY, ONE))
         size = apply("exp", multiply(exponent, apply("log", base)))
-        if self._is_whole(exponent):
-            turns = apply("cos", algebra.scale(exponent, arb.pi()))
-            return multiply(size, where(negate(base), turns, ONE))
-        self._require(base)
-        return size
+        if not self._is_whole(exponent):
+            if not self.discrete:
+                self._require(base)
+                return size
+            unless_whole = where(apply("fraction", exponent), negate(ONE), ONE)
+            self._require(where(negate(base), unless_whole, ONE))
+        turns = apply("cos", algebra.scale(exponent, arb.pi()))
+        return multiply(size, where(negate(base), turns, ONE))
 
     def _compare(self, relation: tree.Relation, gap: Expr) -> Expr:
         if relation in ("<", "<="):
@@ -166,10 +170,12 @@ class Converter:
 
     def _is_whole(self, value: Expr) -> bool:
         """Whether the value is a whole number at every x that counts."""
-        return whole(value.value) is not None and all(
-            whole(weight) is not None and (term.op == "floor" or (term is X and self.discrete))
-            for term, weight in value.terms
-        )
+        if value.op not in ("number", "sum", "product", "abs", "min", "max"):
+            return value.op == "floor" or (value is X and self.discrete)
+        if value.op == "product" and any(power < 0 for power in value.weights):
+            return False
+        numbers = (value.value, *value.weights)
+        return None not in map(whole, numbers) and all(map(self._is_whole, value.args))
 
 
 def _from_nearer_tail(total: Expr) -> Expr:

@@ -20,10 +20,10 @@ from sampler.proof.algebra import (
     rebuild,
     scale,
 )
-from sampler.proof.program import Encloser, Program
+from sampler.proof.program import Encloser, Program, ball
 
 _PERIODIC = ("sin", "cos", "fraction")
-_MOST_TURNS = 200
+_MOST_TURNS, _TIES = 200, 8
 
 
 class Cycle(NamedTuple):
@@ -131,4 +131,8 @@ def most_seen(coefficient: Expr, x: Floats) -> float:
     """A value that it certainly reaches or exceeds at one of these points."""
     if coefficient.is_number:
         return extent(coefficient)[0]
-    return float(Program([coefficient])({"x": Interval(x, x)})[0].lo.max())
+    values = Program([coefficient])({"x": Interval(x, x)})[0]
+    # Intervals cannot decide a tie such as mod(x, 3) == 0, but Arb can.
+    likeliest = x[np.argsort(-values.hi, kind="stable")[: _TIES if coefficient.jumps else 0]]
+    exact = (float_bounds(ball(coefficient, {"x": arb(point)}))[0] for point in likeliest.tolist())
+    return max([float(values.lo.max()), *exact])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -11,12 +12,18 @@ from sampler.formula.balls import Number, nearest, precision
 from sampler.formula.intervals import ROUNDING, outward
 from sampler.lazy import lazy
 from sampler.proof.algebra import LARGE, Expr, subtract
+from sampler.proof.allowance import TooLong, limited
+from sampler.proof.asymptotes import Asymptote
 from sampler.proof.ends import NOTHING, Approach, Limit
-from sampler.proof.program import Encloser, ball
+from sampler.proof.growth import Growth
+from sampler.proof.program import Encloser, Program, ball
+from sampler.proof.series import Series
 from sampler.proof.span import Span
 
 # Past these, break points stay inside one piece, and intervals take both sides of each.
 _MOST_PIECES, _MOST_NODES = 100, 20_000
+# A series is close once its remainder is this small from z = 256 on.
+_NEAR_RUNG, _LOG_CLOSE = 6, math.log(1e-9)
 
 
 class End:
@@ -56,12 +63,33 @@ class End:
         with precision():
             return 0.0 - self._limit.rate(0)
 
+    @lazy
+    def asymptote(self) -> Asymptote | None:
+        """What the series says of f here; None at a plain point, where cells need no help."""
+        with precision():
+            series = None if self._is_plain else self._limit.series
+        return None if series is None else Asymptote(self.approach, series)
+
+    @lazy
+    def close_asymptote(self) -> Asymptote | None:
+        """The same from a longer series, which takes more work and holds nearer in."""
+        if not (self.asymptote and self.asymptote.is_smooth) or self._piece.log_f.size >= LARGE:
+            return self.asymptote
+        with limited(), suppress(TooLong):
+            if series := self.approach.fork().series(self._piece.log_f, _is_close):
+                return Asymptote(self.approach, series)
+        return self.asymptote
+
     def integrable(self, moment: int = 0) -> bool | None:
         """Whether |x|^moment f has a finite area (or sum) here; None if that is unknown."""
         with precision():
             if math.isfinite(self.at) and self.bounded:
                 return True
             return self._limit.area_is_finite(moment)
+
+
+def _is_close(series: Series) -> bool:
+    return bool(Series((), series.remainder).log_size()[_NEAR_RUNG] < _LOG_CLOSE)
 
 
 def plain_value(expression: Expr, approach: Approach) -> arb | None:
@@ -104,6 +132,17 @@ class Piece:
     def encloser(self) -> Encloser:
         with precision():
             return Encloser(self.log_f)
+
+    @lazy
+    def program(self) -> Program:
+        """Plain bounds on ln f, for single points."""
+        with precision():
+            return Program([self.log_f])
+
+    @lazy
+    def growth(self) -> Growth:
+        with precision():
+            return Growth(self.log_f)
 
     def encloser_of(self, expression: Expr) -> Encloser:
         """Bounds on an expression; if it is a long ln f and a little more, that is reused."""

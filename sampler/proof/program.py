@@ -17,13 +17,16 @@ from sampler.arrays import Floats
 from sampler.formula import intervals
 from sampler.formula.balls import Number, exact, float_bounds, magnitude, nearest, snap, whole
 from sampler.formula.intervals import LARGEST, Interval
+from sampler.formula.majorants import OF_ARITHMETIC, OF_FUNCTIONS, Region
 from sampler.proof.algebra import INFINITY, KERNELS, Expr, add, number, variable
+from sampler.proof.centring import recentre
 from sampler.proof.convert import derivative
 from sampler.proof.polynomials import complete_squares
 
 Operation = Callable[..., Interval]
 Box = Mapping[str, Interval]
 _ELEMENTS_AT_ONCE = 400_000
+_MAJORANTS = OF_ARITHMETIC | {KERNELS[name].bounds: rule for name, rule in OF_FUNCTIONS.items()}
 
 
 class _Step(NamedTuple):
@@ -60,21 +63,42 @@ class Program:
         self.size, self.steps = len(row), len(self._steps)
 
     def __call__(self, box: Box) -> list[Interval]:
-        ends = np.array([box[name] for name in self._names], dtype=float).swapaxes(0, 1)
-        count, chunk = ends.shape[2], max(16, _ELEMENTS_AT_ONCE // self.size)
-        with np.errstate(all="ignore"):
-            parts = [self._run(ends[..., i : i + chunk]) for i in range(0, max(count, 1), chunk)]
-        return list(map(Interval, *np.concatenate(parts, axis=2)))
+        return list(map(Interval, *self._in_chunks([box[name] for name in self._names])))
 
-    def _run(self, ends: Floats) -> Floats:
-        table = np.empty((2, self.size, ends.shape[2]))
-        named = len(self._names)
-        table[:, :named], table[:, named : named + len(self._constants)] = ends, self._fixed
-        lo, hi = table
+    def regions(self, box: Box, radii: Mapping[str, Floats], gain: Floats) -> list[Region]:
+        """The bounds, and how far each output moves within each row of radii of the box.
+
+        A part that hardly varies over the box may count as a constant that is slightly off. By
+        Schwarz's lemma it does, if it is given its range times exp(gain) as its radius.
+        """
+        variables = [(*box[name], *radii[name], *np.exp(gain)) for name in self._names]
+        table = self._in_chunks(variables)
+        return list(map(Region, table[0], table[1], table[2:].swapaxes(0, 1)))
+
+    def _in_chunks(self, variables: Sequence[Sequence[Floats]]) -> Floats:
+        given = np.array(variables, dtype=float).swapaxes(0, 1)
+        count, chunk = given.shape[2], max(16, _ELEMENTS_AT_ONCE // self.size)
+        with np.errstate(all="ignore"):
+            parts = [self._run(given[..., i : i + chunk]) for i in range(0, max(count, 1), chunk)]
+        return np.concatenate(parts, axis=2)
+
+    def _run(self, given: Floats) -> Floats:
+        """The first axis has lower ends, upper ends, any radii and, in `given`, their factors."""
+        given, factors = given[: len(given) // 2 + 1], given[len(given) // 2 + 1 :]
+        table = np.empty((len(given), self.size, given.shape[2]))
+        lo, hi, radii = table[0], table[1], table[2:]
+        constants = slice(len(self._names), len(self._names) + len(self._constants))
+        table[:, : constants.start], table[:2, constants] = given, self._fixed
+        radii[:, constants] = 0
         for operation, outputs, inputs in self._steps:
-            lo[outputs], hi[outputs] = operation(*[Interval(lo[i], hi[i]) for i in inputs])
+            values = lo[outputs], hi[outputs] = operation(*[Interval(lo[i], hi[i]) for i in inputs])
+            if len(radii):
+                arguments = [Region(lo[i], hi[i], radii[:, i]) for i in inputs]
+                as_constant = (values.hi - values.lo) * factors[:, :1]
+                radii[:, outputs] = np.fmin(_MAJORANTS[operation](values, *arguments), as_constant)
         results = table[:, self._results]
-        return np.array([np.fmax(results[0], -np.inf), np.fmin(results[1], np.inf)])
+        results[0], results[1:] = np.fmax(results[0], -np.inf), np.fmin(results[1:], np.inf)
+        return results
 
     def _call(self, operation: Operation, *inputs: int) -> int:
         key = operation, inputs
@@ -101,7 +125,7 @@ class Program:
             self._depths.append(0)
             return len(self._depths) - 1
         if part.op == "sum":
-            tidier = complete_squares(part)
+            tidier = complete_squares(recentre(part))
             return self._sum(tidier) if tidier.op == "sum" else self._slot(tidier)
         if part.op == "product":
             return self._fold(intervals.multiply, [self._power(*pair) for pair in part.factors])
@@ -132,10 +156,9 @@ class Program:
         if count == 2:
             slot = self._call(intervals.square, slot)
         elif count != 1:
-            odd = count is not None and count % 2 == 1 and count < 2**53
-            if count is not None and not odd:
-                slot = self._call(intervals.absolute, slot)
-            raise_to = intervals.odd_power if odd else intervals.power
+            raise_to = intervals.power if count is None else intervals.even_power
+            if count is not None and count % 2 == 1 and count < 2**53:
+                raise_to = intervals.odd_power
             slot = self._call(raise_to, slot, self._slot(number(size)))
         return self._call(intervals.reciprocal, slot) if exponent < 0 else slot
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.formula.balls import Intractable, Number, exact, nearest, precision
+from sampler.formula.balls import Intractable, Number, exact, float_bounds, nearest, precision
 from sampler.formula.intervals import Interval
 from sampler.formula.numeric import evaluate
-from sampler.formula.tree import Node
+from sampler.formula.tree import Node, call
 from sampler.lazy import lazy
 from sampler.proof import cells
 from sampler.proof.algebra import LARGE, ZERO, Expr, subtract
@@ -37,10 +37,11 @@ class Enclosure(NamedTuple):
 
 def exact_ends(ends: Sequence[Node], discrete: bool) -> list[Number | None]:
     """The ends of a support as numbers, None if infinite, and whole if it is discrete."""
-    values = [float(evaluate(end)) for end in ends]
+    lo, hi = ends
+    inward = (call("ceil", lo), call("floor", hi)) if discrete else ends
     return [
-        None if math.isinf(value) else fmpq(inward(value)) if discrete else Converter()(end).value
-        for end, value, inward in zip(ends, values, (math.ceil, math.floor), strict=True)
+        None if math.isinf(evaluate(end)) else Converter()(rounded).value
+        for end, rounded in zip(ends, inward, strict=True)
     ]
 
 
@@ -60,13 +61,17 @@ class Shape:
         self._tree, self._ends, self.discrete = tree, ends, discrete
 
     @lazy
-    def parts(self) -> list[Piece]:
-        """The whole support, cut at the break points that algebra finds."""
+    def _partition(self) -> list[Piece]:
         with precision():
             convert = Converter(self.discrete)
             f = convert(self._tree)
             lo, hi = exact_ends(self._ends, self.discrete)
-            parts = Piece(Span(lo, hi, self.discrete), f, convert.domain).partition()
+            return Piece(Span(lo, hi, self.discrete), f, convert.domain).partition()
+
+    @lazy
+    def parts(self) -> list[Piece]:
+        """The whole support, cut at the break points that algebra finds."""
+        parts = self._partition.copy()
         # An end such as sqrt(2), given as a float, may overshoot by a float or so.
         for end in (0, -1):
             if len(parts) > 1 and _is_overshoot(parts[end]):
@@ -95,6 +100,27 @@ class Shape:
     def breaks(self) -> tuple[float, ...]:
         """The finite ends of the pieces, and any kinks and jumps inside them."""
         return tuple(sorted(self._exact_breaks))
+
+    def half_distance(self, a: float, b: float) -> float:
+        """(b - a)/2, where a break stands for the exact point."""
+        with precision():
+            start, stop = (arb(self._exact_breaks.get(x, x)) for x in (a, b))
+            return float((stop - start) / 2)
+
+    @lazy
+    def slivers(self) -> list[tuple[float, float]]:
+        """The place of each stretch that no float enters, and ln of a bound on its area."""
+        left_out = [part for part in self._partition if part not in self.parts]
+        found = []
+        with precision():
+            for piece in (*left_out, *(piece for piece in self.pieces if piece.lo == piece.hi)):
+                lo, hi = piece.span.ends
+                if lo is None or hi is None or piece.domain or piece.span.sign(piece.f) == -1:
+                    continue
+                height = ball(piece.f, {"x": arb(lo).union(arb(hi))}).abs_upper()
+                if not (self.discrete or height.is_zero()):
+                    found.append((piece.lo, float_bounds((height * arb(hi - lo)).log())[1]))
+        return found
 
     def enclose(self, a: ArrayLike, b: ArrayLike) -> Enclosure:
         """Bounds over the finite cells from a to b. At a break, the limit from inside counts."""

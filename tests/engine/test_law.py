@@ -144,6 +144,10 @@ def test_a_comb_with_too_many_teeth_to_find_gets_no_figure():
     assert Target("(sin(20000x)>0.9999)", (0, "2pi")).law is None
 
 
+def test_waves_that_beat_too_slowly_to_follow_get_no_figure():
+    assert Target("(cos(1e7x)+cos(10000001x))^2", (0, 1)).law is None
+
+
 def test_a_mixture_likelihood_over_many_data():
     data = np.random.default_rng(0).normal(3, 1, 200).round(3)
     listed = f"c({','.join(map(str, data))})"

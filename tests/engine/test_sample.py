@@ -167,3 +167,14 @@ def test_counts_as_people_give_them(g):
     problem = beta22(g)
     assert [len(problem.sample(n)) for n in (0, 1, 1e3, np.int64(40_000))] == [0, 1, 1000, 40_000]
     assert problem.sample_seconds(10**8) > problem.sample_seconds(10**4) > 0
+
+
+@pytest.mark.parametrize("options", [{"discrete": "no"}, {"log": "False"}, {"discrete": 2}])
+def test_a_switch_takes_only_true_or_false(options):
+    with pytest.raises(TypeError, match="True or False"):
+        sampler.Problem("x", (0, 3), **options)
+
+
+def test_progress_must_be_a_function():
+    with pytest.raises(TypeError, match="progress"):
+        sampler.Problem("x", (0, 3)).sample(5, progress=3)

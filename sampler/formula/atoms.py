@@ -65,11 +65,13 @@ Atom = Factor | Bare | Token
 class Atoms:
     """Reads a run from the left, joining each name to the brackets that belong to it."""
 
-    def __init__(self, choices: Choices, definitions: Mapping[str, Node], as_proposal: bool):
+    def __init__(
+        self, choices: Choices, budget: Budget, definitions: Mapping[str, Node], as_proposal: bool
+    ):
         self._choices = choices
         self._definitions = definitions
         self._as_proposal = as_proposal
-        self._budget = Budget()
+        self._budget = budget
         self._rest: deque[Item] = deque()
 
     def read(self, items: Iterable[Item]) -> list[Atom]:

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import islice, takewhile
 
 from sampler.formula.atoms import Atoms, Bare, Factor, Item
+from sampler.formula.data import Budget
 from sampler.formula.doubts import Choices, Refusal
 from sampler.formula.limits import Meter
 from sampler.formula.names import raised, truncated_remainder
@@ -17,7 +18,7 @@ from sampler.formula.source import REMAINDER
 from sampler.formula.tokens import Token
 from sampler.formula.tree import ONE, Add, Call, Div, E, Mul, Neg, Node, Pow, call, is_constant
 from sampler.formula.values import Group, Value, is_test, one_of
-from sampler.formula.vectors import check_repetition, is_list
+from sampler.formula.vectors import check_repetition, elements
 
 # How many following factors a power or bare function may take in.
 _FARTHEST = 6
@@ -27,15 +28,13 @@ _MOST_NESTED_DIVISIONS = 10
 _DIVISIONS: dict[str, Callable[[Node, Node], Node]] = {
     "/": Div,
     "%": partial(call, "mod"),
+    "%%": partial(call, "mod"),
     "//": lambda u, v: call("floor", u / v),
+    "%/%": lambda u, v: call("floor", u / v),
     REMAINDER: truncated_remainder,
 }
-# R's operators bind more tightly than * and /, but less tightly than a sign.
-_R_OPERATORS: dict[str, Callable[[Node, Node], Node]] = {
-    "%%": _DIVISIONS["%"],
-    "%/%": _DIVISIONS["//"],
-    "%in%": lambda u, v: one_of(u, v.children if is_list(v) else [v]),
-}
+# These bind more tightly than * and /, but less tightly than a sign.
+_R_OPERATORS = ("%%", "%/%", "%in%")
 
 
 class Products:
@@ -44,7 +43,8 @@ class Products:
     ) -> None:
         self._choices = choices
         self._meter = meter
-        self._atoms = Atoms(choices, definitions, as_proposal)
+        self._budget = Budget()
+        self._atoms = Atoms(choices, self._budget, definitions, as_proposal)
 
     def read(self, *items: Item) -> Value:
         """Work from the right, so that whatever follows a power or a function is already whole."""
@@ -82,7 +82,10 @@ class Products:
             if factor.mark not in _R_OPERATORS:
                 done.append(factor)
                 continue
-            node = _R_OPERATORS[factor.mark](done[-1].signed, factor.signed)
+            if factor.mark == "%in%":
+                node = one_of(done[-1].signed, elements(factor.signed, self._budget))
+            else:
+                node = _DIVISIONS[factor.mark](done[-1].signed, factor.signed)
             done[-1] = replace(done[-1], node=self._meter.check(node), negative=False)
         return done
 

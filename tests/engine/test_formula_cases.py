@@ -80,7 +80,7 @@ def test_a_typed_ambiguity_offers_the_values_worked_out_for_it(row):
         ("\t1\n\t2\n\t\n\t4", 3),
         ("1\n\n\n4", 2),
         ("weight\n\n2\n3", 2),
-        ("weight\t\t2\t3", 1),
+        ("weight\t\t2\t3\t4", 1),
         ("1\t2\t\t4", 1),
         ("Dice\n1,2,,4", 2),
     ],

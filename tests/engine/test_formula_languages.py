@@ -26,7 +26,8 @@ IN_R = {
         DATA + "sum(c(2*y, 3)*x)", DATA + "sum(rep(y + 1, 2)*x)", DATA + "sum(x*(y %in% c(1, 4)))",
     ], REALS),
     **dict.fromkeys([
-        "2*x %in% c(1, 5)", "x %in% 1:3", "!x %in% -1:2", "x %% 3 %in% c(0, 2)", "round(x/2)",
+        "2*x %in% c(1, 5)", "x %in% 1:3",
+        DATA + "x %in% (y + 1)", "!x %in% -1:2", "x %% 3 %in% c(0, 2)", "round(x/2)",
         "choose(6, x)", "choose(-3, x)", "choose(-1, x)", "choose(2.5, x)", "choose(-0.5, x)",
         "choose(x, 2)", "choose(x - 2, x)", "choose(5 - x, x)", "exp(lchoose(-3, x))",
         "dnbinom(x, 3, 0.2)", "dnbinom(x, 2.5, mu = 4)", "dnbinom(x, prob = 0.6, size = 0.5)",

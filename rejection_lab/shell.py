@@ -9,6 +9,7 @@ import streamlit as st
 from rejection_lab.assets import ICON
 from rejection_lab.component import encode, mount
 from rejection_lab.controls import show_message
+from rejection_lab.lab.pair import without_needless_kind
 from rejection_lab.link import page_address, to_query
 from rejection_lab.turns import Turns
 from rejection_lab.visit import Visit, open_visit
@@ -37,7 +38,8 @@ def _show_page(name: str, names: Sequence[str]) -> None:
     for complaint in visit.complaints:
         with complaints:
             show_message(complaint)
-    address = {"page": page_address(name, {}), "query": to_query(visit.link.spelled_out())}
+    query = to_query(without_needless_kind(visit.link.spelled_out()))
+    address = {"page": page_address(name, {}), "query": query}
     mount("address.js", "address-bar", encode({**address, "revision": visit.link.revision}))
 
 

@@ -37,6 +37,7 @@ TARGET_KEYS = tuple(key for key in PAIR_KEYS if key != "g")
 
 def read_pair(values: Mapping[str, str]) -> Pair:
     """The pair that link values mean, with every key spelled out."""
+    values = without_needless_kind(values)
     given = {key: values[key] for key in PAIR_KEYS if values.get(key, "").strip()}
     start = {"f": values["f"]} if "f" in values else FIRST_EXAMPLE
     pair = Pair(**{**start, **given})
@@ -89,6 +90,12 @@ def is_discrete(values: Mapping[str, str]) -> bool:
     with suppress(InputError):
         return not stated and read_proposal(values.get("g", "")).discrete
     return False
+
+
+def without_needless_kind(values: Mapping[str, str]) -> Mapping[str, str]:
+    """`discrete=0` says something only beside a discrete g."""
+    needless = values.get("discrete") == "0" and not is_discrete({"g": values.get("g", "")})
+    return {**values, "discrete": ""} if needless else values
 
 
 def _flag(text: str, key: str) -> bool:

@@ -88,7 +88,7 @@ def test_a_discrete_g_leaves_a_continuous_f_alone(visit):
     settle(page)
     page.reload()
     page.get_by_role("button", name="Use g = uniform(0,1)").click()
-    expect_address(page, g="uniform(0,1)", discrete="0")
+    expect_address(page, g="uniform(0,1)", discrete=None)
     assert count(page, "accepted") == before
 
 
@@ -100,7 +100,7 @@ def test_a_link_may_leave_the_kind_to_g_but_a_later_g_cannot_change_it(visit):
     expect(error(page)).to_contain_text("This target is discrete")
     expect(switch(page)).to_be_checked()
     page.get_by_role("button", name="make f continuous").click()
-    expect_address(page, discrete="0")
+    expect_address(page, discrete=None)
     assert address(page)["g"].startswith("exponential")
     expect(page.locator(".rl-histogram")).to_contain_text("true 3.059")
 
@@ -115,7 +115,7 @@ def test_lessons_have_the_switch_and_g_does_not_move_it(visit, path):
     expect_address(page, discrete="1", g="geometric(0.25)")
     expect(switch(page)).to_be_checked()
     page.get_by_text("Whole numbers only").click()
-    expect_address(page, discrete="0")
+    expect_address(page, discrete=None)
     page.get_by_text("Whole numbers only").click()
     expect_address(page, discrete="1")
     expect(page.get_by_test_id("input-error")).to_have_count(0)

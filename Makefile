@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run lan test lint benchmark
+.PHONY: run lan test lint streams benchmark
 
 run: .venv/.run
 	$(BIN)/streamlit run app.py
@@ -19,6 +19,9 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	node_modules/.bin/biome ci .
+
+streams: .venv/.dev
+	$(BIN)/python -m tests.streams.versions
 
 benchmark: .venv/.dev
 	$(BIN)/python -m tests.install_browser

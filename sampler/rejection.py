@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sampler import frozen
 from sampler.arrays import Bools, Draws, Floats
 from sampler.errors import InputError
 from sampler.proposal import Proposal
@@ -54,7 +55,7 @@ def draw_trials(target: Target, proposal: Proposal, trials: int, seed: int | Non
     if trials > (most := most_trials(target, proposal)):
         raise InputError("run.too_costly", field="trials", most=f"{most:,}")
     rng = np.random.default_rng(seed)
-    x = proposal.draw(rng, trials)
+    x = frozen.draw(proposal, rng, trials)
     u = rng.random(trials)
     log_g, threshold = np.empty(trials), np.empty(trials)
     with np.errstate(all="ignore"):

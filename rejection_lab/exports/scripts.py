@@ -13,6 +13,7 @@ from rejection_lab.lab.settings import Settings
 from sampler.arrays import Floats
 from sampler.envelope import Envelope
 from sampler.formula.code import Language, to_code
+from sampler.frozen import python_template
 from sampler.proposal import Distribution
 
 # Long lines keep a table out of the way, and R's console takes at most 4,095 bytes of one.
@@ -87,7 +88,8 @@ class _Writer:
         family = proposal.family
         parameters = zip(family.parameters, proposal.values, strict=True)
         values = {parameter.name: self._number(value) for parameter, value in parameters}
-        yield self._assign("x", getattr(family, self._language).format(**values))
+        template = python_template(proposal) if self._language == "python" else family.r
+        yield self._assign("x", template.format(**values))
         if proposal.discrete:
             yield self._say["as_floats"]
         if self._plan.inside:

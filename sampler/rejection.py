@@ -16,7 +16,8 @@ MAX_TRIALS = 1_000_000
 _BLOCK = 16_384
 # In the units of `Target.cost`: about two seconds.
 _MOST_WORK = 2e9
-_SPAN = 2.0**20
+# The ratio of the two distances from an end at which powers are read off, and the least that shows.
+_SPAN, _FAINT_POWER = 2.0**20, 1e-6
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,10 @@ def _log_ratio_at_end(target: Target, proposal: Proposal, end: float, other: flo
     if log_f[0] == -np.inf:
         return -math.inf
     of_f, of_g = (np.diff([log_f, log_g])[:, 0] / math.log(_SPAN) + (1 if finite else -1)).tolist()
+    if finite and of_g < _FAINT_POWER and of_f > 0:
+        # Too slight a power to read off two values, but then nearly all of g lies on the end.
+        share = abs(float(np.diff(proposal.cdf([end, nearest]))[0]))
+        return float(log_f[0] + np.log(abs(nearest - end)) - np.log(of_f * share))
     shapes = math.log(of_g / of_f) if 0 < of_f < math.inf and 0 < of_g < math.inf else 0.0
     return float(log_f[0] - log_g[0]) + shapes
 

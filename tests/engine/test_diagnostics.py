@@ -47,6 +47,10 @@ def test_draws_that_round_onto_a_pole_are_judged_by_the_limit(f, support, g):
     assert diagnostics.run_fit(problem, run).p_value > 1e-4
 
 
+def test_a_proposal_that_rounds_onto_its_poles_is_not_accepted_there():
+    assert Problem("1", (0, 1), "beta(1e-110,1e-110)").run(2000, seed=1, M=2).rate == 0
+
+
 def test_a_costly_run_is_refused_with_the_largest_allowed():
     problem = Problem("+".join(f"exp(-(x-{k})^2)" for k in range(300)), None, "normal(150,100)")
     most = most_trials(problem.target, problem.proposal)

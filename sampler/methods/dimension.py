@@ -10,13 +10,19 @@ from scipy import special
 
 from sampler.arrays import Floats
 from sampler.methods.ball import log_ball_rate
-from sampler.methods.metropolis import best_step, effective_size, metropolis
+from sampler.methods.metropolis import best_step, metropolis
 
 MOST_DIMENSIONS = 1000
 # The computer that times are quoted for, so that they are the same for every visitor.
 COORDINATES_A_SECOND = 1e9
 CONFIDENCE = 0.95
 _LEAST_STEPS, _STEPS_A_DIMENSION = 1500, 12
+# Enough trial moves to fix the mean squared jump to about 1%.
+_MOVES = 100_000
+# The acceptance rate to tune for (Roberts, Gelman and Gilks, 1997).
+_TUNED_RATE = 0.234
+# Step sizes, as multiples of the best one, among which the tuned step lies.
+_STEP_SIZES = np.geomspace(0.9, 1.8, 7)
 
 
 class Scene(Protocol):
@@ -28,6 +34,9 @@ class Scene(Protocol):
         """The standard deviation of one coordinate of the target."""
 
     def log_f(self, squared_length: Floats) -> Floats: ...
+
+    def lengths(self, rng: np.random.Generator, count: int, dimension: int) -> Floats:
+        """|x| for independent draws from the target."""
 
     def more_length(self, rng: np.random.Generator, trials: int, coordinates: int) -> Floats:
         """What so many further coordinates add to each proposal's squared length."""
@@ -48,6 +57,9 @@ class BallInCube:
 
     def log_f(self, squared_length: Floats) -> Floats:
         return np.where(squared_length <= 1, 0.0, -np.inf)
+
+    def lengths(self, rng: np.random.Generator, count: int, dimension: int) -> Floats:
+        return np.asarray(rng.random(count) ** (1 / dimension))
 
     def more_length(self, rng: np.random.Generator, trials: int, coordinates: int) -> Floats:
         return np.asarray((rng.uniform(-1, 1, (trials, coordinates)) ** 2).sum(axis=1))
@@ -70,6 +82,9 @@ class WiderNormal:
 
     def log_f(self, squared_length: Floats) -> Floats:
         return -squared_length / 2
+
+    def lengths(self, rng: np.random.Generator, count: int, dimension: int) -> Floats:
+        return np.sqrt(rng.chisquare(dimension, count))
 
     def more_length(self, rng: np.random.Generator, trials: int, coordinates: int) -> Floats:
         return self.sigma**2 * rng.chisquare(coordinates, trials)
@@ -128,14 +143,34 @@ class Walk:
 
 
 def walk(scene: Scene, dimension: int, seed: int) -> Walk:
-    """A chain in the full dimension, started at the centre and warmed up."""
-    steps = max(_LEAST_STEPS, _STEPS_A_DIMENSION * dimension)
+    """A well-tuned chain in the full dimension, started at a draw from the target."""
+    rng, steps = np.random.default_rng(seed), max(_LEAST_STEPS, _STEPS_A_DIMENSION * dimension)
+    step, steps_a_draw = tuning(scene, dimension, rng)
+    direction = rng.standard_normal((1, dimension))
+    start = direction / np.linalg.norm(direction) * scene.lengths(rng, 1, dimension)
     chain = metropolis(
-        lambda points: scene.log_f(np.einsum("ij,ij->i", points, points)),
-        np.zeros((1, dimension)),
-        best_step(dimension) * scene.spread(dimension),
-        steps,
-        np.random.default_rng(seed),
-        warm_up=steps // 4,
+        lambda points: scene.log_f(np.einsum("ij,ij->i", points, points)), start, step, steps, rng
     )
-    return Walk(chain.x[:, 0], chain.rate, steps / effective_size(chain.x))
+    return Walk(chain.x[:, 0], chain.rate, steps_a_draw)
+
+
+def tuning(scene: Scene, dimension: int, rng: np.random.Generator) -> tuple[float, float]:
+    """A good step size, and the autocorrelation time of one coordinate under it.
+
+    The plotted chain is too short to tell either. A coordinate forgets its past at a nearly steady
+    rate, so the time is (1 + r)/(1 - r), where the lag-one correlation r follows from the mean
+    squared jump. That is measured on single moves from independent draws of the target.
+    """
+    spread = scene.spread(dimension)
+    sizes = best_step(dimension) * spread * _STEP_SIZES[::-1]
+    length = scene.lengths(rng, _MOVES, dimension)
+    # Only the part of a move along x, and the squared length of the rest, matter.
+    along, across = rng.standard_normal(_MOVES), rng.gamma((dimension - 1) / 2, 2, _MOVES)
+    rates, jumps = [], []
+    for step in sizes:
+        rise = scene.log_f((length + step * along) ** 2 + step**2 * across) - scene.log_f(length**2)
+        chance = np.exp(np.minimum(rise, 0))
+        rates.append(chance.mean())
+        jumps.append(step**2 * np.mean(chance * (along**2 + across)) / dimension)
+    step, jump = (float(np.interp(_TUNED_RATE, rates, values)) for values in (sizes, jumps))
+    return step, 4 * spread**2 / jump - 1

@@ -2,9 +2,19 @@
 
 from math import exp, log, sqrt
 
+import numpy as np
 import pytest
 
-from sampler.methods.dimension import BallInCube, Tally, WiderNormal, log_seconds, simulate, walk
+from sampler.methods.dimension import (
+    BallInCube,
+    Tally,
+    WiderNormal,
+    log_seconds,
+    simulate,
+    tuning,
+    walk,
+)
+from sampler.methods.metropolis import effective_size, metropolis
 
 SCENES = [BallInCube(), WiderNormal(1.01), WiderNormal(1.1)]
 
@@ -41,3 +51,19 @@ def test_the_chain_keeps_moving_in_a_thousand_dimensions(scene):
     chain = walk(scene, 1000, seed=4)
     assert 0.1 < chain.rate < 0.4
     assert 0.3 < chain.x.std() / scene.spread(1000) < 2
+
+
+@pytest.mark.parametrize(("dimension", "steps"), [(12, 39), (16, 46), (50, 152)])
+def test_the_steps_for_a_draw_in_the_ball_hold_for_any_seed(dimension, steps):
+    found = [walk(BallInCube(), dimension, seed).steps_a_draw for seed in range(3)]
+    assert found == pytest.approx([steps] * 3, rel=0.1)
+
+
+@pytest.mark.parametrize("scene", SCENES[:2])
+@pytest.mark.parametrize("dimension", [1, 3, 12])
+def test_the_steps_for_a_draw_match_many_long_chains(scene, dimension):
+    rng = np.random.default_rng(1)
+    step, steps_a_draw = tuning(scene, dimension, rng)
+    start = np.zeros((100, dimension))
+    x = metropolis(lambda at: scene.log_f((at**2).sum(axis=1)), start, step, 3500, rng).x[500:]
+    assert steps_a_draw == pytest.approx(len(x) / effective_size(x), rel=0.12)

@@ -143,7 +143,7 @@ def _chain(name: str, dimension: int, seed: int, t: Translator) -> tuple[bytes, 
         "dimensions.chain",
         d=dimension,
         rate=f"{chain.rate:.0%}",
-        steps=_number(log_steps, 1),
+        steps=_number(log_steps, 2),
         time=_duration(log_seconds(log_steps, dimension), t, 1),
     )
     return encode(walk_figure(chain, scene.spread(dimension), names)), sentence

@@ -1,20 +1,24 @@
 """Arrays of cells and of boxes, and how they are cut. Row 0 of a box array is x, row 1 is y."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Bools, Floats
-from sampler.formula.intervals import Interval
+from sampler.formula.balls import Number, float_bounds
+from sampler.formula.intervals import LARGEST, Interval
 from sampler.law.cells import Indices
 
 NAMES = ("x", "y")
-# Eighth powers stay within float range up to REACH. What lies past FAR stands for the tails.
-FAR, REACH = 1e20, 1e37
-_LANDMARKS = np.array([0.0, *(side * size for size in (1, 1e4, FAR, REACH) for side in (-1, 1))])
+# Boxes go no further out than this, where eighth powers still stay within float range.
+REACH = 1e37
+_LANDMARKS = np.array([0.0, *(side * size for size in (1, 1e4, 1e20) for side in (-1, 1))])
 
 Pair = tuple[float, float]
+# The exact ends of an axis; None is infinite.
+Ends = tuple[Number | None, Number | None]
 
 
 class Region(NamedTuple):
@@ -29,10 +33,6 @@ class Region(NamedTuple):
 
     def within(self, lo: ArrayLike, hi: ArrayLike) -> "Region":
         return Region(np.maximum(self.lo, lo), np.minimum(self.hi, hi), self.unit)
-
-    def along(self, axis: int, lo: float, hi: float) -> "Region":
-        chosen = np.arange(2) == axis
-        return self.within(np.where(chosen, lo, -np.inf), np.where(chosen, hi, np.inf))
 
     @property
     def is_empty(self) -> bool:
@@ -52,17 +52,24 @@ class Region(NamedTuple):
         return Interval(np.reshape(lo, (2, -1)), np.reshape(hi, (2, -1)))
 
 
+def region_of(ends: Sequence[Ends]) -> Region:
+    """The rectangle with its ends rounded outwards, as far as floats go."""
+    lo = [-LARGEST if end is None else max(float_bounds(end)[0], -LARGEST) for end, _ in ends]
+    hi = [LARGEST if end is None else min(float_bounds(end)[1], LARGEST) for _, end in ends]
+    return Region(np.array(lo), np.array(hi), min(1.0, hi[0] - lo[0], hi[1] - lo[1]))
+
+
 def named(boxes: Interval) -> dict[str, Interval]:
     return {name: Interval(lo, hi) for name, lo, hi in zip(NAMES, *boxes, strict=True)}
 
 
-def take(boxes: Interval, which: Bools | Indices) -> Interval:
+def take(boxes: Interval, which: Bools | Indices | slice) -> Interval:
     return Interval(boxes.lo[..., which], boxes.hi[..., which])
 
 
 def is_vast(lo: Floats, hi: Floats) -> Bools:
     """Whether a cell spans so many sizes that it is cut on a log scale."""
-    return ((lo >= 1) & (hi / 4 > lo)) | ((hi <= -1) & (lo / 4 < hi))
+    return ((lo > 0) & (hi / 4 > lo)) | ((hi < 0) & (lo / 4 < hi))
 
 
 def between(lo: Floats, hi: Floats, share: ArrayLike) -> Floats:
@@ -70,8 +77,8 @@ def between(lo: Floats, hi: Floats, share: ArrayLike) -> Floats:
     part = np.asarray(share)
     points = lo * (1 - part) + hi * part
     if (vast := is_vast(lo, hi)).any():
-        growth = np.log(np.where(vast, hi / lo, 1.0))
-        points = np.where(vast & (part < 1), lo * np.exp(growth * part), points)
+        logs = np.log(np.abs(lo)) * (1 - part) + np.log(np.abs(hi)) * part
+        points = np.where(vast & (part > 0) & (part < 1), np.sign(lo) * np.exp(logs), points)
     return np.asarray(np.clip(points, lo, hi))
 
 

@@ -4,24 +4,23 @@ Call all of this inside `balls.precision()`.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from sampler.formula.balls import Number, log_size, tidy, whole
+from sampler.formula.balls import Number, tidy, whole
 from sampler.formula.intervals import Interval
-from sampler.plane.boxes import NAMES, Region, named
+from sampler.plane.boxes import NAMES, Ends, Region, named
 from sampler.proof import algebra
 from sampler.proof.algebra import NIL, ONE, UNIT, ZERO, Expr, X, combine, negate, nodes, rebuild
 from sampler.proof.program import Program
 from sampler.proof.span import Span
 
 Y = algebra.variable("y")
+VARIABLES = (X, Y)
 _MOST_CASES, _MOST_TESTS = 130, 32
 _MOST_STEPS = 16
-_LOG_TAME = 35.0
 
-Ends = Sequence[Number | None]
 # The weight of x^i y^j, by (i, j).
 _Polynomial = dict[tuple[int, int], Number]
 
@@ -36,21 +35,20 @@ def transform(root: Expr, rule: Callable[[Expr], Expr]) -> Expr:
     return visit(root)
 
 
+def substituted(root: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    @cache
+    def visit(part: Expr) -> Expr:
+        return values.get(part) or rebuild(part, visit)
+
+    return visit(root)
+
+
 def swapped(root: Expr) -> Expr:
-    return transform(root, lambda part: {X: Y, Y: X}.get(part, part))
+    return substituted(root, {X: Y, Y: X})
 
 
 def holds(root: Expr, variable: Expr) -> bool:
     return variable in nodes(root)
-
-
-def is_tame(root: Expr) -> bool:
-    """Whether no number in it is extreme enough to change its trend far from the origin."""
-    return all(
-        (not node.value or log_size(node.value) < _LOG_TAME)
-        and all(abs(log_size(weight)) < _LOG_TAME for weight in node.weights)
-        for node in nodes(root)
-    )
 
 
 class Rectangle(Span):
@@ -112,7 +110,27 @@ def _divisors(part: Expr) -> int:
 
 def tightened(root: Expr) -> Expr:
     """With quadratic forms written as squares, and what multiplies a mixture taken inside it."""
-    return transform(_distributed(root), _completed)
+    return transform(
+        _distributed(root), lambda part: _collected(_collected(_completed(part), X), Y)
+    )
+
+
+def _collected(part: Expr, variable: Expr) -> Expr:
+    """a v² h + b v h + c h as h (a (v - m)² + d), as a normal likelihood with unknown spread is."""
+    if part.op != "sum":
+        return part
+    groups: dict[Expr, dict[int | None, tuple[Expr, Number]]] = {}
+    for term, weight in part.terms:
+        rest = algebra.product(factor for factor in term.factors if factor[0] is not variable)
+        groups.setdefault(rest, {})[whole(dict(term.factors).get(variable, NIL))] = term, weight
+    for rest, group in groups.items():
+        if rest is not ONE and 1 in group and 2 in group and not holds(rest, variable):
+            c, b, a = (group.get(power, (ONE, NIL))[1] for power in range(3))
+            square = algebra.power(combine(((variable, UNIT),), b / (2 * a)), 2)
+            whole_group = algebra.multiply(rest, combine(((square, a),), c - b * b / (4 * a)))
+            old = ((group[power][0], -group[power][1]) for power in range(3) if power in group)
+            part = combine(((part, UNIT), (whole_group, UNIT), *old))
+    return part
 
 
 def _distributed(part: Expr) -> Expr:
@@ -185,6 +203,17 @@ class Case:
         """The sign of a multiple of one of the tests; 0 for anything else."""
         size, rest = algebra.content(part)
         return self.signs.get(rest, 0) * (1 if size > 0 else -1)
+
+
+def joined(parts: Iterable[Case]) -> Expr:
+    """One expression that is each body in its case, and 0 elsewhere."""
+    bodies = []
+    for case in parts:
+        body = case.body
+        for test, sign in case.signs.items():
+            body = algebra.where(test if sign > 0 else negate(test), body, ZERO)
+        bodies.append(body)
+    return algebra.add(*bodies)
 
 
 def cases(root: Expr) -> list[Case]:

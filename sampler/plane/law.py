@@ -1,25 +1,26 @@
 """Integrals of f(x, y), taken along vertical lines and then across them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.formula.balls import Intractable, precision
+from sampler.formula.balls import Intractable, exact, precision
 from sampler.law.cells import Indices
-from sampler.plane.boxes import REACH, Pair
-from sampler.plane.forms import swapped
-from sampler.plane.growth import approach
+from sampler.plane.answers import Law2D
+from sampler.plane.boxes import REACH, Region
+from sampler.plane.density import Density
+from sampler.plane.enclosure import Cloud, Enclosure
+from sampler.plane.forms import VARIABLES, swapped
+from sampler.plane.fringe import VolumeFringe
 from sampler.plane.marks import Marks
 from sampler.plane.quadrature import Meter, first_cells, integrate
-
-if TYPE_CHECKING:
-    from sampler.plane.target import Target2D
+from sampler.proof import algebra
+from sampler.proof.algebra import UNIT
+from sampler.proof.scales import LADDER
+from sampler.proof.verdicts import decided
+from sampler.verdict import Bound
 
 # From ln f and y at some points, to several integrands there.
 _Weights = Callable[[Floats, Floats], Floats]
@@ -27,34 +28,26 @@ _Weights = Callable[[Floats, Floats], Floats]
 _BUDGET = 1.2e9
 # The error allowed in a result, and what is aimed for in one cell.
 _ALLOWED, _AIM = 6e-7, 2e-8
-_ROUGH_ALLOWED, _ROUGH_AIM = 2e-3, 1e-5
-_SETTLED = 2e-4
-_LINES_AT_ONCE = 256
+_ROUGH_AIM = 1e-5
+# The share of a result that may lie beyond the cores.
+_TAILS = 1e-7
+# The integrals of 1, of each standard score and of its square.
+_STANDARD = np.array([1, 0, 0, 1, 1])
+_LINES_AT_ONCE = 128
 _NODE_COST = 45
-# A hundred times nearer, 1/distance is 100 times higher, and a milder pole has a finite area.
-_MILD = 90
-
-
-@dataclass(frozen=True)
-class Law2D:
-    """A mean or a variance is None if it does not exist or could not be computed reliably."""
-
-    log_Z: float
-    mean: Pair | None
-    variance: Pair | None
 
 
 class _Sweep:
     """Lines across f at fixed values of one axis. Raises `Intractable` when the work runs out."""
 
-    def __init__(self, target: Target2D, axis: int, aim: float) -> None:
-        self._target, self._aim, self._meter = target, aim, Meter(_BUDGET)
+    def __init__(self, density: Density, axis: int, aim: float) -> None:
+        self._density, self._aim, self._meter = density, aim, Meter(_BUDGET)
         self._order = slice(None, None, 1 - 2 * axis)
-        lo, hi, unit = target.region.within(-REACH, REACH)
-        self._region = type(target.region)(lo[self._order], hi[self._order], unit)
-        self.centre = target.peak.where[self._order]
+        lo, hi, unit = density.region.within(-REACH, REACH)
+        self._region = Region(lo[self._order], hi[self._order], unit)
+        self.centre = np.array(density.survey.where)[self._order]
         with precision():
-            f = swapped(target.expression) if axis else target.expression
+            f = swapped(density.expression) if axis else density.expression
             self._marks = Marks(f, self._region, self.centre[1])
 
     def lines(self, weights: _Weights, x: Floats) -> Floats:
@@ -64,14 +57,14 @@ class _Sweep:
 
     def _batch(self, weights: _Weights, x: Floats) -> Floats:
         def integrands(line: Indices, y: Floats) -> tuple[Floats, None]:
-            self._meter.spend((self._target.cost + _NODE_COST) * y.size)
-            return weights(self._target.log_f(*(x[line, None], y)[self._order]), y), None
+            self._meter.spend((self._density.cost + _NODE_COST) * y.size)
+            return weights(self._density.log_size(*(x[line, None], y)[self._order]), y), None
 
         cells = first_cells(self._region, 1, len(x), self._marks.on_lines(x, self._meter))
         return np.array(integrate(integrands, *cells, len(x), self._region, self._aim / 4))
 
     def whole(
-        self, weights: _Weights, combine: Callable[[Floats, Floats], Floats] = lambda sums, _: sums
+        self, weights: _Weights, combine: Callable[[Floats, Floats], Floats]
     ) -> tuple[Floats, Floats]:
         """The integrals over the plane, and their errors. `combine` brings x into the sums."""
 
@@ -87,86 +80,88 @@ class _Sweep:
         return totals[:, 0], errors[:, 0]
 
 
-def _heights(target: Target2D) -> _Weights:
-    return lambda log_f, _: np.exp(log_f - target.peak.lower)[None]
+def measure(density: Density) -> tuple[Law2D, Cloud] | None:
+    """The volume and the moments, and where the mass lies; None unless bounds bear them out."""
+    found = decided(lambda: _measure(density))
+    return None if isinstance(found, Bound) else found
 
 
-def measure(target: Target2D) -> Law2D | None:
-    """The area and the moments, each within the allowed error or else None."""
-    heights, (x0, y0) = _heights(target), target.peak.where
+def _measure(density: Density) -> tuple[Law2D, Cloud] | None:
+    survey = density.survey
+    if survey.upper == math.inf:
+        return None
+    x0, y0 = survey.where
 
     def weights(log_f: Floats, y: Floats) -> Floats:
-        f, dy = heights(log_f, y)[0], y - y0
+        f, dy = np.exp(log_f - survey.lower), y - y0
         return np.array([f, f * dy, f * dy * dy])
 
     def combine(sums: Floats, x: Floats) -> Floats:
         dx = x - x0
         return np.array([sums[0], sums[0] * dx, sums[1], sums[0] * dx * dx, sums[2]])
 
-    with np.errstate(all="ignore"):
-        try:
-            totals, errors = _Sweep(target, 0, _AIM).whole(weights, combine)
-        except Intractable:
-            return None
-        area = totals[0]
-        if not errors[0] < _ALLOWED * area < math.inf:
-            return None
-        (shift, square), doubts = (totals[1:] / area).reshape(2, 2), errors[1:].reshape(2, 2) / area
-        variance = square - shift**2
-        has_variance = (doubts[1] + 2 * np.abs(shift) * doubts[0] < _ALLOWED * variance).all()
-        # With no variance to compare the mean's error to, take the width of a box of equal area.
-        spread = np.sqrt(variance if has_variance else np.minimum(variance, area))
-        has_mean = (doubts[0] < _ALLOWED * spread).all()
-    return Law2D(
-        target.peak.lower + math.log(area),
-        (float(x0 + shift[0]), float(y0 + shift[1])) if has_mean else None,
-        (float(variance[0]), float(variance[1])) if has_variance else None,
+    totals, errors = _Sweep(density, 0, _AIM).whole(weights, combine)
+    if not errors[0] < _ALLOWED * (volume := totals[0]) < math.inf:
+        return None
+    (shift, square), doubts = (totals[1:] / volume).reshape(2, 2), errors[1:].reshape(2, 2) / volume
+    log_Z, mean, variance = survey.lower + math.log(volume), shift + survey.where, square - shift**2
+    # With no variance to compare the mean's error to, take the width of a box of equal volume.
+    spreads = np.sqrt([np.minimum(variance, volume), variance])
+    is_accurate = [
+        True,
+        (doubts[0] < _ALLOWED * spreads[0]).all(),
+        (doubts[1] + 2 * np.abs(shift) * doubts[0] < _ALLOWED * variance).all(),
+    ]
+    for order in (2, 1, 0):
+        spread = spreads[order // 2] if order else np.ones(2)
+        if is_accurate[order] and (cloud := _borne_out(density, log_Z, mean, spread, order)):
+            moments = [(float(x), float(y)) for x, y in (mean, variance)[:order]]
+            return Law2D(log_Z, *moments, *[None] * (2 - order)), cloud
+    return None
+
+
+def _borne_out(
+    density: Density, log_Z: float, mean: Floats, spread: Floats, order: int
+) -> Cloud | None:
+    """The mass in the cores, if bounds leave room for no more in the moments up to this order."""
+    centre = mean if order else np.zeros(2)
+    squares = [
+        (algebra.power(algebra.combine(((variable, UNIT),), -exact(middle)), 2), exact(size) ** -2)
+        for variable, middle, size in zip(VARIABLES, centre.tolist(), spread.tolist(), strict=True)
+    ]
+    log_weight = algebra.scale(
+        algebra.apply("log", algebra.combine(squares, UNIT)), UNIT * order / 2
     )
+    tiling, level = density.survey.tiling, log_Z + math.log(_TAILS)
+    tails = VolumeFringe(algebra.add(density.surface.expression, log_weight), tiling)
+    if (rung := tails.shrink(level)) is None:
+        return None
+
+    def scores(points: Floats) -> Floats:
+        return (points - centre[:, None]) / spread[:, None]
+
+    def importance(points: Floats) -> Floats:
+        return np.asarray(np.maximum(np.abs(scores(points)).max(axis=0), 1) ** order)
+
+    def weights(points: Floats) -> Floats:
+        return np.vstack(
+            [np.ones(points.shape[1]), *(scores(points) ** k for k in range(1, order + 1))]
+        )
+
+    boxes = Enclosure(density, tiling.cores(float(LADDER[rung])), log_Z, importance)
+    if not boxes.is_tight:
+        raise Intractable
+    return boxes.cloud() if boxes.confirms(weights, _STANDARD[: 1 + 2 * order]) else None
 
 
-def marginal(target: Target2D, log_Z: float, axis: int, points: Floats) -> Floats:
+def marginal(density: Density, log_Z: float, axis: int, points: Floats) -> Floats:
     """The density of one coordinate, well enough to draw; NaN if that takes too much work."""
-    inside = (points >= target.region.lo[axis]) & (points <= target.region.hi[axis])
+    top, region = density.survey.lower, density.region
     with np.errstate(all="ignore"):
         try:
-            sums = _Sweep(target, axis, _ROUGH_AIM).lines(_heights(target), points)[0, 0]
+            sweep = _Sweep(density, axis, _ROUGH_AIM)
+            sums = sweep.lines(lambda log_f, _: np.exp(log_f - top)[None], points)[0, 0]
         except Intractable:
             return np.full(len(points), np.nan)
-        return np.where(inside, sums * np.exp(target.peak.lower - log_Z), 0.0)
-
-
-def area_settles(target: Target2D) -> bool:
-    """Whether the area is plainly finite, though perhaps not known to many digits."""
-    with np.errstate(all="ignore"):
-        try:
-            (area,), (error,) = _Sweep(target, 0, _ROUGH_AIM).whole(_heights(target))
-        except Intractable:
-            return False
-    return bool(error < _SETTLED * area < math.inf)
-
-
-def pole_is_integrable(target: Target2D, pole: Floats) -> bool | None:
-    """From the mass of f near each of three heights, as the heights rise towards the pole.
-
-    It shrinks by a steady factor if the pole has a finite area, and not at all if it has none.
-    """
-    with np.errstate(all="ignore"):
-        heights = approach(lambda points: target.log_f(*points), pole, target.region)
-        levels, rises = heights[:3], np.diff(np.exp(heights - heights[0]))
-        if rises[-1] < _MILD * rises[-2] and area_settles(target):
-            return True
-
-        def layers(log_f: Floats, _: Floats) -> Floats:
-            over = log_f - levels[:, None, None]
-            return np.asarray(np.exp(levels - levels[0])[:, None, None] / (1 + np.exp(-over)) ** 2)
-
-        try:
-            masses, errors = _Sweep(target, 0, 3 * _ROUGH_AIM).whole(layers)
-        except Intractable:
-            return None
-        if not (errors < _ROUGH_ALLOWED * masses).all():
-            return None
-    first, second = masses[1:] / masses[:-1]
-    if min(first, second) > 0.997 and np.diff(levels).min() > 2:
-        return False
-    return True if second < min(0.97, max(1.02 * first, 0.3)) else None
+        inside = (points >= region.lo[axis]) & (points <= region.hi[axis])
+        return np.where(inside, sums * np.exp(top - log_Z), 0.0)

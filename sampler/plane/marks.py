@@ -24,6 +24,8 @@ from sampler.proof.program import Program
 # Past this many cells, a search is following a curve or loose bounds rather than a point.
 _CROWD = 200
 _INTERVAL_COST = 12
+# A formula with more parts, such as a likelihood, is marked only at its conditions and kinks.
+_MOST_PARTS = 16
 _SLOPES_OF_KINKS = ("ramp", "jump", "stair")
 
 
@@ -44,7 +46,16 @@ def _inner_parts(f: Expr) -> list[Expr]:
 def _distinct(parts: list[Expr]) -> list[Expr]:
     """The factors that can be 0, each once."""
     bases = (base for part in parts for base, _ in algebra.content(part)[1].factors)
-    return [base for base in dict.fromkeys(bases) if base.op != "exp" and not base.is_number]
+    return [
+        base
+        for base in dict.fromkeys(bases)
+        if base.op != "exp" and not base.is_number and not _is_slow(base)
+    ]
+
+
+def _is_slow(part: Expr) -> bool:
+    """Near its zero, SciPy's digamma takes a hundred times the work that is counted for it."""
+    return any(node.op == "digamma" for node in algebra.nodes(part))
 
 
 def _may_vanish(values: Interval) -> Bools:
@@ -58,6 +69,8 @@ class Marks:
     def __init__(self, f: Expr, region: Region, level: float) -> None:
         self._region = region
         parts = _inner_parts(tight := tightened(f))
+        if len(_distinct(parts)) > _MOST_PARTS:
+            parts = []
         # A kink is marked too, but it needs no slopes: f does not jump or peak for it.
         kinks = [test for node in algebra.nodes(tight) if (test := turn(node)) is not None]
         on_lines = _distinct([*parts, *kinks, *(derivative(part, Y) for part in parts)])

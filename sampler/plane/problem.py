@@ -3,20 +3,20 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from sampler import frozen
 from sampler.arrays import Floats
 from sampler.errors import InputError
 from sampler.formula import Formula
 from sampler.inputs import read_log_M, read_seed, read_whole
 from sampler.lazy import lazy
+from sampler.plane.answers import Bound2D, Proposals
 from sampler.plane.boxes import NAMES, Pair
-from sampler.plane.law import marginal
 from sampler.plane.target import Support2D, Target2D, on_axis
-from sampler.plane.verdicts import Bound2D, Proposals, find_bound, log_proposal, log_ratio
 from sampler.problem import is_auto, read_proposal
 from sampler.proposal import Distribution
 from sampler.rejection import MAX_TRIALS, Run, Trials, judge
-from sampler.suggest import suggest_proposal
 
 MAX_DRAWS = 50_000_000
 _BLOCK = 16_384
@@ -24,10 +24,20 @@ _BLOCK = 16_384
 _RUN_WORK, _SAMPLE_WORK, _TRIAL_COST = 2e9, 6e10, 80
 
 
+def _read_factor(name: str, g: str | Distribution | None) -> Distribution | None:
+    if g is None or is_auto(g):
+        return None
+    with on_axis(name):
+        proposal = g if isinstance(g, Distribution) else read_proposal(g)
+        if proposal.discrete:
+            raise InputError("problem.needs_continuous", field="g")
+    return proposal
+
+
 class Problem2D:
     """Sample f(x, y), which is 0 outside `support`, with x and y proposed independently from g.
 
-    A g that is None is uniform on a bounded side of the support, and else a Cauchy.
+    A g that is None is fitted to f. On a bounded side it is uniform, unless that accepts little.
     """
 
     def __init__(
@@ -36,25 +46,19 @@ class Problem2D:
         support: Support2D | None = None,
         g: tuple[str | Distribution | None, str | Distribution | None] | None = None,
     ) -> None:
+        if isinstance(f, Target2D) and support is not None:
+            raise InputError("plane.support_twice", field="support")
         self.target = f if isinstance(f, Target2D) else Target2D(f, support)
         factors = (None, None) if g is None else g
         if not isinstance(factors, tuple | list) or len(factors) != 2:
             raise InputError("plane.g_pair", field="g")
-        self.proposals: Proposals = self._proposal(0, factors[0]), self._proposal(1, factors[1])
-
-    def _proposal(self, axis: int, g: str | Distribution | None) -> Distribution:
-        with on_axis(NAMES[axis]):
-            if g is None or is_auto(g):
-                return suggest_proposal(self.target.sides[axis])
-            proposal = g if isinstance(g, Distribution) else read_proposal(g)
-            if proposal.discrete:
-                raise InputError("problem.needs_continuous", field="g")
-        return proposal
+        x, y = map(_read_factor, NAMES, factors)
+        self.proposals: Proposals = (x, y) if x and y else self.target.form.suggest((x, y))
 
     @lazy
     def bound(self) -> Bound2D:
         """Whether a valid M exists, and the smallest one."""
-        return find_bound(self.target, self.proposals)
+        return self.target.form.bound_under(self.proposals)
 
     @property
     def log_Z(self) -> float | None:
@@ -69,11 +73,14 @@ class Problem2D:
     def variance(self) -> Pair | None:
         return None if (law := self.target.law) is None else law.variance
 
-    def marginal(self, axis: int, points: Floats) -> Floats:
+    def marginal(self, axis: int, points: ArrayLike) -> Floats:
         """The density of x (axis 0) or of y (axis 1); NaN where it is not known."""
-        if self.log_Z is None:
-            return np.full(len(points), np.nan)
-        return marginal(self.target, self.log_Z, axis, points)
+        side, places = read_whole(axis, "axis", 0, 1), np.asarray(points)
+        if places.dtype.kind not in "iuf":
+            raise TypeError("points must be numbers")
+        if self.log_Z is None or not places.size:
+            return np.full(places.shape, np.nan)
+        return self.target.form.marginal(side, places.astype(float).ravel()).reshape(places.shape)
 
     @property
     def most_trials(self) -> int:
@@ -108,14 +115,11 @@ class Problem2D:
         return draws
 
     def _trials(self, rng: np.random.Generator, count: int) -> Trials:
-        points = np.array([proposal.draw(rng, count) for proposal in self.proposals], dtype=float)
+        points = np.array([frozen.draw(g, rng, count) for g in self.proposals], dtype=float)
         u, log_g, threshold = rng.random(count), np.empty(count), np.empty(count)
-        # A draw that rounded onto an end of g, where there may be a pole, is judged just inside.
-        ends = np.array([proposal.support for proposal in self.proposals])
-        inside = np.clip(points, *np.nextafter(ends, ends[:, ::-1]).T[..., None])
         for start in range(0, count, _BLOCK):
             block = slice(start, start + _BLOCK)
-            log_g[block] = log_proposal(self.proposals, inside[:, block])
-            threshold[block] = log_ratio(self.target, inside[:, block], log_g[block])
+            log_g[block] = sum(map(Distribution.log_pdf, self.proposals, points[:, block]))
+            threshold[block] = self.target.form.log_ratio(self.proposals, points[:, block])
         with np.errstate(all="ignore"):
             return Trials(points.T, u, log_g, threshold - np.log(u))

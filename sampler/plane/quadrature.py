@@ -9,13 +9,15 @@ from sampler.arrays import Floats
 from sampler.formula.balls import Intractable
 from sampler.formula.intervals import Interval
 from sampler.law.cells import NODES, TO_LEGENDRE, WEIGHTS, Indices
-from sampler.plane.boxes import FAR, Region, between, cut, is_vast, take
+from sampler.plane.boxes import Region, between, cut, is_vast, take
 
 # Given each cell's line and nodes: the values of several integrands, and the errors in them.
 Integrands = Callable[[Indices, Floats], tuple[Floats, Floats | None]]
 
 # A line with this many unsettled cells is following rounding noise.
 _CROWD = 400
+# More cells than this at once would take some 100 MB.
+_MOST_CELLS = 40_000
 # Integrands are scaled so that their peak is about 1.
 _NEGLIGIBLE, _ROUNDING = 1e-70, 1e-12
 
@@ -39,6 +41,7 @@ def first_cells(
     edges = region.edges(axis)
     line = np.concatenate([np.repeat(np.arange(lines), len(edges)), marks[0]])
     place = np.concatenate([np.tile(edges, lines), np.clip(marks[1], edges[0], edges[-1])])
+    place[np.abs(place) < region.grain(place)] = 0
     order = np.lexsort((place, line))
     line, place = line[order], place[order]
     real = (line[1:] == line[:-1]) & (np.diff(place) > 8 * region.grain(place[1:]))
@@ -48,7 +51,7 @@ def first_cells(
 def integrate(
     integrands: Integrands, line: Indices, cells: Interval, lines: int, region: Region, aim: float
 ) -> tuple[Floats, Floats]:
-    """Each integral along each line, and its error, which counts all that lies in the far tails.
+    """Each integral along each line, and its error.
 
     A cell is cut until its error is under `aim` times the integral of the absolute value.
     """
@@ -59,6 +62,8 @@ def integrate(
         return np.reshape(rows, (*values.shape[:-1], lines))
 
     while True:
+        if len(line) > _MOST_CELLS:
+            raise Intractable
         lo, hi = cells.lo[:, None], cells.hi[:, None]
         nodes = between(lo, hi, NODES)
         stretch = np.where(is_vast(lo, hi), nodes * np.log(hi / lo), hi - lo)
@@ -75,7 +80,7 @@ def integrate(
         rough &= ~stuck & (np.bincount(line, rough)[line] <= _CROWD)
         # Around a pole, a cell too small to cut may hold several times what its nodes show.
         error += 4 * size * stuck
-        error += noise + size * (np.minimum(np.abs(cells.lo), np.abs(cells.hi)) >= FAR)
+        error += noise
         totals = by_line(np.where(rough, 0.0, [values @ WEIGHTS, error, size])) + totals
         if not rough.any():
             return totals[0], totals[1]

@@ -1,20 +1,17 @@
 """Branch and bound for the largest value of a surface over a region."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from sampler.arrays import Bools, Floats
 from sampler.formula.intervals import Interval
 from sampler.law.cells import Indices
-from sampler.plane.boxes import FAR, REACH, Region, between, cut_boxes, is_vast, take
+from sampler.plane.boxes import Region, between, cut_boxes, is_vast, take
 from sampler.plane.surface import Look, Surface
-from sampler.proof.ends import NOTHING
+from sampler.proof.goals import Goal
 
 _BATCH, _DIVERS, _PROBES = 4096, 160, 24
-_FAR_DEPTH, _MOST_SUSPECTS, _GAP_REACH = 4, 6, 1e-6
 _BOX = np.dtype(
     [
         ("lo", float, 2),
@@ -25,82 +22,39 @@ _BOX = np.dtype(
 )
 
 
-@dataclass(frozen=True)
-class Goal:
-    """Close the gap to `absolute` + `relative` × the value, but stop once `enough` is passed.
-
-    Nothing at or under `floor` matters. A unit of `budget` is one interval operation.
-    """
-
-    absolute: float
-    relative: float
-    budget: float
-    floor: float = NOTHING
-    enough: float = math.inf
-
-
-ROUGH = Goal(0.02, 1e-3, 1e7)
-
-
 class Search:
-    """The function reaches `lower` at `where`, and is at most `upper` outside the stuck boxes.
+    """The function reaches `lower` at `where`, and is nowhere above `upper`.
 
-    A box is stuck if it is as small as floats allow, or in the far tails, and still in doubt.
-    `is_pole` is asked about stuck points with no upper bound, and a yes ends the search.
+    The search ends early at `stuck`, where a box as small as floats allow still has no bound.
+    `work` is what earlier searches have already spent of the goal's budget.
     """
 
-    def __init__(
-        self,
-        surface: Surface,
-        region: Region,
-        goal: Goal,
-        is_pole: Callable[[Floats], bool] = lambda _: False,
-    ) -> None:
-        self._surface, self._region, self._goal, self._is_pole = surface, region, goal, is_pole
+    def __init__(self, surface: Surface, region: Region, goal: Goal, work: float = 0.0) -> None:
+        self._surface, self._region, self._goal, self.work = surface, region, goal, work
         self.lower = self.upper = -math.inf
         self.where: Floats = region.clip(np.zeros((2, 1)))[:, 0]
-        self.pole: Floats | None = None
-        self.stuck = np.zeros(0, _BOX)
-        self.work = 0.0
-        self._gaps: list[Floats] = []
-        with np.errstate(all="ignore"):
-            self.finished = not surface.count or self._run()
-            # A stuck sliver may have hidden the very spot of a pole that its neighbours climb to.
-            if self.pole is None and (self.stuck["upper"] == np.inf).any() and is_pole(self.where):
-                self.pole = self.where
-
-    @property
-    def is_far(self) -> bool:
-        return bool(np.abs(self.where).max() > FAR)
-
-    @property
-    def hides_a_spike(self) -> bool:
-        """Whether something finite and taller may be too narrow for floats."""
-        near = ~_is_beyond_reach(self.stuck)
-        uppers = self.stuck["upper"][near]
-        return self.pole is None and bool(len(uppers)) and bool((uppers < np.inf).all())
+        self.stuck: Floats | None = None
+        if surface.count:
+            self._run()
 
     @property
     def bar(self) -> float:
         """A box that cannot pass this needs no more work."""
-        goal = self._goal
-        # What keeps rising far out has no largest value to close in on.
-        absolute, relative = (
-            (ROUGH.absolute, ROUGH.relative) if self.is_far else (goal.absolute, goal.relative)
-        )
-        lower = max(self.lower, NOTHING)
-        return max(lower + absolute + relative * abs(lower) * (lower > NOTHING), goal.floor)
+        return self._goal.bar(self.lower, self.work)
 
-    def _run(self) -> bool:
+    def _run(self) -> None:
         first, cases = self._region.boxes(), self._surface.count
         case = np.repeat(np.arange(cases), first.lo.shape[1])
         boxes = self._judged(Interval(*np.tile(first, cases)), case, np.zeros_like(case))
         while True:
-            settled = boxes["upper"] <= self.bar
-            self.upper = max(self.upper, boxes["upper"][settled].max(initial=-np.inf))
-            boxes = self._without_stuck(boxes[~settled])
-            over = self.pole is not None or self.lower > self._goal.enough
-            if over or not len(boxes) or self.work > self._goal.budget:
+            done = (boxes["upper"] <= self.bar) | (boxes["columns"] == 0)
+            self.upper = float(boxes["upper"][done].max(initial=self.upper))
+            if len(unbounded := boxes[done & (boxes["upper"] == np.inf)]):
+                highest = unbounded[unbounded["value"].argmax()]
+                self.stuck = highest["lo"] / 2 + highest["hi"] / 2
+            boxes = boxes[~done]
+            is_over = self.stuck is not None or self.lower > self._goal.enough
+            if is_over or not len(boxes) or self.work > self._goal.budget:
                 break
             chosen = self._most_pressing(boxes)
             parents, rest = boxes[chosen], np.delete(boxes, chosen)
@@ -108,10 +62,7 @@ class Search:
             case, depth = (np.repeat(parents[name], 4) for name in ("case", "depth"))
             boxes = np.concatenate([rest, self._judged(parts, case, depth + 1)])
             self.work += 10 * len(rest)
-        cleared = self.stuck["upper"] <= self.bar
-        uppers = np.concatenate([boxes["upper"], self.stuck["upper"][cleared]])
-        self.upper, self.stuck = float(uppers.max(initial=self.upper)), self.stuck[~cleared]
-        return not len(boxes)
+        self.upper = float(boxes["upper"].max(initial=self.upper))
 
     def _most_pressing(self, boxes: np.ndarray) -> Indices:
         unbounded = np.flatnonzero(boxes["upper"] == np.inf)
@@ -122,23 +73,6 @@ class Search:
             place = np.arange(len(order)) - np.searchsorted(-depth[order], -depth[order])
             return unbounded[order[np.argsort(place, kind="stable")[:_DIVERS]]]
         return _largest(boxes["upper"], _BATCH)
-
-    def _without_stuck(self, boxes: np.ndarray) -> np.ndarray:
-        small = boxes["columns"] == 0
-        far = _is_beyond_reach(boxes)
-        stuck = small | (far & (boxes["depth"] >= _FAR_DEPTH))
-        suspects = boxes[small & ~far & (boxes["upper"] == np.inf)]
-        if len(suspects) and len(self._gaps) < _MOST_SUSPECTS:
-            suspect = suspects[suspects["value"].argmax()]
-            point = (suspect["lo"] + suspect["hi"]) / 2
-            self.pole = point if self._is_pole(point) else None
-            self._gaps.append(point)
-        # Around a gap such as 0/0 every scale looks alike, so the finest ones are left out.
-        for point in self._gaps:
-            distance = np.abs([boxes["lo"] - point, boxes["hi"] - point]).max(axis=(0, 2))
-            stuck |= (distance < _GAP_REACH * self._region.unit) & (boxes["upper"] < np.inf)
-        self.stuck = np.concatenate([self.stuck, boxes[stuck]])
-        return np.asarray(boxes[~stuck])
 
     def _judged(self, boxes: Interval, case: Indices, depth: Indices) -> np.ndarray:
         look = self._look(boxes, case)
@@ -194,10 +128,6 @@ class Search:
             if not inwards.any():
                 break
             points = points + inwards + np.sign(inwards) * grain
-
-
-def _is_beyond_reach(boxes: np.ndarray) -> Bools:
-    return np.asarray((np.abs([boxes["lo"], boxes["hi"]]) > REACH).any(axis=(0, 2)))
 
 
 def _largest(values: Floats, count: int) -> Indices:

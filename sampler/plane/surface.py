@@ -11,7 +11,7 @@ from sampler.formula.balls import float_bounds
 from sampler.formula.intervals import Interval
 from sampler.law.cells import Indices
 from sampler.plane.boxes import NAMES, between, named, take
-from sampler.plane.forms import Case, is_tame, tightened
+from sampler.plane.forms import Case, tightened
 from sampler.proof.algebra import INFINITY, UNIT, Expr, combine
 from sampler.proof.program import Bounds, Encloser, Program
 
@@ -20,13 +20,14 @@ _CALL = 600
 
 
 class Look(NamedTuple):
-    """For each box: the most that the function can be, and the least that it is at the centre.
+    """For each box: bounds on the function, and the least that it is at the centre.
 
     `rise` is the slope at the centre, and `smear` how much of the doubt comes from each side.
     `room` is how far the centre is inside the boundaries that cut the box, and `inwards` leads
     from the centre to just inside the nearest.
     """
 
+    lower: Floats
     upper: Floats
     value: Floats
     centre: Floats
@@ -38,25 +39,52 @@ class Look(NamedTuple):
 
 
 class Surface:
-    """Each of `caps` is never below the function, and may bound a ridge better than its cases."""
+    """A function as one `expression`, and as smooth cases.
 
-    def __init__(self, cases: Sequence[Case], caps: Sequence[Expr] = ()) -> None:
+    Each of `caps` is never below it, and may bound a ridge better than its cases.
+    """
+
+    def __init__(self, expression: Expr, cases: Sequence[Case], caps: Sequence[Expr]) -> None:
+        self.expression = tightened(expression)
         tests = list(dict.fromkeys(test for case in cases for test in case.signs))
         self.count = len(cases)
-        self.tame = all(map(is_tame, [*tests, *(case.body for case in cases)]))
         self._signs = np.array([[case.signs.get(test, 0) for case in cases] for test in tests])
         self._tests = [Encloser(tightened(test), NAMES) for test in tests]
         self._bodies = [Encloser(tightened(case.body), NAMES) for case in cases]
         self._cap = Program([INFINITY, *map(tightened, caps)], NAMES)
         self._ceilings = np.array([_ceiling(case) for case in cases])
 
+    def enclose(self, boxes: Interval) -> tuple[Interval, float]:
+        """Bounds over each box, whichever cases it meets, and the work that they took."""
+        count = boxes.lo.shape[1]
+        if not count * self.count:
+            return Interval(*np.full((2, count), -np.inf)), 0.0
+        look = self.look(
+            Interval(*np.tile(boxes, self.count)), np.repeat(np.arange(self.count), count)
+        )
+        ends = (end.reshape(-1, count).max(axis=0) for end in (look.lower, look.upper))
+        return Interval(*ends), look.work
+
+    def boundary_smear(self, boxes: Interval) -> Floats:
+        """For each axis, the largest share that it has in the change of a test that may be 0."""
+        smear = np.zeros_like(boxes.lo)
+        for test in self._tests:
+            values, *slopes = test.program(named(boxes))
+            change = (boxes.hi - boxes.lo) * [intervals.absolute(slope).hi for slope in slopes]
+            cuts = (values.lo <= 0) & (values.hi >= 0)
+            smear = np.fmax(smear, np.where(cuts, change / change.sum(axis=0), 0))
+        return smear
+
+    def is_unbounded(self, boxes: Interval) -> bool:
+        """Whether any of the boxes has no upper bound."""
+        return bool((self.enclose(boxes)[0].hi == np.inf).any())
+
     def look(self, boxes: Interval, case: Indices) -> Look:
         centre = between(*boxes, 0.5)
         box, centres = named(boxes), dict(zip(NAMES, centre, strict=True))
         body, work = self._body(boxes, centre, case)
-        upper = np.min(
-            [body.values.hi, self._ceilings[case], *(cap.hi for cap in self._cap(box))], 0
-        )
+        caps = [cap.hi for cap in self._cap(box)]
+        lower, upper = body.values.lo, np.min([body.values.hi, self._ceilings[case], *caps], axis=0)
         work += _work(self._cap, len(case))
         value, size = body.centre.lo.copy(), boxes.hi - boxes.lo
         rise = _middle(body.slopes)
@@ -69,6 +97,7 @@ class Surface:
             value[(sign != 0) & ~(test.centre.lo > 0)] = -np.inf
             upper[(sign != 0) & (test.values.hi <= 0)] = -np.inf
             cuts = (sign != 0) & (test.values.lo <= 0)
+            lower = np.where(cuts, -np.inf, lower)
             if not cuts.any():
                 continue
             normal = _middle(test.slopes)
@@ -83,7 +112,7 @@ class Surface:
             inwards[:, nearer] = ((1e-9 * np.abs(distance) - distance) * normal / steepness)[
                 :, nearer
             ]
-        return Look(upper, value, centre, rise, smear, room, inwards, work)
+        return Look(lower, upper, value, centre, rise, smear, room, inwards, work)
 
     def _body(self, boxes: Interval, centre: Floats, case: Indices) -> tuple[Bounds, float]:
         table, work = np.empty((4, 2, len(case))), 0.0

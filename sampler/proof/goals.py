@@ -31,6 +31,13 @@ class Goal:
     survey: bool = False
     budget: int = BUDGET
 
+    def bar(self, lower: float, work: float) -> float:
+        """What a bound must pass to need more work, once this value is found and this work done."""
+        stages = _SIGN_TOLERANCES if self.sign_only else _TOLERANCES
+        loosest = next(step for share, step in stages if work >= share * self.budget)
+        level = max(lower, self.floor)
+        return level + (self.tolerance or loosest) + 4 * math.ulp(level)
+
 
 SUPREMUM = Goal()
 POSITIVE = Goal(floor=0, enough=0, sign_only=True, budget=BUDGET // 4)
@@ -71,11 +78,7 @@ class Progress:
     @property
     def bar(self) -> float:
         """Cells that stay under this need no more work."""
-        used = self.work / self.goal.budget
-        stages = _SIGN_TOLERANCES if self.goal.sign_only else _TOLERANCES
-        tolerance = self.goal.tolerance or next(step for share, step in stages if used >= share)
-        level = max(self.lower, self.goal.floor)
-        return level + tolerance + 4 * math.ulp(level)
+        return self.goal.bar(self.lower, self.work)
 
     @property
     def is_spent(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from decimal import ROUND_CEILING
-from typing import TYPE_CHECKING, ParamSpec
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from flint import arb
@@ -27,44 +27,47 @@ if TYPE_CHECKING:
     from sampler.proposal import Distribution
     from sampler.target import Target
 
-P = ParamSpec("P")
+T = TypeVar("T")
 # The widest gap between the largest ratio seen and the bound, for a proof and for an estimate.
 _PROVED_GAP, _ESTIMATED_GAP = 9e-7, 1e-4
 _TEXT_DIGITS = 7
-_OUT_OF_BUDGET = Bound("unknown", cause="budget")
+OUT_OF_BUDGET = Bound("unknown", cause="budget")
+
+
+def decided(decide: Callable[[], T]) -> T | Bound:
+    """What a proof finds within its allowance, or `unknown` if it cannot go on."""
+    try:
+        with limited():
+            return decide()
+    except Intractable:
+        return Bound("unknown", cause="precision")
+    except (TooLong, RecursionError):
+        return OUT_OF_BUDGET
 
 
 def find_flaw(target: Target) -> Bound | None:
     """Why f is no density, whatever g is; None if it is one."""
-    try:
-        with limited():
-            return _negative(target.shape) or _not_integrable(target)
-    except Intractable:
-        return Bound("unknown", cause="precision")
-    except (TooLong, RecursionError):
-        return _OUT_OF_BUDGET
+    return decided(lambda: _negative(target.shape) or _not_integrable(target))
 
 
 def find_bound(target: Target, proposal: Distribution) -> Bound:
     """The verdict on a target that has no flaw, under this proposal."""
-    try:
-        with limited():
-            shape, (lo, hi) = target.shape, exact_ends(proposal.ends, proposal.discrete)
-            if uncovered := _uncovered(shape, lo, hi):
-                return uncovered
-            found = shape.search_ratio(proposal.tree, lo, hi, SUPREMUM)
-            if found.runaway:
-                return _no_finite_M(shape, found.runaway)
-            return _bounded(found, target.support)
-    except Intractable:
-        return Bound("unknown", cause="precision")
-    except (TooLong, RecursionError):
-        return _OUT_OF_BUDGET
+    return decided(lambda: _ratio(target, proposal))
+
+
+def _ratio(target: Target, proposal: Distribution) -> Bound:
+    shape, (lo, hi) = target.shape, exact_ends(proposal.ends, proposal.discrete)
+    if uncovered := _uncovered(shape, lo, hi):
+        return uncovered
+    found = shape.search_ratio(proposal.tree, lo, hi, SUPREMUM)
+    if found.runaway:
+        return _no_finite_M(shape, found.runaway)
+    return _bounded(found, target.support)
 
 
 def _undecided(found: Search) -> Bound:
     if found.is_spent or found.stuck is None:
-        return _OUT_OF_BUDGET
+        return OUT_OF_BUDGET
     return Bound("unknown", where=found.stuck, cause="precision")
 
 
@@ -79,7 +82,7 @@ def _negative(shape: Shape) -> Bound | None:
         if piece.span.sign(value) == 1 or piece.span.sign(form := piece.span.sign_form(value)) == 1:
             continue
         if work > POSITIVE.budget:
-            return _OUT_OF_BUDGET
+            return OUT_OF_BUDGET
         found = Search([piece], _always(negate(form)), POSITIVE)
         if found.peak:
             return Bound("negative", where=_plainest(found.peak, 0), place="point", cause=cause)
@@ -172,7 +175,7 @@ def _bounded(found: Search, support: tuple[float, float]) -> Bound:
     if not peak.is_limit:
         lower = max(lower, float_bounds(ball(peak.expression, {"x": arb(where)}))[0])
         where = _plainest(peak, lower - 1e-12 - 4 * math.ulp(lower))
-    if found.upper - lower > _ESTIMATED_GAP + _slack(lower):
+    if not is_settled(lower, found.upper):
         return _undecided(found)
     is_flat = all(_is_level(front.piece, front.expression, lower) for front in found.fronts)
     return ok_bound(lower, found.upper, where, "everywhere" if is_flat else _place(where, support))
@@ -181,6 +184,11 @@ def _bounded(found: Search, support: tuple[float, float]) -> Bound:
 def _slack(log_M: float) -> float:
     """Covers the rounding of a typed M and of its logarithm."""
     return 1e-13 + 8 * math.ulp(log_M)
+
+
+def is_settled(lower: float, upper: float) -> bool:
+    """Whether the largest ln f/g seen is near enough to the bound for the verdict `ok`."""
+    return upper - lower <= _ESTIMATED_GAP + _slack(lower)
 
 
 def ok_bound(lower: float, upper: float, where: float | None, place: Place | None) -> Bound:

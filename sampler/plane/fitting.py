@@ -1,0 +1,95 @@
+"""A pair of proposals with round parameters, fitted to the mass of an f(x, y)."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.errors import InputError
+from sampler.families import FAMILIES
+from sampler.formula.tree import ONE, ZERO, Node, as_node
+from sampler.plane.answers import Proposals
+from sampler.plane.enclosure import Cloud
+from sampler.proposal import Distribution
+from sampler.target import Target
+
+# A box is the textbook's picture, so bounded sides keep it unless it accepts less than this.
+POOR_RATE = 0.01
+# Scales to try, in units of half the distance between the quartiles.
+_WIDTHS = (0.7, 1.0, 1.3, 1.55, 1.8, 2.1, 2.4, 2.8, 3.4, 4.5, 7.0)
+_HEAVY = ("uniform", "cauchy")
+_MOST_POINTS = 1500
+# The points are also blown up by these factors about their middle, to probe the tails.
+_ZOOMS = np.array([1, 3, 30, 1e4])
+
+
+def flat_proposal(side: Target) -> Distribution:
+    """A g from the support alone: uniform if that is bounded, and else a Cauchy."""
+    start = next(
+        (end for end, at in zip(side.ends, side.support, strict=True) if abs(at) < 1e100), ZERO
+    )
+    return next(_made([("uniform", side.ends), ("cauchy", (start, ONE))]))
+
+
+def fitted_pairs(
+    log_density: Callable[[Floats, Floats], Floats],
+    cloud: Cloud,
+    sides: Sequence[Target],
+    given: Sequence[Distribution | None],
+) -> Iterator[Proposals]:
+    """The pair that seems best on the cloud of points, then the best with the heaviest tails."""
+    quartiles = np.array([cloud.quantiles(axis, [0.25, 0.5, 0.75]) for axis in (0, 1)])
+    middle, some = quartiles[:, 1:2], cloud.points[:, :: -(-len(cloud.masses) // _MOST_POINTS)]
+    points = np.hstack([middle + zoom * (some - middle) for zoom in _ZOOMS])
+    heights = log_density(*points)
+    points, heights = points[:, np.isfinite(heights)], heights[np.isfinite(heights)]
+    options = [
+        [g] if g else list(_options(side, *marks))
+        for g, side, marks in zip(given, sides, quartiles.tolist(), strict=True)
+    ]
+    across, up = (
+        np.array([g.log_pdf(values) for g in axis])
+        for axis, values in zip(options, points, strict=True)
+    )
+    with np.errstate(invalid="ignore"):
+        log_Ms = np.array([(heights - row - up).max(axis=1, initial=-np.inf) for row in across])
+    names = np.meshgrid(*([g.family.name for g in axis] for axis in options), indexing="ij")
+    is_box = np.all([(name == "uniform") | (name[0, 0] != "uniform") for name in names], axis=0)
+    is_heavy = np.all(
+        [np.isin(name, _HEAVY) | bool(g) for name, g in zip(names, given, strict=True)], axis=0
+    )
+    if log_Ms[is_box].min() < -math.log(POOR_RATE):
+        log_Ms[~is_box] = np.inf
+    for costs in (log_Ms, np.where(is_heavy, log_Ms, np.inf)):
+        row, column = np.unravel_index(costs.argmin(), costs.shape)
+        yield options[0][row], options[1][column]
+
+
+def _options(side: Target, lower: float, median: float, upper: float) -> Iterator[Distribution]:
+    yield flat_proposal(side)
+    spread, start = (upper - lower) / 2, side.support[0]
+    if not spread > 0:
+        return
+    centre = as_node(round(Fraction(median), -math.floor(math.log10(spread / 2))))
+    for width in _WIDTHS:
+        scale = _short(width * spread)
+        yield from _made([(name, (centre, scale)) for name in ("normal", "laplace", "cauchy")])
+        if median > start > -math.inf:
+            rate = _short(1 / (width * (median - start)))
+            shifted = "shifted_exponential", (rate, side.ends[0])
+            yield from _made([shifted if start else ("exponential", (rate,))])
+
+
+def _made(choices: list[tuple[str, Sequence[Node]]]) -> Iterator[Distribution]:
+    """Those whose parameters are in range."""
+    for name, arguments in choices:
+        try:
+            yield Distribution(FAMILIES[name], arguments)
+        except InputError:
+            continue
+
+
+def _short(value: float) -> Node:
+    return as_node(Fraction(f"{value:.2g}"))

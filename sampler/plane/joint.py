@@ -1,0 +1,83 @@
+"""An f(x, y) that does not come apart into a formula in x and one in y."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sampler.arrays import Floats
+from sampler.lazy import lazy
+from sampler.plane import verdicts
+from sampler.plane.answers import Bound2D, Law2D, Proposals
+from sampler.plane.density import Density
+from sampler.plane.enclosure import Cloud
+from sampler.plane.fitting import fitted_pairs, flat_proposal
+from sampler.plane.law import marginal, measure
+from sampler.proposal import Distribution
+
+_KEPT_BOUNDS = 4
+
+
+class Joint:
+    def __init__(self, density: Density) -> None:
+        self._density = density
+        self._bounds: dict[str, Bound2D] = {}
+
+    def log_f(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        return (self._density.log_positive_part if self._sign_flaw else self._density.log_size)(
+            x, y
+        )
+
+    def log_ratio(self, proposals: Proposals, points: Floats) -> Floats:
+        # A draw that rounded onto an end of g, where there may be a pole, is judged just inside.
+        ends = np.array([proposal.support for proposal in proposals])
+        x, y = np.clip(points, *np.nextafter(ends, ends[:, ::-1]).T[..., None])
+        with np.errstate(invalid="ignore"):
+            ratio = self.log_f(x, y) - (proposals[0].log_pdf(x) + proposals[1].log_pdf(y))
+        return np.where(np.isnan(ratio), -np.inf, ratio)
+
+    @lazy
+    def _sign_flaw(self) -> Bound2D | None:
+        return verdicts.sign_flaw(self._density)
+
+    @lazy
+    def flaw(self) -> Bound2D | None:
+        return self._sign_flaw or verdicts.volume_flaw(self._density)
+
+    def bound_under(self, proposals: Proposals) -> Bound2D:
+        """The latest verdicts are kept, as choosing g needs them too."""
+        key = repr(proposals)
+        bound = (
+            self._sign_flaw
+            or self._bounds.get(key)
+            or verdicts.find_bound(self._density, proposals)
+        )
+        self._bounds = dict([*self._bounds.items(), (key, bound)][-_KEPT_BOUNDS:])
+        # Under a finite M the volume is finite too, so it needs no study of its own.
+        if bound.verdict == "ok" or not self.flaw:
+            return bound
+        return bound if self.flaw.verdict == bound.verdict else self.flaw
+
+    @lazy
+    def _measured(self) -> tuple[Law2D, Cloud] | None:
+        return None if self.flaw else measure(self._density)
+
+    @property
+    def law(self) -> Law2D | None:
+        return self._measured and self._measured[0]
+
+    def marginal(self, axis: int, points: Floats) -> Floats:
+        return marginal(self._density, self.law.log_Z if self.law else np.nan, axis, points)
+
+    def suggest(self, given: Sequence[Distribution | None]) -> Proposals:
+        sides = self._density.sides
+        x, y = (g or flat_proposal(side) for g, side in zip(given, sides, strict=True))
+        if not self._measured:
+            return x, y
+        law, cloud = self._measured
+        for pair in fitted_pairs(lambda *at: self.log_f(*at) - law.log_Z, cloud, sides, given):
+            bound = self.bound_under(pair)
+            if bound.cause not in ("tail", "budget"):
+                break
+        # No fit is of any help against a pole.
+        return (x, y) if bound.cause == "pole" else pair

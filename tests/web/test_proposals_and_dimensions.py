@@ -73,6 +73,17 @@ def test_each_example_in_the_plane_is_solved_and_drawn(name):
     assert len(figure) + len(encode(frames)) < 300_000
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_an_unknown_pair_is_run_at_the_highest_ratio_and_called_unverified(language):
+    plane, t = Plane("1+x^2*y/(x^4+y^2)", "0", "1", "0", "1"), Translator(language)
+    word = {"en": "nverified", "ja": "未検証"}[language]
+    assert solve_plane(plane).bound.verdict == "unknown"
+    assert word in describe_plane(solve_plane(plane), t)
+    caption = plane_frames(plane, 4, t)[1][-1]["caption"]
+    assert word in caption
+    assert "M = 1.5" in caption
+
+
 @pytest.mark.parametrize(("plane", "words"), FLAWED, ids=[words for _, words in FLAWED])
 def test_a_flawed_pair_is_explained_and_has_no_trials(plane, words):
     assert words in describe_plane(solve_plane(plane), ENGLISH)

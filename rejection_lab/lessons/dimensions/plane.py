@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import streamlit as st
 
 from rejection_lab.cache import shared
@@ -17,6 +18,7 @@ from rejection_lab.visit import Visit
 from sampler import Problem2D, Run
 from sampler.diagnostics import estimate_area
 from sampler.magnitude import format_log
+from sampler.rejection import judge
 
 _STOPS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 _HEIGHT = 32
@@ -54,8 +56,10 @@ def describe_plane(problem: Problem2D, t: Translator) -> str:
     bound = problem.bound
     x, y = (f"{value:.4g}".replace("inf", "∞") for value in bound.where or (0, 0))
     where = f"({x}, {y})".replace("(-", "(−").replace(" -", " −")
-    if bound.verdict == "unknown" or bound.cause == "zero":
-        return t(f"verdict.{bound.verdict}.{bound.cause}")
+    if bound.verdict == "unknown":
+        return t("dimensions.verdict.unknown")
+    if bound.cause == "zero":
+        return t("verdict.not_integrable.zero")
     if bound.log_M is None:
         return t(f"dimensions.verdict.{bound.verdict}.{bound.cause or 'part'}", where=where)
     rate = ""
@@ -76,10 +80,10 @@ def _plot(plane: Plane, t: Translator) -> PlanePlot:
 @shared
 def plane_frames(plane: Plane, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
     problem, plot = solve_plane(plane), _plot(plane, t)
-    if problem.bound.log_M is None:
-        return encode(plot.figure([])), []
     stops = [stop for stop in _STOPS if stop <= problem.most_trials]
-    run, frames = problem.run(stops[-1], seed), []
+    if (run := _run(problem, stops[-1], seed)) is None:
+        return encode(plot.figure([])), []
+    frames = []
     for stop in stops:
         # Past MOST_POINTS the points stay as the figure has them, and only the histograms change.
         traces = list(enumerate(plot.trials(run, stop)))[2 * (stop >= MOST_POINTS) :]
@@ -95,11 +99,24 @@ def plane_frames(plane: Plane, seed: int, t: Translator) -> tuple[bytes, list[Fr
     return encode(plot.figure(plot.trials(run, stops[-1]))), frames
 
 
+def _run(problem: Problem2D, trials: int, seed: int) -> Run | None:
+    """At the smallest M, or with the verdict `unknown` at the highest ratio that was found."""
+    bound = problem.bound
+    if bound.verdict != "unknown":
+        return None if bound.log_M is None else problem.run(trials, seed)
+    run = problem.run(trials, seed, M=1)
+    ratios = np.append(
+        run.threshold + np.log(run.u), np.nan if bound.highest is None else bound.highest
+    )
+    ratios = ratios[np.isfinite(ratios)]
+    return judge(run, float(ratios.max())) if len(ratios) else None
+
+
 def _caption(problem: Problem2D, run: Run, shown: int, t: Translator) -> str:
     accepted = int(run.accepted[:shown].sum())
     area = estimate_area(problem, run, shown)
     is_pi = problem.log_Z is not None and abs(problem.log_Z - math.log(math.pi)) < 1e-6
-    return t(
+    caption = t(
         f"dimensions.caption.{'none' if not accepted else 'pi' if is_pi else 'volume'}",
         accepted=f"{accepted:,}",
         trials=f"{shown:,}",
@@ -108,3 +125,6 @@ def _caption(problem: Problem2D, run: Run, shown: int, t: Translator) -> str:
         lo=format_log(area.log_lo, 4),
         hi=format_log(area.log_hi, 4),
     )
+    if problem.bound.verdict == "ok":
+        return caption
+    return t("dimensions.caption.unverified", M=format_log(run.log_M, 5), caption=caption)

@@ -44,3 +44,10 @@ def test_one_link_gives_the_same_exercise_in_either_language(visit):
     for shown in formulas:
         expect(shown).to_have_count(2)
     assert formulas[0].all_text_contents() == formulas[1].all_text_contents()
+
+
+def test_the_repair_of_a_decimal_comma_keeps_the_percent_sign(visit):
+    page = visit("practice?topic=bound&set=1&q=5")
+    enter(page, "Smallest M", "300,0%")
+    page.get_by_role("button", name="300.0%").click()
+    expect(page.locator(".rl-good")).to_contain_text("Right: 3")

@@ -38,7 +38,8 @@ _WHOLE_NUMBERS = re.compile(
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?m)^(?:import \w|from [\w.]{1,40} import |library\(|@[\w.]{2}).*", ""),
+        (r"(?m)^(?:import \w|from [\w.]{1,40} import |library\().*", ""),
+        (r"@[\w.]{2,40}(?:\([^()]{0,100}\))?\s(?=def |@)", ""),
         (r"(?m)^class \w{1,40} ?(?:\([^()]{0,200}\))? ?:", ""),
         (r"(?<=\() ?(?:self|cls) ?, ?", ""),
         (r"(?<![\w.])f(?=(?:\([^()]{1,60}\))?\.(?:log)?pdf\b)", "stats.f"),
@@ -62,6 +63,11 @@ _FOREIGN_FUNCTIONS = [
         ("Julia", r"^function \w{1,40} ?\([^()]{0,200}\)(?=[^{]{1,2000}\bend$)"),
     )
 ]
+# A field of one line turns the line break before a second function into a space.
+_SECOND_FUNCTION = re.compile(
+    r"(?<=[\w)}])(?<!ln)(?<!log)(?: and)? "
+    r"(?=def \w|[\w.]{1,30} ?(?:<-|=) ?function\b|[gq] ?\(\w\) ?=(?!=))"
+)
 _FUNCTION_NAME = re.compile(r"(?:def |const |function (?=\w))?(?!function\b)([^\W\d][\w.]{0,40})")
 _EARLY_RETURN = re.compile(
     r"\b(?:el)?if ([^:\n]{1,200}): ?return ([^\n]{1,200}?)"
@@ -128,6 +134,7 @@ def split_statements(source: Source) -> Statements:
     source = source.sub(_RESTRICTIONS, lambda match: f"{match[1]} and ")
     source = source.sub(_LAMBDA, lambda match: f"function({match[1]})")
     source = source.sub(_WHOLE_NUMBERS, _whole_range).sub(_NUMBER_SET, _number_set)
+    source = source.sub(_SECOND_FUNCTION, "\n")
     statements = Statements(loops=re.findall(r"\bfor (\w{1,30}) in\b", source.text))
     parts = list(_unwrapped(source, statements))
     if len(statements.parameters) > 1:  # in `def f(a, x)`, a may get its value on another line

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from typing import TypeAlias
 
 from sampler.formula.data import Budget
 from sampler.formula.doubts import Choices, Refusal, Span
-from sampler.formula.exact import exact
+from sampler.formula.exact import exact, value_of
 from sampler.formula.limits import MAX_STATEMENTS, Meter
 from sampler.formula.ranges import reach
 from sampler.formula.source import CLOSING, OPENING
@@ -38,7 +39,7 @@ _OPPOSITES: dict[Relation, Relation] = {
     "<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==",
 }  # fmt: skip
 _ENCLOSING = {"‹": "abs", "⌊": "floor", "⌈": "ceil"}
-# Each piece nests all that follow it, so many pieces are taken in runs of this length.
+# Each piece nests all that follow it, so many pieces are bisected, or taken in runs of this length.
 _RUN = 10
 
 
@@ -290,10 +291,39 @@ def piecewise(pieces: Sequence[Piece], span: Span) -> Node:
     cases = [(piece.condition, piece.value) for piece in pieces if piece.condition]
     if len(cases) < len(pieces):
         raise Refusal("otherwise", span)
-    if len(cases) > 2 * _RUN:
-        runs = [cases[i : i + _RUN] for i in range(0, len(cases), _RUN)]
-        cases = [(any_of([test for test, _ in run]), _chain(run[:-1], run[-1][1])) for run in runs]
-    return _chain(cases, rest)
+    if len(cases) <= 2 * _RUN:
+        return _chain(cases, rest)
+    if cuts := _cuts([test for test, _ in cases]):
+        return _bisected([Where(test, value, rest) for test, value in cases], cuts)
+    runs = [cases[i : i + _RUN] for i in range(0, len(cases), _RUN)]
+    return _chain(
+        [(any_of([test for test, _ in run]), _chain(run[:-1], run[-1][1])) for run in runs], rest
+    )
+
+
+def _bisected(values: Sequence[Node], cuts: Sequence[Node]) -> Node:
+    if not (half := len(values) // 2):
+        return values[0]
+    left, right = _bisected(values[:half], cuts[: half - 1]), _bisected(values[half:], cuts[half:])
+    return Where(cuts[half - 1], left, right)
+
+
+def _cuts(tests: Sequence[Node]) -> list[Node]:
+    """If the conditions hold on ranges from left to right, one comparison between each two."""
+    variables = {part for part in walk(Meter().check(any_of(tests))) if isinstance(part, Var)}
+    if len(variables) != 1:
+        return []
+    (variable,) = variables
+    plain = [substitute(test, variable, X) for test in tests]
+    if any(isinstance(part, Call) for test in plain for part in walk(test)):
+        return []
+    ranges = list(map(reach, plain))
+    if not all(a.floats[0] < a.floats[1] <= b.floats[0] for a, b in pairwise(ranges)):
+        return []
+    return [
+        Compare("<=" if value_of(substitute(test, X, one.hi)) else "<", variable, one.hi)
+        for test, one in zip(plain[:-1], ranges, strict=False)
+    ]
 
 
 def _chain(cases: Sequence[tuple[Node, Node]], otherwise: Node) -> Node:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sampler import AmbiguousFormula, InputError, Target, parse
+from sampler import AmbiguousFormula, InputError, Problem, Target, parse
 from sampler.formula import (
     MAX_LENGTH,
     MAX_NESTING,
@@ -231,9 +231,10 @@ def test_a_formula_within_the_limits_is_read(text, value):
         ("%s", "{0}, {1}<=x<{2}", "; "),
         ("%s", "{0}, x>={1}, x<{2}", "\n"),
         (r"\begin{cases}%s\end{cases}", r"{0} & {1}\le x<{2}", r"\\"),
+        ("%s", "{0} if {2}>x>={1}", "; "),
         ("{%s}", "0<=x<{2}: {0}", ", "),
     ],
-    ids=["ranges", "lines", "cases", "overlapping"],
+    ids=["ranges", "lines", "cases", "reversed", "overlapping"],
 )
 def test_as_many_pieces_as_the_limit_says_are_read(whole, piece, joint, count):
     heights = [i % 7 + 1 for i in range(count)]
@@ -250,3 +251,18 @@ def test_a_message_quotes_no_markup(text):
     with pytest.raises(InputError) as caught:
         parse(text)
     assert all(re.fullmatch(r"[\w+]+", str(value)) for value in caught.value.details.values())
+
+
+def test_the_first_of_many_pieces_wins_at_a_shared_end():
+    closed = parse("; ".join(f"{i + 1}, {i}<=t<={i + 1}" for i in range(40)) + "; 77 otherwise")
+    assert list(closed([-1, 0, 1, 20, 20.5, 40, 41])) == [77, 1, 1, 20, 21, 40, 77]
+    apart = parse("; ".join(f"{i + 1}, {i}<x<{i + 1}" for i in range(40)))
+    assert not apart(np.arange(41)).any()
+
+
+def test_a_target_of_as_many_pieces_as_the_limit_says_is_solved():
+    pieces = (f"{i % 5 + 1}*x, {i}<=x<{i + 1}" for i in range(MAX_STATEMENTS))
+    problem = Problem("; ".join(pieces), g="auto")
+    area = sum((i % 5 + 1) * (i + 0.5) for i in range(MAX_STATEMENTS))
+    assert problem.bound.verdict == "ok"
+    assert problem.log_Z == pytest.approx(np.log(area), abs=1e-6)

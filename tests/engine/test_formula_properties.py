@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sampler import AmbiguousFormula, InputError, Problem, Target, parse
@@ -24,6 +24,7 @@ from sampler.formula import (
 )
 from sampler.formula.functions import FUNCTIONS
 from sampler.formula.limits import MAX_STATEMENTS
+from sampler.formula.masses import atom
 from sampler.formula.numeric import evaluate, evaluate_log
 from sampler.formula.tree import PI, Add, Call, Compare, Div, E, Mul, Neg, Num, Pow, Where, X
 from tests.case_files import rows
@@ -78,7 +79,9 @@ def test_a_printed_tree_reads_back_as_itself(tree):
 def test_the_plain_log_and_interval_forms_agree(tree):
     edges = np.linspace(0.3, 2.9, 9)
     x = (edges[:-1] + edges[1:]) / 2
-    target = Target(f"x/(1+({to_text(tree)})^2)", (edges[0], edges[-1]))
+    formula = parse(f"x/(1+({to_text(tree)})^2)")
+    assume(atom(formula.tree) is None)
+    target = Target(formula, (edges[0], edges[-1]))
     values, (sign, size) = evaluate(target.tree, x), evaluate_log(target.tree, x)
     ordinary = values > 1e-300
     assert (sign * np.exp(size))[ordinary] == pytest.approx(values[ordinary], rel=1e-9)

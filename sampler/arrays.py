@@ -10,5 +10,5 @@ Draws = NDArray[np.float64] | NDArray[np.int64]
 
 
 def reach(discrete: bool) -> float:
-    """The largest draw: past it, a float cannot hold a number, or cannot hold it whole."""
-    return 2.0**53 - 1 if discrete else float(np.finfo(float).max)
+    """The largest draw: past it, a float cannot hold a number, or the halves between whole ones."""
+    return 2.0**52 if discrete else float(np.finfo(float).max)

@@ -31,6 +31,20 @@ def read_proposal(text: str) -> Distribution:
         return Distribution(*parse_family(text))
 
 
+def log_M_to_run(bound: Bound, M: float | str | None) -> float:
+    """ln of the M that was given, however small, or else of the smallest valid one."""
+    log_M = bound.log_M if M is None or is_auto(M) else read_log_M(M)
+    if log_M is None:
+        raise InputError("problem.no_M", field="M", verdict=bound.verdict)
+    return log_M
+
+
+def log_M_to_sample(bound: Bound) -> float:
+    if bound.log_M is None:
+        raise InputError("sample.not_ok", field="g", verdict=bound.verdict)
+    return bound.log_M
+
+
 class Problem:
     """Sample f, which is 0 outside `support`, with proposals from g.
 
@@ -85,9 +99,8 @@ class Problem:
     def run(self, trials: int = 1000, seed: int | None = None, M: float | str | None = None) -> Run:
         """Make `trials` trials and keep them all. M may be too small, as that is a lesson."""
         count, stream = read_whole(trials, "trials", 1, MAX_TRIALS), read_seed(seed)
-        log_M = self.bound.log_M if M is None or is_auto(M) else read_log_M(M)
-        if log_M is None:
-            raise InputError("problem.no_M", field="M", verdict=self.bound.verdict)
+        log_M = log_M_to_run(self.bound, M)
+        self.target.check_drawable()
         return judge(draw_trials(self.target, self.proposal, count, stream), log_M)
 
     def sample(
@@ -128,6 +141,6 @@ class Problem:
 
     @lazy
     def _planner(self) -> Planner:
-        if self.bound.verdict != "ok" or self.bound.log_M is None:
-            raise InputError("sample.not_ok", field="g", verdict=self.bound.verdict)
-        return Planner(self.target, self.proposal, self.bound.log_M)
+        log_M = log_M_to_sample(self.bound)
+        self.target.check_drawable()
+        return Planner(self.target, self.proposal, log_M)

@@ -9,32 +9,29 @@ from sampler.arrays import Bools, Floats
 from sampler.errors import InputError, in_field
 from sampler.formula import Formula, parse, parse_number
 from sampler.formula.balls import nearest, precision
-from sampler.formula.intervals import Interval
 from sampler.formula.numeric import Program, Signed, evaluate
 from sampler.formula.stable import stable_log
 from sampler.formula.tree import INF, Node
-from sampler.formula.whole import EXACT_UP_TO, whole_form
+from sampler.formula.whole import WholeForm, whole_form
 from sampler.formula.wide import Wide
 from sampler.inputs import read_flag
 from sampler.law import Law, measure
 from sampler.law.landmarks import centres
-from sampler.law.precision import Patches, beyond_floats, find_patches
+from sampler.law.precision import Patches, beyond_floats, find_patches, outruns_floats
 from sampler.law.total import Total, total
 from sampler.law.waves import Waves
 from sampler.lazy import lazy
 from sampler.proof import Shape, find_bound, find_flaw
-from sampler.proof.ends import NOTHING
 from sampler.proof.shape import exact_ends
+from sampler.proof.terms import Terms
 from sampler.proposal import Distribution
 from sampler.verdict import Bound
 
 End = float | str | None
 
 _FEW_GAPS = _KEPT_BOUNDS = 16
-# In the units of `Program.cost`: a value from a patch, and one step in intervals or in Arb.
-_PATCH_COST, _BOUND_COST = 250, 100
-# Bounds on ln f that are this close have no step between them.
-_SAME_SIDE = 1e-7
+# The work of a value from a patch, in the units of `Program.cost`.
+_PATCH_COST = 250
 
 
 class Target:
@@ -58,10 +55,11 @@ class Target:
         self.discrete = (
             self.formula.discrete if discrete is None else read_flag(discrete, "discrete")
         )
+        with in_field("f"):
+            self.formula.check_kind(discrete=self.discrete, log=self.log)
         self.tree = self.formula.antilog if log else self.formula.tree
-        self._step_size: Node | None = None
-        if self.discrete:
-            self.tree, self._step_size = whole_form(self.tree)
+        self._form = whole_form(self.tree) if self.discrete else WholeForm(self.tree)
+        self.tree = self._form.tree
         self.ends = _ends(support, self.formula.ends or (-INF, INF))
         self.support = _float_ends(self.ends, self.discrete)
         self._bounds: dict[str, Bound] = {}
@@ -70,6 +68,9 @@ class Target:
         """ln f(x); -inf outside the support, and where f is negative or undefined."""
         points = np.asarray(x, dtype=float)
         logs = self.log_floats(points)
+        if not (self.formal_flaw or self.terms.floats_suffice):
+            inside = ~self._outside(points)
+            logs[inside] = self.terms.decide(points[inside], logs[inside])
         if self._patches:
             with np.errstate(all="ignore"):
                 self._patches.apply(points.reshape(-1), logs.reshape(-1))
@@ -92,30 +93,7 @@ class Target:
         np.putmask(logs, self._outside(x), -np.inf)
         if (gaps := np.isnan(logs)).any():
             logs[gaps] = self._at_gaps(x[gaps])
-        if (inexact := self._inexact(x)).any():
-            logs[inexact] = self._decided(x[inexact], logs[inexact])
         return logs
-
-    def _inexact(self, x: Floats) -> Bools:
-        """The whole numbers at which floats may decide a condition, `floor` or `mod` wrongly."""
-        if self._step_sizes is None:
-            return np.zeros(x.shape, bool)
-        whole: Bools = (x == np.floor(x)) & ~self._outside(x)
-        return whole & ~(self._step_sizes(x) < EXACT_UP_TO)
-
-    def _decided(self, x: Floats, logs: Floats) -> Floats:
-        """These values of ln f where intervals confirm them, and else those of high precision."""
-        places, first, back = np.unique(x, return_index=True, return_inverse=True)
-        logs, ties = logs[first], self._ties(places, logs[first])
-        precise = self.shape.precise(places[ties])
-        logs[ties] = np.where(np.isnan(precise), -np.inf, precise)
-        return logs[back]
-
-    def _ties(self, x: Floats, logs: Floats) -> Bools:
-        lo, hi = self.shape.pieces[0].program({"x": Interval(x, x)})[0]
-        with np.errstate(invalid="ignore"):
-            close = np.maximum(hi, logs) - np.minimum(lo, logs) < _SAME_SIDE
-        return ~close & (np.maximum(hi, logs) > NOTHING)
 
     def _at_gaps(self, x: Floats) -> Floats:
         places, back = np.unique(x, return_inverse=True)
@@ -143,6 +121,15 @@ class Target:
             return self.formal_flaw
         where = beyond_floats(self)
         return None if where is None else Bound("unknown", cause="precision", where=where)
+
+    @lazy
+    def is_drawable(self) -> bool:
+        """Whether floats can hold the draws. A flawed f may still be run, to see what happens."""
+        return bool(self.flaw) or not outruns_floats(self)
+
+    def check_drawable(self) -> None:
+        if not self.is_drawable:
+            raise InputError("sample.beyond_floats", field="f")
 
     def bound_under(self, proposal: Distribution) -> Bound:
         """The verdict on f under g. The latest are kept, as choosing g needs them too."""
@@ -177,17 +164,14 @@ class Target:
     @property
     def log_tree(self) -> Node | None:
         """A tree that is ln f on the support wherever it is finite; None if none will do."""
-        is_plain = not (self.formal_flaw or self._patches or self._step_sizes)
+        is_plain = not (self.formal_flaw or self._patches) and self.terms.floats_suffice
         return self.stable_tree if is_plain else None
 
     def cost_at(self, x: Floats) -> float:
         """The work of one value of `log_f` among such x, in the units of `Program.cost`."""
         program = self._program if self.formal_flaw else self.log_program
         cost = program.priced(Wide(x))[1] + (_PATCH_COST if self._patches else 0)
-        if self.formal_flaw or self._step_sizes is None:
-            return cost
-        bounded = bool(self._inexact(x).any())
-        return cost + self._step_sizes.cost + bounded * _BOUND_COST * program.steps
+        return cost + self.terms.cost_at(x, program.steps)
 
     @lazy
     def cost(self) -> float:
@@ -224,8 +208,8 @@ class Target:
         return total(self, self.span, 2 if self.moments[1] else 1 if self.moments[0] else 0)
 
     @lazy
-    def _step_sizes(self) -> Program | None:
-        return None if self._step_size is None else Program(self._step_size)
+    def terms(self) -> Terms:
+        return Terms(self._form, self.shape)
 
     @lazy
     def _program(self) -> Program:

@@ -91,12 +91,14 @@ def _read_M(text: str) -> str:
 def read_guarded(values: Mapping[str, str]) -> Pair:
     """A fault of our own on some formula must still leave the visitor a page to edit it in."""
     try:
-        return read_pair(values)
+        pair = read_pair(values)
+        solve(pair).target.check_drawable()
     except InputError:
         raise
     except Exception as fault:
         logging.getLogger(__name__).exception("Could not work out %.300r", values)
         raise InputError("link.fault", field="f") from fault
+    return pair
 
 
 def _read_pair(values: Mapping[str, str], last: Settings | None, errors: Errors) -> Pair:

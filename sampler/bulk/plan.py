@@ -7,7 +7,6 @@ from sampler.bulk.direct import Direct
 from sampler.bulk.strips import Strips
 from sampler.envelope import Envelope, build_envelope
 from sampler.errors import InputError
-from sampler.law.precision import outruns_floats
 from sampler.lazy import lazy
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal
@@ -48,8 +47,6 @@ class Planner:
     @lazy
     def _direct(self) -> Direct:
         assert isinstance(self._proposal, Distribution)
-        if outruns_floats(self._target):
-            raise InputError("sample.beyond_floats", field="f")
         return Direct(self._target, self._proposal, self._log_M)
 
     @lazy

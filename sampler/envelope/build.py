@@ -9,7 +9,6 @@ from sampler.arrays import Floats
 from sampler.envelope.cells import Cells, cover, recut
 from sampler.envelope.poles import MOST_POLES, Cap, caps_at, find_poles
 from sampler.envelope.steps import Envelope
-from sampler.law.precision import outruns_floats
 from sampler.magnitude import format_log
 from sampler.rejection import log_ratio
 from sampler.target import Target
@@ -32,7 +31,7 @@ def build_envelope(
     target: Target, slack: float = SLACK, most_cells: int = _MOST_CELLS
 ) -> Envelope | None:
     """An envelope over f with a squeeze under it, or None if f is flawed or too hard to bound."""
-    if target.flaw or outruns_floats(target):
+    if target.flaw or not target.is_drawable:
         return None
     cells = cover(target, slack, min(most_cells, _FEWEST_CELLS + int(_MOST_WORK / target.cost)))
     poles = [] if target.discrete else find_poles(target, cells)

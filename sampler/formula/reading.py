@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
@@ -25,8 +26,9 @@ from sampler.formula.repairs import explained
 from sampler.formula.source import normalise
 from sampler.formula.statements import Statements, split_statements
 from sampler.formula.tokens import KEYWORDS
-from sampler.formula.tree import ZERO, Call, Compare, Mul, Node, X, call, is_constant
+from sampler.formula.tree import ZERO, Call, Compare, Mul, Node, X, Y, call, is_constant, walk
 from sampler.formula.values import any_of, piecewise
+from sampler.formula.whole import whole_form
 from sampler.formula.words import long_name, numbered_name
 
 T = TypeVar("T")
@@ -71,7 +73,15 @@ class Formula:
             raise Refusal("atom", place=to_text(place)[:30])
 
     def __call__(self, x: ArrayLike, y: ArrayLike = 0.0) -> Floats:
-        return evaluate(self.tree, x, y)
+        values, points = evaluate(self.tree, x, y), np.asarray(x, dtype=float)
+        if (whole := points == np.floor(points)).any() and self._at_whole_numbers != self.tree:
+            return np.where(whole, evaluate(self._at_whole_numbers, x, y), values)
+        return values
+
+    @cached_property
+    def _at_whole_numbers(self) -> Node:
+        """The same function, with conditions that floats decide exactly."""
+        return self.tree if Y in walk(self.tree) else whole_form(self.tree).tree
 
 
 def parse(text: str, variables: int = 1) -> Formula:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import chain
 from typing import TypeAlias
@@ -48,8 +48,14 @@ _LESS_ONE = {
     "Phi": lambda u: -call("Phi", -u),
     "tanh": lambda u: -2 / (1 + call("exp", 2 * u)),
 }
-# These round to 1 not far past this argument.
-_SATURATING, _SATURATED = ("Phi", "erf", "tanh"), 3
+# Functions that are odd about their middle, each less its value at -inf.
+_LEFT_TAILS: dict[str, Callable[[Node], Node]] = {
+    "Phi": lambda u: call("Phi", u),
+    "erf": lambda u: call("erfc", -u),
+    "tanh": lambda u: 2 / (1 + call("exp", -2 * u)),
+}
+# They round to 1 not far past this argument.
+_SATURATED = 3
 
 
 def stable_log(tree: Node, support: Support) -> Node:
@@ -182,15 +188,17 @@ def _excess(node: Node) -> Node | None:
 
 
 def complemented(total: Add) -> Add:
-    """The sum with a constant such as Phi(15) as 1 - Phi(-15), so that 1s cancel exactly."""
-    if not any(isinstance(part, Call) and part.name in _SATURATING for part in _near(total)):
+    """The sum in terms of small tails, such as 1 - Phi(-15) for Phi(15), so that no 1s cancel."""
+    if not any(isinstance(part, Call) and part.name in _LEFT_TAILS for part in _near(total)):
         return total
+    if len(total.terms) == 2 and (mirrored := _between(*map(_split, total.terms))):
+        return mirrored
     level, terms, is_changed = Fraction(0), [], False
     for term in total.terms:
         factor, core = _split(term)
         if core == ONE:
             level += factor
-        elif not (isinstance(core, Call) and core.name in _SATURATING and is_constant(core)):
+        elif not (isinstance(core, Call) and core.name in _LEFT_TAILS and is_constant(core)):
             terms.append(term)
         elif (argument := evaluate(core.args[0])) > _SATURATED:
             level, is_changed = level + factor, True
@@ -201,6 +209,19 @@ def complemented(total: Add) -> Add:
         else:
             terms.append(term)
     return Add((as_node(level), *terms)) if is_changed else total
+
+
+def _between(first: tuple[Fraction, Node], second: tuple[Fraction, Node]) -> Add | None:
+    """Phi(a) - Phi(b), taken on whichever side of 0 both values are small."""
+    (factor, upper), (other, lower) = first, second
+    if not (isinstance(upper, Call) and isinstance(lower, Call) and upper.name == lower.name):
+        return None
+    if factor != -other or upper.name not in _LEFT_TAILS or is_constant(upper - lower):
+        return None
+    (a,), (b,), tail = upper.args, lower.args, _LEFT_TAILS[upper.name]
+    return Add(
+        (_scaled(factor, tail(call("min", a, -b))), _scaled(other, tail(call("min", b, -a))))
+    )
 
 
 def _near(total: Add) -> Iterator[Node]:

@@ -5,6 +5,7 @@ which floats hold exactly, and of one division, which is correctly rounded.
 """
 
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from sampler.formula.exact import exact, number, tidy
@@ -22,29 +23,36 @@ from sampler.formula.tree import (
     Pow,
     Var,
     Where,
+    X,
     as_node,
     call,
     guards,
     is_condition,
     rewrite,
+    substitute,
     walk,
 )
 
 # Sums and products of whole numbers are exact in floats up to here, with room for partial sums.
 EXACT_UP_TO = 2.0**48
+# A lower root lifts a rounding error at 0 into plain sight, as a step would: 1e-16^0.1 is 0.03.
+_STEEP_ROOT = Fraction(1, 2)
 _STEPS = ("floor", "ceil", "sign")
 # Denominators multiply, so a longer argument is left to high precision.
 _LONGEST = 100
 
 
 class WholeForm(NamedTuple):
-    """`tree` is the same at whole numbers. Its steps are exact where `size` < EXACT_UP_TO.
+    """`tree` is the same function at whole numbers.
 
-    `size` is None if they always are, and infinite if one has an irrational argument.
+    Floats get its `exact_steps` right at each x where `size` is None or below EXACT_UP_TO. Any
+    other step has an irrational or very long argument.
     """
 
     tree: Node
-    size: Node | None
+    size: Node | None = None
+    exact_steps: frozenset[Node] = frozenset()
+    has_inexact_step: bool = False
 
 
 class _Ratio(NamedTuple):
@@ -59,42 +67,86 @@ class _Ratio(NamedTuple):
 
 
 def whole_form(tree: Node) -> WholeForm:
-    sizes: dict[Node, None] = {}
+    clearing = _Clearing()
+    cleared, sizes = rewrite(tree, clearing), [call("abs", size) for size in clearing.sizes]
+    size = call("max", ONE, *sizes) if sizes else None
+    return WholeForm(cleared, size, frozenset(clearing.exact), bool(clearing.inexact))
 
-    def ratios(*parts: Node) -> list[_Ratio]:
-        """One for each part, or none at all if a part is no ratio of whole numbers."""
-        short = all(sum(1 for _ in walk(part)) < _LONGEST for part in parts)
-        found = [ratio for part in parts if short and (ratio := _ratio(part))]
-        if len(found) < len(parts):
-            sizes[INF] = None
-            return []
-        for ratio, other in zip(found, found[::-1], strict=True):
-            sizes.update(dict.fromkeys(walk(ratio.top * other.bottom)))
-        return found
 
-    def step(node: Node) -> Node:
+class _Clearing:
+    """A rule for `rewrite` that clears the denominators in each step, and notes which it could."""
+
+    def __init__(self) -> None:
+        self.sizes: dict[Node, None] = {}
+        self.exact: set[Node] = set()
+        self.inexact: set[Node] = set()
+
+    def __call__(self, node: Node) -> Node:
         match node:
-            case Compare(_, left, right) if _is_plain(left) and _is_plain(right):
-                return node
-            case Call("floor" | "ceil", (u,)) if (ratio := _ratio(u)) and ratio.bottom == ONE:
-                return u
             case Compare("==", left, right) if left == right:
                 return Compare("==", ONE, ONE)
-            case Call("mod", args) if pair := ratios(*args):
+            case Compare(_, left, right) if _is_plain(left) and _is_plain(right):
+                self.exact.update([node] if node.relation in ("==", "!=") else [])
+            case Call("floor" | "ceil", (u,)) if (ratio := _ratio(u)) and ratio.bottom == ONE:
+                return u
+            case Call("mod") if pair := self._ratios(node):
                 (a, b), (c, d) = pair
-                return _Ratio(call("mod", a * d, c * b), b * d).tree
-            case Compare() | Call("floor" | "ceil" | "sign") if found := ratios(*node.children):
-                return node.with_children(tuple(ratio.tree for ratio in found))
-            case Pow(Neg() as base, power) if exact(power) is None and (found := ratios(power)):
-                return Pow(base, found[0].tree)
-            case Where(test, then, otherwise) if not is_condition(test) and (found := ratios(test)):
-                return Where(found[0].tree, then, otherwise)
+                modulus = tidy(c * b)
+                top = _reduced(tidy(a * d), modulus)
+                return _Ratio(self._noted(call("mod", top, modulus), top, modulus), b * d).tree
+            case Compare() | Call("floor" | "ceil" | "sign") if found := self._ratios(node):
+                crossed = (
+                    one.top * other.bottom for one, other in zip(found, found[::-1], strict=True)
+                )
+                return self._noted(node.with_children(tuple(one.tree for one in found)), *crossed)
+            case Pow(Neg() as base, power) if exact(power) is None:
+                return Pow(base, self._cleared(power))
+            case Where(test, then, otherwise) if not is_condition(test):
+                return Where(self._cleared(test), then, otherwise)
+            case Pow(base, power) if 0 < (exact(power) or 0) < _STEEP_ROOT and _may_cancel(base):
+                self.inexact.add(node)
+            case Call("cbrt", (base,)) if _may_cancel(base):
+                self.inexact.add(node)
         return node
 
-    rewritten = rewrite(tree, step)
-    if not sizes or INF in sizes:
-        return WholeForm(rewritten, INF if sizes else None)
-    return WholeForm(rewritten, call("max", ONE, *(call("abs", size) for size in sizes)))
+    def _ratios(self, step: Node) -> list[_Ratio]:
+        """One for each argument, or none at all if one is no ratio of whole numbers."""
+        parts = list(islice(walk(step), _LONGEST))
+        is_rational = len(parts) < _LONGEST and self.inexact.isdisjoint(parts[1:])
+        found = [ratio for part in step.children if is_rational and (ratio := _ratio(part))]
+        if len(found) < len(step.children):
+            self.inexact.add(step)
+            return []
+        return found
+
+    def _cleared(self, value: Node) -> Node:
+        """A value that must come out whole, or 0, wherever it truly is."""
+        found = self._ratios(Neg(value))
+        self.sizes.update(dict.fromkeys(walk(found[0].top) if found else ()))
+        return found[0].tree if found else value
+
+    def _noted(self, step: Node, *whole_numbers: Node) -> Node:
+        self.exact.add(step)
+        for number_tree in whole_numbers:
+            self.sizes.update(dict.fromkeys(walk(tidy(number_tree))))
+        return step
+
+
+def _reduced(polynomial: Node, modulus: Node) -> Node:
+    """x^3 as mod(x, 5)^3, which leaves the same remainder and stays small."""
+    parts = list(walk(polynomial))
+    is_polynomial = all(isinstance(part, Add | Mul | Neg | Pow | Num | Var) for part in parts)
+    if (
+        exact(modulus)
+        and is_polynomial
+        and parts.count(X) + any(isinstance(p, Pow) for p in parts) > 1
+    ):
+        return substitute(polynomial, X, call("mod", X, modulus))
+    return polynomial
+
+
+def _may_cancel(node: Node) -> bool:
+    return any(isinstance(part, Add | Call) for part in walk(node))
 
 
 def _is_plain(node: Node) -> bool:

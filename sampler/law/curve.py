@@ -72,14 +72,17 @@ def _curve(target: Target, lo: float, hi: float) -> Floats:
 
 
 def _without_rounding(target: Target, x: Floats, size: Floats) -> Floats:
-    """These values of ln f, mended where floats are rough; inf where nothing better is known."""
+    """These values of ln f, with inf for each that rounding has spoiled."""
     cells = target.total.integral.followed
     if not len(cells):
         return size
-    Interpolant(cells[cells["mode"] == Mode.PRECISE]).apply(x, size)
+    Interpolant(cells[cells["mode"] == Mode.PRECISE]).apply(x, precise := size.copy())
+    size = np.where(np.log(np.abs(size - precise)) > _ROUGH, np.inf, size)
     rough = (cells["mode"] == Mode.FLOAT) & (cells["noise"] > cells["integral"] + _ROUGH)[:, 0]
-    rows, u = rule.locate(cells, x)
-    return np.where(rough[rows] & (u >= 0) & (u <= 1), np.inf, size)
+    left, right = np.sort(rule.edges(cells[rough]), axis=0)
+    # A point lies in as many cells as have begun before it and not yet ended.
+    inside = np.searchsorted(np.sort(left), x, "right") > np.searchsorted(np.sort(right), x)
+    return np.where(inside, np.inf, size)
 
 
 def _seen(target: Target, lo: float, hi: float) -> Floats:

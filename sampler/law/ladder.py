@@ -24,8 +24,8 @@ _RUNGS = (0.0, 0.7, 1.6, 3.0, 5.0, 8.0, 13.0, 21.0, 34.0, 60.0, 120.0, 300.0, 70
 _OPEN_RUNGS = tuple(sorted({sign * rung for rung in _RUNGS for sign in (-1, 1)}))
 # The distance from an anchor, relative to it, within which there is no other float.
 _LAST_FLOAT = 2.0**-54
-# A rung just short of 2^53, so that what lies beyond the whole floats has cells of its own.
-_LAST_WHOLE = 36.7
+# A rung just short of 2^52, so that what lies beyond the largest draw has cells of its own.
+_LAST_WHOLE = 36.0
 # Past this many, the likely places of narrow features are left to the bounds to find.
 _MOST_CENTRES = 12
 # The share of the budget that the values in the first cells may take.

@@ -103,7 +103,7 @@ class Law:
         height = np.concatenate([[0], table.heights[wide], [0]])
         tops = np.flatnonzero((height[1:-1] > height[:-2]) & (height[1:-1] >= height[2:]))
         tops = tops[np.argsort(-height[tops + 1], kind="stable")[:_MOST_PEAKS]]
-        return np.asarray((lo[tops] + hi[tops]) / 2)
+        return np.asarray(lo[tops] / 2 + hi[tops] / 2)
 
     def grid(self, lo: float, hi: float) -> Floats:
         """Sorted x from lo to hi that draw f faithfully."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sampler.arrays import Floats, reach
+from sampler.formula.intervals import absolute
 from sampler.law import cells as rule
 from sampler.law import evidence
 from sampler.law.cells import COUNT, FLOAT_REACH, Cells, Mode
@@ -24,7 +25,7 @@ _MOST_IN_A_FLOAT = 0.4 / _NARROWEST
 _NEGLIGIBLE = 1e-7
 # So much may be misplaced even with patches.
 _MOST_MISPLACED = 1e-5
-_SPOT_CHECKS = 64
+_SPOT_CHECKS = _FLOATS_TO_A_CYCLE = 64
 
 
 class Interpolant:
@@ -57,7 +58,7 @@ class Patches:
     """
 
     def __init__(self, target: Target, cells: Cells) -> None:
-        self._interpolant, self._total = Interpolant(cells), target.total
+        self._interpolant, self._redone = Interpolant(cells), target.total.redone
         ends = (end.asymptote for piece in target.shape.pieces for end in piece.ends)
         self._ends = [end for end in ends if end and end.is_smooth and (end.way > 0 or not end.at)]
 
@@ -68,15 +69,16 @@ class Patches:
             depth = end.depth(0.0, np.sign(x), np.log(np.abs(x)))
             if (beyond := (depth > FLOAT_REACH) & (depth < np.inf)).any():
                 logs[beyond] = end.log_f(depth[beyond])
-        if self._total.redone and len(whole := self._total.whole):
+        whole, log_terms = self._redone
+        if len(whole):
             rows = np.minimum(np.searchsorted(whole, x), len(whole) - 1)
             known = whole[rows] == x
-            logs[known] = self._total.log_terms[rows[known]]
+            logs[known] = log_terms[rows[known]]
 
 
 def find_patches(target: Target) -> Patches | None:
     """Patches, if floats would misplace enough of the mass for any test to notice."""
-    integral, redone = target.total.integral, target.total.redone
+    integral, redone = target.total.integral, bool(target.total.redone.size)
     cells = integral.cells[integral.cells["mode"] == Mode.PRECISE]
     if not (len(cells) or redone):
         return None
@@ -93,7 +95,7 @@ def find_patches(target: Target) -> Patches | None:
 
 
 def outruns_floats(target: Target) -> bool:
-    """Whether f may have weight that no draw can hold: too far out, or all on one float."""
+    """Whether f may have weight that no draw can hold: too far out, or too finely laid out."""
     integral = target.total.integral
     cells, log_Z = integral.cells[integral.cells["mode"] != Mode.TERMS], integral.tally.log_Z
     with np.errstate(all="ignore"):
@@ -101,7 +103,8 @@ def outruns_floats(target: Target) -> bool:
         most = np.logaddexp(cells["integral"], np.logaddexp(evidence.room(cells), cells["error"]))
         beyond = np.exp(np.minimum(most, cells["roof"])[far, 0] - log_Z).sum()
         lump = 0 if target.discrete else np.exp(_in_one_float(target, cells).max() - log_Z)
-    return bool(beyond > _NEGLIGIBLE or lump > _MOST_IN_A_FLOAT)
+        aliased = np.exp(_aliased(target, cells) - log_Z).sum()
+    return bool(beyond > _NEGLIGIBLE or aliased > _MOST_MISPLACED or lump > _MOST_IN_A_FLOAT)
 
 
 def beyond_floats(target: Target) -> float | None:
@@ -130,6 +133,16 @@ def _between_floats(target: Target, cells: Cells) -> Floats:
     return np.where(inmost | finest, evidence.room(cells)[:, 0], -np.inf)
 
 
+def _aliased(target: Target, cells: Cells) -> Floats:
+    """ln of the mass of each averaged cell whose waves are too fast for floats to follow."""
+    cells = cells[cells["mode"] == Mode.AVERAGED]
+    if target.discrete or not len(cells):
+        return np.empty(0)
+    box = rule.hull(cells)
+    cycles = absolute(target.waves.speeds(box)).lo.max(axis=1) * np.spacing(absolute(box).hi)
+    return np.asarray(cells["integral"][cycles * _FLOATS_TO_A_CYCLE > 1, 0])
+
+
 def _in_one_float(target: Target, cells: Cells) -> Floats:
     """ln of the most mass that rounds onto one float in each cell, apart from poles."""
     logs = (
@@ -150,7 +163,11 @@ def _misplaced(target: Target, cells: Cells, log_Z: float) -> Floats:
         rows = np.unique(np.append(rows[spread], rows[:: len(rows) // _SPOT_CHECKS + 1]))
         x = rule.places(cells[rows])[:, COUNT // 3]
         x = np.round(x) if target.discrete else x
-        floats, precise = target.log_floats(x), target.shape.precise(x)
+        floats = target.log_floats(x)
+        floats, precise = (
+            target.terms.decide(x, floats) if target.discrete else floats,
+            target.shape.precise(x),
+        )
         gaps = rule.log_gap(np.maximum(floats, precise), np.minimum(floats, precise))
         gaps = np.where(np.isnan(precise), np.inf, gaps + rule.log_length(cells[rows]))
         logs[rows] = np.minimum(gaps, doubt[rows])

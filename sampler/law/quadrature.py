@@ -122,7 +122,10 @@ class _Refinement:
         if self.discrete:
             # By Euler–Maclaurin, an integral misses a sum by a 24th of the slope at its ends.
             swing = np.ptp(rule.scaled(cells["log_h"] - rule.log_distances(cells))[0], axis=1)
-            slopes = cells["integral"] + np.c_[np.log(swing / 12) - 2 * rule.log_length(cells)]
+            # And far out, floats cannot put its edges halfway between whole numbers.
+            slip = np.floor(np.spacing(np.abs(rule.edges(cells)).min(axis=0)))
+            length = np.exp(rule.log_length(cells))
+            slopes = cells["integral"] + np.c_[np.log((swing / 12 / length + slip) / length)]
             error = np.where(np.c_[cells["mode"] < Mode.REST], np.logaddexp(error, slopes), error)
         return np.asarray(np.logaddexp(np.minimum(error, cells["roof"]), evidence.room(cells)))
 
@@ -151,7 +154,8 @@ class _Refinement:
             cycles = self.averager.cycles(cells[rows])[1].max(axis=1)
             rows = rows[(cycles > _MANY_CYCLES) & (cells["series_error"][rows] > 0)]
             rough[rows], noisy[rows] = True, noisy[rows] & ~divisible[rows]
-        rough &= divisible
+        # What averaging leaves only grows as a cell is split, until every cycle is followed.
+        rough &= divisible & ~((cells["mode"] == Mode.AVERAGED) & (unseen < math.log(4 * _AIM)))
         # A cell that is to be split anyway needs no better values, unless these mislead.
         noisy &= ~rough | (noise > np.minimum(unseen + _LIMITING, shares + _MISLEADING))
         parts = np.select([unseen > shares + level for level in _FAR_OFF], [8, 4], 2)

@@ -31,7 +31,7 @@ class Table:
                 axis=1,
             )
         strips = strips[:, strips[2] > _NEGLIGIBLE / 1000]
-        strips[:2] = np.clip(strips[:2], -_LARGEST, _LARGEST)
+        strips[:2] = np.nan_to_num(strips[:2], posinf=_LARGEST, neginf=-_LARGEST)
         self.lo, self.hi, self.mass, self._tilt = strips[:, np.lexsort((strips[1], strips[0]))]
         self.mass /= self.mass.sum()
         with np.errstate(all="ignore"):

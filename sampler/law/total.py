@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sampler.arrays import Floats
-from sampler.formula.intervals import LARGEST, Interval
+from sampler.arrays import Bools, Floats, Indices, reach
+from sampler.formula.intervals import LARGEST
 from sampler.law import cells as rule
 from sampler.law import ladder
 from sampler.law.averaging import FAST
@@ -29,22 +29,21 @@ _MOST_TERMS, _MOST_PASSES = 2**21, 6
 _BLOCK = 32_768
 # A term costs its value and its bounds, which take about this many times as long as the value.
 _TERM_COST = 5
-# Rounding that moves a term by less than this share does not matter.
+# Rounding that moves the sum by less than this share does not matter.
 _CLOSE = 1e-7
-_SPOT_CHECKS = 64
 
 
 @dataclass(frozen=True)
 class Total:
     """An integral, and for a discrete target the terms in it that were added one by one.
 
-    `redone` says that floats were too rough for those terms.
+    `redone` has the whole numbers at which floats were too rough, above ln f there.
     """
 
     integral: Integral
     whole: Floats = field(default_factory=lambda: np.empty(0))
     log_terms: Floats = field(default_factory=lambda: np.empty(0))
-    redone: bool = False
+    redone: Floats = field(default_factory=lambda: np.empty((2, 0)))
 
 
 def total(target: Target, span: Span, order: int, budget: float = BUDGET) -> Total:
@@ -90,7 +89,7 @@ def _add_up(target: Target, span: Span, order: int, budget: float) -> Total:
         if not _size(windows) < _size(wider) <= most or budget < 0:
             break
         windows = wider
-    return Total(integral, x[live], log_terms[live], redone)
+    return Total(integral, x[live], log_terms[live], np.array([x[redone], log_terms[redone]]))
 
 
 def _size(windows: list[Span]) -> float:
@@ -101,7 +100,7 @@ def _merged(windows: Iterable[Span], span: Span) -> list[Span]:
     merged: list[Span] = []
     for start, stop in sorted(windows):
         a, b = max(float(np.floor(start)), span[0]), min(float(np.ceil(stop)), span[1])
-        if a > b or max(abs(a), abs(b)) > 2**52:
+        if a > b or max(abs(a), abs(b)) > reach(discrete=True):
             continue
         if merged and a <= merged[-1][1] + _SHORTEST_GAP:
             merged[-1] = (merged[-1][0], max(b, merged[-1][1]))
@@ -110,34 +109,37 @@ def _merged(windows: Iterable[Span], span: Span) -> list[Span]:
     return merged
 
 
-def _terms(target: Target, x: Floats) -> tuple[Floats, Floats, bool]:
-    """ln of each term, ln of how far it may be off, and whether floats were too rough for some."""
+def _terms(target: Target, x: Floats) -> tuple[Floats, Floats, Bools]:
+    """ln of each term, ln of how far it may be off, and whether floats were too rough for it."""
     blocks = np.array_split(x, len(x) // _BLOCK + 1)
-    logs = np.concatenate([target.log_floats(block) for block in blocks])
-    (piece,) = target.shape.pieces
-    lo, hi = piece.program({"x": Interval(x, x)})[0]
-    for tail in filter(None, (end.asymptote for end in piece.ends)):
-        hi = np.minimum(hi, tail.log_roof(np.log(tail.side * x)))
+    floats = np.concatenate([target.log_floats(block) for block in blocks])
+    lo, hi = np.concatenate([target.terms.bounds(block) for block in blocks], axis=1)
+    logs = np.where(floats > hi + _CLOSE, hi, floats)
     noise = rounding_noise(logs, lo, hi)
-    typical = np.fmin(logs, hi).max(initial=-np.inf)
-    (doubtful,) = ((noise > logs + np.log(_CLOSE)) & (noise > typical - 60)).nonzero()
-    noise = np.full(len(x), -np.inf)
-    # Bounds cannot decide a tie such as mod(x, 2) == 0, which floats get right.
-    picked = doubtful[:: len(doubtful) // _SPOT_CHECKS + 1]
-    if np.isclose(logs[picked], target.shape.precise(x[picked]), 1e-15, _CLOSE).all():
-        return logs, noise, False
-    count = int(BUDGET / 2 / (PRECISE_POINT * (target.log_program.steps + 1)))
-    picked = doubtful[np.argsort(-np.fmax(logs, hi)[doubtful], kind="stable")[:count]]
+    doubtful = _doubtful(x, logs, noise)
+    picked = doubtful[: int(BUDGET / 2 / (PRECISE_POINT * (target.log_program.steps + 1)))]
     precise = target.shape.precise(x[picked])
-    logs = np.minimum(logs, hi)
-    noise[doubtful] = rounding_noise(logs, lo, hi)[doubtful]
-    known = picked[precise < np.inf]
-    logs[known], noise[known] = precise[precise < np.inf], -np.inf
-    return logs, noise, True
+    logs[picked[precise < np.inf]], noise[picked[precise < np.inf]] = (
+        precise[precise < np.inf],
+        -np.inf,
+    )
+    return logs, noise, (logs != floats) & ~(np.abs(logs - floats) < _CLOSE)
+
+
+def _doubtful(x: Floats, logs: Floats, noise: Floats) -> Indices:
+    """The terms whose noise must go for the rest not to matter, the worst first."""
+    if not len(x):
+        return np.empty(0, np.intp)
+    # The variance may rest on terms far from the highest one.
+    weights = np.array([0 * x, 2 * np.log(np.abs(x - x[logs.argmax()]))])
+    shares = np.fmax.reduce(noise + weights - rule.log_sum(logs + weights)[:, None])
+    order = np.flatnonzero(shares > np.log(_CLOSE / len(x)))
+    order = order[np.argsort(shares[order], kind="stable")]
+    return order[np.cumsum(np.exp(shares[order])) > _CLOSE][::-1]
 
 
 def _doubts(x: Floats, noise: Floats) -> Cells:
-    """Cells for the terms that not even high precision gave."""
+    """Cells for the terms whose rounding was not worth mending, or could not be mended."""
     cells = _lumps(x[noise > -np.inf], np.minimum(noise[noise > -np.inf], LARGEST))
     cells["noise"] = cells["integral"]
     cells["integral"] = -np.inf

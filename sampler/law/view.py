@@ -30,9 +30,8 @@ def readable_range(
 
 
 def _bulk(table: Table, farthest: float) -> Floats:
-    far_lo, lower, median, upper, far_hi = table.quantile(
-        np.array([_TAIL, 0.25, 0.5, 0.75, 1 - _TAIL])
-    )
+    chances = np.array([_TAIL, 0.25, 0.5, 0.75, 1 - _TAIL])
+    far_lo, lower, median, upper, far_hi = table.quantile(chances).tolist()
     reach = min(_REACH * (upper - lower), farthest)
     return np.append([max(far_lo, median - reach), min(far_hi, median + reach)], _bumps(table))
 

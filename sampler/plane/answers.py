@@ -1,7 +1,7 @@
 """What is found out about a problem in two dimensions."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sampler.plane.boxes import Pair
 from sampler.proof.verdicts import ok_bound
@@ -41,7 +41,4 @@ def placed(bound: Bound, where: Pair | None = None) -> Bound2D:
 def ok_at(lower: float, upper: float, where: Pair) -> Bound2D:
     """The verdict `ok`. M is the bound even where the largest ratio seen is too far below it."""
     place: Place = "point" if all(map(math.isfinite, where)) else "infinity"
-    bound = ok_bound(lower, upper, None, place)
-    if not bound.proved:
-        bound = replace(bound, log_M=upper, M_text=ok_bound(upper, upper, None, None).M_text)
-    return placed(bound, where)
+    return placed(ok_bound(lower, upper, None, place), where)

@@ -16,6 +16,7 @@ from sampler.plane.law import marginal, measure
 from sampler.proposal import Distribution
 
 _KEPT_BOUNDS = 4
+_TRACE = 1e-15
 
 
 class Joint:
@@ -35,6 +36,10 @@ class Joint:
         with np.errstate(invalid="ignore"):
             ratio = self.log_f(x, y) - (proposals[0].log_pdf(x) + proposals[1].log_pdf(y))
         return np.where(np.isnan(ratio), -np.inf, ratio)
+
+    def is_drawable(self, proposals: Proposals) -> bool:
+        """f lies under Mg, so floats hold its draws if they hold all but a trace of g's."""
+        return all(np.isfinite(g.quantile([_TRACE, 1 - _TRACE])).all() for g in proposals)
 
     @lazy
     def _sign_flaw(self) -> Bound2D | None:

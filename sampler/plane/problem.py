@@ -9,12 +9,12 @@ from sampler import frozen
 from sampler.arrays import Floats
 from sampler.errors import InputError
 from sampler.formula import Formula
-from sampler.inputs import read_log_M, read_seed, read_whole
+from sampler.inputs import read_seed, read_whole
 from sampler.lazy import lazy
 from sampler.plane.answers import Bound2D, Proposals
 from sampler.plane.boxes import NAMES, Pair
 from sampler.plane.target import Support2D, Target2D, on_axis
-from sampler.problem import is_auto, read_proposal
+from sampler.problem import is_auto, log_M_to_run, log_M_to_sample, read_proposal
 from sampler.proposal import Distribution
 from sampler.rejection import MAX_TRIALS, Run, Trials, judge
 
@@ -89,16 +89,15 @@ class Problem2D:
     def run(self, trials: int = 1000, seed: int | None = None, M: float | str | None = None) -> Run:
         """Draw every x, then every y, then every u. The run's `x` has a row (x, y) a trial."""
         count, stream = read_whole(trials, "trials", 1, self.most_trials), read_seed(seed)
-        log_M = self.bound.log_M if M is None or is_auto(M) else read_log_M(M)
-        if log_M is None:
-            raise InputError("problem.no_M", field="M", verdict=self.bound.verdict)
+        log_M = log_M_to_run(self.bound, M)
+        self.check_drawable()
         return judge(self._trials(np.random.default_rng(stream), count), log_M)
 
     def sample(self, count: int, seed: int | None = None) -> Floats:
         """Exact, independent draws from f, as an array with a row (x, y) a draw."""
         size, stream = read_whole(count, "count", 0, MAX_DRAWS), read_seed(seed)
-        if (log_M := self.bound.log_M) is None:
-            raise InputError("sample.not_ok", field="g", verdict=self.bound.verdict)
+        log_M = log_M_to_sample(self.bound)
+        self.check_drawable()
         most = _SAMPLE_WORK / (self.target.cost + _TRIAL_COST)
         refusal = InputError("plane.hopeless", field="g", count=f"{size:,}", most=f"{most:.1g}")
         if size and self.log_Z is not None and math.log(size / most) > self.log_Z - log_M:
@@ -113,6 +112,10 @@ class Problem2D:
             draws[done : done + len(kept)] = kept
             done, trials = done + len(kept), trials + _BLOCK
         return draws
+
+    def check_drawable(self) -> None:
+        if not self.target.form.is_drawable(self.proposals):
+            raise InputError("sample.beyond_floats", field="f")
 
     def _trials(self, rng: np.random.Generator, count: int) -> Trials:
         points = np.array([frozen.draw(g, rng, count) for g in self.proposals], dtype=float)

@@ -109,6 +109,9 @@ class Product:
             flaw and (flaw.verdict == "negative" or flaw.cause == "zero") for flaw in flaws
         )
 
+    def is_drawable(self, _proposals: Proposals) -> bool:
+        return all(factor.is_drawable for factor in self._factors)
+
     def log_f(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return _product(self._factors[0].log_f(x), self._factors[1].log_f(y))
 

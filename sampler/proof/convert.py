@@ -63,14 +63,15 @@ class Converter:
             case tree.Neg(operand):
                 return negate(self(operand))
             case tree.Add():
-                total = algebra.add(*map(self, (node if self._names else complemented(node)).terms))
-                return total if self._names else _from_nearer_tail(total)
+                steadier = node if self._names else complemented(node)
+                total = algebra.add(*map(self, steadier.terms))
+                return _from_nearer_tail(total) if steadier is node and not self._names else total
             case tree.Mul() | tree.Div():
                 return self._product(node)
             case tree.Pow(base, exponent):
                 return self._power(self(base), self(exponent))
             case tree.Compare(relation, left, right):
-                return self._compare(relation, subtract(self(left), self(right)))
+                return self._compare(relation, _from_nearer_tail(subtract(self(left), self(right))))
             case tree.Where():
                 return self._cases(node)
             case tree.Call(name, args):

@@ -25,9 +25,13 @@ class Growth:
     """ln f as an expression of the named variables. Make it inside `balls.precision()`.
 
     f is followed through its sums and products, since it may be analytic where ln f is not.
+    Unless f `has_kinks`, no factor is an absolute value, though its logarithm looks like one.
     """
 
-    def __init__(self, log_f: Expr, names: Sequence[str] = ("x",)) -> None:
+    def __init__(
+        self, log_f: Expr, names: Sequence[str] = ("x",), *, has_kinks: bool = True
+    ) -> None:
+        self._has_kinks = has_kinks
         self._watched: dict[Expr, int] = {}
         self._rule = self._compile(log_f)
         self._program = Program(list(self._watched), names)
@@ -76,6 +80,8 @@ class Growth:
 
     def _kinks(self, inside: Expr) -> Callable[[list[Region]], Floats | float]:
         """inf where this may change sign, so that its absolute value has a kink; else 0."""
+        if not self._has_kinks:
+            return lambda _: 0.0
         index = self._watch(inside)
 
         def kinks(regions: list[Region]) -> Floats:

@@ -21,7 +21,7 @@ from sampler.proof.series import Series
 from sampler.proof.span import Span
 
 # Past these, break points stay inside one piece, and intervals take both sides of each.
-_MOST_PIECES, _MOST_NODES = 100, 20_000
+_MOST_PIECES, _MOST_NODES = 110, 200_000
 # A series is close once its remainder is this small from z = 256 on.
 _NEAR_RUNG, _LOG_CLOSE = 6, math.log(1e-9)
 
@@ -142,7 +142,7 @@ class Piece:
     @lazy
     def growth(self) -> Growth:
         with precision():
-            return Growth(self.log_f)
+            return Growth(self.log_f, has_kinks=not self.f.is_analytic)
 
     def encloser_of(self, expression: Expr) -> Encloser:
         """Bounds on an expression; if it is a long ln f and a little more, that is reused."""

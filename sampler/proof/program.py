@@ -26,6 +26,9 @@ from sampler.proof.polynomials import complete_squares
 Operation = Callable[..., Interval]
 Box = Mapping[str, Interval]
 _ELEMENTS_AT_ONCE = 400_000
+# Sizes past which a value may be lost, beside others, in the 150 bits to which `snap` looks.
+_EXTREME, _FAINT, _LOG_EXTREME = arb(2.0**100), arb(2.0**-100), 70
+_BLUR = arb(0, 2.0**-140)
 _MAJORANTS = OF_ARITHMETIC | {KERNELS[name].bounds: rule for name, rule in OF_FUNCTIONS.items()}
 
 
@@ -220,11 +223,24 @@ class Encloser:
 def ball(root: Expr, point: Mapping[str, arb]) -> arb:
     """The value at a point. It may be infinite, and is NaN where Arb cannot tell."""
     known = {variable(name): value for name, value in point.items()}
+    # The parts in which rounding may have swallowed a term, as in 1 - exp(-500).
+    blunt: set[Expr] = set()
 
     def value(part: Expr) -> arb:
         if (result := known.get(part)) is None:
             result = known[part] = compute(part)
+            if (
+                root.jumps
+                and not result.is_exact()
+                and (_is_extreme(part, known) or blunt.intersection(part.args))
+            ):
+                blunt.add(part)
         return result
+
+    def argument(part: Expr) -> arb:
+        """A blunt value beside a whole number is blurred, so that it is not taken for that."""
+        result = value(part)
+        return result + _BLUR if part in blunt and result.contains_integer() else result
 
     def compute(part: Expr) -> arb:
         if part.op == "sum" or part.is_number:
@@ -239,8 +255,17 @@ def ball(root: Expr, point: Mapping[str, arb]) -> arb:
                 total *= abs(value(base)) ** exponent if count is None else value(base) ** count
             return total
         if part.op == "where":
-            test = snap(value(part.args[0]))
+            test = snap(argument(part.args[0]))
             return value(part.args[1 if test > 0 else 2]) if test > 0 or test <= 0 else arb.nan()
-        return arb.pos_inf() if part is INFINITY else KERNELS[part.op].ball(*map(value, part.args))
+        arguments = map(argument if part.op in ("floor", "fraction") else value, part.args)
+        return arb.pos_inf() if part is INFINITY else KERNELS[part.op].ball(*arguments)
 
     return value(root)
+
+
+def _is_extreme(part: Expr, known: Mapping[Expr, arb]) -> bool:
+    """Whether the part is, or holds as a logarithm, a value that others could swallow whole."""
+    if part.op in ("log_sum", "log_gap"):
+        return bool(abs(known[part.args[0]] - known[part.args[1]]) > _LOG_EXTREME)
+    size = abs(known[part])
+    return bool(size > _EXTREME or 0 < size < _FAINT)

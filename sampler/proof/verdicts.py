@@ -195,9 +195,8 @@ def ok_bound(lower: float, upper: float, where: float | None, place: Place | Non
     """The verdict `ok`, from the largest ln f/g seen and a bound; far apart, an estimate."""
     slack = _slack(lower)
     proved = upper - lower <= _PROVED_GAP + slack
-    log_M = upper if proved else lower + _PROVED_GAP
-    text = format_log(max(lower - slack / 2, log_M - 1e-7), _TEXT_DIGITS, ROUND_CEILING)
-    return Bound("ok", log_M, proved, where, place, M_text=text, valid_from=lower - slack)
+    text = format_log(max(lower - slack / 2, upper - 1e-7), _TEXT_DIGITS, ROUND_CEILING)
+    return Bound("ok", upper, proved, where, place, M_text=text, valid_from=lower - slack)
 
 
 def _is_level(piece: Piece, expression: Expr, level: float) -> bool:

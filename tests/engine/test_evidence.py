@@ -62,6 +62,7 @@ def test_a_spike_far_from_every_landmark_is_found(at, digits, weight):
     ("f", "support", "Z"),
     [
         ("1+1e5*(mod(1e7x,1)<1e-5)", (0, 1), 2),
+        ("mod(1/x,1)", (0, 1), 1 - np.euler_gamma),
         ("floor(1000x)*exp(-x)", (0, "inf"), 1 / math.expm1(1e-3)),
         ("sin(x)^2*cos(sqrt(2)*x)^2/x^2", None, math.pi / 2),
         ("exp(-x)-exp(-1.0001x)", (0, "inf"), 1 - 1 / 1.0001),
@@ -83,13 +84,17 @@ def test_hard_areas(f, support, Z):
         ("1+1e20*(0.3<x<0.3+1e-20)", (0, 1)),
         ("1+1e20*(x>1-1e-20)", (0, 1)),
         ("1+1e15*(0.3<x<0.3+1e-15)", (0, 1)),
+        ("x^-1.001", (1, "inf")),
+        ("(mod(x*2^53,1)>0.25)", (0, 1)),
         ("1+dnorm(x^2,2,1e-18)", (0, 2)),
     ],
 )
 @pytest.mark.parametrize("g", [None, "auto"])
 def test_mass_that_floats_cannot_hold_is_not_drawn(f, support, g):
-    with pytest.raises(InputError):
-        Problem(f, support, g).sample(10, seed=1)
+    problem = Problem(f, support, g)
+    for draw in (problem.sample, problem.run):
+        with pytest.raises(InputError):
+            draw(10, seed=1)
 
 
 def test_a_power_tail_of_whole_numbers_is_drawn():

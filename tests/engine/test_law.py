@@ -133,15 +133,12 @@ def test_a_flawed_f_has_no_law_but_can_be_drawn(f):
     [
         ("2+sin(1/(x-1))", (0, 2), 4),
         ("abs(sin(1e9x))", (0, 1), 2 / math.pi),
+        ("(sin(20000x)>0.9999)", (0, "2pi"), 2 * math.acos(0.9999)),
         ("(sin(20x)>0.9999)", (0, "2pi"), 2 * math.acos(0.9999)),
     ],
 )
 def test_waves_without_end_and_combs(f, support, Z):
     assert Target(f, support).law.log_Z == pytest.approx(math.log(Z), abs=1e-6)
-
-
-def test_a_comb_with_too_many_teeth_to_find_gets_no_figure():
-    assert Target("(sin(20000x)>0.9999)", (0, "2pi")).law is None
 
 
 def test_waves_that_beat_too_slowly_to_follow_get_no_figure():

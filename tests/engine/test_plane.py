@@ -261,3 +261,12 @@ def test_threads_agree():
     with ThreadPoolExecutor(4) as pool:
         bounds = set(pool.map(lambda _: make(f"(2+x+y)*{DISC}", BOX).bound, range(4)))
     assert [bound.verdict for bound in bounds] == ["ok"]
+
+
+@pytest.mark.parametrize("f", ["x^-1.01*exp(-y)", "x^-1.01*exp(-y*(1+1/x))"])
+def test_weight_beyond_the_largest_float_is_not_silently_cut_off(f):
+    problem = Problem2D(f, ((1, None), HALF), ("pareto(0.01,1)", "exponential(1)"))
+    for draw in (problem.run, problem.sample):
+        with pytest.raises(InputError) as caught:
+            draw(10)
+        assert caught.value.code == "sample.beyond_floats"

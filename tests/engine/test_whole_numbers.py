@@ -8,7 +8,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from sampler import Problem, Target
+from sampler import Problem, Target, parse
 
 decimals = st.sampled_from(["0.1", "0.05", "0.7", "0.3", "1.1", "0.25", "3", "2.2", "0.01"])
 # Each formula comes with its exact value.
@@ -80,6 +80,15 @@ def test_both_ends_of_a_window_are_drawn(g):
         ("(mod(x,7)==3)", (0, 7 * 10**9), 1e9),
         ("dpois(x,1e5)*(mod(x,2)==0)", (0, "inf"), 0.5),
         ("floor(log2(x))", (1, 2**30 - 1), 28 * 2**30 + 2),
+        ("(mod(x,2)==0)*(1+(x==30)*mod(3^x,7))", (0, 4000), 2002),
+        (
+            "mod(x^3,5)*0.9999^x",
+            (0, "inf"),
+            sum(k**3 % 5 * 0.9999**k for k in range(5)) / (1 - 0.9999**5),
+        ),
+        ("(Phi(x)<1)", (0, 100), 101),
+        ("Phi((x+0.5-3400)/500)-Phi((x-0.5-3400)/500)", None, 1),
+        ("erf((x+1)/40)-erf(x/40)", (0, "inf"), 1),
         ("Phi((x+0.5)/3)-Phi((x-0.5)/3)", None, 1),
     ],
 )
@@ -89,6 +98,32 @@ def test_sums(f, support, Z):
     assert law.log_Z == pytest.approx(math.log(Z), abs=1e-6)
 
 
+def test_a_formula_alone_is_exact_at_whole_numbers():
+    assert parse("(abs(x/100-0.5)<=0.05)")([45, 55, 55.5]).tolist() == [1, 1, 0]
+
+
 def test_a_negative_base_with_a_fractional_power_is_undefined():
     flaw = Target("2+(-1)^(x/2)", (0, 10), discrete=True).flaw
     assert (flaw.verdict, flaw.cause, flaw.where % 2) == ("negative", "undefined", 1)
+
+
+@pytest.mark.parametrize(
+    ("f", "support", "Z"),
+    [
+        ("(mod(x,2)==0)*(1+1e3*(x==300)*mod(3^x,7))", (0, 400), 1201),
+        ("(tanh(x)<1)", (0, 200), 201),
+        ("1+floor(1-exp(-x))", (0, 1000), 1001),
+        ("floor(x-2^-x)", (1, 1000), 499500),
+        ("1", ("6e15", "6e15+10"), 11),
+    ],
+)
+def test_a_sum_that_precision_cannot_settle_is_right_or_withheld(f, support, Z):
+    law = Target(f, support, discrete=True).law
+    assert law is None or law.log_Z == pytest.approx(math.log(Z), abs=1e-6)
+
+
+@pytest.mark.parametrize("g", [None, "auto"])
+def test_a_whole_number_of_weight_0_is_never_drawn(g):
+    problem = Problem("abs(sin(pi*x/7))^0.01*abs(0.1x-0.3)^0.1", (0, 100), g, discrete=True)
+    for draws in (problem.sample(3000, seed=1), problem.run(3000, seed=1).samples):
+        assert (draws % 7).all() and 3 not in draws

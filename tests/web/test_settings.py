@@ -115,3 +115,8 @@ def test_any_link_gives_a_scene_whose_own_link_is_clean(values):
 def test_g_decides_the_kind_only_where_the_link_does_not(query, discrete, wrong):
     found, errors = read(query)
     assert (found.problem.target.discrete, list(errors)) == (discrete, wrong)
+
+
+def test_a_target_whose_draws_no_float_can_hold_is_refused_at_its_field():
+    _, errors = read("f=x^-1.01&lo=1&g=pareto(0.01,1)")
+    assert errors["f"].code == "sample.beyond_floats"

@@ -60,7 +60,8 @@ def _studied(plane: Plane) -> Target2D:
 def solve_plane(plane: Plane) -> Problem2D:
     target = _studied(replace(plane, xg="", yg=""))
     problem = Problem2D(target, g=(plane.xg or None, plane.yg or None))
-    _ = problem.bound
+    if problem.bound.verdict in ("ok", "unknown"):
+        problem.check_drawable()
     return problem
 
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from rejection_lab.routes import middleware, routes
-from rejection_lab.share.startup import lifespan
-from rejection_lab.shell import show_site
+from rejection_lab.hosts.streamlit.routes import middleware, routes
+from rejection_lab.hosts.streamlit.session import show_site
+from rejection_lab.hosts.streamlit.startup import lifespan
 
 PAGES = ("lab", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare", "practice")
 

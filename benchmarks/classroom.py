@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, Page
 from benchmarks.lab import USUAL_APP
 from benchmarks.report import duration, print_table
 from benchmarks.visitor import Visitor
-from rejection_lab.link import to_query
+from rejection_lab.model.link import to_query
 from tests.harness import LAPTOP, Server, chromium, settle
 
 CLASS = 100

@@ -14,7 +14,7 @@ import sampler
 from benchmarks.lab import LAB_DRAWN
 from benchmarks.report import duration, print_table
 from benchmarks.stopwatch import time_change
-from rejection_lab.link import to_query
+from rejection_lab.model.link import to_query
 from tests.harness import LAPTOP, Server, chromium, fetch, settle
 
 Row = list[str]

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from rejection_lab.lessons import adaptive
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.adaptive import scenes as adaptive
+from rejection_lab.model.visit import Visit
 
 _FIRST = adaptive.EXAMPLES["normal"]
 KEYS = {

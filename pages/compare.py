@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from rejection_lab.controls import choice, show_text
+from rejection_lab.lessons.compare.comparison import METHODS
 from rejection_lab.lessons.compare.pictures import show_method
 from rejection_lab.lessons.compare.race import show_counting, show_race
 from rejection_lab.lessons.compare.subject import obstacle, pick_subject
-from rejection_lab.visit import Visit
-from sampler.methods.comparison import METHODS
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import choice, show_text
 
 KEYS = {
     "method": "inverse",

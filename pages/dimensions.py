@@ -5,9 +5,9 @@ import streamlit as st
 from rejection_lab.lessons.dimensions.curse import show_curse, worked_figures
 from rejection_lab.lessons.dimensions.picker import PLANE_KEYS
 from rejection_lab.lessons.dimensions.plane import show_plane
-from rejection_lab.lessons.following import seed_field, seed_row
-from rejection_lab.lessons.sections import sections
-from rejection_lab.visit import Visit
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.sections import sections
+from rejection_lab.ui.slider_text import seed_field, seed_row
 
 KEYS = {**PLANE_KEYS, "n": "1000", "seed": "4", "scene": "ball", "d": "10", "first": "plane"}
 

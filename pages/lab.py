@@ -6,9 +6,9 @@ from rejection_lab.lab.diagnostics import show_diagnostics
 from rejection_lab.lab.pick_proposal import pick_proposal
 from rejection_lab.lab.pick_run import pick_run
 from rejection_lab.lab.pick_target import pick_example, pick_target
-from rejection_lab.lab.settings import KEYS
 from rejection_lab.lab.stage import settle, show_player
-from rejection_lab.visit import Visit
+from rejection_lab.model.settings import KEYS
+from rejection_lab.model.visit import Visit
 
 __all__ = ["KEYS", "render"]
 

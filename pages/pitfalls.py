@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from rejection_lab.controls import choice
 from rejection_lab.lessons.pitfalls.catalogue import EXPERIMENTS
 from rejection_lab.lessons.pitfalls.stages import AFRESH, show_experiment
-from rejection_lab.visit import Visit
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import choice
 
 KEYS = {"mistake": "small_m", "value": "", "guess": "", "run": "", "seed": "4"}
 

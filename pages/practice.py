@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from rejection_lab.controls import link_button, show_link
 from rejection_lab.lessons.practice.answers import ask
+from rejection_lab.lessons.practice.exercises import exercise
+from rejection_lab.lessons.practice.exercises.marking import TOLERANCE
 from rejection_lab.lessons.practice.picture import lab_values, show_picture, show_ratio
 from rejection_lab.lessons.practice.place import Place, pick_place, show_steps
 from rejection_lab.lessons.practice.wording import solution, statement
-from rejection_lab.visit import Visit
-from sampler.exercises import exercise
-from sampler.exercises.marking import TOLERANCE
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import link_button, show_link
 
 KEYS = {
     "topic": "ideas",

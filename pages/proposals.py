@@ -4,12 +4,12 @@ import streamlit as st
 
 from rejection_lab.lessons.proposals.challenge import show_challenge
 from rejection_lab.lessons.proposals.contest import show_envelope, show_pair, show_ranking
-from rejection_lab.lessons.proposals.study import EXAMPLES
 from rejection_lab.lessons.proposals.target import pick_study
 from rejection_lab.lessons.proposals.textbook import textbook_figures
+from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES
 from rejection_lab.lessons.proposals.valley import show_valley
-from rejection_lab.lessons.sections import sections
-from rejection_lab.visit import Visit
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.sections import sections
 from sampler.problem import is_auto
 from sampler.proposal import Distribution
 

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from rejection_lab.controls import choice, show_link
-from rejection_lab.lessons.following import seed_field, seed_row
 from rejection_lab.lessons.why.examples import EXAMPLES, TRIALS, Example
 from rejection_lab.lessons.why.geometry import show_geometry
 from rejection_lab.lessons.why.proof import show_proof
 from rejection_lab.lessons.why.rate import show_rate
 from rejection_lab.lessons.why.steps import show_steps
 from rejection_lab.lessons.why.worked import show_worked
-from rejection_lab.visit import Visit
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import choice, show_link
+from rejection_lab.ui.slider_text import seed_field, seed_row
 
 KEYS = {
     "scene": "all",

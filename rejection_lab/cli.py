@@ -6,7 +6,7 @@ from pathlib import Path
 
 from streamlit.web import cli
 
-from rejection_lab.share.addresses import EVERY_INTERFACE, PUBLIC_URL, public_url
+from rejection_lab.hosts.streamlit.addresses import EVERY_INTERFACE, PUBLIC_URL, public_url
 
 _PACKAGE = Path(__file__).parent
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Collection, Iterator
@@ -11,16 +12,16 @@ from itertools import chain
 from pathlib import Path
 from string import Template
 
-from rejection_lab.assets import ICON, PLOTLY, STATIC
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.settings import Settings
+from rejection_lab.assets import PLOTLY, source
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.settings import Settings
+from rejection_lab.model.trials import packed_trials
 from rejection_lab.player.payload import payload
-from rejection_lab.player.trials import packed_trials
 
 _OPENING, _CLOSING = Path(__file__).with_suffix(".html").read_text("utf-8").split("$trials")
 # A multiple of three, so that the blocks join into one base64 text.
 _BLOCK = 3 * 2**18
-_IMPORT = re.compile(r'(?:(?<=from ")|(?<=import "))\./([\w-]+\.js)(?=")')
+_IMPORT = re.compile(r'(?:(?<=from ")|(?<=import "))\.[./\w-]+\.js(?=")')
 
 
 def saved_page(
@@ -41,28 +42,31 @@ def saved_page(
 
 @cache
 def _player() -> dict[str, str]:
-    styles = (_source(name) for name in ("base.css", "player.css"))
+    styles = map(source, ("core/base.css", "player/player.css"))
     return {
-        "icon": _data_address("image/svg+xml", ICON.encode()),
+        "icon": _data_address("image/svg+xml", source("core/icon.svg").encode()),
         "style": "".join(styles),
-        "modules": json.dumps({"imports": _modules("player.js")}),
+        "modules": json.dumps({"imports": _modules("player/player.js")}),
         "plotly": _data_address("application/gzip", gzip.compress(PLOTLY.read_bytes(), 6)),
     }
 
 
 def _modules(first: str) -> dict[str, str]:
-    """A module and all that it imports. A data address has no folder, so `./` is dropped."""
+    """A module and all that it imports. A data address has no folder, so paths are spelled out."""
     modules: dict[str, str] = {}
-    wanted = {first}
-    while missing := sorted(wanted - modules.keys()):
-        source = _source(missing[0])
-        modules[missing[0]] = _data_address("text/javascript", _IMPORT.sub(r"\1", source).encode())
-        wanted.update(_IMPORT.findall(source))
+
+    def pack(name: str) -> str:
+        if name not in modules:
+            modules[name] = ""
+            folder = posixpath.dirname(name)
+            code = _IMPORT.sub(
+                lambda path: pack(posixpath.normpath(f"{folder}/{path[0]}")), source(name)
+            )
+            modules[name] = _data_address("text/javascript", code.encode())
+        return name
+
+    pack(first)
     return modules
-
-
-def _source(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
 
 
 def _data_address(kind: str, content: bytes) -> str:

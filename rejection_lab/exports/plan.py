@@ -9,7 +9,7 @@ import numpy as np
 from rejection_lab.exports.log_scale import log_recipe
 from rejection_lab.exports.recipes import Recipe, number, only_if
 from rejection_lab.exports.runs import run_of
-from rejection_lab.lab.settings import AUTO, Settings
+from rejection_lab.model.settings import AUTO, Settings
 from sampler.arrays import Draws, Floats
 from sampler.formula import parse_number
 from sampler.formula.stable import stable_log

@@ -1,8 +1,8 @@
 """The run that a link shows, with every digit: the player's copy keeps only enough to draw it."""
 
-from rejection_lab.cache import shared
-from rejection_lab.lab.pair import Pair, solve
-from rejection_lab.lab.settings import Settings
+from rejection_lab.model.cache import shared
+from rejection_lab.model.pair import Pair, solve
+from rejection_lab.model.settings import Settings
 from sampler.rejection import Run
 
 

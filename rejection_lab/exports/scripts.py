@@ -8,8 +8,8 @@ from rejection_lab.exports.phrases import PHRASES
 from rejection_lab.exports.plan import plan_script
 from rejection_lab.exports.recipes import Recipe, number
 from rejection_lab.exports.runs import run_of
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.settings import Settings
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.settings import Settings
 from sampler.arrays import Floats
 from sampler.envelope import Envelope
 from sampler.formula.code import Language, to_code

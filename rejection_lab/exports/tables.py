@@ -8,7 +8,7 @@ import orjson
 from numpy.typing import NDArray
 
 from rejection_lab.exports.runs import run_of
-from rejection_lab.lab.settings import Settings
+from rejection_lab.model.settings import Settings
 from sampler import InputError
 from sampler.arrays import Draws
 from sampler.inputs import read_whole

@@ -5,17 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_figure
-from rejection_lab.component import encode
-from rejection_lab.controls import show_text
 from rejection_lab.figures.diagnostics import Labels, qq_figure, ratio_figure, waits_figure
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.settings import Settings
-from rejection_lab.lab.verdict import describe, explain
+from rejection_lab.hosts.streamlit.component import encode
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.settings import Settings
+from rejection_lab.model.verdict import describe, explain
+from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.player.stops import reference_log_M
-from rejection_lab.visit import Visit
+from rejection_lab.ui.charts import show_figure
+from rejection_lab.ui.controls import show_text
 from sampler import Problem, Run, diagnostics
 from sampler.magnitude import format_log
 

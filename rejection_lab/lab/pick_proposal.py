@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from rejection_lab.controls import Changes, bind, show_text, text_field
-from rejection_lab.lab.edits import FRESH_RUN, new_proposal
-from rejection_lab.lab.kind import show_proposal_error
-from rejection_lab.lab.labels import family_label, parameter_label
-from rejection_lab.lab.pair import TARGET_KEYS, Pair, target_of
-from rejection_lab.lab.settings import Errors, Settings
-from rejection_lab.visit import Visit
+from rejection_lab.model.edits import FRESH_RUN, new_proposal
+from rejection_lab.model.labels import family_label, parameter_label
+from rejection_lab.model.pair import TARGET_KEYS, Pair, target_of
+from rejection_lab.model.settings import Errors, Settings
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import Changes, bind, show_text, text_field
+from rejection_lab.ui.kind import show_proposal_error
 from sampler import InputError
 from sampler.families import FAMILIES, Family
 from sampler.formula import parse_family, parse_number, to_text

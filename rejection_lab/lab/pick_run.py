@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from rejection_lab.controls import Changes, show_error, text_field
-from rejection_lab.lab.settings import Errors
-from rejection_lab.visit import Visit
+from rejection_lab.model.settings import Errors
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import Changes, show_error, text_field
 
 _KEYS = ("n", "seed")
 

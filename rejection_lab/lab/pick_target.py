@@ -5,15 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.controls import Changes, bind, show_error, show_message, show_text, text_field
-from rejection_lab.lab.edits import FRESH_RUN, new_target, stated_support
-from rejection_lab.lab.gallery import GALLERY
-from rejection_lab.lab.kind import discrete_switch
-from rejection_lab.lab.labels import family_label, parameter_label
-from rejection_lab.lab.pair import PAIR_KEYS, YES, formula_of
-from rejection_lab.lab.settings import Errors, Settings
-from rejection_lab.visit import Visit
+from rejection_lab.model.cache import shared
+from rejection_lab.model.edits import FRESH_RUN, new_target, stated_support
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.labels import family_label, parameter_label
+from rejection_lab.model.pair import PAIR_KEYS, YES, formula_of
+from rejection_lab.model.settings import Errors, Settings
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import Changes, bind, show_error, show_message, show_text, text_field
+from rejection_lab.ui.kind import discrete_switch
 from sampler import InputError
 from sampler.families import FAMILIES, Family, Parameter
 from sampler.formula import as_family, as_table, family_formula, read_table

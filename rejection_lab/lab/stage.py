@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from rejection_lab.component import mount
-from rejection_lab.controls import error_text, show_text
-from rejection_lab.lab.kind import spell_kind
-from rejection_lab.lab.pair import PAIR_KEYS, TARGET_KEYS
-from rejection_lab.lab.settings import Errors, Settings, read_settings
+from rejection_lab.hosts.streamlit.component import mount
+from rejection_lab.model.pair import PAIR_KEYS, TARGET_KEYS
+from rejection_lab.model.settings import Errors, Settings, read_settings
+from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import LAYERS, SPEEDS, payload
-from rejection_lab.visit import Visit
+from rejection_lab.ui.controls import error_text, show_text
+from rejection_lab.ui.kind import spell_kind
 
 
 def settle(visit: Visit) -> tuple[Settings | None, Errors]:
@@ -62,7 +62,7 @@ def show_player(visit: Visit, settings: Settings | None, errors: Errors) -> None
         theme=visit.option("theme", ("light", "dark"), "light"),
         layers=_layers(visit),
     )
-    mount("player.js", "player", *parts)
+    mount("player/player.js", "player", *parts)
 
 
 def _layers(visit: Visit) -> list[str]:

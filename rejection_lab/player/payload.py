@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from rejection_lab.cache import shared
-from rejection_lab.component import encode
 from rejection_lab.figures.curves import Curves, curves_of
-from rejection_lab.figures.player_axes import histogram_panel, main_plot, rate_panel
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.pair import Pair, solve
-from rejection_lab.lab.settings import AUTO, Settings
-from rejection_lab.lab.verdict import explain, interval
-from rejection_lab.link import to_query
+from rejection_lab.hosts.streamlit.component import encode
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.link import to_query
+from rejection_lab.model.pair import Pair, solve
+from rejection_lab.model.settings import AUTO, Settings
+from rejection_lab.model.verdict import explain, interval
+from rejection_lab.player.axes import histogram_panel, main_plot, rate_panel
 from rejection_lab.player.stops import reference_log_M, slider_stops
 from sampler import Problem
 from sampler.arrays import Floats

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from rejection_lab.link import to_query
+from rejection_lab.model.link import to_query
 from tests.browser.lab_page import count, expect_value
 from tests.browser.share_dialog import open_share, pasted, shared_link
 from tests.harness import PHONE

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import sampler
-from rejection_lab.link import to_query
+from rejection_lab.model.link import to_query
 from tests.browser.lab_page import count, enter, expect_value
 from tests.browser.share_dialog import download, open_share
 from tests.harness import PHONE

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from rejection_lab.lessons.why.areas import piled_heights, strips
 from sampler import Problem
-from sampler.methods.areas import piled_heights, strips
 
 
 @pytest.mark.parametrize(("f", "Z"), [("6x(1-x)", 1), ("x(1-x)", 1 / 6)])

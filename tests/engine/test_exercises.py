@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
+from rejection_lab.lessons.practice.exercises import TOPICS, Question, exercise, mark
+from rejection_lab.lessons.practice.exercises.exact import exact
+from rejection_lab.lessons.practice.exercises.pairs import WORKING
 from sampler import InputError, Problem
-from sampler.exercises import TOPICS, Question, exercise, mark
-from sampler.exercises.exact import exact
-from sampler.exercises.pairs import WORKING
 from sampler.formula import to_text
 from sampler.formula.numeric import evaluate
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from scipy import signal
 
+from rejection_lab.lessons.compare import comparison, demonstration
 from sampler import Problem
 from sampler.diagnostics import goodness_of_fit
-from sampler.methods import comparison, demonstration, importance, inverse
+from sampler.methods import importance, inverse
 from sampler.methods.metropolis import best_step, effective_size, metropolis
 
 BETA = ("6x(1-x)", (0, 1), "uniform(0,1)")

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
+from rejection_lab.lessons.pitfalls import mistakes
 from sampler import Problem
-from sampler.methods import mistakes
 from sampler.methods.ball import coordinate_density, log_ball_rate, run_ball
 
 TRIALS = 40_000

@@ -6,8 +6,8 @@ It has a row for each algorithm that NumPy picks among by a family's parameters.
 import pytest
 
 from rejection_lab.exports.scripts import script
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.settings import read_settings
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.settings import read_settings
 from sampler import Problem
 from sampler.families import FAMILIES
 from tests.case_files import rows

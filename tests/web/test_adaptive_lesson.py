@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from rejection_lab.component import encode
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.pair import Pair
-from rejection_lab.lessons import adaptive
+from rejection_lab.hosts.streamlit.component import encode
+from rejection_lab.lessons.adaptive import scenes as adaptive
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.pair import Pair
 
 AWKWARD = [
     Pair("1", "0", "1", "auto"),

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from rejection_lab import cache
+from rejection_lab.model import cache
 
 
 def test_many_visitors_at_once_cause_one_computation():

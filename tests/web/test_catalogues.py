@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from rejection_lab.i18n import Translator, browser_language, catalogue
-from rejection_lab.lab.gallery import GALLERY
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.i18n import Translator, browser_language, catalogue
 from sampler.families import FAMILIES
 
 # A brace after a LaTeX command, a script mark or another group is not a placeholder.

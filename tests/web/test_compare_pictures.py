@@ -6,13 +6,13 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from rejection_lab.figures import method_pictures
 from rejection_lab.figures.curves import curves_of
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.pair import Pair
+from rejection_lab.lessons.compare import demonstration
+from rejection_lab.lessons.compare.figures import methods as method_pictures
 from rejection_lab.lessons.compare.pictures import _frames
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.pair import Pair
 from sampler import Problem
-from sampler.methods import demonstration
 
 NAMES = Translator("en").section("compare.legend")
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from rejection_lab.figures.diagnostics import ratio_figure
-from rejection_lab.i18n import Translator
 from rejection_lab.lab.diagnostics import fit_in_words
+from rejection_lab.model.i18n import Translator
 from sampler import Problem, diagnostics
 
 BETA = Problem("6x(1-x)", (0, 1), "uniform(0,1)")

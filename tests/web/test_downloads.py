@@ -11,9 +11,9 @@ import pytest
 
 import sampler
 from rejection_lab.exports import tables
-from rejection_lab.lab.settings import read_settings
-from rejection_lab.link import to_query
-from rejection_lab.share.qr import MOST_BYTES
+from rejection_lab.exports.qr import MOST_BYTES
+from rejection_lab.model.link import to_query
+from rejection_lab.model.settings import read_settings
 from tests.harness import Server, fetch
 
 

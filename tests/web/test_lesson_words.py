@@ -4,9 +4,9 @@ import math
 
 import pytest
 
-from rejection_lab.i18n import LANGUAGES, catalogue
-from rejection_lab.lab.gallery import GALLERY
-from rejection_lab.lab.pair import solve
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.i18n import LANGUAGES, catalogue
+from rejection_lab.model.pair import solve
 
 
 def rate_of(example):

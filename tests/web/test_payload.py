@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.gallery import GALLERY
-from rejection_lab.lab.settings import read_settings
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.settings import read_settings
 from rejection_lab.player.payload import payload
 from tests.case_files import rows
 

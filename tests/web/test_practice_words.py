@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from rejection_lab.i18n import LANGUAGES, Translator
 from rejection_lab.lessons.practice.answers import feedback
+from rejection_lab.lessons.practice.exercises import IDEAS, TOPICS, exercise, mark
 from rejection_lab.lessons.practice.wording import solution, statement
-from sampler.exercises import IDEAS, TOPICS, exercise, mark
+from rejection_lab.model.i18n import LANGUAGES, Translator
 
 TASKS = [
     exercise(seed, topic, number)

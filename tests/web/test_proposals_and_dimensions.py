@@ -4,16 +4,16 @@ import json
 
 import pytest
 
-from rejection_lab.component import encode
-from rejection_lab.i18n import LANGUAGES, Translator
-from rejection_lab.lab.pair import Pair, read_pair
+from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.dimensions import picker
 from rejection_lab.lessons.dimensions.curse import worked_figures
 from rejection_lab.lessons.dimensions.picker import Plane, solve_plane
 from rejection_lab.lessons.dimensions.plane import describe_plane, plane_frames
-from rejection_lab.lessons.proposals.study import EXAMPLES, Study
 from rejection_lab.lessons.proposals.textbook import textbook_figures
+from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES, Study
 from rejection_lab.lessons.proposals.valley import valley_frames
+from rejection_lab.model.i18n import LANGUAGES, Translator
+from rejection_lab.model.pair import Pair, read_pair
 
 ENGLISH = Translator("en")
 AWKWARD = [

@@ -11,8 +11,8 @@ from scipy import stats
 
 from rejection_lab.exports.runs import run_of
 from rejection_lab.exports.scripts import script
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.settings import read_settings
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.settings import read_settings
 from sampler.families import FAMILIES
 from tests.case_files import rows
 from tests.tools import tool

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.settings import KEYS, read_settings
-from rejection_lab.link import to_query
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.link import to_query
+from rejection_lab.model.settings import KEYS, read_settings
 from rejection_lab.player.payload import payload
 
 
@@ -72,7 +72,7 @@ def test_a_slip_keeps_the_last_good_problem():
 
 def test_a_fault_in_the_engine_is_a_message_and_is_logged(monkeypatch, caplog):
     last, _ = read("")
-    monkeypatch.setattr("rejection_lab.lab.pair.Target", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("rejection_lab.model.pair.Target", lambda *_, **__: 1 / 0)
     found, errors = read_settings({"f": "x^77.7"}, last)
     assert (found, errors["f"].code) == (last, "link.fault")
     assert "ZeroDivisionError" in caplog.text

@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from rejection_lab.turns import Turns
+from rejection_lab.hosts.streamlit.cpu_gate import Turns
 
 
 def test_short_runs_go_one_at_a_time():

@@ -8,10 +8,10 @@ import pytest
 
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import axis, figure, line
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.settings import read_settings
 from rejection_lab.lessons.pitfalls.catalogue import EXPERIMENTS
 from rejection_lab.lessons.why.worked import SCRIPT, output_line, worked_example
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.settings import read_settings
 
 ENGLISH = Translator("en")
 EXACT = {"large_m", "rate_is_m", "normalise", "dimension"}

@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_frames
-from rejection_lab.component import encode
-from rejection_lab.controls import choice
-from rejection_lab.figures import method_pictures
 from rejection_lab.figures.cloud import rounded
-from rejection_lab.figures.method_pictures import Backdrop, Picture
 from rejection_lab.figures.style import Frame
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.pair import Pair, solve
+from rejection_lab.hosts.streamlit.component import encode
+from rejection_lab.lessons.compare import demonstration
+from rejection_lab.lessons.compare.figures import methods as method_pictures
+from rejection_lab.lessons.compare.figures.methods import Backdrop, Picture
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.pair import Pair, solve
+from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
-from rejection_lab.visit import Visit
+from rejection_lab.ui.charts import show_frames
+from rejection_lab.ui.controls import choice
 from sampler import Problem
 from sampler.magnitude import format_log
-from sampler.methods import demonstration
 
 _STRETCHES = {"short": 0.1, "tuned": 1.0, "long": 10.0}
 

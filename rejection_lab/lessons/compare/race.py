@@ -4,17 +4,24 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_figure
-from rejection_lab.controls import choice, show_text
 from rejection_lab.figures.cloud import rounded
-from rejection_lab.figures.method_race import error_figure, worth_figure
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.pair import Pair, solve
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.compare import comparison
+from rejection_lab.lessons.compare.comparison import (
+    MARGIN,
+    METHODS,
+    RUNS,
+    SET_UP_SHARE,
+    Comparison,
+    Quantity,
+)
+from rejection_lab.lessons.compare.figures.race import error_figure, worth_figure
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.pair import Pair, solve
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_figure
+from rejection_lab.ui.controls import choice, show_text
 from sampler.magnitude import format_log
-from sampler.methods import comparison
-from sampler.methods.comparison import MARGIN, METHODS, RUNS, SET_UP_SHARE, Comparison, Quantity
 from sampler.problem import is_auto
 
 BUDGETS = (300, 1000, 3000, 10_000)

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from rejection_lab.controls import show_link, show_text, text_field, whole_field
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.gallery import GALLERY
-from rejection_lab.lab.kind import show_proposal_error
-from rejection_lab.lab.pair import Pair, read_pair, solve
-from rejection_lab.lab.verdict import describe
-from rejection_lab.lessons.target_picker import pick_lesson_target
-from rejection_lab.visit import Visit
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.pair import Pair, read_pair, solve
+from rejection_lab.model.verdict import describe
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import show_link, show_text, text_field, whole_field
+from rejection_lab.ui.kind import show_proposal_error
+from rejection_lab.ui.problem_picker import pick_lesson_target
 from sampler import InputError
 from sampler.inputs import MAX_SEED
 

@@ -4,15 +4,15 @@ import math
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_figure, show_frames
-from rejection_lab.component import encode
-from rejection_lab.controls import choice, show_link, show_text
-from rejection_lab.figures.curse import rate_changes, rate_figure, walk_figure
 from rejection_lab.figures.style import Frame
-from rejection_lab.i18n import Translator
-from rejection_lab.lessons.following import fill, picture_and_words
-from rejection_lab.visit import Visit
+from rejection_lab.hosts.streamlit.component import encode
+from rejection_lab.lessons.dimensions.figures.curse import rate_changes, rate_figure, walk_figure
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_figure, show_frames
+from rejection_lab.ui.controls import choice, show_link, show_text
+from rejection_lab.ui.slider_text import fill, picture_and_words
 from sampler.magnitude import format_log
 from sampler.methods.dimension import (
     BallInCube,

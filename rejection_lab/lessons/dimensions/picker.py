@@ -6,9 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.controls import Changes, bind, show_error, text_field
-from rejection_lab.visit import Visit
+from rejection_lab.model.cache import shared
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import Changes, bind, show_error, text_field
 from sampler import InputError, Problem2D
 from sampler.formula import to_text
 from sampler.plane import Target2D

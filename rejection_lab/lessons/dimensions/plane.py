@@ -5,16 +5,16 @@ import math
 import numpy as np
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_figure, show_frames
-from rejection_lab.component import encode
-from rejection_lab.controls import show_text
-from rejection_lab.figures.plane import MOST_POINTS, PlanePlot
 from rejection_lab.figures.style import Frame
-from rejection_lab.i18n import Translator
+from rejection_lab.hosts.streamlit.component import encode
+from rejection_lab.lessons.dimensions.figures.plane import MOST_POINTS, PlanePlot
 from rejection_lab.lessons.dimensions.picker import Plane, pick_plane, solve_plane
-from rejection_lab.lessons.following import picture_and_words
-from rejection_lab.visit import Visit
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_figure, show_frames
+from rejection_lab.ui.controls import show_text
+from rejection_lab.ui.slider_text import picture_and_words
 from sampler import Problem2D, Run
 from sampler.diagnostics import estimate_area
 from sampler.magnitude import format_log

@@ -3,15 +3,15 @@
 import math
 from dataclasses import replace
 
-from rejection_lab.lab.gallery import GALLERY
-from rejection_lab.lab.pair import Pair, solve
+from rejection_lab.lessons.pitfalls import mistakes
 from rejection_lab.lessons.pitfalls.experiment import TRIALS, Experiment, Knob
 from rejection_lab.lessons.pitfalls.in_a_cube import InACube
+from rejection_lab.lessons.pitfalls.mistakes import Outcome
 from rejection_lab.lessons.pitfalls.on_a_line import OnALine, Samplers
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.pair import Pair, solve
 from sampler import Problem
-from sampler.methods import mistakes
 from sampler.methods.ball import log_ball_rate
-from sampler.methods.mistakes import Outcome
 
 _BETA, _NORMAL = GALLERY["beta"], GALLERY["normal_laplace"]
 _WANTED = 1000

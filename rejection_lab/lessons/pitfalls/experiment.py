@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from rejection_lab.figures.style import Figure
-from rejection_lab.i18n import Translator
+from rejection_lab.model.i18n import Translator
 
 TRIALS = 10_000
 POINTS_SHOWN = 500

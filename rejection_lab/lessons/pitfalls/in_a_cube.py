@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rejection_lab.figures.ball_in_cube import coordinate_figure, plane_figure, section_figure
 from rejection_lab.figures.style import ACCEPT, WRONG, Figure
-from rejection_lab.i18n import Translator
 from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS, Knob, Side
+from rejection_lab.lessons.pitfalls.figures.ball_in_cube import (
+    coordinate_figure,
+    plane_figure,
+    section_figure,
+)
+from rejection_lab.model.i18n import Translator
 from sampler.magnitude import format_log
 from sampler.methods.ball import log_ball_rate, run_ball
 

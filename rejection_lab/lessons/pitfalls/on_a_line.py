@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from rejection_lab.figures.cloud import cloud_figure
 from rejection_lab.figures.curves import Curves
 from rejection_lab.figures.histogram import bin_edges
-from rejection_lab.figures.outcome import drawn_figure, set_up_figure, tails_figure
 from rejection_lab.figures.sketch import sketch
 from rejection_lab.figures.style import ACCEPT, WRONG, Figure
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.pair import Pair, solve
 from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS, Knob, Side
+from rejection_lab.lessons.pitfalls.figures.outcome import drawn_figure, set_up_figure, tails_figure
+from rejection_lab.lessons.pitfalls.mistakes import Outcome
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.pair import Pair, solve
 from sampler import Problem
 from sampler.diagnostics import estimate_area, goodness_of_fit
 from sampler.magnitude import format_log
-from sampler.methods.mistakes import Outcome
 
 Samplers = Callable[[Problem, float | None, int], tuple[Outcome, Outcome]]
 

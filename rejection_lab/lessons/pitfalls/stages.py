@@ -4,17 +4,17 @@ from html import escape
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_frames
-from rejection_lab.controls import bind, link_button, show_link, show_text
 from rejection_lab.figures.frames import animated
-from rejection_lab.figures.side_by_side import side_by_side
 from rejection_lab.figures.style import Figure, Frame
-from rejection_lab.i18n import Translator
-from rejection_lab.lessons.following import fill, picture_and_words, seed_field, seed_row
 from rejection_lab.lessons.pitfalls.catalogue import ANSWERS, EXPERIMENTS, facts
 from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.pitfalls.figures.side_by_side import side_by_side
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_frames
+from rejection_lab.ui.controls import bind, link_button, show_link, show_text
+from rejection_lab.ui.slider_text import fill, picture_and_words, seed_field, seed_row
 
 AFRESH = dict.fromkeys(("value", "guess", "run"))
 _GUESSES = ("a", "b", "c")

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from rejection_lab.controls import bind, show_error, show_text, text_field
-from rejection_lab.i18n import Translator
+from rejection_lab.lessons.practice.exercises import Exercise, Mark, Question, mark
 from rejection_lab.lessons.practice.place import ANSWER_KEYS
 from rejection_lab.lessons.practice.wording import answer_text
-from rejection_lab.visit import Visit
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import bind, show_error, show_text, text_field
 from sampler import InputError
-from sampler.exercises import Exercise, Mark, Question, mark
 
 
 def ask(visit: Visit, task: Exercise) -> bool:

@@ -3,20 +3,24 @@
 import math
 from dataclasses import replace
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_figure, show_frames
-from rejection_lab.component import encode
 from rejection_lab.figures.diagnostics import ratio_figure
-from rejection_lab.figures.exercise import cloud_picture, envelope_picture, trial_picture
 from rejection_lab.figures.style import Frame
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.pair import Pair, solve
+from rejection_lab.hosts.streamlit.component import encode
+from rejection_lab.lessons.practice.exercises import Exercise, exercise
+from rejection_lab.lessons.practice.exercises.trying import STOPS, round_Ms
+from rejection_lab.lessons.practice.figures.exercise import (
+    cloud_picture,
+    envelope_picture,
+    trial_picture,
+)
 from rejection_lab.lessons.practice.place import Place
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.pair import Pair, solve
+from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
-from rejection_lab.visit import Visit
+from rejection_lab.ui.charts import show_figure, show_frames
 from sampler.diagnostics import ratio_curve
-from sampler.exercises import Exercise, exercise
-from sampler.exercises.trying import STOPS, round_Ms
 from sampler.formula import to_text
 
 _SEED, _TRIALS, _U_STOPS = 4, 400, 100

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from rejection_lab.controls import Changes, bind, link_button, read_field
-from rejection_lab.visit import Visit
-from sampler.exercises import IDEAS, TOPICS
+from rejection_lab.lessons.practice.exercises import IDEAS, TOPICS
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import Changes, bind, link_button, read_field
 from sampler.inputs import MAX_SEED, read_whole
 
 ANSWER_KEYS = ("answer", "answer2")

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from rejection_lab.i18n import Translator
-from sampler.exercises import IDEAS, Exercise
-from sampler.exercises.exact import Exact, exact
+from rejection_lab.lessons.practice.exercises import IDEAS, Exercise
+from rejection_lab.lessons.practice.exercises.exact import Exact, exact
+from rejection_lab.model.i18n import Translator
 from sampler.formula import to_latex
 from sampler.formula.tree import INF, Node
 

@@ -6,15 +6,15 @@ from functools import partial
 
 import streamlit as st
 
-from rejection_lab.controls import Changes, bind, choice, link_button, show_error, show_text
-from rejection_lab.lab.labels import parameter_label
-from rejection_lab.lab.pair import read_pair
-from rejection_lab.lab.verdict import describe
-from rejection_lab.lessons.following import picture_and_words
 from rejection_lab.lessons.proposals.contest import show_cloud
 from rejection_lab.lessons.proposals.picker import read_g
-from rejection_lab.lessons.proposals.study import EXAMPLES, Study, percent
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES, Study, percent
+from rejection_lab.model.labels import parameter_label
+from rejection_lab.model.pair import read_pair
+from rejection_lab.model.verdict import describe
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import Changes, bind, choice, link_button, show_error, show_text
+from rejection_lab.ui.slider_text import picture_and_words
 from sampler import InputError
 from sampler.methods.tuning import round_step, with_value
 from sampler.proposal import Distribution

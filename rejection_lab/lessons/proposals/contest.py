@@ -7,20 +7,20 @@ from html import escape
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_figure
-from rejection_lab.component import encode
-from rejection_lab.controls import link_button, show_link, show_text
 from rejection_lab.figures.cloud import cloud_figure, cloud_top
 from rejection_lab.figures.curves import Curves
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.labels import family_label
-from rejection_lab.lab.pair import solve
+from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
-from rejection_lab.lessons.proposals.study import Study, percent
+from rejection_lab.lessons.proposals.tuning_cache import Study, percent
 from rejection_lab.lessons.proposals.valley import choose_g
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.labels import family_label
+from rejection_lab.model.pair import solve
+from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
-from rejection_lab.visit import Visit
+from rejection_lab.ui.charts import show_figure
+from rejection_lab.ui.controls import link_button, show_link, show_text
 from sampler.magnitude import format_log
 from sampler.methods.tuning import Tuned, ranked
 from sampler.proposal import Distribution, Proposal

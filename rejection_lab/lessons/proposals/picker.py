@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from rejection_lab.controls import Changes, bind, show_text
-from rejection_lab.lab.kind import show_proposal_error
-from rejection_lab.lab.labels import family_label
-from rejection_lab.lab.verdict import describe
-from rejection_lab.lessons.proposals.study import DEPEND_ON_F, Study, percent
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.proposals.tuning_cache import DEPEND_ON_F, Study, percent
+from rejection_lab.model.labels import family_label
+from rejection_lab.model.verdict import describe
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import Changes, bind, show_text
+from rejection_lab.ui.kind import show_proposal_error
 from sampler import InputError
 from sampler.proposal import Distribution
 

@@ -1,11 +1,11 @@
 """The choice of f, and the reason if there is nothing to tune for it."""
 
-from rejection_lab.controls import show_text
-from rejection_lab.lab.pair import solve
-from rejection_lab.lab.verdict import describe
-from rejection_lab.lessons.proposals.study import DEPEND_ON_F, EXAMPLES, Study
-from rejection_lab.lessons.target_picker import pick_lesson_target
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.proposals.tuning_cache import DEPEND_ON_F, EXAMPLES, Study
+from rejection_lab.model.pair import solve
+from rejection_lab.model.verdict import describe
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import show_text
+from rejection_lab.ui.problem_picker import pick_lesson_target
 
 
 def pick_study(visit: Visit) -> Study | None:

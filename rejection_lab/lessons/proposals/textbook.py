@@ -1,7 +1,7 @@
 """The two optima that textbooks derive, as the search finds them."""
 
-from rejection_lab.lab.pair import read_pair
-from rejection_lab.lessons.proposals.study import EXAMPLES, Study, percent
+from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES, Study, percent
+from rejection_lab.model.pair import read_pair
 from sampler.formula import to_text
 from sampler.magnitude import format_log
 

@@ -4,18 +4,18 @@ import math
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_frames
-from rejection_lab.component import encode
-from rejection_lab.controls import Changes, bind
 from rejection_lab.figures.style import Frame
-from rejection_lab.figures.sweep import SweepPlot
-from rejection_lab.i18n import Translator
-from rejection_lab.lab.labels import parameter_label
+from rejection_lab.hosts.streamlit.component import encode
+from rejection_lab.lessons.proposals.figures.sweep import SweepPlot
 from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
-from rejection_lab.lessons.proposals.study import Study, percent
+from rejection_lab.lessons.proposals.tuning_cache import Study, percent
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.labels import parameter_label
+from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
-from rejection_lab.visit import Visit
+from rejection_lab.ui.charts import show_frames
+from rejection_lab.ui.controls import Changes, bind
 from sampler.formula import to_text
 from sampler.magnitude import format_log
 from sampler.methods.tuning import Sweep

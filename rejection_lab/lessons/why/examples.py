@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from rejection_lab.cache import shared
 from rejection_lab.figures.curves import Curves
 from rejection_lab.figures.sketch import sketch
-from rejection_lab.lab.gallery import GALLERY
-from rejection_lab.lab.pair import Pair, solve
+from rejection_lab.model.cache import shared
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.pair import Pair, solve
 from sampler import Problem, Run
 
 # The flowchart and the falling points show the same run, which the Lab can open.

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_frames
-from rejection_lab.figures.falling import FALLEN, falling_figure
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
-from rejection_lab.i18n import Translator
-from rejection_lab.lessons.following import picture_and_words
 from rejection_lab.lessons.why.examples import TRIALS, Example
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.why.figures.falling import FALLEN, falling_figure
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_frames
+from rejection_lab.ui.slider_text import picture_and_words
 
 
 def show_geometry(visit: Visit, example: Example, seed: int) -> None:

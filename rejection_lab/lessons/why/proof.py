@@ -5,16 +5,16 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_frames
 from rejection_lab.figures.frames import animated
-from rejection_lab.figures.strip import strip_figure
 from rejection_lab.figures.style import Figure, Frame
-from rejection_lab.i18n import Translator
-from rejection_lab.lessons.following import fill, picture_and_words
+from rejection_lab.lessons.why.areas import Strip, strips
 from rejection_lab.lessons.why.examples import Example
-from rejection_lab.visit import Visit
-from sampler.methods.areas import Strip, strips
+from rejection_lab.lessons.why.figures.strip import strip_figure
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_frames
+from rejection_lab.ui.slider_text import fill, picture_and_words
 
 _TRIALS = 100_000
 # Each line's formula, and the regions whose ratio it is. The event A is "accepted".

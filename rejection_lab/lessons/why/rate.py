@@ -2,15 +2,15 @@
 
 import math
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_frames
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
-from rejection_lab.figures.waiting import ROW, waiting_figure
-from rejection_lab.i18n import Translator
-from rejection_lab.lessons.following import picture_and_words
 from rejection_lab.lessons.why.examples import Example
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.why.figures.waiting import ROW, waiting_figure
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_frames
+from rejection_lab.ui.slider_text import picture_and_words
 from sampler.diagnostics import waits
 from sampler.rejection import judge
 

@@ -4,15 +4,15 @@ from html import escape
 
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_frames
 from rejection_lab.figures.frames import animated
-from rejection_lab.figures.one_trial import DECIDE, STAGES, trial_figure, trial_heights
 from rejection_lab.figures.style import Figure, Frame
-from rejection_lab.i18n import Translator
-from rejection_lab.lessons.following import fill, picture_and_words
 from rejection_lab.lessons.why.examples import Example
-from rejection_lab.visit import Visit
+from rejection_lab.lessons.why.figures.one_trial import DECIDE, STAGES, trial_figure, trial_heights
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_frames
+from rejection_lab.ui.slider_text import fill, picture_and_words
 from sampler import Run
 
 _FOLLOWED = 20

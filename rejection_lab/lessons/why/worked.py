@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from rejection_lab.cache import shared
-from rejection_lab.chart import show_figure
-from rejection_lab.component import encode
-from rejection_lab.controls import show_link
 from rejection_lab.figures.histogram import histogram_figure
-from rejection_lab.i18n import Translator
-from rejection_lab.lessons.following import picture_and_words
+from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.why.examples import EXAMPLES
-from rejection_lab.visit import Visit
+from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import Translator
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_figure
+from rejection_lab.ui.controls import show_link
+from rejection_lab.ui.slider_text import picture_and_words
 
 SCRIPT = Path(__file__).with_name("beta_script.py")
 _BETA, _TRIALS, _SEED = EXAMPLES["beta"], 1_000_000, 4

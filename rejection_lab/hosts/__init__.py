@@ -1,0 +1,1 @@
+"""What shows the pages to a visitor."""

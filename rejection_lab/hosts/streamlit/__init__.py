@@ -1,0 +1,1 @@
+"""The controls as Streamlit widgets, the server, and every workaround for Streamlit."""

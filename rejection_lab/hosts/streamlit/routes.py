@@ -1,0 +1,105 @@
+"""The HTTP routes beside Streamlit's. Each needs only its address, so any process can answer."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from rejection_lab.exports import qr
+from rejection_lab.exports.tables import MOST_DRAWS
+from rejection_lab.hosts.streamlit import addresses, assets
+from rejection_lab.hosts.streamlit.downloads import download
+from rejection_lab.model.i18n import Translator, browser_language
+from rejection_lab.model.settings import read_settings
+from rejection_lab.model.trials import packed_trials
+
+
+def routes(pages: Sequence[str]) -> list[Route]:
+    endpoints = {
+        **{("" if page == "lab" else page): _front_page for page in pages},
+        "_lab/assets/{version}/{name:path}": _no_such_file,
+        "_lab/trials": _trials,
+        "_lab/sharing": _sharing,
+        "_lab/qr": _qr,
+        "_lab/export/{name}": download,
+    }
+    return [Route(addresses.base_path() + path, endpoint) for path, endpoint in endpoints.items()]
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(_Files)]
+
+
+class _Files:
+    """Serves our files, and Streamlit's, which it sends uncompressed from addresses it reserves.
+
+    A first visit asks for scores of them, so each answer is made once and then needs no thread.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._base = app, addresses.base_path()
+        self._answers: dict[tuple[Path, bool], asyncio.Task[Response]] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        responder = self._app
+        if scope["type"] == "http" and (path := self._file(scope["path"])):
+            request = Request(scope)
+            key = (path, "gzip" in request.headers.get("Accept-Encoding", ""))
+            if key not in self._answers:
+                making = run_in_threadpool(assets.file_response, request, path)
+                self._answers[key] = asyncio.create_task(making)
+            responder = await asyncio.shield(self._answers[key])
+        await responder(scope, receive, send)
+
+    def _file(self, address: str) -> Path | None:
+        match address.removeprefix(self._base).split("/"):
+            case ["static", folder, name]:
+                return assets.streamlit_files().get(f"{folder}/{name}")
+            case ["_lab", "assets", _, folder, name]:
+                return assets.served_files().get(f"{folder}/{name}")
+        return None
+
+
+async def _front_page(_: Request) -> Response:
+    return HTMLResponse(assets.front_page(), headers={"Cache-Control": "no-cache"})
+
+
+async def _no_such_file(_: Request) -> Response:
+    return Response(status_code=404)
+
+
+def _trials(request: Request) -> Response:
+    settings, errors = read_settings(request.query_params)
+    if errors:
+        return PlainTextResponse("\n".join(map(str, errors.values())), status_code=400)
+    # Random numbers do not compress, so keep the middleware from trying.
+    headers = {"Content-Encoding": "identity", "Cache-Control": "no-store"}
+    trials = packed_trials(settings.pair, settings.trials, settings.seed)
+    return Response(trials, headers=headers, media_type="application/octet-stream")
+
+
+def _sharing(request: Request) -> Response:
+    """What the Share dialog needs. Only a visitor at this machine is told of its networks."""
+    at_machine = request.client is not None and addresses.is_loopback(request.client.host)
+    facts = {
+        "text": Translator(browser_language(request.query_params.get("lang"))).section("share"),
+        "public": addresses.public_url(),
+        "room": addresses.room_urls() if at_machine else [],
+        "servesRoom": not addresses.is_loopback(addresses.listening_on()),
+        "longestQr": qr.MOST_BYTES,
+        "mostDraws": MOST_DRAWS,
+    }
+    return JSONResponse(facts, headers={"Cache-Control": "no-store"})
+
+
+def _qr(request: Request) -> Response:
+    link = request.query_params.get("link", "")
+    if not (0 < len(link) <= qr.MOST_BYTES and link.isascii()):
+        return PlainTextResponse(f"A link has 1 to {qr.MOST_BYTES} ASCII characters.", 400)
+    return Response(qr.qr_code(link), media_type="image/svg+xml")

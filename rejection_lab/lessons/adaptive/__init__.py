@@ -1,0 +1,1 @@
+"""The lesson on envelopes that tighten themselves."""

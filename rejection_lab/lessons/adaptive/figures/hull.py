@@ -1,0 +1,127 @@
+"""An envelope and its squeeze, on ln f and beside it on f."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.curves import Curves, scaled
+from rejection_lab.figures.style import (
+    ACCEPT,
+    ENVELOPE,
+    INK,
+    MUTED,
+    REJECT,
+    TARGET,
+    WRONG,
+    Figure,
+    Trace,
+    axis,
+    dots,
+    figure,
+    line,
+)
+from rejection_lab.model.i18n import Translator
+from sampler.arrays import Floats
+from sampler.methods.adaptive import History, Hull
+from sampler.methods.tangents import Tangents
+
+_XY = tuple[Floats, Floats]
+
+_BELOW_PEAK = 5.0
+_HEADROOM = (1.15, 2.8)
+_SQUEEZE = "@extra"
+_ON_F: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
+_STACKED = {"x": ([0, 1], [0, 1]), "y": ([0.56, 1], [0, 0.46])}
+_BESIDE = {"x": ([0, 0.46], [0.54, 1]), "y": ([0, 1], [0, 1])}
+
+
+class HullPlot:
+    """Draws hulls over one target. Values are rounded, as a page carries dozens of them."""
+
+    def __init__(self, curves: Curves, t: Translator, tallest: Hull | None = None) -> None:
+        self._curves, self._t = curves, t
+        self._peak = math.exp(curves.log_peak_f - curves.log_unit)
+        over = self._outline(tallest)[1].max() - curves.log_peak_f + 0.05 if tallest else 0
+        self._log_headroom = float(np.clip(over, *np.log(_HEADROOM)))
+
+    def base(self, under: list[Trace]) -> Figure:
+        """The figure whose first traces are `under`, so that a frame can replace them."""
+        target = self._both(self._curves.x, self._curves.log_f, TARGET, "f", legendrank=1)
+        beside = self._axes(_BESIDE)
+        plot = figure([*under, *target], beside.pop("xaxis"), beside.pop("yaxis"), **beside)
+        return {**plot, "narrow": {**self._axes(_STACKED), "height": 28}}
+
+    def stage(self, history: History[Any], stage: int) -> list[Trace]:
+        """The hull after so many evaluations, the one before it, and the trials so far."""
+        t, hull, made = self._t, history.hulls[stage], history.trials_before(stage)
+        x, log_y, accepted = history.x[:made], history.log_y[:made], history.accepted[:made]
+        before = self._outline(history.hulls[max(stage - 1, 0)])[:2]
+        grid, roof, floor = self._outline(hull)
+        last = REJECT if made and not accepted[-1] else ACCEPT
+        newest = self._points(x[-1:], log_y[-1:])
+        on_log, on_f = self._both(grid, roof, ENVELOPE, t("adaptive.envelope"))
+        touching = [self._touching(hull)] if isinstance(hull, Tangents) else []
+        ring = {"symbol": "circle-open", "size": 20, "color": INK, "line": {"width": 1.5}}
+        return [
+            *self._both(*before, MUTED, width=1.2, dash="dot"),
+            on_log,
+            {**on_f, "fill": "tozeroy", "fillcolor": f"{ENVELOPE}/0.1"},
+            *self._both(grid, floor, _SQUEEZE, t("adaptive.squeeze"), width=2, dash="dash"),
+            dots(*self._points(x[accepted], log_y[accepted])[1], ACCEPT, **_ON_F),
+            dots(*self._points(x[~accepted], log_y[~accepted])[1], REJECT, size=8, **_ON_F),
+            *touching,
+            dots(*newest[0], last, size=9),
+            dots(*newest[0], INK, marker=ring),
+            dots(*newest[1], INK, marker=ring, **_ON_F),
+        ]
+
+    def failure(self, hull: Tangents) -> Figure:
+        """Tangents that cut through f, with the part that they would lose filled in."""
+        x, log_f = self._curves.x, self._curves.log_f
+        roof = hull.lines(x).min(axis=0)
+        outline = np.concatenate((np.maximum(roof, log_f), roof[::-1]))
+        fill = {"fill": "toself", "fillcolor": f"{WRONG}/0.35", "width": 0}
+        return self.base(
+            [
+                *self._both(
+                    np.append(x, x[::-1]), outline, WRONG, self._t("adaptive.lost"), **fill
+                ),
+                *self._both(x, roof, ENVELOPE, self._t("adaptive.envelope")),
+                self._touching(hull),
+            ]
+        )
+
+    def _touching(self, hull: Tangents) -> Trace:
+        return dots(*self._points(hull.points, hull.values)[0], ENVELOPE, size=9)
+
+    def _outline(self, hull: Hull) -> tuple[Floats, Floats, Floats]:
+        x = hull.outline(*self._curves.view)
+        return x, hull.roof_at(x), hull.floor_at(x)
+
+    def _points(self, x: Floats, log_y: Floats) -> tuple[_XY, _XY]:
+        """The coordinates on ln f, then on f. Far-off values stop well outside the plot."""
+        curves = self._curves
+        log_y = np.clip(log_y, curves.log_peak_f - 1000, curves.log_peak_f + 1000)
+        heights = np.minimum(scaled(log_y, curves.log_unit), 1000 * self._peak)
+        x = rounded(x, curves.view[1] - curves.view[0])
+        return (x, rounded(log_y, 10)), (x, rounded(heights, self._peak))
+
+    def _both(
+        self, x: Floats, log_y: Floats, colour: str, name: str = "", **style: Any
+    ) -> list[Trace]:
+        (x, logs), (_, heights) = self._points(x, log_y)
+        return [line(x, logs, colour, name, **style), line(x, heights, colour, **style, **_ON_F)]
+
+    def _axes(self, domains: dict[str, Any]) -> dict[str, Any]:
+        curves = self._curves
+        logs = (curves.log_peak_f - _BELOW_PEAK, curves.log_peak_f + self._log_headroom + 0.4)
+        top = self._peak * math.exp(self._log_headroom)
+        title = f"f / 10<sup>{curves.power}</sup>" if curves.power else "f"
+        return {
+            "xaxis": axis("", curves.view, domain=domains["x"][0]),
+            "yaxis": axis("ln f", logs, domain=domains["y"][0]),
+            "xaxis2": axis("", curves.view, domain=domains["x"][1], anchor="y2"),
+            "yaxis2": axis(title, (0, top), domain=domains["y"][1], anchor="x2"),
+        }

@@ -1,0 +1,79 @@
+"""One short run of each method that `comparison` races, kept whole so that it can be watched."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rejection_lab.lessons.compare.comparison import first_step, walk
+from sampler.arrays import Bools, Floats
+from sampler.methods import importance
+from sampler.methods.metropolis import effective_size
+from sampler.problem import Problem
+from sampler.rejection import log_ratio
+
+LENGTH = 1000
+_WARM_UP = 300
+_FEWEST_FOR_CORRELATION = 100
+
+
+@dataclass(frozen=True)
+class Inversions:
+    """Each u, and the x at which the true CDF reaches it."""
+
+    u: Floats
+    x: Floats
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """Draws from g with ln f/g. `weights` is f/g over Z, which floats hold at any scale of f."""
+
+    x: Floats
+    log_ratio: Floats
+    weights: Floats
+
+    def effective(self, count: int) -> float:
+        """What the first draws are worth."""
+        return float(importance.effective_size(importance.normalised(self.log_ratio[:count])))
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A chain. `x` starts with its starting point, so step i goes from x[i] to x[i + 1]."""
+
+    x: Floats
+    proposed: Floats
+    accepted: Bools
+    step: float
+
+    def effective(self, count: int) -> float | None:
+        """What the first steps are worth; None if they are too few to tell."""
+        enough = count >= _FEWEST_FOR_CORRELATION
+        return effective_size(self.x[1 : count + 1, None]) if enough else None
+
+
+def inversions(problem: Problem, seed: int) -> Inversions:
+    assert problem.target.law is not None
+    u = np.random.default_rng(seed).random(LENGTH)
+    return Inversions(u, problem.target.law.quantile(u))
+
+
+def weighted(problem: Problem, seed: int) -> Weighted:
+    """The very proposals of `problem.run` with this seed."""
+    assert problem.log_Z is not None
+    x = problem.run(LENGTH, seed).x.astype(float)
+    ratio = log_ratio(problem.target, problem.proposal, x)
+    ratio = np.where(np.isfinite(ratio), ratio, -np.inf)
+    return Weighted(x, ratio, np.exp(ratio - problem.log_Z))
+
+
+def chain(problem: Problem, seed: int, stretch: float = 1.0) -> Walk:
+    """A chain after its warm-up, with steps `stretch` times as long as the tuned ones."""
+    assert problem.target.law is not None
+    rng = np.random.default_rng(seed)
+    # No work is counted here, so the start is a draw from f: a search for one could fail.
+    start = problem.target.law.quantile(rng.random(1))
+    tuned = walk(problem, start, first_step(problem), 1, rng, _WARM_UP)
+    step = float(tuned.step[0]) * stretch
+    one = walk(problem, tuned.x[0], step, LENGTH, rng)
+    return Walk(np.r_[tuned.x[0], one.x[:, 0]], one.proposed[:, 0], one.accepted[:, 0], step)

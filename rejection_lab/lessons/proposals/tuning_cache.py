@@ -1,0 +1,94 @@
+"""The target on the page, and the cached answers about proposals for it."""
+
+import math
+from dataclasses import dataclass, replace
+
+from rejection_lab.model.cache import shared
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.pair import Pair, solve
+from sampler import InputError, Problem
+from sampler.families import FAMILIES
+from sampler.magnitude import format_log
+from sampler.methods.tuning import Tuned, Tuner
+from sampler.problem import is_auto, read_proposal
+from sampler.proposal import Distribution, Proposal
+from sampler.suggest import fitted, suggest_proposal
+
+# Each g is a fair first try that leaves something to gain.
+EXAMPLES = {
+    "gamma": replace(GALLERY["gamma"], g="exponential(0.6)"),
+    "half_normal": Pair("sqrt(2/pi) exp(-x^2/2)", "0", "inf", "exponential(2)"),
+    "normal": replace(GALLERY["normal_laplace"], g="laplace(0,2)"),
+    "beta": replace(GALLERY["skewed"], g="normal(0.3,0.4)"),
+    "bumps": replace(GALLERY["bumps"], g="normal(0,4)"),
+    "tail": replace(GALLERY["tail"], g="shifted_exponential(2,5)"),
+    "heavy": Pair("(1+x^2/3)^-2", "-inf", "inf", "student_t(1,0,1)"),
+    "poisson": Pair("Poisson(3)", "0", "inf", "geometric(0.4)", discrete="1"),
+}
+DEPEND_ON_F = dict.fromkeys(("g", "at", "vary", "g2", "rank", "try", "reveal"))
+
+
+@dataclass(frozen=True)
+class Study:
+    """A target that has a law. `pair` holds its suggested g, which is `auto` if no family suits."""
+
+    pair: Pair
+
+    @property
+    def tuner(self) -> Tuner:
+        return _tuner(self.pair)
+
+    def under(self, g: Proposal) -> Pair:
+        return replace(self.pair, g=g.text)
+
+    def problem(self, g: Proposal) -> Problem:
+        return solve(self.under(g))
+
+    def judge(self, g: Distribution) -> Tuned:
+        return self.tuner.rated(g, self.problem(g).bound)
+
+    def best(self, family: str) -> Tuned:
+        return _best(self.pair, family)
+
+    def fitted(self, family: str) -> Distribution:
+        return _fitted(self.pair, family)
+
+    def read(self, text: str) -> Distribution:
+        """A typed g, which must be of the same kind as f."""
+        g, discrete = read_proposal(text), solve(self.pair).target.discrete
+        if g.discrete != discrete:
+            raise InputError(f"problem.needs_{'discrete' if discrete else 'continuous'}", field="g")
+        return g
+
+    @property
+    def first_try(self) -> Distribution:
+        texts = (one.g for one in EXAMPLES.values() if replace(one, g=self.pair.g) == self.pair)
+        text = next(texts, self.pair.g)
+        return _least_bad(self.pair) if is_auto(text) else read_proposal(text)
+
+
+@shared
+def _tuner(pair: Pair) -> Tuner:
+    target = solve(pair).target
+    assert target.law is not None
+    return Tuner(target, target.law)
+
+
+@shared
+def _least_bad(pair: Pair) -> Distribution:
+    return suggest_proposal(solve(pair).target)
+
+
+@shared
+def _best(pair: Pair, family: str) -> Tuned:
+    return _tuner(pair).best(FAMILIES[family])
+
+
+@shared
+def _fitted(pair: Pair, family: str) -> Distribution:
+    return fitted(solve(pair).target, FAMILIES[family])
+
+
+def percent(log_share: float) -> str:
+    share = math.exp(log_share)
+    return f"{share:.1%}" if share > 0.01 else f"{format_log(log_share + math.log(100), 2)}%"

@@ -1,0 +1,1 @@
+"""What a link means: settings, solving and the cache. Nothing here draws."""

@@ -1,0 +1,76 @@
+"""The catalogues: interface strings in TOML, lesson prose in Markdown."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sampler.errors import InputError, messages
+
+LANGUAGES = ("en", "ja")
+_PACKAGE = Path(__file__).parent.parent
+_SECTION = re.compile(r"^<!-- (\w+) -->\n", re.MULTILINE)
+
+
+def _flatten(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, str):
+            yield f"{prefix}.{key}", value
+        else:
+            yield from _flatten(f"{prefix}.{key}", value)
+
+
+def _files(lang: str) -> Iterator[tuple[str, Path]]:
+    """Each file of a language, with the prefix of its keys: its path, or its lesson's name."""
+    folder = _PACKAGE / "locales" / lang
+    for path in folder.rglob("*.toml"):
+        yield ".".join(path.relative_to(folder).with_suffix("").parts), path
+    for path in _PACKAGE.glob(f"lessons/*/text/{lang}.*"):
+        yield path.parent.parent.name, path
+
+
+@cache
+def catalogue(lang: str) -> dict[str, str]:
+    """Every string of a language. `lab.toml` gives `lab.key`; `<!-- key -->` splits Markdown."""
+    # The engine brings its own English.
+    strings = {f"errors.{code}": text for code, text in messages().items()} if lang == "en" else {}
+    for prefix, path in _files(lang):
+        text = path.read_text(encoding="utf-8")
+        if path.suffix == ".toml":
+            strings.update(_flatten(prefix, tomllib.loads(text)))
+            continue
+        parts = _SECTION.split(text)[1:]
+        for name, prose in zip(parts[::2], parts[1::2], strict=True):
+            strings[f"{prefix}.prose.{name}"] = prose.strip()
+    return strings
+
+
+@cache
+def _section(lang: str, start: str) -> dict[str, str]:
+    strings = catalogue(lang).items()
+    return {key.removeprefix(start): text for key, text in strings if key.startswith(start)}
+
+
+def browser_language(locale: str | None) -> str:
+    lang = (locale or "")[:2].lower()
+    return lang if lang in LANGUAGES else "en"
+
+
+@dataclass(frozen=True)
+class Translator:
+    lang: str
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """The string, with each `{name}` that `values` has filled in. LaTeX's braces stay."""
+        text = catalogue(self.lang)[key]
+        return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
+
+    def section(self, prefix: str) -> dict[str, str]:
+        """All the templates under a prefix, for the browser to fill in."""
+        return _section(self.lang, f"{prefix}.")
+
+    def error(self, error: InputError, **overrides: str) -> str:
+        return catalogue(self.lang)[f"errors.{error.code}"].format(**error.details | overrides)

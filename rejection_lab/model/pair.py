@@ -1,0 +1,124 @@
+"""From the text of f, its support and g to a solved problem, shared by all visitors."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+
+from rejection_lab.model.cache import shared
+from sampler import InputError, Problem, Target, parse
+from sampler.errors import in_field
+from sampler.formula import to_text
+from sampler.problem import read_proposal
+
+formula_of = shared(parse)
+
+YES, _NO = ("1", "true"), ("", "0", "false")
+FIRST_EXAMPLE = {"f": "6x(1-x)", "lo": "0", "hi": "1", "g": "uniform(0,1)"}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The link keys that make a problem. An empty end or g is left to the engine."""
+
+    f: str
+    lo: str = ""
+    hi: str = ""
+    g: str = ""
+    log: str = ""
+    discrete: str = ""
+
+    def link_values(self) -> dict[str, str]:
+        return asdict(self)
+
+
+PAIR_KEYS = tuple(Pair.__dataclass_fields__)
+TARGET_KEYS = tuple(key for key in PAIR_KEYS if key != "g")
+
+
+def read_pair(values: Mapping[str, str]) -> Pair:
+    """The pair that link values mean, with every key spelled out."""
+    values = without_needless_kind(values)
+    given = {key: values[key] for key in PAIR_KEYS if values.get(key, "").strip()}
+    start = {"f": values["f"]} if "f" in values else FIRST_EXAMPLE
+    pair = Pair(**{**start, **given})
+    problem = solve(pair)
+    lo, hi = map(to_text, problem.target.ends)
+    return replace(
+        pair,
+        lo=pair.lo or lo,
+        hi=pair.hi or hi,
+        g=pair.g or problem.proposal.text,
+        log="1" if problem.target.log else "",
+        discrete="1" if problem.target.discrete else "",
+    )
+
+
+def working_g(values: Mapping[str, str]) -> str | None:
+    """The g that link values mean, if it has a valid M."""
+    try:
+        pair = read_pair(values)
+    except InputError:
+        return None
+    return pair.g if solve(pair).bound.verdict == "ok" else None
+
+
+@shared
+def solve(pair: Pair) -> Problem:
+    """The problem with its verdict and integrals worked out."""
+    problem = Problem(target_of(pair), g=pair.g or None)
+    # Worked out now, so that the cache weighs the finished problem.
+    _ = problem.bound
+    return problem
+
+
+def target_of(pair: Pair) -> Target:
+    with in_field("f"):
+        formula = formula_of(pair.f)
+    ends, log = (pair.lo or None, pair.hi or None), _flag(pair.log, "log")
+    return _studied(_Same(Target(formula, ends, log=log, discrete=is_discrete(pair.link_values()))))
+
+
+def is_discrete(values: Mapping[str, str]) -> bool:
+    """Whether link values mean a discrete f. g has a say only where `discrete` is absent."""
+    stated = values.get("discrete", "").strip()
+    if _flag(stated, "discrete"):
+        return True
+    # An f or g that cannot be read says nothing here; `solve` reports it.
+    with suppress(InputError):
+        if formula_of(values.get("f", "")).discrete:
+            return True
+    with suppress(InputError):
+        return not stated and read_proposal(values.get("g", "")).discrete
+    return False
+
+
+def without_needless_kind(values: Mapping[str, str]) -> Mapping[str, str]:
+    """`discrete=0` says something only beside a discrete g."""
+    needless = values.get("discrete") == "0" and not is_discrete({"g": values.get("g", "")})
+    return {**values, "discrete": ""} if needless else values
+
+
+def _flag(text: str, key: str) -> bool:
+    if (word := text.strip().lower()) not in (*YES, *_NO):
+        raise InputError("link.flag", field=key)
+    return word in YES
+
+
+class _Same:
+    """Makes targets that mean the same equal, so a new g or spelling reuses the study of f."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.meaning = (target.tree, target.ends, target.discrete, target.log)
+
+    def __hash__(self) -> int:
+        return hash(self.meaning)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and self.meaning == other.meaning
+
+
+@shared
+def _studied(same: _Same) -> Target:
+    _ = same.target.law
+    return same.target

@@ -1,1 +1,0 @@
-"""Getting a link to other people: the addresses of this server, and QR codes."""

@@ -1,0 +1,118 @@
+/** The bar above every page: pages, language, projector view and sharing. */
+
+import { addressValue, go, report, resend } from "./address.js";
+import { icon, iconButton, isShortcut, make, name } from "./dom.js";
+import { keepLight } from "./theme.js";
+
+/** The last address of each page, so that coming back to it loses nothing. */
+const lastAddress = new Map();
+/** @type {any} */
+let current;
+
+function toggleProjector() {
+  report({ view: current.view === "projector" ? "" : "projector" });
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = /** @type {Element} */ (event.target).closest("a.rl-go");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  lastAddress.set(location.pathname, location.href);
+  const remembered = link.dataset.page && lastAddress.get(link.pathname);
+  go(remembered || link.href, {
+    lang: addressValue("lang") ?? "",
+    view: addressValue("view") ?? "",
+  });
+}
+
+function watchConnection() {
+  const app = document.querySelector("[data-test-connection-state]");
+  new MutationObserver(() => {
+    const connected = app.getAttribute("data-test-connection-state") === "CONNECTED";
+    document.documentElement.toggleAttribute("data-offline", !connected);
+    if (connected) resend();
+  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
+  // Streamlit's own dialog about a lost connection would block the player, which needs none.
+  new MutationObserver(() => {
+    if (!document.documentElement.hasAttribute("data-offline")) return;
+    document.querySelector("[data-testid=stDialog] button[aria-label=Close]")?.click();
+  }).observe(document.body, { childList: true });
+}
+
+addEventListener("click", followLink);
+addEventListener("keydown", (event) => {
+  if (!current || current.view === "embed" || !isShortcut(event)) return;
+  const leaving = event.key === "Escape" && current.view === "projector";
+  if (leaving || event.key.toLowerCase() === "p") toggleProjector();
+});
+
+/**
+ * @param {"projector" | "share" | "close"} shape
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+function tool(shape, label, onclick) {
+  const attributes = { type: "button", onclick, "data-tool": shape };
+  const button = make("button.rl-button", attributes, icon(shape), make("span", {}, label));
+  name(button, label);
+  return button;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {{page: string, pages: {name: string, href: string}[], lang: string, view: string,
+ *   text: Record<string, string>}} data
+ */
+export function show(element, data) {
+  if (!current) watchConnection();
+  if (current?.page !== data.page) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  current = data;
+  const { text } = data;
+  Object.assign(document.documentElement.dataset, { view: data.view, page: data.page });
+  document.documentElement.lang = data.lang;
+  keepLight(data.view === "projector");
+
+  const links = data.pages.map((page) => {
+    const here = page.name === data.page ? { "aria-current": "page" } : {};
+    const attributes = { href: page.href, "data-page": page.name, ...here };
+    return make("a.rl-go", attributes, text[`pages.${page.name}`]);
+  });
+  const nav = make("nav", { "aria-label": text.navigation }, ...links);
+  const menu = iconButton("menu", () => {
+    menu.setAttribute("aria-expanded", String(nav.classList.toggle("rl-open")));
+  });
+  menu.classList.add("rl-menu");
+  menu.setAttribute("aria-expanded", "false");
+  name(menu, text.navigation);
+
+  const lang = data.lang === "en" ? "ja" : "en";
+  const switching = {
+    type: "button",
+    lang,
+    "data-tool": "language",
+    onclick: () => report({ lang }),
+  };
+  const projecting = data.view === "projector";
+  const tools = make(
+    "div.rl-tools",
+    {},
+    make("button.rl-button", switching, text.other_language),
+    tool("share", text.share, async () => (await import("../share/share.js")).openShare(data)),
+    tool(
+      projecting ? "close" : "projector",
+      projecting ? text.leave_projector : text.projector,
+      toggleProjector,
+    ),
+  );
+  const logo = make("img", { src: new URL("icon.svg", import.meta.url).href, alt: "" });
+  const brand = make("a.rl-brand.rl-go", { href: "./", "data-page": "lab" }, logo, "Rejection Lab");
+  const offline = make("p.rl-offline", { role: "status" }, text.offline);
+  const header = make("header.rl-header", {}, menu, brand, nav, tools, offline);
+
+  const focused = element.querySelector(":focus");
+  const place = [...element.querySelectorAll("a, button")].indexOf(focused);
+  element.querySelector(".rl-header")?.remove();
+  element.append(header);
+  if (focused?.matches("button")) header.querySelectorAll("a, button")[place].focus();
+}

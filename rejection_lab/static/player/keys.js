@@ -1,0 +1,60 @@
+/** The player's keyboard, and the list of keys that `?` shows. */
+
+import { isShortcut, make, openDialog } from "../core/dom.js";
+
+/** @typedef {(player: import("./player.js").Player, place: number) => void} Action */
+
+/** @type {Record<string, {keys: string[], act?: Action, shown?: string[]}>} */
+const BINDINGS = {
+  play: { keys: [" "], shown: ["Space"], act: (player) => player.setPlaying(!player.playing) },
+  trial: {
+    keys: ["ArrowRight", "ArrowLeft"],
+    shown: ["→", "←"],
+    act: (player, place) => player.stepTrial(place ? -1 : 1),
+  },
+  stage: { keys: ["PageDown", "PageUp"], act: (player, place) => player.stepStage(place ? -1 : 1) },
+  ends: {
+    keys: ["Home", "End"],
+    act: (player, place) => player.seek(place * player.scene.data.trials),
+  },
+  speed: { keys: ["+", "-"], act: (player, place) => player.shiftSpeed(place ? -1 : 1) },
+  M: {
+    keys: ["[", "]"],
+    act: (player, place) => player.moveM(player.scene.stop + (place ? 1 : -1)),
+  },
+  auto: { keys: ["M"], act: (player) => player.followBest() },
+  layers: {
+    keys: ["1", "2", "3", "4"],
+    act: (player, place) => player.toggleLayer(player.scene.data.allLayers[place]),
+  },
+  fit: { keys: ["F"], act: (player) => player.refit() },
+  // The header listens for this one, as it works on every page.
+  projector: { keys: ["P"] },
+  dark: { keys: ["D"], act: (player) => player.toggleTheme() },
+  help: { keys: ["?"], act: (player) => showKeys(player.scene.data) },
+};
+
+/**
+ * @param {import("./player.js").Player} player
+ * @param {KeyboardEvent} event
+ */
+export function handleKey(player, event) {
+  if (!isShortcut(event)) return;
+  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const binding = Object.values(BINDINGS).find(({ keys }) => keys.includes(key));
+  if (!binding?.act) return;
+  event.preventDefault();
+  binding.act(player, binding.keys.indexOf(key));
+}
+
+/** @param {{text: Record<string, string>, view: string}} data */
+export function showKeys({ text, view }) {
+  const works = ([action]) => view !== "embed" || !["projector", "dark"].includes(action);
+  const rows = Object.entries(BINDINGS)
+    .filter(works)
+    .flatMap(([action, { keys, shown }]) => [
+      make("dt", {}, ...(shown ?? keys).map((key) => make("kbd", {}, key))),
+      make("dd", {}, text[`keys.${action}`]),
+    ]);
+  openDialog(text["keys.title"], text.close, make("dl.rl-keys", {}, ...rows));
+}

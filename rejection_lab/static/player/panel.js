@@ -1,0 +1,89 @@
+/** One of the player's plots: Plotly's axes and fixed curves over a canvas for all that moves. */
+
+import { make } from "../core/dom.js";
+import { CanvasPen } from "./pen.js";
+import { drawFigure, keepDrawn } from "../core/plot.js";
+
+const FAR = 20_000;
+
+/** Where data lies in a plot of a given size. */
+export class Frame {
+  /**
+   * @param {any} figure
+   * @param {[number, number]} yRange
+   * @param {number} width
+   * @param {number} height
+   * @param {import("../core/theme.js").Look} look
+   */
+  constructor(figure, yRange, width, height, look) {
+    Object.assign(this, { yRange, width, height, look });
+    const em = look.fontSize;
+    const wide = yRange[1] < 0.02 || yRange[1] > 5000;
+    const margin = { l: (wide ? 3.9 : 2.6) * em, r: 0.8 * em, t: 0.5 * em, b: 1.6 * em };
+    for (const side of "lrtb") margin[side] = Math.round(margin[side]);
+    this.box = {
+      left: margin.l,
+      right: width - margin.r,
+      top: margin.t,
+      bottom: height - margin.b,
+    };
+    this.xRange = figure.layout.xaxis.range;
+    this.logarithmic = figure.layout.xaxis.type === "log";
+    this.perX = (this.box.right - this.box.left) / (this.xRange[1] - this.xRange[0]);
+    this.perY = (this.box.bottom - this.box.top) / (yRange[1] - yRange[0]);
+    const yaxis = { ...figure.layout.yaxis, range: yRange };
+    this.figure = {
+      ...figure,
+      layout: { ...figure.layout, width, height, margin, yaxis, showlegend: false },
+    };
+  }
+
+  /** @param {number} x */
+  across(x) {
+    return this.box.left + ((this.logarithmic ? Math.log10(x) : x) - this.xRange[0]) * this.perX;
+  }
+
+  /** @param {number} y */
+  down(y) {
+    return Math.max(-FAR, this.box.bottom - (y - this.yRange[0]) * this.perY);
+  }
+
+  /**
+   * A point as SVG path text.
+   * @param {number} x
+   * @param {number} y
+   */
+  at(x, y) {
+    return `${Math.round(this.across(x) * 10) / 10} ${Math.round(this.down(y) * 10) / 10}`;
+  }
+}
+
+export class Panel {
+  /** @param {() => void} resized */
+  constructor(resized) {
+    const canvas = make("canvas");
+    this.axes = make("div.rl-axes", { "aria-hidden": "true" });
+    this.element = make("div.rl-plot", { role: "img" }, canvas, this.axes);
+    this.pen = new CanvasPen(canvas);
+    keepDrawn(this.axes, resized);
+  }
+
+  /**
+   * Lay the plot out; `frame` is null while it is hidden.
+   * @param {any} figure
+   * @param {[number, number]} yRange
+   * @param {import("../core/theme.js").Look} look
+   */
+  arrange(figure, yRange, look) {
+    const { clientWidth: width, clientHeight: height } = this.axes;
+    this.frame = width > 60 && height > 40 ? new Frame(figure, yRange, width, height, look) : null;
+    return this.frame && drawFigure(this.axes, this.frame.figure, look, { staticPlot: true });
+  }
+
+  /** @param {(pen: import("./pen.js").Pen, frame: Frame) => void} painter */
+  paint(painter) {
+    if (!this.frame) return;
+    this.pen.begin(this.frame.width, this.frame.height, this.frame.box);
+    painter(this.pen, this.frame);
+  }
+}

@@ -1,0 +1,256 @@
+/** The player's sentence, plots, counters and steps: everything but its controls. */
+
+import { fill, iconButton, make, name, write } from "../core/dom.js";
+import { count } from "../core/numbers.js";
+import { paintHistogram, paintMain, paintRate } from "./paint.js";
+import { Panel } from "./panel.js";
+import { STAGES } from "./scene.js";
+import { lookOf } from "../core/theme.js";
+import {
+  emptyNote,
+  headline,
+  intro,
+  plotNotes,
+  readings,
+  stageLines,
+  stateSentence,
+} from "./words.js";
+
+export const PAINTERS = { main: paintMain, rate: paintRate, histogram: paintHistogram };
+const STEP_NAMES = ["propose", "uniform", "decide"];
+const LEGEND = {
+  f: ["f"],
+  envelope: ["envelope"],
+  points: ["accepted", "rejected"],
+  panels: ["panels"],
+};
+const HOVER_REACH = 16;
+
+export class Stage {
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    this.player = player;
+    const resized = () => player.arrange();
+    this.panels = {
+      main: new Panel(resized),
+      rate: new Panel(resized),
+      histogram: new Panel(resized),
+    };
+    this.lead = this.buildLead();
+    this.counters = {};
+    this.plots = make(
+      "div.rl-plots",
+      {},
+      this.buildMain(),
+      this.buildRate(),
+      this.buildHistogram(),
+    );
+    this.steps = this.buildSteps();
+  }
+
+  buildLead() {
+    this.caption = make("p.rl-caption");
+    this.first = make("span");
+    const first = make("p.rl-first", {}, this.first);
+    this.second = make("span");
+    this.repairs = make("span.rl-repairs");
+    const second = make("p.rl-second", {}, this.second, this.repairs);
+    this.verdict = make("div.rl-verdict", { "data-testid": "lab-verdict" }, first, second);
+    return make("div.rl-lead", {}, this.caption, this.verdict);
+  }
+
+  buildMain() {
+    this.legend = Object.keys(LEGEND).map((layer) => {
+      const onclick = () => this.player.toggleLayer(layer);
+      return make("button.rl-layer", { type: "button", "data-layer": layer, onclick });
+    });
+    this.fit = iconButton("fit", () => this.player.refit());
+    this.notes = make("p.rl-notes");
+    this.notice = make("p.rl-notice", { role: "status" });
+    this.tip = make("div.rl-tip", { hidden: "" });
+    const plot = this.panels.main.element;
+    for (const type of ["pointermove", "pointerdown"])
+      plot.addEventListener(type, (event) => this.point(event));
+    plot.addEventListener("pointerleave", (event) => {
+      if (event.pointerType === "mouse") this.tip.hidden = true;
+    });
+    plot.append(this.notes, this.tip);
+    const head = make("div.rl-head", {}, make("div.rl-legend", {}, ...this.legend), this.fit);
+    return make("div.rl-card.rl-main", {}, head, plot, this.notice);
+  }
+
+  /** @param {...string} names */
+  buildCounters(...names) {
+    const counters = names.map((key) => {
+      const parts = [make("span.rl-label"), make("b"), make("span.rl-truth")];
+      this.counters[key] = parts;
+      return make(`div.rl-counter.rl-counter-${key}`, {}, ...parts);
+    });
+    return make("div.rl-counters", {}, ...counters);
+  }
+
+  buildRate() {
+    this.rateTitle = make("p.rl-title");
+    const counters = this.buildCounters("trials", "accepted", "rate", "theory");
+    for (const key of ["trials", "accepted"]) this.counters[key][1].dataset.testid = `lab-${key}`;
+    return make("div.rl-card.rl-rate", {}, counters, this.rateTitle, this.panels.rate.element);
+  }
+
+  buildHistogram() {
+    this.histogramTitle = make("p.rl-title");
+    this.sampledKey = make("span.rl-key.rl-key-sampled");
+    this.empty = make("p.rl-empty");
+    const plot = this.panels.histogram.element;
+    plot.append(this.empty);
+    return make(
+      "div.rl-card.rl-histogram",
+      {},
+      this.buildCounters("mean", "variance"),
+      this.histogramTitle,
+      plot,
+    );
+  }
+
+  buildSteps() {
+    this.trialName = make("b.rl-trial");
+    this.decision = make("b.rl-decision");
+    this.stepParts = STEP_NAMES.map(() => [make("span.rl-label"), make("span.rl-sum")]);
+    const cards = this.stepParts.map((parts) => make("div.rl-step", {}, ...parts));
+    return make("div.rl-steps", {}, this.trialName, ...cards, this.decision);
+  }
+
+  /**
+   * Write the words that change only with new data.
+   * @param {any} data
+   * @param {HTMLElement[]} repairs
+   */
+  label(data, repairs) {
+    const { text } = data;
+    write(this.caption, data.caption);
+    // Room for either sentence, so that nothing moves under the finger when M becomes too small.
+    const sentences =
+      data.verdict.code === "ok" ? [intro(data), fill(text.too_small, { M: "0.000" })] : ["", ""];
+    Object.assign(this.first.parentElement.dataset, { valid: sentences[0], invalid: sentences[1] });
+    write(this.notice, data.notice || "");
+    this.repairs.replaceChildren(...repairs);
+    name(this.fit, text.fit);
+    for (const button of this.legend) {
+      const keys = LEGEND[button.dataset.layer];
+      button.replaceChildren(
+        ...keys.map((key) => make(`span.rl-key.rl-key-${key}`, {}, text[`legend.${key}`])),
+      );
+      button.title = fill(text["legend.layer"], {
+        name: keys.map((key) => text[`legend.${key}`]).join(", "),
+      });
+    }
+    const gap = data.lang === "ja" ? "" : " ";
+    this.rateTitle.replaceChildren(make("b", {}, text["rate.title"]), gap, text["rate.band"]);
+    this.against = make("span", {}, gap, text["histogram.against"]);
+    this.histogramTitle.replaceChildren(
+      make("b", {}, text["histogram.title"]),
+      this.against,
+      this.sampledKey,
+    );
+    write(this.sampledKey, text["histogram.sampled"]);
+    this.panels.rate.element.setAttribute("aria-label", this.rateTitle.textContent);
+    STEP_NAMES.forEach((step, index) => {
+      write(this.stepParts[index][0], text[`step.${step}`]);
+    });
+  }
+
+  /** @param {import("./scene.js").Scene} scene */
+  arrange(scene) {
+    for (const button of this.legend)
+      button.setAttribute("aria-pressed", scene.layers.has(button.dataset.layer));
+    this.plots.classList.toggle("rl-alone", !scene.layers.has("panels"));
+    const look = lookOf(this.plots);
+    const panels = Object.entries(this.panels);
+    return Promise.all(
+      panels.map(([key, panel]) => panel.arrange(scene.figure(key), scene.ranges[key], look)),
+    );
+  }
+
+  /** @param {import("./scene.js").Scene} scene */
+  paint(scene) {
+    for (const [key, panel] of Object.entries(this.panels)) {
+      panel.paint((pen, frame) => PAINTERS[key](pen, frame, scene));
+    }
+    const { frame, element } = this.panels.main;
+    if (frame) write(this.notes, plotNotes(scene, frame));
+    element.setAttribute("aria-label", `${stateSentence(scene)} ${this.notes.textContent}`);
+  }
+
+  /** @param {import("./scene.js").Scene} scene */
+  show(scene) {
+    const { code, first, second } = headline(scene);
+    this.verdict.dataset.value = code;
+    write(this.first, first);
+    write(this.second, second);
+    this.repairs.querySelector(".rl-anyway")?.toggleAttribute("hidden", scene.hasM);
+    for (const [key, texts] of Object.entries(readings(scene))) {
+      texts.forEach((text, index) => {
+        write(this.counters[key][index], text);
+      });
+    }
+    this.counters.trials[1].dataset.value = scene.tally.at;
+    this.counters.accepted[1].dataset.value = scene.tally.accepted;
+    write(this.empty, emptyNote(scene));
+    const histogram = `${scene.data.text["histogram.title"]} ${this.empty.textContent}`;
+    this.panels.histogram.element.setAttribute("aria-label", histogram);
+    this.sampledKey.hidden = !scene.distorted;
+    this.against.hidden = scene.distorted || !scene.data.law;
+    this.tip.hidden = true;
+    this.showSteps(scene);
+  }
+
+  /** @param {import("./scene.js").Scene} scene */
+  showSteps(scene) {
+    const { index, stages } = scene.focus;
+    const lines = stages ? stageLines(scene, index) : [];
+    write(
+      this.trialName,
+      fill(scene.data.text["step.trial"], { number: stages ? count(index + 1) : "–" }),
+    );
+    this.stepParts.forEach(([, sum], place) => {
+      write(sum, place < stages ? lines[place] : "…");
+      sum.parentElement.classList.toggle("rl-now", scene.stepping && place === stages - 1);
+    });
+    write(this.decision, stages === STAGES ? lines[STAGES] : "");
+    this.decision.dataset.accepted = stages === STAGES && scene.accepts(index);
+  }
+
+  /**
+   * Tell the numbers of the dot nearest to the pointer.
+   * @param {PointerEvent} event
+   */
+  point(event) {
+    const { scene } = this.player;
+    const { frame, element } = this.panels.main;
+    if (!frame || !scene?.layers.has("points")) return;
+    const corner = element.getBoundingClientRect();
+    const [left, top] = [event.clientX - corner.left, event.clientY - corner.top];
+    let nearest = { distance: HOVER_REACH * frame.look.scale };
+    scene.cloud.each(scene.shown, scene.lift, frame, (index, x, y) => {
+      const distance = Math.hypot(x - left, y - top);
+      if (distance < nearest.distance) nearest = { distance, index, x, y };
+    });
+    this.tip.hidden = nearest.index === undefined;
+    if (this.tip.hidden) return;
+    const title = fill(scene.data.text["step.trial"], { number: count(nearest.index + 1) });
+    const [x, u, comparison, decision] = stageLines(scene, nearest.index);
+    const box = make(
+      "div",
+      {},
+      make("b", {}, `${title}  ${decision}`),
+      `\n${x},  ${u}\n${comparison}`,
+    );
+    this.tip.replaceChildren(box);
+    Object.assign(this.tip.style, { left: `${nearest.x}px`, top: `${nearest.y}px` });
+    const shift = Math.min(
+      Math.max(-box.offsetWidth / 2, -nearest.x),
+      frame.width - nearest.x - box.offsetWidth,
+    );
+    box.style.left = `${shift}px`;
+    box.style[nearest.y > frame.height / 2 ? "bottom" : "top"] = "1.5em";
+  }
+}

@@ -1,0 +1,115 @@
+/** The player's controls: playback, and the slider and field for M. */
+
+import { report, served } from "../core/address.js";
+import { fill, icon, iconButton, make, name, write } from "../core/dom.js";
+import { showKeys } from "./keys.js";
+import { count } from "../core/numbers.js";
+
+export class Transport {
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    this.player = player;
+    this.error = make("div.rl-error", { role: "alert", "data-testid": "input-error" });
+    this.element = make("div.rl-transport", {}, this.buildPlayback(), this.buildM());
+  }
+
+  buildPlayback() {
+    const { player } = this;
+    this.buttons = {
+      restart: iconButton("restart", () => player.seek(0)),
+      back: iconButton("back", () => player.stepTrial(-1)),
+      play: iconButton("play", () => player.setPlaying(!player.playing)),
+      forward: iconButton("forward", () => player.stepTrial(1)),
+    };
+    this.buttons.play.classList.add("rl-primary");
+    this.buttons.play.dataset.testid = "lab-play";
+    this.scrub = make("input.rl-range", { type: "range", min: 0 });
+    this.scrub.addEventListener("input", () => player.seek(this.scrub.valueAsNumber));
+    this.speed = make("select.rl-button", { onchange: () => player.setSpeed(this.speed.value) });
+    this.keys = iconButton("keys", () => showKeys(player.scene.data));
+    this.keys.classList.add("rl-keys-button");
+    return make(
+      "div.rl-row",
+      {},
+      ...Object.values(this.buttons),
+      this.scrub,
+      this.speed,
+      this.keys,
+    );
+  }
+
+  buildM() {
+    const { player } = this;
+    this.slider = make("input.rl-range", { type: "range", min: 0, "data-testid": "lab-m" });
+    this.slider.addEventListener("input", () => player.moveM(this.slider.valueAsNumber));
+    this.field = make("input.rl-field", { type: "text", autocomplete: "off", spellcheck: "false" });
+    this.field.readOnly = !served;
+    this.field.addEventListener("change", () => player.typeM(this.field.value));
+    this.auto = make("button.rl-button", { type: "button", onclick: () => player.followBest() });
+    const onclick = () => report({ show: "diagnostics" });
+    this.diagnostics = make("button.rl-button.rl-diagnostics", { type: "button", onclick });
+    this.diagnostics.hidden = !served;
+    const field = make("label.rl-m", {}, make("b", {}, "M"), this.field);
+    return make("div.rl-row", {}, field, this.slider, this.auto, this.diagnostics);
+  }
+
+  /** @param {any} data */
+  label(data) {
+    const { text } = data;
+    for (const [key, button] of Object.entries(this.buttons))
+      name(button, text[`transport.${key}`]);
+    name(this.scrub, text["transport.scrub"]);
+    name(this.speed, text["transport.speed"]);
+    name(this.keys, text["keys.title"]);
+    name(this.slider, text["M.slider"]);
+    name(this.field, text["M.field"]);
+    write(this.auto, text["M.auto"]);
+    this.auto.title = text["M.auto_hint"];
+    write(this.diagnostics, text.diagnostics);
+    const options = data.speeds.map((value) => {
+      const fixed = fill(text["transport.speed_fixed"], { rate: count(Number(value)) });
+      return make("option", { value }, value === "auto" ? text["transport.speed_auto"] : fixed);
+    });
+    this.speed.replaceChildren(...options);
+    this.scrub.max = data.trials;
+    this.playing = undefined;
+  }
+
+  /**
+   * Show the text of M, and the message about it if it is bad.
+   * @param {string} typed
+   * @param {string | false} [message]
+   */
+  showTypedM(typed, message) {
+    this.field.value = typed;
+    this.field.setAttribute("aria-invalid", String(Boolean(message)));
+    write(this.error, message || "");
+    if (message) this.element.append(this.error);
+    else this.error.remove();
+  }
+
+  /** @param {import("./scene.js").Scene} scene */
+  show(scene) {
+    const { playing, speed } = this.player;
+    const { stops, data } = scene;
+    if (playing !== this.playing) {
+      this.playing = playing;
+      this.buttons.play.replaceChildren(icon(playing ? "pause" : "play"));
+      name(this.buttons.play, data.text[playing ? "transport.pause" : "transport.play"]);
+    }
+    for (const control of [...Object.values(this.buttons), this.scrub])
+      control.disabled = !scene.running;
+    this.slider.disabled = this.field.disabled = !data.verdict.runnable;
+    this.auto.disabled = stops.best === null;
+    this.auto.setAttribute("aria-pressed", String(scene.automatic && scene.hasM));
+    this.speed.value = speed;
+    this.scrub.value = scene.shown;
+    this.scrub.style.setProperty("--rl-split", `${(100 * scene.shown) / data.trials}%`);
+    this.slider.max = stops.logM.length - 1;
+    this.slider.value = scene.stop;
+    this.slider.setAttribute("aria-valuetext", scene.textM);
+    const firstValid = stops.valid.indexOf(true);
+    const share = firstValid < 0 ? 2 : firstValid / (stops.logM.length - 1);
+    this.slider.style.setProperty("--rl-split", `calc(0.65em + (100% - 1.3em) * ${share})`);
+  }
+}

@@ -1,0 +1,192 @@
+/** The Lab's downloads. Each file is built on click, from the scene as it is shown. */
+
+import { fill, make, name, write } from "../core/dom.js";
+import { count } from "../core/numbers.js";
+import { drawPicture, rasterise } from "./picture.js";
+
+/** A message from the server about why it will not build a file. */
+class Refusal extends Error {}
+
+/**
+ * The link of what is on show. The address bar may hold text that could not be used.
+ * @param {import("../player/player.js").Player} player
+ */
+function sceneValues({ scene, speed }) {
+  const { trialsAddress, lang } = scene.data;
+  const run = Object.fromEntries(new URL(trialsAddress, location.href).searchParams);
+  const M = scene.automatic || !scene.hasM ? "auto" : scene.textM;
+  return { ...run, M, at: scene.at, lang, speed, layers: [...scene.layers].join(",") };
+}
+
+/**
+ * @param {string} file
+ * @param {Record<string, any>} values
+ */
+async function fetchFile(file, values) {
+  const response = await fetch(`_lab/export/${file}?${new URLSearchParams(values)}`);
+  if (response.status === 400) throw new Refusal(await response.text());
+  if (!response.ok) throw new Error(response.statusText);
+  return response.blob();
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} fileName
+ */
+function save(content, fileName) {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+class Shelf {
+  /**
+   * @param {import("../player/player.js").Player} player
+   * @param {Record<string, string>} text
+   */
+  constructor(player, text) {
+    Object.assign(this, { player, text });
+    this.status = make("p.rl-share-hint", { role: "status" });
+    this.error = make("p.rl-error", { role: "alert", "data-testid": "input-error" });
+    const { at, data } = player.scene;
+    this.onlyShown = make("input", { type: "checkbox" });
+    this.onlyShown.checked = at > 0;
+    const choice = fill(text["home.prefix"], { shown: count(at), trials: count(data.trials) });
+    this.prefix = make("label.rl-share-prefix", {}, this.onlyShown, choice);
+    this.prefix.hidden = at === 0 || at === data.trials;
+  }
+
+  /**
+   * @param {string} file
+   * @param {string} label
+   * @param {(file: string) => Promise<Blob>} build
+   */
+  button(file, label, build) {
+    const button = make("button.rl-button", { type: "button", "data-file": file }, label);
+    const say = (key) => write(this.status, fill(this.text[key], { name: `rejection-${file}` }));
+    button.addEventListener("click", async () => {
+      if (button.ariaBusy) return;
+      button.ariaBusy = "true";
+      this.error.remove();
+      say("home.working");
+      try {
+        save(await build(file), `rejection-${file}`);
+        say("home.saved");
+      } catch (error) {
+        write(this.status, "");
+        write(this.error, error instanceof Refusal ? error.message : this.text["home.failed"]);
+        button.parentElement.append(this.error);
+        this.error.scrollIntoView({ block: "nearest" });
+      }
+      button.ariaBusy = null;
+    });
+    return button;
+  }
+
+  /**
+   * A file about the run's trials.
+   * @param {string} file
+   * @param {string} label
+   */
+  runButton(file, label) {
+    const button = this.button(file, label, () => {
+      const values = sceneValues(this.player);
+      return fetchFile(file, this.onlyShown.checked ? values : { ...values, at: "" });
+    });
+    button.disabled = !this.player.scene.running;
+    return button;
+  }
+
+  /**
+   * @param {string} key
+   * @param {...Node} controls
+   */
+  row(key, ...controls) {
+    const title = this.text[`home.${key}`];
+    const group = make("div.rl-share-row", { role: "group", "aria-label": title }, ...controls);
+    return [make("span.rl-share-name", { "aria-hidden": "true" }, title), group];
+  }
+
+  /** @param {string} key */
+  hint(key, values = {}) {
+    return make("span.rl-share-hint", {}, fill(this.text[`home.${key}`], values));
+  }
+
+  page() {
+    const button = this.button("scene.html", "HTML", (file) =>
+      fetchFile(file, sceneValues(this.player)),
+    );
+    return this.row("page", button, this.hint("page_hint"));
+  }
+
+  pictures() {
+    const { scene } = this.player;
+    const labels = {
+      all: this.text["home.all"],
+      main: this.text["home.main"],
+      rate: scene.data.text["rate.title"],
+      histogram: scene.data.text["histogram.title"],
+    };
+    const options = Object.entries(labels).map(([value, label]) =>
+      make("option", { value }, label),
+    );
+    const menu = make("select.rl-button", {}, ...options);
+    name(menu, this.text["home.plots"]);
+    menu.value = scene.layers.has("panels") ? "all" : "main";
+    const drawing = () => drawPicture(this.player.scene, menu.value);
+    const png = this.button("plots.png", "PNG", async () => rasterise(await drawing()));
+    return this.row("pictures", png, this.button("plots.svg", "SVG", drawing), menu);
+  }
+
+  tables() {
+    const buttons = ["draws", "trials"].map((kind) =>
+      this.runButton(`${kind}.csv`, this.text[`home.${kind}`]),
+    );
+    return this.row("tables", ...buttons, this.player.scene.running ? "" : this.hint("no_run"));
+  }
+
+  scripts() {
+    const buttons = [this.runButton("script.py", "NumPy"), this.runButton("script.R", "R")];
+    return this.row("scripts", ...buttons, this.hint("scripts_hint"));
+  }
+
+  /** @param {number} most */
+  sample(most) {
+    const field = make("input.rl-share-field.rl-share-count", { type: "text", value: "10000" });
+    name(field, this.text["home.count"]);
+    const button = this.button("sample.csv", this.text["home.download"], (file) => {
+      return fetchFile(file, { ...sceneValues(this.player), count: field.value });
+    });
+    field.addEventListener("keydown", ({ key, isComposing }) => {
+      if (key === "Enter" && !isComposing) button.click();
+    });
+    field.disabled = button.disabled = this.player.scene.data.verdict.code !== "ok";
+    const hint = button.disabled
+      ? this.hint("no_sample")
+      : this.hint("sample_hint", { most: count(most) });
+    return this.row("sample", field, button, hint);
+  }
+}
+
+/**
+ * @param {import("../player/player.js").Player} player
+ * @param {{text: Record<string, string>, mostDraws: number}} facts
+ */
+export function takeHome(player, { text, mostDraws }) {
+  const shelf = new Shelf(player, text);
+  const { scene } = player;
+  const doubt = scene.data.verdict.code === "unknown" ? "home.doubtful" : "home.wrong";
+  const rows = make(
+    "div.rl-share-files",
+    {},
+    ...shelf.page(),
+    ...shelf.pictures(),
+    ...shelf.tables(),
+    ...shelf.scripts(),
+    shelf.prefix,
+    scene.distorted ? make("p.rl-share-advice", {}, text[doubt]) : "",
+    ...shelf.sample(mostDraws),
+  );
+  const head = make("div.rl-share-head", {}, make("h3", {}, text["home.title"]), shelf.status);
+  return make("section.rl-share-home", {}, head, rows);
+}

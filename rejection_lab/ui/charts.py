@@ -1,0 +1,54 @@
+"""Shows Plotly figures with the page's own copy of Plotly, its colours and its type size."""
+
+from collections.abc import Sequence
+
+from rejection_lab.figures.style import Figure, Frame
+from rejection_lab.hosts.streamlit.component import encode, mount
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import link_number
+
+
+def show_figure(name: str, figure: Figure | bytes, description: str, height: int = 22) -> None:
+    """`description` is for screen readers; `height` is in ems, so it grows on a projector.
+
+    A cached figure can be passed already encoded.
+    """
+    mount("core/figure.js", f"figure-{name}", _figure_part(figure, description, height))
+
+
+def show_frames(
+    visit: Visit,
+    key: str,
+    label: str,
+    figure: Figure | bytes,
+    frames: Sequence[Frame],
+    description: str,
+    height: int = 22,
+    *,
+    playable: bool = False,
+) -> Frame:
+    """A figure with a slider that moves through ready frames in the browser, under the finger.
+
+    The link key holds the value of the frame shown, which is returned. The first playable one on a
+    page answers the clicker and the space bar.
+    """
+    values = [frame["value"] for frame in frames]
+    wanted = link_number(visit, key, min(values), max(values))
+    index = min(range(len(values)), key=lambda place: abs(values[place] - wanted))
+    slider = {
+        "key": key,
+        "label": label,
+        "frames": frames,
+        "index": index,
+        "playable": playable,
+        "revision": visit.link.revision,
+        "text": visit.t.section("player.transport"),
+    }
+    parts = _figure_part(figure, description, height), encode({"slider": slider})
+    mount("core/figure.js", f"frames-{key}", *parts)
+    return frames[index]
+
+
+def _figure_part(figure: Figure | bytes, description: str, height: int) -> bytes:
+    encoded = figure if isinstance(figure, bytes) else encode(figure)
+    return b'{"figure":%b,"description":%b,"height":%d}' % (encoded, encode(description), height)

@@ -1,6 +1,0 @@
-"""Exercises without end: made from a seed, solved in closed form, and marked."""
-
-from sampler.exercises.marking import Mark, Question, mark
-from sampler.exercises.questions import IDEAS, TOPICS, Exercise, exercise
-
-__all__ = ["IDEAS", "TOPICS", "Exercise", "Mark", "Question", "exercise", "mark"]

@@ -13,4 +13,4 @@ def main() -> None:
     show_site(PAGES)
 
 
-app = st.App(main, routes=routes(PAGES), middleware=middleware(), lifespan=lifespan)
+app = st.App(main, routes=routes(PAGES), middleware=middleware(PAGES), lifespan=lifespan)

@@ -1,11 +1,12 @@
 """Envelopes that tighten themselves: tangents, the squeeze, and a staircase for any f."""
 
-import streamlit as st
-
-from rejection_lab.lessons.adaptive import scenes as adaptive
+from rejection_lab import ui
+from rejection_lab.lessons.adaptive import scenes
+from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
+from rejection_lab.ui.problem_picker import follow_target
 
-_FIRST = adaptive.EXAMPLES["normal"]
+_FIRST = scenes.EXAMPLES["normal"]
 KEYS = {
     "f": _FIRST.f,
     "lo": _FIRST.lo,
@@ -17,28 +18,32 @@ KEYS = {
 }
 
 
+def follow(_: Visit, edit: Changes) -> Changes:
+    return follow_target(edit, {"at": None})
+
+
 def render(visit: Visit) -> None:
     t = visit.t
-    st.title(t("adaptive.title"), anchor=False)
-    opening = st.container()
-    scene, dented = adaptive.pick_scenes(visit)
+    ui.title(t("adaptive.title"))
+    opening = ui.box()
+    scene, dented = scenes.pick_scenes(visit)
     if scene:
         with opening:
-            adaptive.show_lead(visit, scene)
-            adaptive.show_tightening(visit, scene, "at")
-        st.markdown(t("adaptive.prose.tangents"))
-        adaptive.show_lab_link(visit, scene)
+            scenes.show_lead(visit, scene)
+            scenes.show_tightening(visit, scene, "at")
+        ui.markdown(t("adaptive.prose.tangents"))
+        scenes.show_lab_link(visit, scene)
 
-        st.header(t("adaptive.squeeze_heading"), anchor=False)
-        adaptive.show_savings(visit, scene)
+        ui.heading(t("adaptive.squeeze_heading"))
+        scenes.show_savings(visit, scene)
 
-    st.header(t("adaptive.failure_heading"), anchor=False)
+    ui.heading(t("adaptive.failure_heading"))
     if dented != scene:
-        st.markdown(t("adaptive.counterexample"))
-    adaptive.show_failure(visit, dented)
+        ui.markdown(t("adaptive.counterexample"))
+    scenes.show_failure(visit, dented)
 
-    st.header(t("adaptive.steps_heading"), anchor=False)
-    st.markdown(t("adaptive.prose.steps"))
+    ui.heading(t("adaptive.steps_heading"))
+    ui.markdown(t("adaptive.prose.steps"))
     if dented != scene:
-        adaptive.show_tightening(visit, dented, "steps")
-    adaptive.show_result(visit, dented)
+        scenes.show_tightening(visit, dented, "steps")
+    scenes.show_result(visit, dented)

@@ -1,13 +1,14 @@
 """Inverse transform, rejection, importance sampling and Metropolis-Hastings on one target."""
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.lessons.compare.comparison import METHODS
 from rejection_lab.lessons.compare.pictures import show_method
 from rejection_lab.lessons.compare.race import show_counting, show_race
 from rejection_lab.lessons.compare.subject import obstacle, pick_subject
+from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import choice, show_text
+from rejection_lab.ui.problem_picker import follow_target
 
 KEYS = {
     "method": "inverse",
@@ -24,15 +25,19 @@ KEYS = {
 }
 
 
+def follow(_: Visit, edit: Changes) -> Changes:
+    return follow_target(edit, {"g": None})
+
+
 def render(visit: Visit) -> None:
     t = visit.t
-    st.title(t("compare.title"), anchor=False)
+    ui.title(t("compare.title"))
     if visit.view != "projector":
-        st.markdown(t("compare.lead"))
+        ui.markdown(t("compare.lead"))
     names = {name: t(f"compare.name.{name}") for name in (*METHODS, "all")}
-    with st.container(key="compare-method"):
+    with ui.box("compare-method"):
         method = choice(visit, "method", t("compare.method"), names, "pills")
-    scene = st.container()
+    scene = ui.box()
     if (subject := pick_subject(visit)) is None:
         return
     pair, seed = subject
@@ -46,10 +51,10 @@ def render(visit: Visit) -> None:
     else:
         with scene:
             show_method(visit, method, pair, seed)
-        st.header(t("compare.heading.race"), anchor=False)
+        ui.heading(t("compare.heading.race"))
         show_race(visit, pair, seed)
 
-    st.header(t("compare.heading.counting"), anchor=False)
+    ui.heading(t("compare.heading.counting"))
     show_counting(t)
-    st.header(t("compare.heading.choosing"), anchor=False)
-    st.markdown(t("compare.prose.choosing"))
+    ui.heading(t("compare.heading.choosing"))
+    ui.markdown(t("compare.prose.choosing"))

@@ -1,8 +1,8 @@
 """The Lab: pick f, g and M, and watch the sampling."""
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.lab.diagnostics import show_diagnostics
+from rejection_lab.lab.edits import follow
 from rejection_lab.lab.pick_proposal import pick_proposal
 from rejection_lab.lab.pick_run import pick_run
 from rejection_lab.lab.pick_target import pick_example, pick_target
@@ -10,14 +10,14 @@ from rejection_lab.lab.stage import settle, show_player
 from rejection_lab.model.settings import KEYS
 from rejection_lab.model.visit import Visit
 
-__all__ = ["KEYS", "render"]
+__all__ = ["KEYS", "follow", "render"]
 
 
 def render(visit: Visit) -> None:
     settings, errors = settle(visit)
     show_player(visit, settings, errors)
     if visit.view == "normal":
-        with st.container(key="controls", gap="xsmall"):
+        with ui.box("controls", gap="xsmall"):
             pick_example(visit, settings, errors)
             pick_target(visit, errors)
             pick_proposal(visit, settings, errors)

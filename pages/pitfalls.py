@@ -1,7 +1,6 @@
 """The usual mistakes, each as an experiment: predict, run, compare."""
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.lessons.pitfalls.catalogue import EXPERIMENTS
 from rejection_lab.lessons.pitfalls.stages import AFRESH, show_experiment
 from rejection_lab.model.visit import Visit
@@ -12,10 +11,10 @@ KEYS = {"mistake": "small_m", "value": "", "guess": "", "run": "", "seed": "4"}
 
 def render(visit: Visit) -> None:
     t = visit.t
-    st.title(t("pitfalls.title"), anchor=False)
+    ui.title(t("pitfalls.title"))
     if visit.view == "normal":
-        st.markdown(t("pitfalls.prose.lead"))
-    with st.container(key="scene-picker"):
+        ui.markdown(t("pitfalls.prose.lead"))
+    with ui.box("scene-picker"):
         tabs = {name: t(f"pitfalls.{name}.tab") for name in EXPERIMENTS}
         name = choice(visit, "mistake", t("pitfalls.mistake"), tabs, "pills", also=AFRESH)
     show_experiment(visit, name)

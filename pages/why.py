@@ -1,7 +1,6 @@
 """Why rejection sampling works: the steps, the picture, the proof, the cost and an example."""
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.lessons.why.examples import EXAMPLES, TRIALS, Example
 from rejection_lab.lessons.why.geometry import show_geometry
 from rejection_lab.lessons.why.proof import show_proof
@@ -9,8 +8,8 @@ from rejection_lab.lessons.why.rate import show_rate
 from rejection_lab.lessons.why.steps import show_steps
 from rejection_lab.lessons.why.worked import show_worked
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.controls import choice, show_link
-from rejection_lab.ui.slider_text import seed_field, seed_row
+from rejection_lab.ui.controls import choice, seed_field, show_link
+from rejection_lab.ui.slider_text import seed_row
 
 KEYS = {
     "scene": "all",
@@ -26,10 +25,10 @@ _MOVING = {"steps": show_steps, "geometry": show_geometry, "proof": show_proof, 
 
 def render(visit: Visit) -> None:
     t = visit.t
-    st.title(t("why.title"), anchor=False)
+    ui.title(t("why.title"))
     if visit.view == "normal":
-        st.markdown(t("why.prose.lead"))
-    picker = st.container(horizontal=True, horizontal_alignment="distribute", key="scene-picker")
+        ui.markdown(t("why.prose.lead"))
+    picker = ui.row("scene-picker", spread=True)
     with picker:
         tabs = {name: t(f"why.{name}.tab") for name in ("all", *_MOVING, "worked")}
         scene = choice(visit, "scene", t("why.scene"), tabs, "pills")
@@ -39,17 +38,17 @@ def render(visit: Visit) -> None:
             name = choice(visit, "example", t("lab.example"), titles, "pills", also={"x": None})
         _show_moving(visit, scene, EXAMPLES[name])
     if scene in ("all", "worked"):
-        st.header(t("why.worked.title"), anchor=False)
+        ui.heading(t("why.worked.title"))
         show_worked(visit)
 
 
 def _show_moving(visit: Visit, scene: str, example: Example) -> None:
-    scenes = st.container()
+    scenes = ui.box()
     with seed_row():
         seed = seed_field(visit)
         run = {"n": str(TRIALS), "seed": str(seed)}
         show_link(visit, visit.t("shell.open_in_lab"), "lab", example.pair.link_values() | run)
     for name in _MOVING if scene == "all" else (scene,):
         with scenes:
-            st.header(visit.t(f"why.{name}.title"), anchor=False)
+            ui.heading(visit.t(f"why.{name}.title"))
             _MOVING[name](visit, example, seed)

@@ -104,15 +104,21 @@ def chromium():
 
 def settle(page):
     """Wait until Python has answered and every plot is drawn."""
-    ready = """() => {
+    ready = """async () => {
+        const assets = document.getElementById('rl-assets').href;
+        const link = await import(new URL('link.js', assets));
         const app = document.querySelector('[data-test-script-state=notRunning]');
         const plots = [...document.querySelectorAll('.rl-figure-plot, .rl-main .rl-axes')];
         const player = document.querySelector('.rl-player')?.player;
-        return app && document.querySelector('.st-key-address-bar') && plots.length
+        return Boolean(app && link.isCurrent() && link.address().href === location.href
+            && document.querySelector('.rl-header')
+            && (plots.length || document.querySelector('.rl-error, h1'))
             && plots.every((plot) => !plot.clientWidth || plot.querySelector('svg'))
-            && (!player || player.scene.data === player.latest)
-            && !Object.keys(player?.unreported ?? {}).length;
+            && (!player || player.scene?.data === player.latest));
     }"""
     for _ in range(2):
-        page.wait_for_function(ready)
+        deadline = time.monotonic() + 90
+        while not page.evaluate(ready):
+            assert time.monotonic() < deadline, "The page did not settle"
+            page.wait_for_timeout(20)
         page.wait_for_timeout(120)

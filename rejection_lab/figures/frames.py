@@ -1,4 +1,4 @@
-"""Turns a row of whole figures into one figure and the frames that change it."""
+"""CpuGate a row of whole figures into one figure and the frames that change it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,13 +1,11 @@
 """The Lab's diagnostics, in a dialog over the scene that they check."""
 
 from dataclasses import dataclass, field
-from functools import partial
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.figures.diagnostics import Labels, qq_figure, ratio_figure, waits_figure
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from rejection_lab.model.verdict import describe, explain
@@ -34,23 +32,23 @@ class _Findings:
 
 def show_diagnostics(visit: Visit, settings: Settings) -> None:
     if visit.option("show", ("diagnostics",), ""):
-        close = partial(visit.link.update, {"show": None}, quietly=True)
-        dialog = st.dialog(visit.t("player.diagnostics"), width="large", on_dismiss=close)
-        dialog(_show)(_examine(settings, visit.t), visit.t)
+        with ui.dialog(visit.t("player.diagnostics"), {"show": None}):
+            _show(_examine(settings, visit.t), visit.t)
 
 
 def _show(findings: _Findings, t: Translator) -> None:
     show_text(findings.fit, "good" if findings.fits else "warning")
-    for column, part in zip(st.columns(len(_PARTS)), _PARTS, strict=True):
+    for column, part in zip(ui.columns([1] * len(_PARTS)), _PARTS, strict=True):
         if part in findings.figures:
             with column:
-                st.markdown(f"**{t(f'diagnostics.{part}.title')}**")
+                ui.markdown(f"**{t(f'diagnostics.{part}.title')}**")
                 show_figure(part, findings.figures[part], findings.notes[part], height=15)
                 show_text(findings.notes[part])
-    area, quantiles = st.columns([1, 2])
+    area, quantiles = ui.columns([1, 2])
     for column, part in ((area, "area"), (quantiles, "quantiles")):
         if text := getattr(findings, part):
-            column.markdown(f"**{t(f'diagnostics.{part}.title')}**\n\n{text}")
+            with column:
+                ui.markdown(f"**{t(f'diagnostics.{part}.title')}**\n\n{text}")
 
 
 @shared

@@ -1,14 +1,13 @@
 """Reads the Lab's link and shows the player for it."""
 
-import streamlit as st
-
-from rejection_lab.hosts.streamlit.component import mount
-from rejection_lab.model.pair import PAIR_KEYS, TARGET_KEYS
+from rejection_lab import ui
+from rejection_lab.lab import drafts
+from rejection_lab.model.pair import PAIR_KEYS, TARGET_KEYS, spell_kind
 from rejection_lab.model.settings import Errors, Settings, read_settings
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import LAYERS, SPEEDS, payload
 from rejection_lab.ui.controls import error_text, show_text
-from rejection_lab.ui.kind import spell_kind
+from rejection_lab.ui.elements import View, add
 
 
 def settle(visit: Visit) -> tuple[Settings | None, Errors]:
@@ -17,22 +16,18 @@ def settle(visit: Visit) -> tuple[Settings | None, Errors]:
     What the link left out is written into it; bad text stays there.
     """
     spell_kind(visit.link)
-    last = visit.memory.get("settings")
-    settings, errors = read_settings(visit.link.values, last)
+    settings, errors = read_settings(visit.link.values, visit.last)
     wrong = next((key for key in errors if key in TARGET_KEYS), None)
-    if wrong and last is None:
+    if wrong and "f" not in visit.last:
         # Any other fault in the pair was found with a stand-in, and may be the stand-in's.
         return None, {key: errors[key] for key in errors if key == wrong or key not in PAIR_KEYS}
-    # A key that has been wrong since the link was opened has no earlier value, only a stand-in.
-    stand_ins = errors.keys() & visit.memory.get("stand_ins", errors)
-    visit.memory.update(settings=settings, stand_ins=stand_ins)
     # While the target is wrong, a stand-in must not be mistaken for the visitor's choice.
     doubtful = {*errors, *(PAIR_KEYS if wrong else ())}
     spelled = settings.link_values().items()
     blank = {
         key: text for key, text in spelled if key not in doubtful and not visit.link[key].strip()
     }
-    visit.link.update(blank, quietly=True)
+    visit.link.update(blank)
     return settings, errors
 
 
@@ -44,25 +39,27 @@ def show_player(visit: Visit, settings: Settings | None, errors: Errors) -> None
             visit.complaints.append(error_text(visit, key, errors[key]))
     wrong = [key for key in errors if key not in ("M", "at")]
     if settings is None:
-        with st.container(key="no-scene"):
+        with ui.box("no-scene"):
             show_text(visit.t("shell.no_scene", keys=wrong[0]))
         return
-    stale = set(wrong) - visit.memory["stand_ins"]
-    notice = "player.out_of_date" if stale else "player.partly_applied"
     used = ", ".join(f"{key} = {settings.link_values()[key]}" for key in wrong)
+    # A key that has been wrong since the link was opened has no earlier value, only a stand-in.
+    stale = [key for key in wrong if key in visit.last]
+    stale += [visit.t("lab.table_name")] if drafts.table(visit)[1] else []
+    notice = "player.out_of_date" if stale else "player.partly_applied"
     parts = payload(
         settings,
         visit.t,
         typedM=visit.link["M"],
         errorM="M" in errors and error_text(visit, "M", errors["M"])[:400],
-        notice=used and visit.t(notice, keys=", ".join(wrong), used=used),
-        revision=visit.link.revision,
+        notice=(stale or used) and visit.t(notice, keys=", ".join(stale or wrong), used=used),
+        answer=visit.number,
         view=visit.view,
         speed=visit.option("speed", SPEEDS, SPEEDS[0]),
         theme=visit.option("theme", ("light", "dark"), "light"),
         layers=_layers(visit),
     )
-    mount("player/player.js", "player", *parts)
+    add(View("player", "player/player.js", parts))
 
 
 def _layers(visit: Visit) -> list[str]:

@@ -1,14 +1,20 @@
 """A page's whole state, as the text values of its link."""
 
+import re
 from collections.abc import Mapping
-from urllib.parse import quote, urlencode
-from uuid import uuid4
+from urllib.parse import parse_qsl, quote, urlencode
+
+# New text for some keys. None returns a key to its default.
+Changes = Mapping[str, str | None]
 
 VERSION = "1"
 VIEWS = ("normal", "projector", "embed")
-COMMON_KEYS = ("v", "lang", "view")
-# The browser adds this key to say which others it has just changed. It never stays in the address.
-NOTICE_KEY = "_"
+# Keys that mail programs, adverts and social sites add to the links that pass through them.
+_TRACKING = re.compile(
+    r"(utm|mc|mtm|pk|hsa|gad|vero|oly)_\w+|\w*clid|[gw]braid|igshi?d|mkt_tok|srsltid|si|ref(_src)?"
+    r"|_(ga|gl|hsenc|hsmi)|__hs\w+|trk|mibextid|openExternalBrowser",
+    re.IGNORECASE,
+)
 
 
 def to_query(values: Mapping[str, str]) -> str:
@@ -18,32 +24,36 @@ def to_query(values: Mapping[str, str]) -> str:
     return urlencode(given, quote_via=quote)
 
 
+def from_query(query: str) -> dict[str, str]:
+    return dict(parse_qsl(query, keep_blank_values=True))
+
+
 def page_address(page: str, values: Mapping[str, str]) -> str:
     """A relative address, so that it also works under a sub-path."""
     return f"./{'' if page == 'lab' else page}?{to_query(values)}".removesuffix("?")
 
 
 class Link:
-    """What was typed or opened, right or wrong, so that nothing is lost.
-
-    `revision` changes whenever Python decides the position and M rather than the player.
-    """
+    """What was typed or opened, right or wrong, so that nothing is lost."""
 
     def __init__(self, defaults: Mapping[str, str], given: Mapping[str, str]) -> None:
         self.defaults = {"v": VERSION, **defaults, "lang": "", "view": ""}
         self.values = {key: text for key, text in given.items() if key in self.defaults}
-        self.unknown = [key for key in given if key not in (*self.defaults, NOTICE_KEY)]
-        self.revision = uuid4().hex
+        others = (key for key in given if key not in self.defaults)
+        self.unknown = [key for key in others if not _TRACKING.fullmatch(key)]
 
     def __getitem__(self, key: str) -> str:
         return self.values.get(key, self.defaults[key])
 
-    def update(self, changes: Mapping[str, str | None], *, quietly: bool = False) -> None:
-        """Set keys; None returns a key to its default."""
-        merged = {**self.values, **changes}
-        self.values = {key: text for key, text in merged.items() if text is not None}
-        if not quietly:
-            self.revision = uuid4().hex
+    def update(self, changes: Changes) -> None:
+        """Set those of the keys that belong to this link."""
+        self.values = {
+            key: text for key, text in self.after(changes).items() if key in self.defaults
+        }
+
+    def after(self, changes: Changes) -> dict[str, str]:
+        """The values that these changes would give."""
+        return {key: text for key, text in {**self.values, **changes}.items() if text is not None}
 
     def spelled_out(self) -> dict[str, str]:
         return {key: self[key] for key in self.defaults}

@@ -1,10 +1,12 @@
 """From the text of f, its support and g to a solved problem, shared by all visitors."""
 
+import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from rejection_lab.model.cache import shared
+from rejection_lab.model.link import Link
 from sampler import InputError, Problem, Target, parse
 from sampler.errors import in_field
 from sampler.formula import to_text
@@ -35,12 +37,16 @@ PAIR_KEYS = tuple(Pair.__dataclass_fields__)
 TARGET_KEYS = tuple(key for key in PAIR_KEYS if key != "g")
 
 
+def with_example(values: Mapping[str, str]) -> dict[str, str]:
+    """The keys of the pair that are not blank. Without an f, the first example fills the gaps."""
+    given = {key: values[key] for key in PAIR_KEYS if values.get(key, "").strip()}
+    return ({"f": values["f"]} if "f" in values else FIRST_EXAMPLE) | given
+
+
 def read_pair(values: Mapping[str, str]) -> Pair:
     """The pair that link values mean, with every key spelled out."""
     values = without_needless_kind(values)
-    given = {key: values[key] for key in PAIR_KEYS if values.get(key, "").strip()}
-    start = {"f": values["f"]} if "f" in values else FIRST_EXAMPLE
-    pair = Pair(**{**start, **given})
+    pair = Pair(**with_example(values))
     problem = solve(pair)
     lo, hi = map(to_text, problem.target.ends)
     return replace(
@@ -51,6 +57,19 @@ def read_pair(values: Mapping[str, str]) -> Pair:
         log="1" if problem.target.log else "",
         discrete="1" if problem.target.discrete else "",
     )
+
+
+def read_guarded(values: Mapping[str, str]) -> Pair:
+    """A fault of our own on some formula must still leave the visitor a page to edit it in."""
+    try:
+        pair = read_pair(values)
+        solve(pair).target.check_drawable()
+    except InputError:
+        raise
+    except Exception as fault:
+        logging.getLogger(__name__).exception("Could not work out %.300r", values)
+        raise InputError("link.fault", field="f") from fault
+    return pair
 
 
 def working_g(values: Mapping[str, str]) -> str | None:
@@ -96,6 +115,24 @@ def without_needless_kind(values: Mapping[str, str]) -> Mapping[str, str]:
     """`discrete=0` says something only beside a discrete g."""
     needless = values.get("discrete") == "0" and not is_discrete({"g": values.get("g", "")})
     return {**values, "discrete": ""} if needless else values
+
+
+def spell_kind(link: Link) -> None:
+    """Write the kind into the link. An opened link may leave it to g, but a later g must not."""
+    with suppress(InputError):
+        link.update({"discrete": str(int(is_discrete(link.values)))})
+
+
+def stated_support(text: str) -> dict[str, str]:
+    """The ends and kind of a formula that states its own range, as link values; else none."""
+    try:
+        formula = formula_of(text)
+    except InputError:
+        return {}
+    if formula.ends is None:
+        return {}
+    lo, hi = map(to_text, formula.ends)
+    return {"lo": lo, "hi": hi, "discrete": str(int(formula.discrete))}
 
 
 def _flag(text: str, key: str) -> bool:

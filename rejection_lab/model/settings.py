@@ -1,12 +1,12 @@
 """What a link to the Lab means. A bad value is reported, and the rest still applies."""
 
-import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from rejection_lab.model.last_good import read_or_last
 from rejection_lab.model.link import VERSION
-from rejection_lab.model.pair import PAIR_KEYS, Pair, read_pair, solve
+from rejection_lab.model.pair import PAIR_KEYS, Pair, read_guarded, solve, with_example
 from rejection_lab.model.trials import packed_trials
 from sampler import InputError, Problem
 from sampler.inputs import MAX_SEED, read_log_M, read_whole
@@ -51,20 +51,19 @@ class Settings:
 
 
 def read_settings(
-    values: Mapping[str, str], last: Settings | None = None
+    values: Mapping[str, str], last: dict[str, str] | None = None
 ) -> tuple[Settings, Errors]:
-    """The settings, and an error for each bad key. `last`, or else the default, stands in."""
+    """The settings, and an error for each bad key. Its `last` good text stands in, or a default."""
     errors: Errors = {}
-    pair = _read_pair(values, last, errors)
+    last = {} if last is None else last
+    pair = _read_pair(with_example(values), last, errors)
 
-    def read(key: str, reader: Callable[[str], T], *stand_ins: str) -> T:
-        *attempts, last_resort = values.get(key, "").strip() or stand_ins[-1], *stand_ins
-        for text in attempts:
-            try:
-                return reader(text)
-            except InputError as error:
-                errors.setdefault(key, error)
-        return reader(last_resort)
+    def read(key: str, reader: Callable[[str], T], default: str, earlier: dict[str, str]) -> T:
+        text = {key: values.get(key, "").strip() or default}
+        value, error = read_or_last(text, earlier, [key], lambda given: reader(given[key]))
+        if error:
+            errors[key] = error
+        return reader(default) if value is None else value
 
     def read_trials(text: str) -> int:
         count = read_whole(text, "n", 1, MAX_TRIALS)
@@ -72,13 +71,10 @@ def read_settings(
         packed_trials(pair, count, seed)
         return count
 
-    before = last.link_values() if last else KEYS
-    seed = read(
-        "seed", lambda text: read_whole(text, "seed", 0, MAX_SEED), before["seed"], KEYS["seed"]
-    )
-    trials = read("n", read_trials, before["n"], KEYS["n"])
-    at = read("at", lambda text: read_whole(text, "at", 0, trials), str(trials))
-    return Settings(pair, read("M", _read_M, before["M"], AUTO), trials, seed, at), errors
+    seed = read("seed", lambda text: read_whole(text, "seed", 0, MAX_SEED), KEYS["seed"], last)
+    trials = read("n", read_trials, KEYS["n"], last)
+    at = read("at", lambda text: read_whole(text, "at", 0, trials), str(trials), {})
+    return Settings(pair, read("M", _read_M, AUTO, last), trials, seed, at), errors
 
 
 def _read_M(text: str) -> str:
@@ -88,27 +84,14 @@ def _read_M(text: str) -> str:
     return text
 
 
-def read_guarded(values: Mapping[str, str]) -> Pair:
-    """A fault of our own on some formula must still leave the visitor a page to edit it in."""
-    try:
-        pair = read_pair(values)
-        solve(pair).target.check_drawable()
-    except InputError:
-        raise
-    except Exception as fault:
-        logging.getLogger(__name__).exception("Could not work out %.300r", values)
-        raise InputError("link.fault", field="f") from fault
-    return pair
-
-
-def _read_pair(values: Mapping[str, str], last: Settings | None, errors: Errors) -> Pair:
-    remaining = {key: values[key] for key in PAIR_KEYS if key in values}
+def _read_pair(values: dict[str, str], last: dict[str, str], errors: Errors) -> Pair:
+    """Without a last good pair, each bad key is left out in turn."""
     while True:
-        try:
-            return read_guarded(remaining)
-        except InputError as error:
-            key = error.field if error.field in remaining else next(iter(remaining))
+        pair, error = read_or_last(values, last, PAIR_KEYS, read_guarded)
+        if error:
+            key = error.field if error.field in values else next(iter(values))
             errors[key] = error
-            if last is not None:
-                return last.pair
-            del remaining[key]
+            del values[key]
+        if pair:
+            return pair
+        last = {}

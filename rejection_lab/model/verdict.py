@@ -117,4 +117,4 @@ def _cut(problem: Problem, g: Distribution, t: Translator) -> Iterator[tuple[str
         lo = to_text(g.ends[0] if g_lo > f_lo else ends[0])
         hi = to_text(g.ends[1] if g_hi < f_hi else ends[1])
         support = interval(max(f_lo, g_lo), min(f_hi, g_hi))
-        yield t("verdict.repair.cut", support=support), {"lo": lo, "hi": hi}
+        yield t("verdict.repair.cut", support=support), {"lo": lo, "hi": hi, "g": g.text}

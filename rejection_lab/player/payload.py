@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rejection_lab.figures.curves import Curves, curves_of
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.link import to_query
 from rejection_lab.model.pair import Pair, solve
@@ -44,6 +44,7 @@ def payload(settings: Settings, t: Translator, **state: Any) -> list[bytes]:
         "layers": LAYERS,
         "allLayers": LAYERS,
         "view": "normal",
+        "answer": 0,
         "lang": t.lang,
     }
     return [

@@ -1,1 +1,33 @@
-"""The controls that pages are written in."""
+"""The parts that pages are written in. They make plain data, which a host then draws."""
+
+from rejection_lab.ui.elements import Box
+from rejection_lab.ui.layout import (
+    box,
+    columns,
+    dialog,
+    heading,
+    html,
+    latex,
+    markdown,
+    popover,
+    row,
+    subheading,
+    title,
+    working,
+)
+
+__all__ = [
+    "Box",
+    "box",
+    "columns",
+    "dialog",
+    "heading",
+    "html",
+    "latex",
+    "markdown",
+    "popover",
+    "row",
+    "subheading",
+    "title",
+    "working",
+]

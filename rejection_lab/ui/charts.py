@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from rejection_lab.figures.style import Figure, Frame
-from rejection_lab.hosts.streamlit.component import encode, mount
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import link_number
+from rejection_lab.ui.elements import View, add
 
 
 def show_figure(name: str, figure: Figure | bytes, description: str, height: int = 22) -> None:
@@ -13,7 +14,7 @@ def show_figure(name: str, figure: Figure | bytes, description: str, height: int
 
     A cached figure can be passed already encoded.
     """
-    mount("core/figure.js", f"figure-{name}", _figure_part(figure, description, height))
+    add(View(f"figure-{name}", "core/figure.js", [_figure_part(figure, description, height)]))
 
 
 def show_frames(
@@ -41,11 +42,11 @@ def show_frames(
         "frames": frames,
         "index": index,
         "playable": playable,
-        "revision": visit.link.revision,
+        "answer": visit.number,
         "text": visit.t.section("player.transport"),
     }
     parts = _figure_part(figure, description, height), encode({"slider": slider})
-    mount("core/figure.js", f"frames-{key}", *parts)
+    add(View(f"frames-{key}", "core/figure.js", parts))
     return frames[index]
 
 

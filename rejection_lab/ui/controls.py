@@ -1,73 +1,118 @@
-"""Streamlit widgets that are tied to link keys, and messages that keep a visitor's text as text."""
+"""Controls that are tied to link keys, and messages that keep a visitor's text as text."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any, Literal, TypeVar
 
-import streamlit as st
-
-from rejection_lab.model.visit import GONE, Visit
+from rejection_lab.model.encoding import encode
+from rejection_lab.model.link import Changes
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui import layout
+from rejection_lab.ui.elements import (
+    Button,
+    Choice,
+    ChoiceStyle,
+    Download,
+    Field,
+    Slider,
+    Switch,
+    add,
+)
 from sampler import AmbiguousFormula, InputError, parse
 from sampler.formula import parse_number
 from sampler.formula.numeric import evaluate
-from sampler.inputs import read_whole
+from sampler.inputs import MAX_SEED, read_whole
 
 T = TypeVar("T")
-Changes = Mapping[str, str | None]
-Edit = Callable[[Any], Changes]
 
 _LONGEST_MESSAGE = 400
 _CONTEXT = 24
 
 
-def bind(visit: Visit, name: str, value: object, edit: Edit) -> dict[str, Any]:
-    """Keyword arguments that make a widget show `value` and apply `edit(new value)` to the link."""
-    # Streamlit knows an option by its label, so each language needs widgets of its own.
-    key = f"{visit.page}-{name}-{visit.t.lang}"
-    if st.session_state.get(key, GONE) != value:
-        st.session_state[key] = value
-    visit.memory.setdefault("widgets", {})[key] = (value, edit)
-    return {"key": key}
+def _name(key: str) -> str:
+    return re.sub(r"\W", "-", key)
 
 
-def text_field(visit: Visit, key: str, label: str, edit: Edit | None = None, **options: Any) -> str:
-    """A text box for a link key. `edit` may change other keys along with it."""
-    binding = bind(visit, key, visit.link[key], edit or (lambda text: {key: text}))
-    st.text_input(label, autocomplete="off", **binding, **options)
-    return visit.link[key]
+def field(key: str, label: str, text: str, name: str = "", **options: Any) -> None:
+    """A text box that shows `text`, and edits `key`. `name` tells two boxes for one key apart."""
+    kind: Literal["formula", "line"] = "formula" if key == "f" else "line"
+    add(Field(_name(name or key), label, key, text, **{"kind": kind, **options}))
 
 
-def read_field(visit: Visit, key: str, label: str, read: Callable[[str], T], **options: Any) -> T:
+def link_field(visit: Visit, key: str, label: str, **options: Any) -> None:
+    field(key, label, visit.link[key], **options)
+
+
+def read_field(visit: Visit, key: str, label: str, read: Callable[[str], T]) -> T:
     """A text box and its value. Bad text stays, with a message, and the last good value is used."""
-    text = text_field(visit, key, label, **options)
-    try:
-        value, visit.memory[f"good/{key}"] = read(text), text
-    except InputError as error:
+    link_field(visit, key, label)
+    value, error = visit.read([key], lambda values: read(values[key]))
+    if error:
         show_error(visit, key, error)
-        return read(visit.memory.get(f"good/{key}", visit.link.defaults[key]))
-    return value
+    return read(visit.link.defaults[key]) if value is None else value
 
 
 def whole_field(visit: Visit, key: str, label: str, least: int, most: int) -> int:
     return read_field(visit, key, label, lambda text: read_whole(text, key, least, most))
 
 
+def seed_field(visit: Visit) -> int:
+    return whole_field(visit, "seed", visit.t("lab.seed"), 0, MAX_SEED)
+
+
+def pick(
+    key: str,
+    label: str,
+    labels: Mapping[str, str],
+    chosen: str | None,
+    style: ChoiceStyle = "menu",
+    also: Changes | None = None,
+    name: str = "",
+    **options: Any,
+) -> None:
+    """Sets `key` to one of the values that have `labels`. `also` is part of each such edit."""
+    edits = {text: {**(also or {}), key: value} for value, text in labels.items()}
+    add(Choice(_name(name or key), label, edits, labels.get(chosen or ""), style, **options))
+
+
 def choice(
     visit: Visit,
     key: str,
     label: str,
-    options: Mapping[str, str],
-    style: Literal["menu", "pills"] = "menu",
+    labels: Mapping[str, str],
+    style: ChoiceStyle = "menu",
     also: Changes | None = None,
 ) -> str:
-    """One of `options`, which maps link values to labels. `also` is applied with each change."""
-    value = visit.option(key, tuple(options), visit.link.defaults[key])
-    binding = bind(visit, key, value, lambda picked: {**(also or {}), key: picked})
-    if style == "menu":
-        st.selectbox(label, list(options), format_func=options.__getitem__, **binding)
-    else:
-        st.pills(label, list(options), format_func=options.__getitem__, required=True, **binding)
+    """`pick` for a link key, whose value is returned."""
+    value = visit.option(key, labels, visit.link.defaults[key])
+    pick(key, label, labels, value, style, also)
     return value
+
+
+def switch(key: str, label: str, on: bool, *, disabled: bool = False) -> None:
+    add(Switch(_name(key), label, key, on, disabled))
+
+
+def slider(key: str, label: str, value: float, least: float, most: float, step: float) -> None:
+    add(Slider(_name(key), label, key, value, least, most, step))
+
+
+def button(name: str, label: str, changes: Changes, **options: bool) -> None:
+    add(Button(_name(name), label, changes, **options))
+
+
+def snippets(key: str, texts: Iterable[str]) -> None:
+    """Buttons that each set the key to the text that they show."""
+    edits = ((escape(encode({key: text}).decode()), escape(text)) for text in texts)
+    buttons = (
+        f'<button class="rl-button" data-edit="{edit}">{text}</button>' for edit, text in edits
+    )
+    layout.html(f'<div class="rl-snippets">{"".join(buttons)}</div>')
+
+
+def download(label: str, file_name: str, text: str) -> None:
+    add(Download(label, file_name, text))
 
 
 def link_number(visit: Visit, key: str, least: float, most: float) -> float:
@@ -83,28 +128,15 @@ def link_number(visit: Visit, key: str, least: float, most: float) -> float:
     return min(max(float(visit.link.defaults[key]), least), most)
 
 
-def slider(visit: Visit, key: str, label: str, least: float, most: float, step: float) -> float:
-    value = link_number(visit, key, least, most)
-    binding = bind(visit, key, value, lambda moved: {key: f"{moved:.10g}"})
-    st.slider(label, float(least), float(most), step=float(step), format="%g", **binding)
-    return value
-
-
-def link_button(visit: Visit, name: str, label: str, changes: Changes, **options: Any) -> None:
-    """A button that changes link keys."""
-    key = f"{visit.page}-{name}"
-    st.button(label, key=key, on_click=visit.link.update, args=(changes,), **options)
-
-
 def show_link(visit: Visit, label: str, page: str, values: Mapping[str, str]) -> None:
     """A button that opens a scene on another page, without loading the app again."""
     address = escape(visit.address(page, values))
-    st.html(f'<a class="rl-button rl-go" href="{address}">{escape(label)}</a>')
+    layout.html(f'<a class="rl-button rl-go" href="{address}">{escape(label)}</a>')
 
 
 def show_text(text: str, style: Literal["note", "good", "warning"] = "note") -> None:
     """Plain text that may hold something a visitor typed; it is never read as Markdown."""
-    st.html(f'<p class="rl-{style}">{escape(text)}</p>')
+    layout.html(f'<p class="rl-{style}">{escape(text)}</p>')
 
 
 def show_message(message: str, marked: str = "") -> None:
@@ -112,27 +144,24 @@ def show_message(message: str, marked: str = "") -> None:
     if len(message) > _LONGEST_MESSAGE:
         message = f"{message[: _LONGEST_MESSAGE // 2]} … {message[-_LONGEST_MESSAGE // 2 :]}"
     body = escape(message) + marked
-    st.html(f'<div class="rl-error" role="alert" data-testid="input-error">{body}</div>')
+    layout.html(f'<div class="rl-error" role="alert" data-testid="input-error">{body}</div>')
 
 
 def error_text(visit: Visit, key: str, error: InputError, **overrides: str) -> str:
     return visit.t("shell.error", key=key, message=visit.t.error(error, **overrides))
 
 
-def show_error(
-    visit: Visit, key: str, error: InputError, edit: Edit | None = None, name: str = ""
-) -> None:
+def show_error(visit: Visit, key: str, error: InputError, name: str = "", edited: str = "") -> None:
     """The cause, the place marked in the text, and each spelling that works as a button.
 
-    `name` tells two fields for one key apart.
+    `name` tells two fields for one key apart. The buttons set `edited`, if that is not the key.
     """
     show_message(error_text(visit, key, error, options=""), _mark(visit.link[key], error.span))
     suggested = [error.suggestion] if error.suggestion else []
     fixes = error.readings if isinstance(error, AmbiguousFormula) else suggested
     for number, text in enumerate(fixes):
-        label = _typeset(text) if key == "f" else _code(text)
-        changes = edit(text) if edit else {key: text}
-        link_button(visit, f"fix-{name or key}-{number}", label, changes, width="stretch")
+        label = _typeset(text) if key == "f" else as_code(text)
+        button(f"fix-{name or key}-{number}", label, {edited or key: text}, wide=True)
 
 
 def _mark(text: str, span: tuple[int, int] | None) -> str:
@@ -145,7 +174,7 @@ def _mark(text: str, span: tuple[int, int] | None) -> str:
     return f"<code>{escape(before)}<mark>{escape(culprit)}</mark>{escape(after)}</code>"
 
 
-def _code(text: str) -> str:
+def as_code(text: str) -> str:
     return "`{}`".format(" ".join(text.replace("`", "'").split())[:80])
 
 
@@ -153,4 +182,4 @@ def _typeset(text: str) -> str:
     try:
         return rf"$\displaystyle {parse(text).latex}$"
     except InputError:
-        return _code(text)
+        return as_code(text)

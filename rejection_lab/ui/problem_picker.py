@@ -1,72 +1,126 @@
-"""A compact way to choose any f on a lesson page, through the link keys f, lo, hi and discrete."""
+"""The fields for f and its support, on the Lab and on every lesson that takes a typed f.
+
+Only f and its switch decide whether f is discrete; a g of the other kind is an error.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 
-import streamlit as st
-
-from rejection_lab.model.edits import stated_support
-from rejection_lab.model.pair import Pair, formula_of
-from rejection_lab.model.settings import read_guarded
+from rejection_lab.model.last_good import Reading
+from rejection_lab.model.link import Changes
+from rejection_lab.model.pair import (
+    YES,
+    Pair,
+    formula_of,
+    is_discrete,
+    read_guarded,
+    spell_kind,
+    stated_support,
+    working_g,
+)
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.controls import Changes, bind, show_error, show_text, text_field
-from rejection_lab.ui.kind import discrete_switch, spell_kind
+from rejection_lab.ui import layout
+from rejection_lab.ui.controls import button, link_field, show_error, show_text, switch
+from rejection_lab.ui.elements import Choice, add
 from sampler import InputError
 
-_KEYS = ("f", "lo", "hi", "discrete")
+LESSON_KEYS = ("f", "lo", "hi", "discrete")
+_OTHER_KIND = ("problem.needs_continuous", "problem.needs_discrete")
+
+
+def pick_example(visit: Visit, examples: Mapping[str, Changes], chosen: str | None) -> None:
+    """`examples` maps titles to the edits that open them."""
+    label, placeholder = visit.t("lab.example"), visit.t("lab.choose_example")
+    add(Choice("example", label, examples, chosen, placeholder=placeholder))
+
+
+def support_fields(visit: Visit, width: int | None = None) -> None:
+    for key in ("lo", "hi"):
+        link_field(visit, key, visit.t(f"lab.{key}"), width=width)
+
+
+def discrete_switch(visit: Visit) -> None:
+    """A formula that is discrete by itself holds the switch on."""
+    fixed = is_discrete({"f": visit.link["f"]})
+    switch("discrete", visit.t("lab.discrete"), visit.link["discrete"] == "1", disabled=fixed)
+
+
+def show_formula(visit: Visit) -> None:
+    """f as it was read."""
+    is_log = visit.link.values.get("log", "").strip().lower() in YES
+    name = r"\ln f" if is_log else "f"
+    layout.latex(f"{name} = {formula_of(visit.link['f']).latex}")
+
+
+def show_proposal_error(visit: Visit, key: str, error: InputError, name: str = "") -> None:
+    """A bad g under `key`. One of the wrong kind gets a button for each repair that works."""
+    show_error(visit, key, error, name)
+    if error.code not in _OTHER_KIND:
+        return
+    t, link, name = visit.t, visit.link, name or key
+    if g := working_g({**link.values, "g": ""}):
+        label = t("verdict.repair.use", g=g.replace("*", r"\*"))
+        button(f"fix-{name}-use", label, {key: g}, wide=True)
+    other = "0" if link["discrete"] == "1" else "1"
+    if working_g({**link.values, "g": link[key], "discrete": other}):
+        label = t("verdict.repair.discrete" if other == "1" else "verdict.repair.continuous")
+        button(f"fix-{name}-kind", label, {key: link[key], "discrete": other}, wide=True)
+
+
+def follow_target(edit: Changes, also: Changes) -> Changes:
+    """What an edit of a lesson's target brings with it: a stated range, and the changes `also`."""
+    if edit.keys().isdisjoint(LESSON_KEYS):
+        return {}
+    return {**also, **stated_support(edit.get("f") or "")}
+
+
+def lesson_target(visit: Visit, check: Callable[[Pair], object] = lambda _: None) -> Reading[Pair]:
+    """The target of a lesson's link, with the g suggested for it.
+
+    `check` raises an InputError for a target that the lesson cannot use.
+    """
+    link = visit.link
+    if "f" in link.values:
+        # A link with an f but no ends means the formula's own range, as in the Lab.
+        link.update({"lo": "", "hi": ""} | link.values)
+    spell_kind(link)
+
+    def read(values: Mapping[str, str]) -> Pair:
+        check(pair := read_guarded(values))
+        return pair
+
+    reading = visit.read(LESSON_KEYS, read)
+    if reading.value and not reading.error:
+        link.update({key: getattr(reading.value, key) for key in ("f", "lo", "hi")})
+    return reading
 
 
 def pick_lesson_target(
-    visit: Visit,
-    examples: Mapping[str, Pair],
-    also: Changes,
-    check: Callable[[Pair], object] = lambda _: None,
+    visit: Visit, examples: Mapping[str, Pair], check: Callable[[Pair], object] = lambda _: None
 ) -> Pair | None:
-    """The chosen target, with the g suggested for it. Bad input keeps the last good one, if any.
-
-    `examples` maps titles to targets. `also` is applied with each change, to reset what depends
-    on f. `check` raises an InputError for a target that the lesson cannot use.
-    """
-    link, t, error = visit.link, visit.t, None
-
-    def edit(key: str, text: str) -> Changes:
-        return {**also, key: text, **(stated_support(text) if key == "f" else {})}
-
-    def choose(title: str) -> Changes:
-        return {**also, **{key: getattr(examples[title], key) for key in _KEYS}}
-
-    if "f" in link.values:
-        # A link with an f but no ends means the formula's own range, as in the Lab.
-        link.update({"lo": "", "hi": ""} | link.values, quietly=True)
-    spell_kind(link)
-    try:
-        pair = read_guarded({key: link[key] for key in _KEYS})
-        link.update({"f": pair.f, "lo": pair.lo, "hi": pair.hi}, quietly=True)
-        check(pair)
-        visit.memory["target"] = pair
-    except InputError as raised:
-        error = raised
-    shown: Pair | None = visit.memory.get("target")
-
-    titles = (title for title, one in examples.items() if shown == replace(one, g=pair.g))
-    with st.container(horizontal=True, gap="xsmall", key="lesson-target"):
-        st.selectbox(
-            t("lab.example"),
-            list(examples),
-            placeholder=t("lab.choose_example"),
-            filter_mode=None,
-            **bind(visit, "example", None if error else next(titles, None), choose),
-        )
-        text_field(visit, "f", t("lab.formula"), partial(edit, "f"))
-        for key in ("lo", "hi"):
-            text_field(visit, key, t(f"lab.{key}"), partial(edit, key), width=110)
-        discrete_switch(visit, partial(edit, "discrete"))
-    with st.container(key="lesson-echo", gap="xsmall"):
+    """One row of fields, and the target that they mean. `examples` maps titles to targets."""
+    pair, error = lesson_target(visit, check)
+    edits = {
+        title: {key: getattr(one, key) for key in LESSON_KEYS} for title, one in examples.items()
+    }
+    titles = (title for title, one in examples.items() if pair and pair == replace(one, g=pair.g))
+    with layout.row("lesson-target", "xsmall"):
+        pick_example(visit, edits, None if error else next(titles, None))
+        link_field(visit, "f", visit.t("lab.formula"))
+        support_fields(visit, width=110)
+        discrete_switch(visit)
+    with layout.box("lesson-echo", "xsmall"):
         if error is None:
-            st.latex(f"f = {formula_of(pair.f).latex}")
+            show_formula(visit)
         else:
-            key = error.field if error.field in _KEYS else "f"
-            show_error(visit, key, error, partial(edit, key))
-            show_text(t("shell.last_target" if shown else "shell.no_scene", keys=key))
-    return shown
+            show_target_error(visit, error, LESSON_KEYS, has_last=pair is not None)
+    return pair
+
+
+def show_target_error(
+    visit: Visit, error: InputError, keys: tuple[str, ...], *, has_last: bool
+) -> None:
+    """The error of one of these keys, and what the page shows meanwhile."""
+    key = error.field if error.field in keys else "f"
+    show_error(visit, key, error)
+    show_text(visit.t("shell.last_target" if has_last else "shell.no_scene", keys=key))

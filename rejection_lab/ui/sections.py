@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
+from rejection_lab import ui
 from rejection_lab.model.visit import Visit
 
 
-def sections(visit: Visit, names: Sequence[str]) -> Callable[[str], DeltaGenerator]:
+def sections(visit: Visit, names: Sequence[str]) -> Callable[[str], ui.Box]:
     """A function that starts the section of a name. The link's `first` moves one to the top."""
     first = visit.option("first", tuple(names), names[0])
-    containers = {name: st.container() for name in dict.fromkeys([first, *names])}
+    containers = {name: ui.box() for name in dict.fromkeys([first, *names])}
 
-    def section(name: str) -> DeltaGenerator:
+    def section(name: str) -> ui.Box:
         if name != first:
-            containers[name].header(visit.t(f"{visit.page}.headings.{name}"), anchor=False)
+            with containers[name]:
+                ui.heading(visit.t(f"{visit.page}.headings.{name}"))
         return containers[name]
 
     return section

@@ -15,7 +15,7 @@ _FEW = 256
 
 
 class Chooser:
-    """Turns uniforms into indices with given weights, through Chen and Asau's guide table."""
+    """CpuGate uniforms into indices with given weights, through Chen and Asau's guide table."""
 
     def __init__(self, weights: Floats) -> None:
         running = np.concatenate(([0.0], np.cumsum(weights)))

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.adaptive import scenes as adaptive
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair
 

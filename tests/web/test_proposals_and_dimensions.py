@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.dimensions import picker
 from rejection_lab.lessons.dimensions.curse import worked_figures
 from rejection_lab.lessons.dimensions.picker import Plane, solve_plane
@@ -12,6 +11,7 @@ from rejection_lab.lessons.dimensions.plane import describe_plane, plane_frames
 from rejection_lab.lessons.proposals.textbook import textbook_figures
 from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES, Study
 from rejection_lab.lessons.proposals.valley import valley_frames
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import LANGUAGES, Translator
 from rejection_lab.model.pair import Pair, read_pair
 

@@ -65,16 +65,16 @@ def test_a_bad_value_is_named_and_the_rest_applies(key, text):
 
 
 def test_a_slip_keeps_the_last_good_problem():
-    last, _ = read("f=2x&lo=0&hi=1&n=50")
-    found, errors = read_settings({**last.link_values(), "f": "2x+", "n": "many"}, last)
-    assert (found, set(errors)) == (last, {"f", "n"})
+    good, _ = read_settings({"f": "2x", "lo": "0", "hi": "1", "n": "50"}, last := {})
+    found, errors = read_settings({**good.link_values(), "f": "2x+", "n": "many"}, last)
+    assert (found, set(errors)) == (good, {"f", "n"})
 
 
 def test_a_fault_in_the_engine_is_a_message_and_is_logged(monkeypatch, caplog):
-    last, _ = read("")
+    good, _ = read_settings({}, last := {})
     monkeypatch.setattr("rejection_lab.model.pair.Target", lambda *_, **__: 1 / 0)
     found, errors = read_settings({"f": "x^77.7"}, last)
-    assert (found, errors["f"].code) == (last, "link.fault")
+    assert (found, errors["f"].code) == (good, "link.fault")
     assert "ZeroDivisionError" in caplog.text
 
 

@@ -1,11 +1,11 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from rejection_lab.hosts.streamlit.cpu_gate import Turns
+from rejection_lab.hosts.streamlit.cpu_gate import CpuGate
 
 
 def test_short_runs_go_one_at_a_time():
-    turns, events = Turns(600), []
+    turns, events = CpuGate(600), []
 
     def run(number):
         with turns.take():
@@ -20,7 +20,7 @@ def test_short_runs_go_one_at_a_time():
 
 
 def test_a_long_run_loses_its_turn():
-    turns = Turns(0.01)
+    turns = CpuGate(0.01)
 
     def other():
         with turns.take():

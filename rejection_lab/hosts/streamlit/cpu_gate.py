@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class Turns:
+class CpuGate:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._free = threading.Condition()

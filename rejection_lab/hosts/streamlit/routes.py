@@ -7,7 +7,13 @@ from pathlib import Path
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+)
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -18,11 +24,12 @@ from rejection_lab.hosts.streamlit.downloads import download
 from rejection_lab.model.i18n import Translator, browser_language
 from rejection_lab.model.settings import read_settings
 from rejection_lab.model.trials import packed_trials
+from rejection_lab.ui.answer import MISSING
 
 
 def routes(pages: Sequence[str]) -> list[Route]:
     endpoints = {
-        **{("" if page == "lab" else page): _front_page for page in pages},
+        **{("" if page == "lab" else page): _front_page for page in (*pages, MISSING)},
         "_lab/assets/{version}/{name:path}": _no_such_file,
         "_lab/trials": _trials,
         "_lab/sharing": _sharing,
@@ -32,8 +39,32 @@ def routes(pages: Sequence[str]) -> list[Route]:
     return [Route(addresses.base_path() + path, endpoint) for path, endpoint in endpoints.items()]
 
 
-def middleware() -> list[Middleware]:
-    return [Middleware(_Files)]
+def middleware(pages: Sequence[str]) -> list[Middleware]:
+    return [Middleware(_Files), Middleware(_NearestPage, pages=pages)]
+
+
+class _NearestPage:
+    """Sends a browser that asks for `/Why/` to `/why`, and one that asks for no page to a message.
+
+    Streamlit would answer any path with its own front page, which does not load our files.
+    """
+
+    def __init__(self, app: ASGIApp, pages: Sequence[str]) -> None:
+        self._app, self._base = app, addresses.base_path()
+        self._paths = {page: "" if page == "lab" else page for page in (*pages, MISSING)}
+        self._paths |= dict.fromkeys(("", "index"), "")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        responder = self._app
+        if scope["type"] == "http" and scope["path"].startswith(self._base):
+            path, request = scope["path"].removeprefix(self._base), Request(scope)
+            is_page = "text/html" in request.headers.get("Accept", "") and path[:1] != "_"
+            if is_page and path not in self._paths.values():
+                meant = self._paths.get(path.lower().strip("/ .").removesuffix(".html"), MISSING)
+                # Relative, so that it also holds behind a proxy that adds a path of its own.
+                up, query = "../" * path.count("/"), request.url.query
+                responder = RedirectResponse(f"./{up}{meant}{'?' * bool(query)}{query}")
+        await responder(scope, receive, send)
 
 
 class _Files:

@@ -1,54 +1,44 @@
-"""What surrounds every page: navigation, language, view and the address bar."""
+"""One run of Streamlit's script: take the browser's request, and draw the answer."""
 
 from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
+from html import escape
 
 import streamlit as st
 
 from rejection_lab.hosts.streamlit.assets import ICON
-from rejection_lab.hosts.streamlit.component import encode, mount
-from rejection_lab.hosts.streamlit.cpu_gate import Turns
-from rejection_lab.model.link import page_address, to_query
-from rejection_lab.model.pair import without_needless_kind
-from rejection_lab.model.visit import Visit, open_visit
-from rejection_lab.ui.controls import show_message
+from rejection_lab.hosts.streamlit.cpu_gate import CpuGate
+from rejection_lab.hosts.streamlit.widgets import draw, mount
+from rejection_lab.model.encoding import encode
+from rejection_lab.ui.answer import MISSING, Request, answer
 
-_turns = Turns(seconds=0.15)
+_gate = CpuGate(seconds=0.15)
 
 
-@_turns.take()
+@_gate.take()
 def show_site(names: Sequence[str]) -> None:
+    """Streamlit's pages only tell which one was opened first. After that, each request says."""
     pages = [
-        st.Page(partial(_show_page, name, names), title=name, url_path=name, default=name == "lab")
-        for name in names
+        st.Page(partial(_show, name, names), title=name, url_path=name, default=name == "lab")
+        for name in (*names, MISSING)
     ]
     st.navigation(pages, position="hidden").run()
 
 
-def _show_page(name: str, names: Sequence[str]) -> None:
-    page = import_module(f"pages.{name}")
-    visit = open_visit(name, page.KEYS)
-    title = f"{visit.t(f'shell.pages.{name}')} · Rejection Lab"
-    st.set_page_config(page_title=title, page_icon=ICON, layout="wide")
-    _show_header(visit, names)
-    complaints = st.container(key="complaints")
-    with st.container(key="page"):
-        page.render(visit)
-    for complaint in visit.complaints:
-        with complaints:
-            show_message(complaint)
-    query = to_query(without_needless_kind(visit.link.spelled_out()))
-    address = {"page": page_address(name, {}), "query": query}
-    mount("core/address.js", "address-bar", encode({**address, "revision": visit.link.revision}))
+def _show(first_page: str, names: Sequence[str]) -> None:
+    with st.container(key="channel"):
+        sent = mount("request", "streamlit/host.js", [], on_request_change=lambda: None).request
+        request = Request(**sent) if sent else Request(first_page, st.query_params.to_dict())
+        channel = st.container()
+    status = st.container(key="status").empty()
 
+    def show_status(text: str) -> None:
+        status.html(f'<p class="rl-working" role="status">{escape(text)}</p>')
 
-def _show_header(visit: Visit, names: Sequence[str]) -> None:
-    header = {
-        "page": visit.page,
-        "pages": [{"name": name, "href": page_address(name, {})} for name in names],
-        "lang": visit.t.lang,
-        "view": visit.view,
-        "text": visit.t.section("shell"),
-    }
-    mount("core/header.js", "header", encode(header))
+    page = answer(request, names, st.context.locale, show_status)
+    status.empty()
+    st.set_page_config(page_title=page.title, page_icon=ICON, layout="wide")
+    with channel:
+        mount("answer", "streamlit/host.js", [encode({"answer": page.state})])
+    for part in page.body.parts:
+        draw(part, page.lang)

@@ -3,22 +3,20 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.figures.histogram import bin_edges, histogram_figure
 from rejection_lab.figures.style import Frame
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.adaptive.figures.cost import cost_figure
 from rejection_lab.lessons.adaptive.figures.hull import HullPlot
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure, show_frames
-from rejection_lab.ui.controls import show_link, show_text, whole_field
+from rejection_lab.ui.controls import seed_field, show_link, show_text
 from rejection_lab.ui.problem_picker import pick_lesson_target
-from sampler.inputs import MAX_SEED
 from sampler.methods.adaptive import Adaptive, History
 
 EXAMPLES = {
@@ -50,15 +48,15 @@ class Scene:
 def pick_scenes(visit: Visit) -> tuple[Scene | None, Scene]:
     """The visitor's scene, if there is one, and a scene on which tangents fail: it, if they do."""
     titles = {visit.t(f"adaptive.examples.{name}"): pair for name, pair in EXAMPLES.items()}
-    wide, narrow = st.columns([7, 1])
+    wide, narrow = ui.columns([7, 1])
     with narrow:
-        seed = whole_field(visit, "seed", visit.t("lab.seed"), 0, MAX_SEED)
+        seed = seed_field(visit)
 
     def scene(pair: Pair) -> Scene:
         return Scene(replace(pair, g="auto"), seed)
 
     with wide:
-        pair = pick_lesson_target(visit, titles, {"at": None}, lambda one: _histories(scene(one)))
+        pair = pick_lesson_target(visit, titles, lambda one: _histories(scene(one)))
         if visit.link["discrete"] == "1":
             target = {key: visit.link[key] for key in ("f", "lo", "hi", "discrete")}
             show_link(visit, visit.t("adaptive.discrete"), "lab", {**target, "g": "auto"})
@@ -75,7 +73,7 @@ def show_tightening(visit: Visit, scene: Scene, key: str) -> None:
 
 def show_lead(visit: Visit, scene: Scene) -> None:
     if scene.dent is None:
-        st.markdown(visit.t("adaptive.lead"))
+        ui.markdown(visit.t("adaptive.lead"))
     else:
         show_text(visit.t("adaptive.lead_dented", where=_method(scene.pair).dent_text), "warning")
 
@@ -87,24 +85,25 @@ def show_lab_link(visit: Visit, scene: Scene) -> None:
 def show_savings(visit: Visit, scene: Scene) -> None:
     t = visit.t
     figure, facts = _savings(scene, t)
-    words, picture = st.columns([2, 3], gap="medium")
-    words.markdown(t("adaptive.prose.squeeze", **facts))
+    words, picture = ui.columns([2, 3], gap="medium")
+    with words:
+        ui.markdown(t("adaptive.prose.squeeze", **facts))
     with picture:
         show_figure("cost", figure, t("adaptive.cost_description"), 17)
 
 
 def show_failure(visit: Visit, scene: Scene) -> None:
     t = visit.t
-    st.markdown(t("adaptive.prose.failure", where=_method(scene.pair).dent_text))
+    ui.markdown(t("adaptive.prose.failure", where=_method(scene.pair).dent_text))
     show_figure("failure", _failure(scene.pair, t), t("adaptive.failure_description"), 18)
 
 
 def show_result(visit: Visit, scene: Scene) -> None:
     t = visit.t
     figure, facts = _result(scene, t)
-    words, picture = st.columns([2, 3], gap="medium")
+    words, picture = ui.columns([2, 3], gap="medium")
     with words:
-        st.markdown(t("adaptive.prose.result", **facts))
+        ui.markdown(t("adaptive.prose.result", **facts))
         show_lab_link(visit, scene)
     with picture:
         show_figure("draws", figure, t("adaptive.draws_description"), 17)

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.figures.cloud import rounded
 from rejection_lab.figures.style import Frame
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.compare import demonstration
 from rejection_lab.lessons.compare.figures import methods as method_pictures
 from rejection_lab.lessons.compare.figures.methods import Backdrop, Picture
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.visit import Visit
@@ -28,15 +27,15 @@ Told = tuple[Picture, Callable[[int], tuple[str, dict[str, object]]]]
 
 def show_method(visit: Visit, method: str, pair: Pair, seed: int) -> None:
     t, stride = visit.t, "tuned"
-    picture, words = st.columns([5, 3], gap="medium")
+    picture, words = ui.columns([5, 3], gap="medium")
     with words:
-        st.subheader(t(f"compare.full_name.{method}"), anchor=False)
-        st.markdown(t(f"compare.prose.{method}"))
+        ui.subheading(t(f"compare.full_name.{method}"))
+        ui.markdown(t(f"compare.prose.{method}"))
         if method == "metropolis":
             strides = {name: t(f"compare.stride.{name}") for name in _STRETCHES}
             stride = choice(visit, "step", t("compare.stride.label"), strides, "pills")
-    with picture, st.spinner(t("compare.drawing"), show_time=True):
-        figure, frames = _frames(method, pair, seed, stride, t)
+    ui.working(t("compare.drawing"))
+    figure, frames = _frames(method, pair, seed, stride, t)
     label, description = t(f"compare.count.{method}"), t(f"compare.description.{method}")
     with picture:
         show_frames(visit, "n", label, figure, frames, description, 25, playable=True)

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.figures.cloud import rounded
 from rejection_lab.lessons.compare import comparison
 from rejection_lab.lessons.compare.comparison import (
@@ -32,7 +31,7 @@ _COARSE = 0.02
 
 def show_race(visit: Visit, pair: Pair, seed: int) -> None:
     t, target = visit.t, solve(pair).target
-    with st.container(horizontal=True, gap="medium"):
+    with ui.row(gap="medium"):
         sizes = {str(size): f"{size:,}" for size in BUDGETS}
         wanted = int(choice(visit, "budget", t("compare.budget"), sizes, "pills"))
         kinds = {name: t(f"compare.quantity.{name}") for name in ("mean", "tail")}
@@ -43,26 +42,26 @@ def show_race(visit: Visit, pair: Pair, seed: int) -> None:
         show_text(t("compare.too_costly", budget=f"{budget:,}"), "warning")
     if (quantity := _quantity(visit, pair, kind)) is None:
         return
-    with st.spinner(t("compare.running", runs=RUNS), show_time=True):
-        outcome = _compared(pair, quantity, budget, seed)
+    ui.working(t("compare.running", runs=RUNS))
+    outcome = _compared(pair, quantity, budget, seed)
 
     names = t.section("compare.name") | t.section("compare.axis")
-    left, right = st.columns(2, gap="medium")
+    left, right = ui.columns([1, 1], gap="medium")
     with left:
         figure = worth_figure(outcome, budget, names)
         show_figure("worth", figure, t("compare.description.worth"), _HEIGHT)
-        st.markdown(_figures_table(outcome, t))
+        ui.markdown(_figures_table(outcome, t))
     with right:
         figure = error_figure(outcome, names)
         show_figure("errors", figure, t("compare.description.errors"), _HEIGHT)
-        st.markdown(_exactness_table(outcome, t))
+        ui.markdown(_exactness_table(outcome, t))
     for warning in _warnings(outcome, pair, t):
         show_text(warning, "warning")
 
 
 def show_counting(t: Translator) -> None:
     shares = {"share": f"{SET_UP_SHARE:.0%}", "margin": f"{MARGIN:.0%}"}
-    st.markdown(t("compare.prose.counting", runs=RUNS, **shares))
+    ui.markdown(t("compare.prose.counting", runs=RUNS, **shares))
 
 
 @shared

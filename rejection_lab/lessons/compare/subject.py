@@ -2,18 +2,15 @@
 
 from dataclasses import replace
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.model.gallery import GALLERY
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair, read_pair, solve
 from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.controls import show_link, show_text, text_field, whole_field
-from rejection_lab.ui.kind import show_proposal_error
-from rejection_lab.ui.problem_picker import pick_lesson_target
+from rejection_lab.ui.controls import link_field, seed_field, show_link, show_text
+from rejection_lab.ui.problem_picker import pick_lesson_target, show_proposal_error
 from sampler import InputError
-from sampler.inputs import MAX_SEED
 
 _FROM_GALLERY = ("beta", "normal_laplace", "gamma", "bumps", "oscillating", "tail", "pole")
 _OWN = {
@@ -28,20 +25,20 @@ def pick_subject(visit: Visit) -> tuple[Pair, int] | None:
     t, link = visit.t, visit.link
     examples = {t(f"gallery.{name}.title"): GALLERY[name] for name in _FROM_GALLERY}
     examples |= {t(f"compare.example.{name}"): pair for name, pair in _OWN.items()}
-    left, right = st.columns([7, 3], gap="xsmall")
+    left, right = ui.columns([7, 3], gap="xsmall")
     with left:
-        pair = pick_lesson_target(visit, examples, also={"g": None})
+        pair = pick_lesson_target(visit, examples)
     if pair is None:
         return None
     pair = next((one for one in examples.values() if replace(one, g=pair.g) == pair), pair)
     if not link["g"].strip():
-        link.update({"g": pair.g}, quietly=True)
+        link.update({"g": pair.g})
     with right:
-        row = st.container(horizontal=True, gap="xsmall", key="compare-proposal")
-        with row, st.container():
-            text_field(visit, "g", t("lab.proposal"))
-        with row, st.container(width=95):
-            seed = whole_field(visit, "seed", t("lab.seed"), 0, MAX_SEED)
+        row = ui.row("compare-proposal", gap="xsmall")
+        with row, ui.box():
+            link_field(visit, "g", t("lab.proposal"))
+        with row, ui.box(width=95):
+            seed = seed_field(visit)
         pair = _with_typed_g(visit, pair)
         show_link(visit, t("shell.open_in_lab"), "lab", {**pair.link_values(), "seed": str(seed)})
     return pair, seed
@@ -53,7 +50,7 @@ def _with_typed_g(visit: Visit, pair: Pair) -> Pair:
     try:
         return read_pair(typed.link_values())
     except InputError as error:
-        show_proposal_error(visit, "g", error, lambda g: {"g": g}, {})
+        show_proposal_error(visit, "g", error)
         show_text(visit.t("shell.stand_in", g=pair.g))
         return pair
 

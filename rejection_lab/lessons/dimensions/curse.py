@@ -2,12 +2,11 @@
 
 import math
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.figures.style import Frame
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.dimensions.figures.curse import rate_changes, rate_figure, walk_figure
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure, show_frames
@@ -50,7 +49,7 @@ _ROWS = ("theory", "simulated", "trials", "time")
 def show_curse(visit: Visit, seed: int) -> None:
     t = visit.t
     options = {name: t(f"dimensions.scene.{name}") for name in SCENES}
-    with st.container(key="scene-picker"):
+    with ui.box("scene-picker"):
         name = choice(visit, "scene", t("dimensions.scene.label"), options, "pills")
     picture, beside = picture_and_words("curse")
     with picture:
@@ -70,13 +69,13 @@ def show_curse(visit: Visit, seed: int) -> None:
             f"<td>{fill(frame, row)}</td></tr>"
             for row in _ROWS
         )
-        st.html(
+        ui.html(
             f'<table class="rl-results rl-curse" data-testid="curse-facts">{"".join(rows)}</table>'
         )
     dimension = int(frame["value"])
     with beside:
-        with st.spinner(t("dimensions.walking")):
-            trace, sentence = _chain(name, dimension, seed, t)
+        ui.working(t("dimensions.walking"))
+        trace, sentence = _chain(name, dimension, seed, t)
         show_figure("chain", trace, t("dimensions.chain_description"), 22)
         show_text(sentence, "good")
         show_link(visit, t("dimensions.open_in_lab"), "lab", _in_one_dimension(name, dimension))

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.model.cache import shared
+from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.controls import Changes, bind, show_error, text_field
-from sampler import InputError, Problem2D
+from rejection_lab.ui.controls import link_field
+from rejection_lab.ui.problem_picker import pick_example, show_target_error
+from sampler import Problem2D
 from sampler.formula import to_text
 from sampler.plane import Target2D
 
@@ -76,47 +76,36 @@ def _read(values: Mapping[str, str]) -> Plane:
     return replace(plane, **{key: text for key, text in found.items() if not getattr(plane, key)})
 
 
-def pick_plane(visit: Visit) -> tuple[Plane, bool]:
+def follow(visit: Visit, edit: Changes) -> Changes:
+    """A g that was the box's own follows the box when an end moves."""
+    link = visit.link
+    moved = (name for name in "xy" if f"{name}lo" in edit or f"{name}hi" in edit)
+    boxes = {f"{name}g": f"uniform({link[f'{name}lo']},{link[f'{name}hi']})" for name in moved}
+    return {key: "" for key, box in boxes.items() if link[key] == box}
+
+
+def pick_plane(visit: Visit) -> tuple[Plane | None, bool]:
     """The problem, and whether it is the one typed: bad input leaves the last good one in use."""
-    t, link, error = visit.t, visit.link, None
+    t, link = visit.t, visit.link
     if "f" in link.values:
         # The first example's ends and g do not belong to another f.
-        link.update(dict.fromkeys(PLANE_KEYS, "") | link.values, quietly=True)
-    try:
-        with st.spinner(t("dimensions.working")):
-            plane = visit.memory["plane"] = _read(link.values)
-        link.update(asdict(plane), quietly=True)
-    except InputError as raised:
-        error, plane = raised, visit.memory.get("plane", EXAMPLES["disc"])
-
-    def edit(key: str, text: str) -> Changes:
-        # A g that was the box's own follows the box when an end moves.
-        name = key[0]
-        box = f"uniform({link[f'{name}lo']},{link[f'{name}hi']})" if key != "f" else None
-        follows = key[1:] in ("lo", "hi") and link[f"{name}g"] in (box, "")
-        return {key: text, **({f"{name}g": ""} if follows else {})}
-
-    st.selectbox(
-        t("lab.example"),
-        list(EXAMPLES),
-        format_func=lambda name: t(f"dimensions.examples.{name}"),
-        placeholder=t("lab.choose_example"),
-        filter_mode=None,
-        **bind(visit, "example", _example(plane), lambda name: asdict(EXAMPLES[name])),
+        link.update(dict.fromkeys(PLANE_KEYS, "") | link.values)
+    ui.working(t("dimensions.working"))
+    plane, error = visit.read(PLANE_KEYS, _read)
+    current = None if error else plane
+    link.update(asdict(current) if current else {})
+    titles = {name: t(f"dimensions.examples.{name}") for name in EXAMPLES}
+    edits = {titles[name]: asdict(one) for name, one in EXAMPLES.items()}
+    pick_example(
+        visit, edits, next((titles[name] for name, one in EXAMPLES.items() if one == current), None)
     )
-    text_field(visit, "f", t("dimensions.formula"), partial(edit, "f"))
-    if error is None:
-        st.latex(f"f = {solve_plane(plane).target.formula.latex}")
+    link_field(visit, "f", t("dimensions.formula"))
+    if current:
+        ui.latex(f"f = {solve_plane(current).target.formula.latex}")
     for name in "xy":
-        with st.container(horizontal=True, gap="xsmall", wrap=False, key=f"axis-{name}"):
+        with ui.row(f"axis-{name}", "xsmall", wrap=False):
             for part in ("lo", "hi", "g"):
-                label = t(f"dimensions.{part}", name=name)
-                text_field(visit, name + part, label, partial(edit, name + part))
-    if error is not None:
-        key = error.field if error.field in PLANE_KEYS else "f"
-        show_error(visit, key, error, partial(edit, key))
+                link_field(visit, name + part, t(f"dimensions.{part}", name=name))
+    if error:
+        show_target_error(visit, error, tuple(PLANE_KEYS), has_last=plane is not None)
     return plane, error is None
-
-
-def _example(plane: Plane) -> str | None:
-    return next((name for name, one in EXAMPLES.items() if one == plane), None)

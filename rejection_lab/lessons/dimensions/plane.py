@@ -3,13 +3,13 @@
 import math
 
 import numpy as np
-import streamlit as st
 
+from rejection_lab import ui
 from rejection_lab.figures.style import Frame
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.dimensions.figures.plane import MOST_POINTS, PlanePlot
 from rejection_lab.lessons.dimensions.picker import Plane, pick_plane, solve_plane
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure, show_frames
@@ -29,13 +29,15 @@ def show_plane(visit: Visit, seed: int) -> None:
     picture, words = picture_and_words("plane")
     with words:
         plane, as_typed = pick_plane(visit)
+        if plane is None:
+            return
         problem = solve_plane(plane)
         if as_typed:
             works = problem.bound.verdict == "ok"
             show_text(describe_plane(problem, t), "good" if works else "warning")
     with picture:
-        with st.spinner(t("dimensions.working")):
-            plot, frames = plane_frames(plane, seed, t)
+        ui.working(t("dimensions.working"))
+        plot, frames = plane_frames(plane, seed, t)
         description = t("dimensions.plane_description")
         if frames:
             show_frames(

@@ -2,8 +2,7 @@
 
 from html import escape
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.pitfalls.catalogue import ANSWERS, EXPERIMENTS, facts
@@ -13,8 +12,8 @@ from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
-from rejection_lab.ui.controls import bind, link_button, show_link, show_text
-from rejection_lab.ui.slider_text import fill, picture_and_words, seed_field, seed_row
+from rejection_lab.ui.controls import button, pick, seed_field, show_link, show_text
+from rejection_lab.ui.slider_text import fill, picture_and_words, seed_row
 
 AFRESH = dict.fromkeys(("value", "guess", "run"))
 _GUESSES = ("a", "b", "c")
@@ -35,7 +34,7 @@ def show_experiment(visit: Visit, name: str) -> None:
         description = t("pitfalls.result_figure" if ran else "pitfalls.set_up_figure")
         frame = show_frames(visit, "value", label, figure, frames, description, 26)
     with words:
-        st.header(t(f"pitfalls.{name}.title"), anchor=False)
+        ui.heading(t(f"pitfalls.{name}.title"))
         if ran:
             _show_findings(visit, name, guess, frame)
         else:
@@ -49,28 +48,23 @@ def show_experiment(visit: Visit, name: str) -> None:
 
 def _show_question(visit: Visit, name: str, guess: str) -> None:
     t = visit.t
-    st.markdown(t(f"pitfalls.prose.{name}", **facts()))
-    st.radio(
-        f"**{t(f'pitfalls.{name}.question', **facts())}**",
-        _GUESSES,
-        index=None,
-        width="stretch",
-        format_func=lambda letter: t(f"pitfalls.{name}.{letter}", **facts()),
-        **bind(visit, f"guess-{name}", guess or None, lambda letter: {"guess": letter}),
-    )
-    link_button(visit, "run", t("pitfalls.run"), {"run": "1"}, type="primary")
+    ui.markdown(t(f"pitfalls.prose.{name}", **facts()))
+    question = f"**{t(f'pitfalls.{name}.question', **facts())}**"
+    labels = {letter: t(f"pitfalls.{name}.{letter}", **facts()) for letter in _GUESSES}
+    pick("guess", question, labels, guess, "list", name=f"guess-{name}")
+    button("run", t("pitfalls.run"), {"run": "1"}, primary=True)
 
 
 def _show_findings(visit: Visit, name: str, guess: str, frame: Frame) -> None:
     t, names = visit.t, list(EXPERIMENTS)
     _show_answer(name, guess, t)
-    st.html(_table(name, frame, t))
-    st.markdown(t(f"pitfalls.prose.{name}_why", **facts()))
-    with st.container(horizontal=True):
+    ui.html(_table(name, frame, t))
+    ui.markdown(t(f"pitfalls.prose.{name}_why", **facts()))
+    with ui.row():
         if name != names[-1]:
             changes = {**AFRESH, "mistake": names[names.index(name) + 1]}
-            link_button(visit, "next", t("pitfalls.next"), changes, type="primary")
-        link_button(visit, "again", t("pitfalls.again"), {"guess": None, "run": None})
+            button("next", t("pitfalls.next"), changes, primary=True)
+        button("again", t("pitfalls.again"), {"guess": None, "run": None})
 
 
 def _show_answer(name: str, guess: str, t: Translator) -> None:

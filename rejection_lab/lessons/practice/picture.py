@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from rejection_lab.figures.diagnostics import ratio_figure
 from rejection_lab.figures.style import Frame
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.practice.exercises import Exercise, exercise
 from rejection_lab.lessons.practice.exercises.trying import STOPS, round_Ms
 from rejection_lab.lessons.practice.figures.exercise import (
@@ -15,6 +14,7 @@ from rejection_lab.lessons.practice.figures.exercise import (
 )
 from rejection_lab.lessons.practice.place import Place
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.visit import Visit
@@ -50,7 +50,7 @@ def lab_values(task: Exercise) -> dict[str, str]:
 def show_picture(visit: Visit, place: Place, task: Exercise) -> None:
     t, (slider, start) = visit.t, _SLIDERS[task.kind]
     if "at" not in visit.link.values:
-        visit.link.update({"at": str(start)}, quietly=True)
+        visit.link.update({"at": str(start)})
     figure, frames = _frames(place, t)
     label, description = t(f"practice.slider.{slider}"), t("practice.description")
     show_frames(visit, "at", label, figure, frames, description, 21)

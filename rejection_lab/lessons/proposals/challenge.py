@@ -2,10 +2,8 @@
 
 import math
 from fractions import Fraction
-from functools import partial
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.lessons.proposals.contest import show_cloud
 from rejection_lab.lessons.proposals.picker import read_g
 from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES, Study, percent
@@ -13,10 +11,9 @@ from rejection_lab.model.labels import parameter_label
 from rejection_lab.model.pair import read_pair
 from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.controls import Changes, bind, choice, link_button, show_error, show_text
+from rejection_lab.ui.controls import button, choice, show_error, show_text, slider
 from rejection_lab.ui.slider_text import picture_and_words
-from sampler import InputError
-from sampler.methods.tuning import round_step, with_value
+from sampler.methods.tuning import round_step
 from sampler.proposal import Distribution
 
 _ROUNDS = {"half_normal": "exponential(2.5)", "bumps": "normal(-2,4)", "beta": "cauchy(0.7,0.5)"}
@@ -24,25 +21,29 @@ _ROUNDS = {"half_normal": "exponential(2.5)", "bumps": "normal(-2,4)", "beta": "
 _REMARKS = (("perfect", 0.995), ("close", 0.9), ("warm", 0.6), ("cold", 0))
 
 
+def challenge_of(visit: Visit, own: Study) -> tuple[Study, str, Distribution]:
+    """The round's target, the link key of the visitor's g, and the g that it starts from."""
+    name = visit.option("round", (*_ROUNDS, "own"), visit.link.defaults["round"])
+    if name not in _ROUNDS:
+        return own, "try", own.first_try
+    study = Study(read_pair({**EXAMPLES[name].link_values(), "g": ""}))
+    return study, "try", study.read(_ROUNDS[name])
+
+
 def show_challenge(visit: Visit, own: Study) -> None:
     t = visit.t
     options = {name: t(f"proposals.challenge.round.{name}") for name in (*_ROUNDS, "own")}
     fresh = {"try": None, "reveal": None}
-    name = choice(visit, "round", t("proposals.challenge.pick"), options, "pills", fresh)
-    study, start = own, own.first_try
-    if name in _ROUNDS:
-        study = Study(read_pair({**EXAMPLES[name].link_values(), "g": ""}))
-        start = study.read(_ROUNDS[name])
-    g = read_g(visit, study, "try", start)
+    choice(visit, "round", t("proposals.challenge.pick"), options, "pills", fresh)
+    study, key, start = challenge_of(visit, own)
+    g, error = read_g(visit, study, key, start)
     start = start if g.family is start.family else study.fitted(g.family.name)
     picture, words = picture_and_words("challenge")
     with picture:
         show_cloud(visit, study, "challenge", g)
     with words:
-        try:
-            study.read(visit.link["try"])
-        except InputError as error:
-            show_error(visit, "try", error)
+        if error:
+            show_error(visit, key, error)
         for place in range(len(g.values)):
             _slider(visit, study, start, g, place)
         _score(visit, study, g)
@@ -55,13 +56,8 @@ def _slider(visit: Visit, study: Study, start: Distribution, g: Distribution, pl
     step = round_step(parameter, (max(ends) - min(ends)) / 3)
     lo, hi = math.floor(min(ends) / step) * step, math.ceil(max(ends) / step) * step
     lo = lo if parameter.domain in ("real", "integer") else min(max(lo, step), Fraction(value))
-    binding = bind(visit, f"try-{g.family.name}-{place}", value, partial(_moved, g, place))
     label = parameter_label(visit.t, parameter)
-    st.slider(label, float(lo), float(hi), step=float(step), format="%g", **binding)
-
-
-def _moved(g: Distribution, place: int, value: float) -> Changes:
-    return {"try": (with_value(g, place, Fraction(f"{value:.12g}")) or g).text}
+    slider(f"try.{place}", label, value, float(lo), float(hi), float(step))
 
 
 def _score(visit: Visit, study: Study, g: Distribution) -> None:
@@ -73,7 +69,7 @@ def _score(visit: Visit, study: Study, g: Distribution) -> None:
         remark = next(name for name, least in _REMARKS if share >= least)
         score = t("proposals.challenge.score", score=math.floor(100 * share + 0.5))
         style = f'style="--share: {share:.1%}" data-testid="challenge-score"'
-        st.html(f'<span class="rl-meter rl-score" {style}>{score}</span>')
+        ui.html(f'<span class="rl-meter rl-score" {style}>{score}</span>')
         show_text(t(f"proposals.challenge.{remark}", rate=percent(own.log_rate)))
     if best.log_rate is None:
         return
@@ -81,4 +77,4 @@ def _score(visit: Visit, study: Study, g: Distribution) -> None:
         facts = {"g": best.proposal.text, "rate": percent(best.log_rate)}
         show_text(t("proposals.challenge.answer", **facts), "good")
     else:
-        link_button(visit, "reveal", t("proposals.challenge.reveal"), {"reveal": "1"})
+        button("reveal", t("proposals.challenge.reveal"), {"reveal": "1"})

@@ -5,22 +5,20 @@ import re
 from dataclasses import replace
 from html import escape
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.figures.cloud import cloud_figure, cloud_top
 from rejection_lab.figures.curves import Curves
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
 from rejection_lab.lessons.proposals.tuning_cache import Study, percent
-from rejection_lab.lessons.proposals.valley import choose_g
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.labels import family_label
 from rejection_lab.model.pair import solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure
-from rejection_lab.ui.controls import link_button, show_link, show_text
+from rejection_lab.ui.controls import button, show_link, show_text
 from sampler.magnitude import format_log
 from sampler.methods.tuning import Tuned, ranked
 from sampler.proposal import Distribution, Proposal
@@ -30,15 +28,18 @@ _TRIALS, _SEED = 600, 4
 _LOG_STAND_IN = math.log(2)
 
 
-def show_pair(visit: Visit, study: Study, g: Distribution) -> None:
-    t = visit.t
+def rival_of(visit: Visit, study: Study, g: Distribution) -> Distribution:
     rivals = ("geometric", "poisson") if g.discrete else ("cauchy", "laplace")
-    rival = read_g(visit, study, "g2", study.fitted(rivals[g.family.name == rivals[0]]))
+    return read_g(visit, study, "g2", study.fitted(rivals[g.family.name == rivals[0]]))[0]
+
+
+def show_pair(visit: Visit, study: Study, g: Distribution) -> None:
+    t, rival = visit.t, rival_of(visit, study, g)
     top = max(cloud_top(*_drawn(study, one)) for one in (g, rival))
-    sides = (("left", "g", g, choose_g), ("right", "g2", rival, lambda text: {"g2": text}))
-    for column, (name, key, one, choose) in zip(st.columns(2), sides, strict=True):
+    sides = (("left", "g", g), ("right", "g2", rival))
+    for column, (name, key, one) in zip(ui.columns([1, 1]), sides, strict=True):
         with column:
-            pick_g(visit, study, name, key, one, choose)
+            pick_g(visit, study, name, key, one)
             show_cloud(visit, study, name, one, top)
             show_verdict(visit, study, one)
             show_link(visit, t("shell.open_in_lab"), "lab", study.under(one).link_values())
@@ -85,24 +86,19 @@ def _cloud(study: Study, text: str, top: float | None, t: Translator) -> bytes:
 def show_ranking(visit: Visit, study: Study, g: Proposal) -> None:
     t = visit.t
     if visit.option("rank", ("0", "1"), "0") == "0":
-        link_button(visit, "rank", t("proposals.rank"), {"rank": "1"}, type="primary")
+        button("rank", t("proposals.rank"), {"rank": "1"}, primary=True)
         return
-    families, results, place = study.tuner.families, [], st.empty()
-    for done, family in enumerate(families):
-        if visit.memory.get("ranked") != study:
-            text = t("proposals.ranking", family=family_label(t, family.name))
-            place.progress(done / len(families), text)
+    results = []
+    for family in study.tuner.families:
+        ui.working(t("proposals.ranking", family=family_label(t, family.name)))
         results.append(study.best(family.name))
-    visit.memory["ranked"] = study
     heads = "".join(
         f"<th>{t(f'proposals.table.{name}')}</th>" for name in ("family", "g", "M", "rate")
     )
     works = [one for one in ranked(results) if one.log_rate is not None]
     rows = "".join(_row(visit, one, one.proposal.text == g.text) for one in works)
     table = f"<table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>" if works else ""
-    place.html(
-        f'<div class="rl-ranking" data-testid="ranking">{table}{_failures(t, results)}</div>'
-    )
+    ui.html(f'<div class="rl-ranking" data-testid="ranking">{table}{_failures(t, results)}</div>')
 
 
 def _row(visit: Visit, one: Tuned, in_use: bool) -> str:

@@ -25,7 +25,6 @@ EXAMPLES = {
     "heavy": Pair("(1+x^2/3)^-2", "-inf", "inf", "student_t(1,0,1)"),
     "poisson": Pair("Poisson(3)", "0", "inf", "geometric(0.4)", discrete="1"),
 }
-DEPEND_ON_F = dict.fromkeys(("g", "at", "vary", "g2", "rank", "try", "reveal"))
 
 
 @dataclass(frozen=True)

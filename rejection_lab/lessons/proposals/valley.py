@@ -2,35 +2,28 @@
 
 import math
 
-import streamlit as st
-
 from rejection_lab.figures.style import Frame
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.proposals.figures.sweep import SweepPlot
 from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
 from rejection_lab.lessons.proposals.tuning_cache import Study, percent
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.labels import parameter_label
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
-from rejection_lab.ui.controls import Changes, bind
+from rejection_lab.ui.controls import pick
 from sampler.formula import to_text
 from sampler.magnitude import format_log
 from sampler.methods.tuning import Sweep
 from sampler.proposal import Distribution
 
 
-def choose_g(text: str) -> Changes:
-    """The slider goes to where the new g is."""
-    return {"g": text, "at": None}
-
-
 def show_valley(visit: Visit, study: Study) -> Distribution:
     """Returns the g that the slider stands at."""
     t, link = visit.t, visit.link
-    base = read_g(visit, study, "g", study.first_try)
+    base = read_g(visit, study, "g", study.first_try)[0]
     place = _varied(visit, base)
     sweep = _sweep(study, base.text, place)
     # A link with no position, or a bad one, means the value that g itself has.
@@ -40,19 +33,11 @@ def show_valley(visit: Visit, study: Study) -> Distribution:
     frame = show_frames(visit, "at", label, plot, frames, t("proposals.valley_description"), 19)
     g = sweep.proposals[frames.index(frame)]
 
-    pick_g(visit, study, "tuned", "g", g, choose_g)
+    pick_g(visit, study, "tuned", "g", g)
     if len(parameters := {p.name: parameter_label(t, p) for p in g.family.parameters}) > 1:
         shown = g.family.parameters[place].name
-        binding = bind(
-            visit, f"vary-{g.family.name}", shown, lambda name: {**choose_g(g.text), "vary": name}
-        )
-        st.pills(
-            t("proposals.vary"),
-            list(parameters),
-            format_func=parameters.__getitem__,
-            required=True,
-            **binding,
-        )
+        name = f"vary-{g.family.name}"
+        pick("vary", t("proposals.vary"), parameters, shown, "pills", {"g": g.text}, name)
     show_verdict(visit, study, g)
     return g
 

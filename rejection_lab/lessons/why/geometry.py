@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.why.examples import TRIALS, Example
@@ -20,7 +21,8 @@ def show_geometry(visit: Visit, example: Example, seed: int) -> None:
     with picture:
         description = t("why.geometry.figure")
         show_frames(visit, "drop", "", figure, frames, description, 25, playable=True)
-    words.markdown(t("why.prose.geometry"))
+    with words:
+        ui.markdown(t("why.prose.geometry"))
 
 
 @shared

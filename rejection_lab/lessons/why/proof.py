@@ -3,8 +3,8 @@
 from html import escape
 
 import numpy as np
-import streamlit as st
 
+from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.why.areas import Strip, strips
@@ -38,12 +38,12 @@ def show_proof(visit: Visit, example: Example, seed: int) -> None:
         )
     accepted = rf"\text{{{t('why.proof.accepted')}}}"
     for line, (formula, regions) in _LINES.items():
-        with words.container(key=f"proof-{line}", gap=None):
+        with words, ui.box(f"proof-{line}", gap=None):
             maths = formula.replace("A", accepted)
-            st.markdown(f"{t(f'why.proof.{line}')}\n\n$\\displaystyle {maths}$")
+            ui.markdown(f"{t(f'why.proof.{line}')}\n\n$\\displaystyle {maths}$")
             areas = " ÷ ".join(_area(frame, region, t) for region in regions)
-            st.html(f'<p class="rl-areas">{areas} = <b>{fill(frame, f"proof-{line}")}</b></p>')
-    st.markdown(t("why.prose.proof"))
+            ui.html(f'<p class="rl-areas">{areas} = <b>{fill(frame, f"proof-{line}")}</b></p>')
+    ui.markdown(t("why.prose.proof"))
 
 
 def _area(frame: Frame, region: str, t: Translator) -> str:

@@ -2,6 +2,7 @@
 
 import math
 
+from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.why.examples import Example
@@ -24,7 +25,8 @@ def show_rate(visit: Visit, example: Example, seed: int) -> None:
     figure, frames = _frames(example, seed, t)
     with picture:
         show_frames(visit, "M", "M =", figure, frames, t("why.rate.figure"))
-    words.markdown(t("why.prose.rate"))
+    with words:
+        ui.markdown(t("why.prose.rate"))
 
 
 @shared

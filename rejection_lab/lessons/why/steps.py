@@ -2,8 +2,7 @@
 
 from html import escape
 
-import streamlit as st
-
+from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.why.examples import Example
@@ -25,8 +24,9 @@ def show_steps(visit: Visit, example: Example, seed: int) -> None:
     with picture:
         label, description = t("why.steps.slider"), t("why.steps.figure")
         frame = show_frames(visit, "step", label, figure, frames, description, 22, playable=True)
-    words.html(_flowchart(frame, t))
-    st.markdown(t("why.prose.steps"))
+    with words:
+        ui.html(_flowchart(frame, t))
+    ui.markdown(t("why.prose.steps"))
 
 
 @shared

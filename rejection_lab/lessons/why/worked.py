@@ -7,16 +7,16 @@ from html import escape
 from pathlib import Path
 
 import numpy as np
-import streamlit as st
 
+from rejection_lab import ui
 from rejection_lab.figures.histogram import histogram_figure
-from rejection_lab.hosts.streamlit.component import encode
 from rejection_lab.lessons.why.examples import EXAMPLES
 from rejection_lab.model.cache import shared
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure
-from rejection_lab.ui.controls import show_link
+from rejection_lab.ui.controls import download, show_link
 from rejection_lab.ui.slider_text import picture_and_words
 
 SCRIPT = Path(__file__).with_name("beta_script.py")
@@ -27,19 +27,19 @@ def show_worked(visit: Visit) -> None:
     t, script = visit.t, SCRIPT.read_text(encoding="utf-8")
     accepted, results, histogram = worked_example(t)
     bound = _BETA.problem.bound
-    st.markdown(t("why.prose.worked", best=bound.M_text, where=f"{bound.where:g}"))
+    ui.markdown(t("why.prose.worked", best=bound.M_text, where=f"{bound.where:g}"))
     left, right = picture_and_words("worked")
     with left:
         steps = re.sub(r"# \d$", r"<b>\g<0></b>", escape(script), flags=re.MULTILINE)
-        st.html(f'<pre class="rl-script" tabindex="0" data-testid="why-script">{steps}</pre>')
-        with st.container(horizontal=True):
-            st.download_button(t("why.worked.download"), script, "beta.py", on_click="ignore")
+        ui.html(f'<pre class="rl-script" tabindex="0" data-testid="why-script">{steps}</pre>')
+        with ui.row():
+            download(t("why.worked.download"), "beta.py", script)
             run = {"n": str(_TRIALS), "seed": str(_SEED)}
             show_link(visit, t("why.worked.in_lab"), "lab", _BETA.pair.link_values() | run)
     with right:
-        st.html(_table(results, t))
+        ui.html(_table(results, t))
         show_figure("worked", histogram, t("why.worked.figure"), 14)
-    st.markdown(t("why.prose.agreement", accepted=f"{accepted:,}"))
+    ui.markdown(t("why.prose.agreement", accepted=f"{accepted:,}"))
 
 
 @shared

@@ -1,7 +1,7 @@
 /** A figure on a lesson page, with an optional slider through frames that Python made ready. */
 
-import { note, report } from "./address.js";
 import { icon, iconButton, isShortcut, make, name, write } from "./dom.js";
+import { ask, edit, editedSince, events, isCurrent } from "./link.js";
 import { drawFigure, keepDrawn, loadPlotly } from "./plot.js";
 import { lookOf, reducedMotion } from "./theme.js";
 
@@ -9,7 +9,7 @@ import { lookOf, reducedMotion } from "./theme.js";
 const NARROW = 560;
 const OFF_SCREEN_WAIT_MS = 120;
 const FRAME_MS = 700;
-const REPORT_AFTER_MS = 250;
+const ASK_AFTER_MS = 250;
 
 class FigureView {
   /** @param {HTMLElement} parent */
@@ -34,7 +34,8 @@ class FigureView {
   /** @param {any} data */
   update(data) {
     const { slider } = data;
-    const keep = slider?.revision === this.data?.slider?.revision;
+    const isAhead = slider && this.data?.slider && editedSince(slider.key, slider.answer);
+    const keep = isAhead || slider?.index === this.index;
     Object.assign(this, { data, moved: false });
     this.plot.setAttribute("aria-label", data.description);
     this.controls.hidden = !slider;
@@ -90,11 +91,11 @@ class FigureView {
     const { key, frames } = this.data.slider;
     Object.assign(this, { index, moved: true });
     this.draw();
-    const change = { [key]: String(frames[index].value) };
+    edit({ [key]: String(frames[index].value) }, { quiet: true });
     clearTimeout(this.reporting);
-    if (this.timer) note(change);
-    else
-      this.reporting = setTimeout(() => this.root.isConnected && report(change), REPORT_AFTER_MS);
+    // The words around the figure may depend on its frame.
+    if (!this.timer)
+      this.reporting = setTimeout(() => this.root.isConnected && ask(), ASK_AFTER_MS);
   }
 
   /** @param {number} by */
@@ -117,6 +118,7 @@ class FigureView {
 
   advance() {
     if (!this.root.isConnected) clearInterval(this.timer);
+    else if (!isCurrent(this.data.slider.answer)) return;
     else if (this.index < this.data.slider.frames.length - 1) this.moveTo(this.index + 1);
     else this.setPlaying(false);
   }
@@ -127,6 +129,10 @@ function onScreen(element) {
   const { top, bottom } = element.getBoundingClientRect();
   return top < innerHeight * 0.7 && bottom > innerHeight * 0.3;
 }
+
+events.addEventListener("pause", () => {
+  for (const { view } of document.querySelectorAll(".rl-playable")) view.setPlaying(false);
+});
 
 addEventListener("keydown", (event) => {
   const view = [...document.querySelectorAll(".rl-playable")].find(onScreen)?.view;

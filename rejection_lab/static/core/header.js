@@ -1,46 +1,29 @@
 /** The bar above every page: pages, language, projector view and sharing. */
 
-import { addressValue, go, report, resend } from "./address.js";
 import { icon, iconButton, isShortcut, make, name } from "./dom.js";
-import { keepLight } from "./theme.js";
+import { edit, editEverywhere, go, linkValues } from "./link.js";
 
-/** The last address of each page, so that coming back to it loses nothing. */
-const lastAddress = new Map();
 /** @type {any} */
 let current;
 
 function toggleProjector() {
-  report({ view: current.view === "projector" ? "" : "projector" });
+  editEverywhere({ view: linkValues().view === "projector" ? "" : "projector" });
 }
 
-/** @param {MouseEvent} event */
-function followLink(event) {
-  const link = /** @type {Element} */ (event.target).closest("a.rl-go");
+addEventListener("click", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  const changes = target.closest("[data-edit]")?.getAttribute("data-edit");
+  if (changes) edit(JSON.parse(changes));
+  const link = /** @type {HTMLAnchorElement | null} */ (target.closest("a.rl-go"));
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  lastAddress.set(location.pathname, location.href);
-  const remembered = link.dataset.page && lastAddress.get(link.pathname);
-  go(remembered || link.href, {
-    lang: addressValue("lang") ?? "",
-    view: addressValue("view") ?? "",
-  });
-}
+  link
+    .closest(".rl-open")
+    ?.parentElement?.querySelector(".rl-menu")
+    ?.dispatchEvent(new Event("click"));
+  go(new URL(link.href), "page" in link.dataset);
+});
 
-function watchConnection() {
-  const app = document.querySelector("[data-test-connection-state]");
-  new MutationObserver(() => {
-    const connected = app.getAttribute("data-test-connection-state") === "CONNECTED";
-    document.documentElement.toggleAttribute("data-offline", !connected);
-    if (connected) resend();
-  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
-  // Streamlit's own dialog about a lost connection would block the player, which needs none.
-  new MutationObserver(() => {
-    if (!document.documentElement.hasAttribute("data-offline")) return;
-    document.querySelector("[data-testid=stDialog] button[aria-label=Close]")?.click();
-  }).observe(document.body, { childList: true });
-}
-
-addEventListener("click", followLink);
 addEventListener("keydown", (event) => {
   if (!current || current.view === "embed" || !isShortcut(event)) return;
   const leaving = event.key === "Escape" && current.view === "projector";
@@ -65,13 +48,10 @@ function tool(shape, label, onclick) {
  *   text: Record<string, string>}} data
  */
 export function show(element, data) {
-  if (!current) watchConnection();
-  if (current?.page !== data.page) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
   current = data;
   const { text } = data;
   Object.assign(document.documentElement.dataset, { view: data.view, page: data.page });
   document.documentElement.lang = data.lang;
-  keepLight(data.view === "projector");
 
   const links = data.pages.map((page) => {
     const here = page.name === data.page ? { "aria-current": "page" } : {};
@@ -91,7 +71,7 @@ export function show(element, data) {
     type: "button",
     lang,
     "data-tool": "language",
-    onclick: () => report({ lang }),
+    onclick: () => editEverywhere({ lang }),
   };
   const projecting = data.view === "projector";
   const tools = make(

@@ -1,26 +1,13 @@
 /** Light or dark, and the colours and sizes that canvases and Plotly must take from the CSS. */
 
 const DARK = "(prefers-color-scheme: dark)";
-const askBrowser = matchMedia.bind(window);
 
-function followSystem() {
+export function followSystem() {
   document.documentElement.dataset.theme = matchMedia(DARK).matches ? "dark" : "light";
   dispatchEvent(new Event("rl-theme"));
 }
-askBrowser(DARK).addEventListener("change", followSystem);
+matchMedia(DARK).addEventListener("change", followSystem);
 followSystem();
-
-/**
- * Keep the page light whatever the system prefers. Streamlit has no call for that: it takes its
- * theme from this media query, and asks again after printing.
- * @param {boolean} light
- */
-export function keepLight(light) {
-  window.matchMedia = (query) => askBrowser(light && query === DARK ? "not all" : query);
-  if (matchMedia(DARK).matches === (document.documentElement.dataset.theme === "dark")) return;
-  followSystem();
-  dispatchEvent(new Event("afterprint"));
-}
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 

@@ -44,7 +44,8 @@ export function handleKey(player, event) {
   const binding = Object.values(BINDINGS).find(({ keys }) => keys.includes(key));
   if (!binding?.act) return;
   event.preventDefault();
-  binding.act(player, binding.keys.indexOf(key));
+  const { act, keys } = binding;
+  player.inTurn(() => act(player, keys.indexOf(key)));
 }
 
 /** @param {{text: Record<string, string>, view: string}} data */

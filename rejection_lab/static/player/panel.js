@@ -1,8 +1,8 @@
 /** One of the player's plots: Plotly's axes and fixed curves over a canvas for all that moves. */
 
 import { make } from "../core/dom.js";
-import { CanvasPen } from "./pen.js";
 import { drawFigure, keepDrawn } from "../core/plot.js";
+import { CanvasPen } from "./pen.js";
 
 const FAR = 20_000;
 

@@ -1,17 +1,16 @@
 /** The player: reveals a growing part of a run that Python drew, at any M, with no server. */
 
-import { go, note, report, served } from "../core/address.js";
 import { fill, make, write } from "../core/dom.js";
+import { edit, editedSince, events, isCurrent, openedBetween, served } from "../core/link.js";
+import { reducedMotion } from "../core/theme.js";
 import { handleKey } from "./keys.js";
 import { Scene, STAGES } from "./scene.js";
 import { Stage } from "./stage.js";
-import { reducedMotion } from "../core/theme.js";
 import { Transport } from "./transport.js";
 import { loadTrials } from "./trials.js";
 import { spoken } from "./words.js";
 
 const REST_MS = 250;
-const NOTE_EVERY_MS = 1000;
 const RETRY_MS = 2000;
 const CALM_FRAME_MS = 600;
 /** Up to this many trials a second, the eye can follow each one. */
@@ -21,7 +20,8 @@ export class Player {
   /** @param {HTMLElement} parent */
   constructor(parent) {
     this.playing = false;
-    this.unreported = {};
+    /** @type {(() => void)[]} What was asked of the player while a new scene was on its way. */
+    this.waiting = [];
     this.stage = new Stage(this);
     this.transport = new Transport(this);
     this.speech = make("p.rl-spoken", { "aria-live": "polite" });
@@ -43,6 +43,17 @@ export class Player {
     if (trials) this.adopt(data, trials);
     else this.retry(data);
     await this.arrange();
+    if (trials && isCurrent(data.answer)) for (const action of this.waiting.splice(0)) action();
+  }
+
+  /**
+   * Do something now, or else once the scene has caught up with the edits made before it.
+   * @param {() => void} action
+   */
+  inTurn(action) {
+    const offline = document.documentElement.hasAttribute("data-offline");
+    if (offline || isCurrent(this.scene.data.answer)) action();
+    else this.waiting.push(action);
   }
 
   /** @param {any} data */
@@ -54,24 +65,37 @@ export class Player {
   }
 
   /**
-   * An answer to our own report must not undo what the visitor has done since.
+   * Take the position, M and the rest from an answer, unless the visitor has changed them since.
    * @param {any} data
    * @param {import("./trials.js").Trials} trials
    */
   adopt(data, trials) {
-    const fresh = trials !== this.scene?.trials || data.revision !== this.scene.data.revision;
-    const answered = data.typedM === this.askedM;
-    if (fresh) {
-      Object.assign(this, { scene: new Scene(data, trials), speed: data.speed, theme: data.theme });
-      Object.assign(this, { playing: false, unreported: {} });
+    const before = this.scene;
+    const follows = (/** @type {string} */ key) => !before || !editedSince(key, data.answer);
+    if (trials !== before?.trials || openedBetween(before.data.answer, data.answer)) {
+      Object.assign(this, { scene: new Scene(data, trials), playing: false, linkM: data.typedM });
+      // A position or an M that was chosen meanwhile was meant for the scene that has gone.
+      if (!follows("at")) edit({ at: String(data.at) }, { quiet: true });
+      if (!follows("M") && isCurrent(data.answer)) edit({ M: data.typedM }, { quiet: true });
     }
-    this.scene.data = data;
-    if (answered && !fresh) this.scene.takeM(data);
-    if (fresh || answered) {
-      this.askedM = null;
-      const current = this.scene.hasM ? this.scene.textM : "";
-      this.transport.showTypedM(data.errorM ? data.typedM : current, data.errorM);
+    const { scene } = this;
+    scene.data = data;
+    if (follows("at") && !this.playing && data.at !== scene.at) {
+      Object.assign(scene, { at: data.at, stage: 0 });
     }
+    if (follows("M") && data.typedM !== this.linkM) {
+      this.linkM = data.typedM;
+      scene.takeM(data);
+    }
+    if (follows("M") || scene !== before) {
+      this.transport.showTypedM(
+        data.errorM ? data.typedM : scene.hasM ? scene.textM : "",
+        data.errorM,
+      );
+    }
+    scene.layers = follows("layers") ? new Set(data.layers) : before.layers;
+    if (follows("speed")) this.speed = data.speed;
+    if (follows("theme")) this.theme = data.theme;
     this.root.classList.toggle("rl-stale", Boolean(data.notice));
     this.root.dataset.view = data.view;
     this.stage.label(data, this.repairButtons(data));
@@ -83,12 +107,9 @@ export class Player {
   repairButtons({ verdict, text, stops }) {
     const button = (kind, label, onclick) =>
       make(`button.rl-button.${kind}`, { type: "button", onclick }, label);
-    const buttons = (served ? verdict.repairs : []).map(({ label, changes }) => {
-      return button("rl-primary", label, () => {
-        this.unreported = {};
-        go(location.href, changes);
-      });
-    });
+    const buttons = (served ? verdict.repairs : []).map(({ label, changes }) =>
+      button("rl-primary", label, () => edit(changes)),
+    );
     if (verdict.code === "ok" || !verdict.runnable) return buttons;
     const anyway = fill(text.run_anyway, { M: stops.text[stops.reference] });
     return [...buttons, button("rl-anyway", anyway, () => this.moveM(this.scene.stops.reference))];
@@ -121,21 +142,14 @@ export class Player {
   }
 
   /**
-   * Draw a change now, and tell the address bar, Python and a screen reader once it has settled.
+   * Draw a change and put it in the link. A screen reader hears of it once it has settled.
    * @param {Record<string, string>} changes
    */
   changed(changes) {
     this.draw();
-    Object.assign(this.unreported, changes);
+    edit(changes, { quiet: true });
     clearTimeout(this.resting);
-    this.resting = setTimeout(() => this.settle(), REST_MS);
-  }
-
-  settle() {
-    if (!this.root.isConnected || !Object.keys(this.unreported).length) return;
-    report({ ...this.unreported, at: String(this.scene.at) });
-    this.unreported = {};
-    write(this.speech, spoken(this.scene));
+    this.resting = setTimeout(() => write(this.speech, spoken(this.scene)), REST_MS);
   }
 
   /** @param {boolean} playing */
@@ -147,7 +161,7 @@ export class Player {
     if (!playing) return this.changed({ at: String(scene.at) });
     if (scene.at === scene.data.trials) scene.at = 0;
     this.clock = scene.at + scene.stage / STAGES;
-    this.lastFrame = this.lastNote = performance.now();
+    this.lastFrame = performance.now();
     this.tick();
   }
 
@@ -168,10 +182,8 @@ export class Player {
     scene.stepping = perSecond <= FOLLOWABLE;
     if (scene.at === scene.data.trials) return this.setPlaying(false);
     this.draw();
-    if (now - this.lastNote > NOTE_EVERY_MS) {
-      this.lastNote = now;
-      note({ at: String(scene.at) });
-    }
+    // While another edit is on its way, this run may no longer be the link's.
+    if (isCurrent(scene.data.answer)) edit({ at: String(scene.at) }, { quiet: true });
   }
 
   /** @param {number} at */
@@ -217,25 +229,14 @@ export class Player {
     const first = !scene.hasM;
     // The best stop is the bound itself, of which its text is only a rounding.
     Object.assign(scene, { stop, hasM: true, automatic: stop === scene.stops.best });
-    this.askedM = null;
+    this.linkM = scene.automatic ? "auto" : scene.textM;
     this.transport.showTypedM(scene.textM);
     if (first) this.refit();
-    this.changed({ M: scene.automatic ? "auto" : scene.textM });
+    this.changed({ M: this.linkM });
   }
 
   followBest() {
     this.moveM(this.scene.stops.best);
-  }
-
-  /**
-   * Only Python reads numbers, so a typed M takes a round trip.
-   * @param {string} text
-   */
-  typeM(text) {
-    this.askedM = text.trim() || "auto";
-    delete this.unreported.M;
-    if (this.askedM === this.scene.data.typedM) this.update(this.scene.data);
-    report({ M: this.askedM, at: String(this.scene.at) });
   }
 
   refit() {
@@ -267,12 +268,10 @@ export function currentPlayer() {
   return document.querySelector(".rl-player")?.player;
 }
 
-// A change must reach Python before whatever the visitor does next, or it would apply to that.
-for (const type of ["pointerdown", "focusin"]) {
-  addEventListener(type, (event) => {
-    if (!event.target.closest?.(".rl-player")) currentPlayer()?.settle();
-  });
-}
+events.addEventListener("pause", () => {
+  const player = currentPlayer();
+  if (player?.playing) player.setPlaying(false);
+});
 
 addEventListener("keydown", (event) => {
   const player = currentPlayer();

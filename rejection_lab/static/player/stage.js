@@ -2,10 +2,10 @@
 
 import { fill, iconButton, make, name, write } from "../core/dom.js";
 import { count } from "../core/numbers.js";
+import { lookOf } from "../core/theme.js";
 import { paintHistogram, paintMain, paintRate } from "./paint.js";
 import { Panel } from "./panel.js";
 import { STAGES } from "./scene.js";
-import { lookOf } from "../core/theme.js";
 import {
   emptyNote,
   headline,

@@ -1,9 +1,9 @@
 /** The player's controls: playback, and the slider and field for M. */
 
-import { report, served } from "../core/address.js";
 import { fill, icon, iconButton, make, name, write } from "../core/dom.js";
-import { showKeys } from "./keys.js";
+import { edit, pause, served } from "../core/link.js";
 import { count } from "../core/numbers.js";
+import { showKeys } from "./keys.js";
 
 export class Transport {
   /** @param {import("./player.js").Player} player */
@@ -15,11 +15,17 @@ export class Transport {
 
   buildPlayback() {
     const { player } = this;
+    /** @type {typeof iconButton} */
+    const button = (shape, action) => iconButton(shape, () => player.inTurn(action));
     this.buttons = {
-      restart: iconButton("restart", () => player.seek(0)),
-      back: iconButton("back", () => player.stepTrial(-1)),
-      play: iconButton("play", () => player.setPlaying(!player.playing)),
-      forward: iconButton("forward", () => player.stepTrial(1)),
+      restart: button("restart", () => player.seek(0)),
+      back: button("back", () => player.stepTrial(-1)),
+      // The press means what the button shows now, even if a new scene comes first.
+      play: iconButton("play", () => {
+        if (player.playing) player.setPlaying(false);
+        else player.inTurn(() => player.setPlaying(true));
+      }),
+      forward: button("forward", () => player.stepTrial(1)),
     };
     this.buttons.play.classList.add("rl-primary");
     this.buttons.play.dataset.testid = "lab-play";
@@ -44,9 +50,13 @@ export class Transport {
     this.slider.addEventListener("input", () => player.moveM(this.slider.valueAsNumber));
     this.field = make("input.rl-field", { type: "text", autocomplete: "off", spellcheck: "false" });
     this.field.readOnly = !served;
-    this.field.addEventListener("change", () => player.typeM(this.field.value));
+    // Only Python reads numbers, so a typed M is an edit like that of any other text box.
+    this.field.dataset.key = "M";
     this.auto = make("button.rl-button", { type: "button", onclick: () => player.followBest() });
-    const onclick = () => report({ show: "diagnostics" });
+    const onclick = () => {
+      pause();
+      edit({ show: "diagnostics" });
+    };
     this.diagnostics = make("button.rl-button.rl-diagnostics", { type: "button", onclick });
     this.diagnostics.hidden = !served;
     const field = make("label.rl-m", {}, make("b", {}, "M"), this.field);

@@ -1,12 +1,12 @@
 /** The player's plots as a picture for a slide: the same axes and painters, with a pen for SVG. */
 
 import { make } from "../core/dom.js";
-import { Frame } from "../player/panel.js";
 import { drawFigure, loadPlotly } from "../core/plot.js";
-import { PAINTERS } from "../player/stage.js";
-import { ink, path, SvgPen, shape } from "./svg.js";
 import { lookOf } from "../core/theme.js";
+import { Frame } from "../player/panel.js";
+import { PAINTERS } from "../player/stage.js";
 import { headline, plotNotes, readings, stateSentence } from "../player/words.js";
+import { ink, path, SvgPen, shape } from "./svg.js";
 
 const [WIDTH, HEIGHT, MARGIN, EM] = [1280, 720, 24, 20];
 const PNG_DENSITY = 2;

@@ -1,11 +1,12 @@
 /** The Share dialog: the link to this scene, its QR code, an iframe, and the Lab's downloads. */
 
 import { make, name, openDialog, write } from "../core/dom.js";
+import { address, answered, pause } from "../core/link.js";
 import { currentPlayer } from "../player/player.js";
 import { takeHome } from "./takehome.js";
 
 /** These say how the sender is looking at the scene, not what it is. */
-const PRIVATE_KEYS = ["view", "show", "theme", "_"];
+const PRIVATE_KEYS = ["view", "show", "theme"];
 const THIS_MACHINE = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 const COPIED_MS = 2000;
 const PATIENCE_MS = 4000;
@@ -18,7 +19,8 @@ const PATIENCE_MS = 4000;
  * @param {string} [view]
  */
 function linkAt(root, view) {
-  const link = new URL(location.pathname.split("/").pop() + location.search, root);
+  const { pathname, search } = address();
+  const link = new URL(`./${pathname.split("/").pop()}${search}`, root);
   for (const key of PRIVATE_KEYS) link.searchParams.delete(key);
   if (view) link.searchParams.set("view", view);
   // Chat programs take a pair of stars for emphasis.
@@ -170,14 +172,14 @@ function bareLink(shell) {
 
 /** @param {{page: string, lang: string, text: Text}} header */
 export async function openShare({ page, lang, text: shell }) {
-  const player = currentPlayer();
-  if (player?.playing) player.setPlaying(false);
-  player?.settle();
-  const facts = await fetch(`_lab/sharing?lang=${lang}`, {
+  pause();
+  const asking = fetch(`_lab/sharing?lang=${lang}`, {
     signal: AbortSignal.timeout(PATIENCE_MS),
   })
     .then((response) => response.json())
     .catch(() => null);
+  const [facts] = await Promise.all([asking, answered(PATIENCE_MS)]);
+  const player = currentPlayer();
   if (document.querySelector(".rl-share")) return;
   const home = facts && page === "lab" && player?.scene ? [takeHome(player, facts)] : [];
   const content = facts ? [sharing(facts, home.length > 0), ...home] : bareLink(shell);

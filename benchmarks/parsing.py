@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.report import duration, print_table
 from sampler import InputError, parse
-from sampler.formula import MAX_LENGTH, MAX_SYMBOLS, MAX_VALUES
+from sampler.parsing.limits import MAX_LENGTH, MAX_SYMBOLS, MAX_VALUES
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 

@@ -1,10 +1,10 @@
 """Rejection sampling from typed formulas, with a proved envelope constant."""
 
 from sampler.errors import AmbiguousFormula, InputError
-from sampler.formula import Formula, parse
+from sampler.parsing.reading import Formula, parse
 from sampler.plane import Problem2D
 from sampler.problem import Problem
-from sampler.rejection import Run
+from sampler.sampling.runs import Run
 from sampler.target import Target
 from sampler.verdict import Bound
 

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import special
 
 from sampler.arrays import Draws, Floats
-from sampler.formula.numeric import evaluate
-from sampler.formula.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call, is_constant
+from sampler.expr.evaluation import evaluate
+from sampler.expr.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call, is_constant
 
 Domain = Literal["real", "positive", "probability", "integer", "count"]
 
@@ -27,7 +27,7 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Density:
+class NamedDensity:
     """A family as a formula may name it. Each callable takes the parameters last, in order.
 
     `density(x, ...)` and `support(...)` build trees, and the density holds on the support only.
@@ -45,7 +45,7 @@ class Density:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Family(Density):
+class Family(NamedDensity):
     """A family that can also be a proposal.
 
     `python` and `r` are code templates for `trials` draws; `python` does just what `draw` does.
@@ -301,28 +301,28 @@ FAMILIES = {family.name: family for family in (
 )}
 
 # Every family that a formula may name: the proposals, and some that are only targets.
-TARGETS: dict[str, Density] = {**FAMILIES, **{family.name: family for family in (
-    Density(
+TARGETS: dict[str, NamedDensity] = {**FAMILIES, **{family.name: family for family in (
+    NamedDensity(
         "inverse_gamma", (_positive("shape", "α", "shape", 3), _positive("scale", "β", "scale")),
         density=lambda x, shape, scale: (
             scale**shape * x ** (-shape - 1) * _exp(-scale / x) / call("gamma", shape)),
         support=_half_line,
     ),
-    Density(
+    NamedDensity(
         "fisher_f", (_positive("df1", "d1", "df", 5), _positive("df2", "d2", "df", 10)),
         density=lambda x, m, n: (
             (m / n) ** (m / 2) * x ** (m / 2 - 1) * (1 + m * x / n) ** (-(m + n) / 2)
             / call("beta", m / 2, n / 2)),
         support=_half_line,
     ),
-    Density(
+    NamedDensity(
         "negative_binomial", (_positive("r", "r", "size", 3), _CHANCE),
         density=lambda x, r, p: (
             call("gamma", x + r) / (call("gamma", r) * call("factorial", x)) * p**r * (1 - p) ** x),
         support=_half_line,
         discrete=True,
     ),
-    Density(
+    NamedDensity(
         "hypergeometric",
         (_count("N", "population", 20), _count("K", "successes", 7), _count("n", "draws", 12)),
         density=lambda x, N, K, n: (

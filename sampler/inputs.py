@@ -6,8 +6,8 @@ from numbers import Integral
 import numpy as np
 
 from sampler.errors import InputError, in_field
-from sampler.formula import parse_number
-from sampler.formula.numeric import evaluate, evaluate_log
+from sampler.expr.evaluation import evaluate, evaluate_log
+from sampler.parsing.fields import parse_number
 
 MAX_SEED = 2**53 - 1
 # Past this, ln M itself has no digits left for the decision.

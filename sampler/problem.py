@@ -6,17 +6,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from sampler.arrays import Draws
-from sampler.bulk import streams
-from sampler.bulk.batches import Source
-from sampler.bulk.plan import MAX_DRAWS, Planner
-from sampler.envelope import AUTO, Envelope, build_envelope, envelope_bound
 from sampler.errors import InputError, in_field
-from sampler.formula import Formula, parse_family
 from sampler.inputs import read_log_M, read_seed, read_whole
 from sampler.lazy import lazy
+from sampler.parsing.fields import parse_family
+from sampler.parsing.reading import Formula
 from sampler.proposal import Distribution, Proposal
-from sampler.rejection import MAX_TRIALS, Run, draw_trials, judge
-from sampler.suggest import default_proposal, suggest_proposal
+from sampler.proposals.envelope import AUTO, Envelope, build_envelope, envelope_bound
+from sampler.proposals.suggest import default_proposal, suggest_proposal
+from sampler.sampling.bulk import streams
+from sampler.sampling.bulk.batches import DrawSource
+from sampler.sampling.bulk.plan import MAX_DRAWS, Planner
+from sampler.sampling.runs import MAX_TRIALS, Run, draw_trials, judge
 from sampler.target import End, Target
 from sampler.verdict import Bound
 
@@ -135,7 +136,7 @@ class Problem:
     def _dtype(self) -> type:
         return np.int64 if self.target.discrete else np.float64
 
-    def _plan(self, count: int) -> tuple[int, Source]:
+    def _plan(self, count: int) -> tuple[int, DrawSource]:
         size = read_whole(count, "count", 0, MAX_DRAWS)
         return size, self._planner.source(size)
 

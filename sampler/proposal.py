@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from sampler.arrays import Draws, Floats
 from sampler.errors import InputError
+from sampler.expr.evaluation import FloatProgram, evaluate
+from sampler.expr.log_form import stable_log
+from sampler.expr.printing import to_text
+from sampler.expr.tree import Node, X
 from sampler.families import Family, Parameter
-from sampler.formula import to_text
-from sampler.formula.numeric import Program, evaluate
-from sampler.formula.stable import stable_log
-from sampler.formula.tree import Node, X
 from sampler.lazy import lazy
 
 # Whole numbers stay exact in a float up to about 9e15, and a density must not overflow.
@@ -58,8 +58,8 @@ class Distribution:
             return self.family.draw(rng, size, *self.values)
 
     @lazy
-    def _log_program(self) -> Program:
-        return Program(stable_log(self.tree, self.support))
+    def _log_program(self) -> FloatProgram:
+        return FloatProgram(stable_log(self.tree, self.support))
 
     def log_pdf(self, x: ArrayLike) -> Floats:
         points, (lo, hi) = np.asarray(x, dtype=float), self.support

@@ -6,31 +6,32 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Bools, Floats
+from sampler.bound.line.shape import Shape, exact_ends
+from sampler.bound.line.terms import Terms
+from sampler.bound.line.verdicts import find_bound, find_flaw
 from sampler.errors import InputError, in_field
-from sampler.formula import Formula, parse, parse_number
-from sampler.formula.balls import nearest, precision
-from sampler.formula.numeric import Program, Signed, evaluate
-from sampler.formula.stable import stable_log
-from sampler.formula.tree import INF, Node
-from sampler.formula.whole import WholeForm, whole_form
-from sampler.formula.wide import Wide
+from sampler.expr.evaluation import FloatProgram, Signed, evaluate
+from sampler.expr.log_form import stable_log
+from sampler.expr.tree import INF, Node
+from sampler.expr.whole_numbers import WholeForm, whole_form
 from sampler.inputs import read_flag
-from sampler.law import Law, measure
-from sampler.law.landmarks import centres
-from sampler.law.precision import Patches, beyond_floats, find_patches, outruns_floats
-from sampler.law.total import Total, total
-from sampler.law.waves import Waves
+from sampler.integrate.line.landmarks import centres
+from sampler.integrate.line.law import Law, measure
+from sampler.integrate.line.periods import Waves
+from sampler.integrate.line.precision import Patches, beyond_floats, find_patches, outruns_floats
+from sampler.integrate.line.total import Total, total
 from sampler.lazy import lazy
-from sampler.proof import Shape, find_bound, find_flaw
-from sampler.proof.shape import exact_ends
-from sampler.proof.terms import Terms
+from sampler.numerics.balls import nearest, precision
+from sampler.numerics.log_float import LogFloat
+from sampler.parsing.fields import parse_number
+from sampler.parsing.reading import Formula, parse
 from sampler.proposal import Distribution
 from sampler.verdict import Bound
 
 End = float | str | None
 
 _FEW_GAPS = _KEPT_BOUNDS = 16
-# The work of a value from a patch, in the units of `Program.cost`.
+# The work of a value from a patch, in the units of `FloatProgram.cost`.
 _PATCH_COST = 250
 
 
@@ -158,8 +159,8 @@ class Target:
         return stable_log(self.tree, self.support)
 
     @lazy
-    def log_program(self) -> Program:
-        return Program(self.stable_tree)
+    def log_program(self) -> FloatProgram:
+        return FloatProgram(self.stable_tree)
 
     @property
     def log_tree(self) -> Node | None:
@@ -168,9 +169,9 @@ class Target:
         return self.stable_tree if is_plain else None
 
     def cost_at(self, x: Floats) -> float:
-        """The work of one value of `log_f` among such x, in the units of `Program.cost`."""
+        """The work of one value of `log_f` among such x, in the units of `FloatProgram.cost`."""
         program = self._program if self.formal_flaw else self.log_program
-        cost = program.priced(Wide(x))[1] + (_PATCH_COST if self._patches else 0)
+        cost = program.priced(LogFloat(x))[1] + (_PATCH_COST if self._patches else 0)
         return cost + self.terms.cost_at(x, program.steps)
 
     @lazy
@@ -212,8 +213,8 @@ class Target:
         return Terms(self._form, self.shape)
 
     @lazy
-    def _program(self) -> Program:
-        return Program(self.tree)
+    def _program(self) -> FloatProgram:
+        return FloatProgram(self.tree)
 
     @lazy
     def _patches(self) -> Patches | None:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import reduce
 
 from rejection_lab.exports.recipes import Recipe, number, only_if
-from sampler.formula.functions import FUNCTIONS
-from sampler.formula.numeric import evaluate, evaluate_log
-from sampler.formula.tree import (
+from sampler.expr.evaluation import evaluate, evaluate_log
+from sampler.expr.functions import FUNCTIONS
+from sampler.expr.tree import (
     INF,
     ONE,
     ZERO,

@@ -1,6 +1,6 @@
 """How Python and R each say the parts of an exported script."""
 
-from sampler.formula.code import Language
+from sampler.expr.code import Language
 
 _PYTHON = {
     "assign": "{} = {}",

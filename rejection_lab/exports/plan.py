@@ -11,13 +11,13 @@ from rejection_lab.exports.recipes import Recipe, number, only_if
 from rejection_lab.exports.runs import run_of
 from rejection_lab.model.settings import AUTO, Settings
 from sampler.arrays import Draws, Floats
-from sampler.formula import parse_number
-from sampler.formula.stable import stable_log
-from sampler.formula.tree import ZERO, Compare, Node, X, call
+from sampler.expr.log_form import stable_log
+from sampler.expr.tree import ZERO, Compare, Node, X, call
 from sampler.inputs import read_log_M
 from sampler.magnitude import from_log
+from sampler.parsing.fields import parse_number
 from sampler.proposal import Distribution
-from sampler.rejection import Run, log_ratio
+from sampler.sampling.runs import Run, log_ratio
 
 # A form must also hold for another seed, so it is tried far into both tails of g.
 _TAIL = np.geomspace(1e-7, 0.5, 200)

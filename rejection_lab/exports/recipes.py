@@ -11,10 +11,10 @@ import numpy as np
 from scipy import special
 
 from sampler.arrays import Floats
-from sampler.formula.code import Language, to_code
-from sampler.formula.functions import FUNCTIONS
-from sampler.formula.numeric import RELATIONS, evaluate
-from sampler.formula.tree import (
+from sampler.expr.code import Language, to_code
+from sampler.expr.evaluation import RELATIONS, evaluate
+from sampler.expr.functions import FUNCTIONS
+from sampler.expr.tree import (
     INF,
     Add,
     Call,

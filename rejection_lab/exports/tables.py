@@ -12,7 +12,7 @@ from rejection_lab.model.settings import Settings
 from sampler import InputError
 from sampler.arrays import Draws
 from sampler.inputs import read_whole
-from sampler.rejection import Run, log_ratio
+from sampler.sampling.runs import Run, log_ratio
 
 MOST_DRAWS = 10_000_000
 _MOST_SECONDS = 20

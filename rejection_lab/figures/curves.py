@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sampler import Problem
 from sampler.arrays import Floats
-from sampler.law import curve_grid
+from sampler.integrate.line.curve import curve_grid
 
 _LN10 = math.log(10)
 _EVEN_POINTS = 400

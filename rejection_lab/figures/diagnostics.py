@@ -22,7 +22,7 @@ from rejection_lab.figures.style import (
     line,
 )
 from sampler.arrays import Floats
-from sampler.diagnostics import Quantiles, RatioCurve, Waits
+from sampler.sampling.diagnostics import Quantiles, RatioCurve, Waits
 
 Labels = Callable[[str], str]
 _DECADES_BELOW, _DECADES_ABOVE = 3, 6

@@ -14,8 +14,9 @@ from rejection_lab.player.payload import curves
 from rejection_lab.player.stops import reference_log_M
 from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import show_text
-from sampler import Problem, Run, diagnostics
+from sampler import Problem, Run
 from sampler.magnitude import format_log
+from sampler.sampling import diagnostics
 
 _PARTS = ("ratio", "qq", "waits")
 

@@ -7,10 +7,11 @@ from rejection_lab.lab import drafts
 from rejection_lab.model.pair import TARGET_KEYS, Pair, target_of
 from rejection_lab.model.visit import Visit
 from sampler import InputError
+from sampler.expr.evaluation import evaluate
+from sampler.expr.printing import to_text
 from sampler.families import FAMILIES, Family, Parameter
-from sampler.formula import family_formula, parse_family, parse_number, to_text
-from sampler.formula.numeric import evaluate
-from sampler.suggest import fitted
+from sampler.parsing.fields import family_formula, parse_family, parse_number
+from sampler.proposals.suggest import fitted
 
 
 def family_text(family: Family, values: Sequence[float] | None = None) -> str:

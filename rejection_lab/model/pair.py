@@ -9,7 +9,7 @@ from rejection_lab.model.cache import shared
 from rejection_lab.model.link import Link
 from sampler import InputError, Problem, Target, parse
 from sampler.errors import in_field
-from sampler.formula import to_text
+from sampler.expr.printing import to_text
 from sampler.problem import read_proposal
 
 formula_of = shared(parse)

@@ -11,7 +11,7 @@ from rejection_lab.model.trials import packed_trials
 from sampler import InputError, Problem
 from sampler.inputs import MAX_SEED, read_log_M, read_whole
 from sampler.problem import is_auto
-from sampler.rejection import MAX_TRIALS
+from sampler.sampling.runs import MAX_TRIALS
 
 T = TypeVar("T")
 Errors = dict[str, InputError]

@@ -8,7 +8,7 @@ import numpy as np
 from rejection_lab.figures.curves import Curves, scaled
 from rejection_lab.figures.style import TARGET, Figure, axis, density, figure
 from sampler.arrays import Floats
-from sampler.law import Law
+from sampler.integrate.line.law import Law
 
 _FIXED: dict[str, Any] = {"automargin": False, "showgrid": False}
 

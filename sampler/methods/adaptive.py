@@ -12,13 +12,13 @@ from typing import Generic, Protocol, Self, TypeVar
 import numpy as np
 
 from sampler.arrays import Bools, Floats
-from sampler.envelope import Envelope, build_envelope
-from sampler.envelope.coarse import even_cuts, merge
-from sampler.envelope.steps import Indices
 from sampler.errors import InputError
 from sampler.inputs import read_seed, read_whole
 from sampler.lazy import lazy
 from sampler.methods.tangents import Tangents, find_dent, first_tangents, with_both_sides
+from sampler.proposals.envelope import Envelope, build_envelope
+from sampler.proposals.envelope.coarse import even_cuts, merge
+from sampler.proposals.envelope.steps import Indices
 from sampler.target import Target
 
 MAX_TRIALS = 20_000

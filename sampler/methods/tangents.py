@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sampler.algebra.ends import NOTHING
 from sampler.arrays import Floats
-from sampler.envelope import Envelope
-from sampler.envelope.steps import log_total
 from sampler.lazy import lazy
-from sampler.proof.ends import NOTHING
+from sampler.proposals.envelope import Envelope
+from sampler.proposals.envelope.steps import log_total
 from sampler.target import Target
 
 # How far ln f must rise above a tangent to rule out rounding.

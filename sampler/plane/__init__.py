@@ -1,6 +1,6 @@
 """Rejection sampling in two dimensions: f(x, y) under a product of two proposals."""
 
-from sampler.plane.answers import Bound2D
+from sampler.bound.plane.answers import Bound2D
 from sampler.plane.problem import Problem2D
 from sampler.plane.target import Target2D
 

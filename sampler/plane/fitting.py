@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from sampler.arrays import Floats
+from sampler.bound.plane.answers import Proposals
 from sampler.errors import InputError
+from sampler.expr.tree import ONE, ZERO, Node, as_node
 from sampler.families import FAMILIES
-from sampler.formula.tree import ONE, ZERO, Node, as_node
-from sampler.plane.answers import Proposals
-from sampler.plane.enclosure import Cloud
+from sampler.integrate.plane.enclosure import Cloud
 from sampler.proposal import Distribution
 from sampler.target import Target
 

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
+from sampler.bound.plane import verdicts
+from sampler.bound.plane.answers import Bound2D, Law2D, Proposals
+from sampler.bound.plane.density import Density
+from sampler.integrate.plane.enclosure import Cloud
+from sampler.integrate.plane.law import marginal, measure
 from sampler.lazy import lazy
-from sampler.plane import verdicts
-from sampler.plane.answers import Bound2D, Law2D, Proposals
-from sampler.plane.density import Density
-from sampler.plane.enclosure import Cloud
 from sampler.plane.fitting import fitted_pairs, flat_proposal
-from sampler.plane.law import marginal, measure
 from sampler.proposal import Distribution
 
 _KEPT_BOUNDS = 4

@@ -5,18 +5,18 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampler import frozen
 from sampler.arrays import Floats
+from sampler.bound.plane.answers import Bound2D, Proposals
+from sampler.bound.plane.boxes import NAMES, Pair
 from sampler.errors import InputError
-from sampler.formula import Formula
 from sampler.inputs import read_seed, read_whole
 from sampler.lazy import lazy
-from sampler.plane.answers import Bound2D, Proposals
-from sampler.plane.boxes import NAMES, Pair
+from sampler.parsing.reading import Formula
 from sampler.plane.target import Support2D, Target2D, on_axis
 from sampler.problem import is_auto, log_M_to_run, log_M_to_sample, read_proposal
 from sampler.proposal import Distribution
-from sampler.rejection import MAX_TRIALS, Run, Trials, judge
+from sampler.sampling import frozen
+from sampler.sampling.runs import MAX_TRIALS, Run, Trials, judge
 
 MAX_DRAWS = 50_000_000
 _BLOCK = 16_384

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.formula import tree
-from sampler.formula.balls import exact, precision
-from sampler.formula.tree import ONE, ZERO, Add, Call, Const, Div, Mul, Neg, Node, Pow, X, Y
+from sampler.bound.plane.answers import Bound2D, Law2D, Proposals, ok_at, placed
+from sampler.expr import tree
+from sampler.expr.tree import ONE, ZERO, Add, Call, Const, Div, Mul, Neg, Node, Pow, X, Y
 from sampler.lazy import lazy
-from sampler.plane.answers import Bound2D, Law2D, Proposals, ok_at, placed
+from sampler.numerics.balls import exact, precision
 from sampler.plane.fitting import POOR_RATE, flat_proposal
 from sampler.proposal import Distribution
-from sampler.rejection import log_ratio
-from sampler.suggest import suggest_proposal
+from sampler.proposals.suggest import suggest_proposal
+from sampler.sampling.runs import log_ratio
 from sampler.target import Target
 from sampler.verdict import Bound
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
+from sampler.bound.plane.answers import Bound2D, Law2D
+from sampler.bound.plane.boxes import NAMES
+from sampler.bound.plane.density import Density
 from sampler.errors import InputError, in_field
-from sampler.formula import Formula, parse
 from sampler.lazy import lazy
-from sampler.plane.answers import Bound2D, Law2D
-from sampler.plane.boxes import NAMES
-from sampler.plane.density import Density
+from sampler.parsing.reading import Formula, parse
 from sampler.plane.joint import Joint
 from sampler.plane.product import Product, separate
 from sampler.target import End, Target

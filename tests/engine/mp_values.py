@@ -4,8 +4,8 @@ import operator
 
 from mpmath import mp
 
-from sampler.formula.functions import FUNCTIONS
-from sampler.formula.tree import (
+from sampler.expr.functions import FUNCTIONS
+from sampler.expr.tree import (
     Add,
     Call,
     Compare,

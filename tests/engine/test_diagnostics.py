@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sampler import InputError, Problem, diagnostics
-from sampler.rejection import most_trials
+from sampler import InputError, Problem
+from sampler.sampling import diagnostics
+from sampler.sampling.runs import most_trials
 from tests.case_files import rows, target_of
 
 WORKABLE = [

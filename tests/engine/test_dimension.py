@@ -5,7 +5,7 @@ from math import exp, log, sqrt
 import numpy as np
 import pytest
 
-from sampler.methods.dimension import (
+from rejection_lab.lessons.dimensions.growth import (
     BallInCube,
     Tally,
     WiderNormal,

@@ -7,7 +7,7 @@ import pytest
 from scipy import special
 
 from sampler import Problem
-from sampler.distortion import acceptance_rates, distort
+from sampler.sampling.distortion import acceptance_rates, distort
 
 PAIRS = [
     ("6x(1-x)", (0, 1), "uniform(0,1)"),

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import sampler
-from sampler.envelope import Envelope
-from sampler.envelope.coarse import even_cuts, merge
+from sampler.proposals.envelope import Envelope
+from sampler.proposals.envelope.coarse import even_cuts, merge
 from tests.case_files import rows
 
 INF = math.inf

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from sampler import InputError, Problem, Target
-from sampler.formula.balls import precision
-from sampler.formula.intervals import Interval
-from sampler.proof.algebra import X, apply, negate, power
-from sampler.proof.program import Program
+from sampler.algebra.canonical import X, apply, negate, power
+from sampler.algebra.compiled import IntervalProgram
+from sampler.numerics.balls import precision
+from sampler.numerics.intervals import Interval
 
 # Densities of area 1 at any place and width, with their variances at width 1.
 COMPONENTS = {
@@ -132,7 +132,9 @@ def test_a_majorant_bounds_its_function_on_a_disc(name):
     radius = np.maximum(np.abs(x), 1) * 10 ** rng.uniform(-2, 0, 150)
     with precision():
         gain = np.full((1, len(x)), np.inf)
-        (region,) = Program([build()]).regions({"x": Interval(x, x)}, {"x": radius[None]}, gain)
+        (region,) = IntervalProgram([build()]).regions(
+            {"x": Interval(x, x)}, {"x": radius[None]}, gain
+        )
     finite = np.flatnonzero(np.isfinite(region.radius[0]))
     assert len(finite) > 40
     for i in finite:

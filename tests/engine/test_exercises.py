@@ -10,8 +10,8 @@ from rejection_lab.lessons.practice.exercises import TOPICS, Question, exercise,
 from rejection_lab.lessons.practice.exercises.exact import exact
 from rejection_lab.lessons.practice.exercises.pairs import WORKING
 from sampler import InputError, Problem
-from sampler.formula import to_text
-from sampler.formula.numeric import evaluate
+from sampler.expr.evaluation import evaluate
+from sampler.expr.printing import to_text
 
 CAUSES = {
     "works": ("ok", {None}),

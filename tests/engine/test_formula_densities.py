@@ -7,19 +7,13 @@ import pytest
 from scipy import stats
 
 from sampler import InputError, Problem, parse
+from sampler.expr.evaluation import evaluate_log
+from sampler.expr.printing import to_text
+from sampler.expr.tree import Num, walk
 from sampler.families import FAMILIES
-from sampler.formula import (
-    as_family,
-    as_table,
-    family_formula,
-    parse_family,
-    parse_number,
-    read_table,
-    to_text,
-)
-from sampler.formula import data as data_module
-from sampler.formula.numeric import evaluate_log
-from sampler.formula.tree import Num, walk
+from sampler.parsing import data as data_module
+from sampler.parsing.fields import as_family, family_formula, parse_family, parse_number
+from sampler.parsing.tables import as_table, read_table
 
 REALS = np.array([-2.5, -0.3, 0.2, 0.7, 1.4, 2.6, 4.5, 7.0])
 WHOLES = np.arange(-2, 13)

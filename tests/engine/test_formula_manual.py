@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sampler import AmbiguousFormula, InputError, parse
-from sampler.formula import limits
+from sampler.parsing import limits
 
 PAGE = (Path(__file__).parents[2] / "docs" / "formulas.md").read_text("utf-8")
 POINTS = np.array([-1, 0.3, 1, 2, 3, 7])

@@ -10,23 +10,16 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sampler import AmbiguousFormula, InputError, Problem, Target, parse
-from sampler.formula import (
-    MAX_LENGTH,
-    MAX_NESTING,
-    MAX_SYMBOLS,
-    MAX_VALUES,
-    parse_family,
-    parse_number,
-    read_table,
-    to_code,
-    to_latex,
-    to_text,
-)
-from sampler.formula.functions import FUNCTIONS
-from sampler.formula.limits import MAX_STATEMENTS
-from sampler.formula.masses import atom
-from sampler.formula.numeric import evaluate, evaluate_log
-from sampler.formula.tree import PI, Add, Call, Compare, Div, E, Mul, Neg, Num, Pow, Where, X
+from sampler.expr.code import to_code
+from sampler.expr.evaluation import evaluate, evaluate_log
+from sampler.expr.functions import FUNCTIONS
+from sampler.expr.latex import to_latex
+from sampler.expr.printing import to_text
+from sampler.expr.tree import PI, Add, Call, Compare, Div, E, Mul, Neg, Num, Pow, Where, X
+from sampler.parsing.fields import parse_family, parse_number
+from sampler.parsing.limits import MAX_LENGTH, MAX_NESTING, MAX_STATEMENTS, MAX_SYMBOLS, MAX_VALUES
+from sampler.parsing.masses import atom
+from sampler.parsing.tables import read_table
 from tests.case_files import rows
 
 READABLE = [row["reads"] for row in rows("spellings") if row["field"] == "f" and "reads" in row]

@@ -9,17 +9,17 @@ from flint import arb, fmpq
 from mpmath import mp
 
 from sampler import InputError, Target, parse
-from sampler.formula.balls import precision
-from sampler.formula.functions import FUNCTIONS
-from sampler.formula.intervals import Interval
-from sampler.formula.numeric import evaluate, evaluate_log
-from sampler.proof.algebra import KERNELS
-from sampler.proof.convert import Converter, derivative
-from sampler.proof.expansion import Expansion
-from sampler.proof.program import Program, ball
-from sampler.proof.scales import LADDER
-from sampler.proof.series import TooShort
-from sampler.proof.span import Span
+from sampler.algebra.canonical import KERNELS
+from sampler.algebra.compiled import IntervalProgram, ball
+from sampler.algebra.convert import Converter, derivative
+from sampler.algebra.expansion import Expansion
+from sampler.algebra.scales import LADDER
+from sampler.algebra.series import TooShort
+from sampler.algebra.simplify import Span
+from sampler.expr.evaluation import evaluate, evaluate_log
+from sampler.expr.functions import FUNCTIONS
+from sampler.numerics.balls import precision
+from sampler.numerics.intervals import Interval
 from tests.engine.mp_values import mp_value
 from tests.engine.random_problems import random_formula
 
@@ -62,7 +62,7 @@ def test_the_numpy_log_and_interval_forms_agree():
         x = np.array([rng.uniform(-3, 3) for _ in range(6)])
         with precision():
             expression = Converter()(tree)
-            program = Program([expression, derivative(expression)])
+            program = IntervalProgram([expression, derivative(expression)])
             values, slopes = program({"x": Interval(x - 1e-9, x + 1e-9)})
         plain, (sign, size) = evaluate(tree, x), evaluate_log(tree, x)
         for i, point in enumerate(x):

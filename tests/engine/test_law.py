@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from sampler import Target
-from sampler.law import curve_grid
+from sampler.integrate.line.curve import curve_grid
 from tests.case_files import rows, target_of
 
 MEASURABLE = [

@@ -8,9 +8,9 @@ from scipy import signal
 
 from rejection_lab.lessons.compare import comparison, demonstration
 from sampler import Problem
-from sampler.diagnostics import goodness_of_fit
 from sampler.methods import importance, inverse
 from sampler.methods.metropolis import best_step, effective_size, metropolis
+from sampler.sampling.diagnostics import goodness_of_fit
 
 BETA = ("6x(1-x)", (0, 1), "uniform(0,1)")
 NORMAL = ("exp(-x^2/2)", ("-inf", "inf"), "laplace(0,1)")

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sampler import Target, parse
-from sampler.formula.numeric import Program, evaluate, evaluate_log
-from sampler.formula.stable import stable_log
-from sampler.formula.tree import X, as_node, call
+from sampler.expr.evaluation import FloatProgram, evaluate, evaluate_log
+from sampler.expr.log_form import stable_log
+from sampler.expr.tree import X, as_node, call
 
 LINE = (-math.inf, math.inf)
 
@@ -77,14 +77,14 @@ def test_a_false_condition_or_a_pole_below_makes_zero(text, expected):
 
 
 def test_constants_and_repeated_parts_cost_nothing():
-    assert Program(parse("gamma(9)/sqrt(2*pi)*x").tree).steps == 1
-    assert Program(parse("sin(x)+sin(x)").tree).steps == 2
+    assert FloatProgram(parse("gamma(9)/sqrt(2*pi)*x").tree).steps == 1
+    assert FloatProgram(parse("sin(x)+sin(x)").tree).steps == 2
 
 
 def test_a_normal_or_poisson_likelihood_collapses():
     for factor in ("exp(-(x-{})^2/2)", "exp(-x)*x^{0}/factorial({0})"):
         tree = parse("*".join(f"({factor.format(k)})" for k in range(40))).tree
-        assert Program(stable_log(tree, LINE)).steps < 10
+        assert FloatProgram(stable_log(tree, LINE)).steps < 10
 
 
 @pytest.mark.parametrize(
@@ -140,6 +140,6 @@ def test_the_stable_tree_is_the_same_function(tree):
 
 def test_a_long_table_is_one_look_up():
     weights = [k % 7 for k in range(200)]
-    program = Program(parse(f"table({','.join(map(str, weights))})").tree)
+    program = FloatProgram(parse(f"table({','.join(map(str, weights))})").tree)
     assert program(np.arange(1, 201)).tolist() == weights
     assert program.steps < 20

@@ -8,13 +8,13 @@ import pytest
 from flint import arb, fmpq
 
 from sampler import parse
-from sampler.formula.balls import float_bounds
-from sampler.plane.fringe import Fringe
-from sampler.plane.horns import Tiling
-from sampler.proof.allowance import limited
-from sampler.proof.convert import Converter
-from sampler.proof.program import ball
-from sampler.proof.scales import LADDER
+from sampler.algebra.compiled import ball
+from sampler.algebra.convert import Converter
+from sampler.algebra.scales import LADDER
+from sampler.bound.plane.fringe import Fringe
+from sampler.bound.plane.horns import Tiling
+from sampler.numerics.balls import float_bounds
+from sampler.numerics.budget import limited
 
 FORMS = [
     *("({}+{})", "({}-{})", "({}*{})", "({}/(1+{}^2))", "max({},{})", "min({},{})", "({}/{})"),

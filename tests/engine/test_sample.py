@@ -7,10 +7,10 @@ import pytest
 from scipy import stats
 
 import sampler
-from sampler.bulk.plan import MAX_DRAWS
-from sampler.bulk.strips import Strips
-from sampler.envelope import Envelope
-from sampler.envelope.coarse import even_cuts, merge
+from sampler.proposals.envelope import Envelope
+from sampler.proposals.envelope.coarse import even_cuts, merge
+from sampler.sampling.bulk.plan import MAX_DRAWS
+from sampler.sampling.bulk.strips import Strips
 
 INF = math.inf
 LINE = (-INF, INF)

@@ -7,7 +7,7 @@ import pytest
 from sampler import Problem, Target
 from sampler.families import FAMILIES
 from sampler.problem import read_proposal
-from sampler.suggest import fitted, suggest_proposal, widened
+from sampler.proposals.suggest import fitted, suggest_proposal, widened
 from tests.case_files import rows, target_of
 
 ONE_DIMENSIONAL = [row for row in rows("problems") if row["kind"] != "2d"]

@@ -7,10 +7,10 @@ import pytest
 
 from sampler import Target
 from sampler.families import FAMILIES
-from sampler.methods.landscape import log_densities
-from sampler.methods.tuning import Tuner, ranked
 from sampler.problem import read_proposal
-from sampler.suggest import fitted
+from sampler.proposals.landscape import log_densities
+from sampler.proposals.suggest import fitted
+from sampler.proposals.tuning import Tuner, ranked
 from tests.case_files import rows, target_of
 
 NORMAL, GAMMA = "exp(-x^2/2)", "x^2 exp(-x)/2"

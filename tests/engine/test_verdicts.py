@@ -8,10 +8,10 @@ import pytest
 from flint import ctx
 
 from sampler import InputError, Target
-from sampler.formula import read_table
+from sampler.bound.line.verdicts import find_bound, find_flaw
 from sampler.inputs import read_log_M
+from sampler.parsing.tables import read_table
 from sampler.problem import read_proposal
-from sampler.proof import find_bound, find_flaw
 from tests.case_files import rows
 from tests.engine.random_problems import contradiction, random_problem
 

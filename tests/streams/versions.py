@@ -10,8 +10,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sampler import frozen
 from sampler.problem import read_proposal
+from sampler.sampling import frozen
 from tests.case_files import rows
 
 HERE = Path(__file__).parent

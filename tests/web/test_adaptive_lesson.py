@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rejection_lab.lessons.adaptive import scenes as adaptive
+from rejection_lab.lessons.adaptive import scenes
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair
@@ -16,9 +16,9 @@ AWKWARD = [
 ]
 
 
-@pytest.mark.parametrize("pair", [*adaptive.EXAMPLES.values(), *AWKWARD], ids=lambda pair: pair.f)
+@pytest.mark.parametrize("pair", [*scenes.EXAMPLES.values(), *AWKWARD], ids=lambda pair: pair.f)
 def test_frames_match_their_figure_and_stay_light(pair):
-    figure, frames = adaptive.tightening(adaptive.Scene(pair, 4), Translator("en"))
+    figure, frames = scenes.tightening(scenes.Scene(pair, 4), Translator("en"))
     traces = json.loads(figure)["data"]
     assert frames[0]["value"] == 0
     assert all(len(frame["traces"]) == len(traces) - 2 for frame in frames)
@@ -28,6 +28,6 @@ def test_frames_match_their_figure_and_stay_light(pair):
 
 def test_the_examples_are_what_their_titles_say():
     t = Translator("en")
-    for name, pair in adaptive.EXAMPLES.items():
+    for name, pair in scenes.EXAMPLES.items():
         said_to_fail = "not log-concave" in t(f"adaptive.examples.{name}")
-        assert (adaptive.Scene(pair, 4).dent is not None) == said_to_fail
+        assert (scenes.Scene(pair, 4).dent is not None) == said_to_fail

@@ -6,7 +6,8 @@ import pytest
 from rejection_lab.figures.diagnostics import ratio_figure
 from rejection_lab.lab.diagnostics import fit_in_words
 from rejection_lab.model.i18n import Translator
-from sampler import Problem, diagnostics
+from sampler import Problem
+from sampler.sampling import diagnostics
 
 BETA = Problem("6x(1-x)", (0, 1), "uniform(0,1)")
 DIE = Problem("x", (1, 6), "discrete_uniform(1,6)")

@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.law import Law
+from sampler.integrate.line.law import Law
 from sampler.methods import importance, inverse
 from sampler.methods.metropolis import Chains, effective_size, metropolis
 from sampler.problem import Problem
 from sampler.proposal import Proposal
-from sampler.rejection import log_ratio
+from sampler.sampling.runs import log_ratio
 from sampler.target import Target
 
 METHODS = ("inverse", "rejection", "importance", "metropolis")

@@ -9,7 +9,7 @@ from sampler.arrays import Bools, Floats
 from sampler.methods import importance
 from sampler.methods.metropolis import effective_size
 from sampler.problem import Problem
-from sampler.rejection import log_ratio
+from sampler.sampling.runs import log_ratio
 
 LENGTH = 1000
 _WARM_UP = 300

@@ -5,6 +5,15 @@ import math
 from rejection_lab import ui
 from rejection_lab.figures.style import Frame
 from rejection_lab.lessons.dimensions.figures.curse import rate_changes, rate_figure, walk_figure
+from rejection_lab.lessons.dimensions.growth import (
+    BallInCube,
+    RadialPair,
+    Tally,
+    WiderNormal,
+    log_seconds,
+    simulate,
+    walk,
+)
 from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
@@ -13,17 +22,8 @@ from rejection_lab.ui.charts import show_figure, show_frames
 from rejection_lab.ui.controls import choice, show_link, show_text
 from rejection_lab.ui.slider_text import fill, picture_and_words
 from sampler.magnitude import format_log
-from sampler.methods.dimension import (
-    BallInCube,
-    Scene,
-    Tally,
-    WiderNormal,
-    log_seconds,
-    simulate,
-    walk,
-)
 
-SCENES: dict[str, Scene] = {
+SCENES: dict[str, RadialPair] = {
     "ball": BallInCube(),
     "normal": WiderNormal(1.01),
     "wide": WiderNormal(1.1),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rejection_lab.figures.style import ACCEPT, WRONG, Figure
+from rejection_lab.lessons.dimensions.unit_ball import log_ball_rate, run_ball
 from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS, Knob, Side
 from rejection_lab.lessons.pitfalls.figures.ball_in_cube import (
     coordinate_figure,
@@ -12,7 +13,6 @@ from rejection_lab.lessons.pitfalls.figures.ball_in_cube import (
 )
 from rejection_lab.model.i18n import Translator
 from sampler.magnitude import format_log
-from sampler.methods.ball import log_ball_rate, run_ball
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.distortion import acceptance_rates, distort
 from sampler.problem import Problem
-from sampler.rejection import Run, log_ratio
+from sampler.sampling.distortion import acceptance_rates, distort
+from sampler.sampling.runs import Run, log_ratio
 
 # Where f is 0 no u is ever accepted, so a sampler that keeps its x must give up some time.
 MOST_REDRAWS = 1000

@@ -15,8 +15,8 @@ from rejection_lab.lessons.pitfalls.mistakes import Outcome
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair, solve
 from sampler import Problem
-from sampler.diagnostics import estimate_area, goodness_of_fit
 from sampler.magnitude import format_log
+from sampler.sampling.diagnostics import estimate_area, goodness_of_fit
 
 Samplers = Callable[[Problem, float | None, int], tuple[Outcome, Outcome]]
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from rejection_lab.lessons.practice.exercises import IDEAS, Exercise
 from rejection_lab.lessons.practice.exercises.exact import Exact, exact
 from rejection_lab.model.i18n import Translator
-from sampler.formula import to_latex
-from sampler.formula.tree import INF, Node
+from sampler.expr.latex import to_latex
+from sampler.expr.tree import INF, Node
 
 
 def statement(task: Exercise, t: Translator) -> str:

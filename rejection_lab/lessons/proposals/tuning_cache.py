@@ -9,10 +9,10 @@ from rejection_lab.model.pair import Pair, solve
 from sampler import InputError, Problem
 from sampler.families import FAMILIES
 from sampler.magnitude import format_log
-from sampler.methods.tuning import Tuned, Tuner
 from sampler.problem import is_auto, read_proposal
 from sampler.proposal import Distribution, Proposal
-from sampler.suggest import fitted, suggest_proposal
+from sampler.proposals.suggest import fitted, suggest_proposal
+from sampler.proposals.tuning import Tuned, Tuner
 
 # Each g is a fair first try that leaves something to gain.
 EXAMPLES = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from sampler.arrays import Floats
 from sampler.problem import Problem
-from sampler.rejection import Run
+from sampler.sampling.runs import Run
 
 
 @dataclass(frozen=True)

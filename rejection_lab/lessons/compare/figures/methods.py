@@ -29,7 +29,7 @@ from rejection_lab.figures.style import (
 from rejection_lab.lessons.compare.demonstration import LENGTH, Inversions, Walk, Weighted
 from sampler import Run
 from sampler.arrays import Draws, Floats
-from sampler.law import Law
+from sampler.integrate.line.law import Law
 
 COLOURS = {"inverse": ENVELOPE, "rejection": ACCEPT, "importance": "@extra", "metropolis": WRONG}
 COUNTS = (*range(1, 13), 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, LENGTH)

@@ -19,7 +19,7 @@ from rejection_lab.figures.style import (
     figure,
     line,
 )
-from sampler.methods.dimension import MOST_DIMENSIONS, Scene, Tally, Walk
+from rejection_lab.lessons.dimensions.growth import MOST_DIMENSIONS, ChainTrace, RadialPair, Tally
 
 _LN10 = math.log(10)
 _LEAST_DECADES, _MOST_TICKS, _TRACE_POINTS = 6, 7, 700
@@ -27,7 +27,7 @@ _TICK_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 MARKER = "3"
 
 
-def rate_figure(scene: Scene, tallies: Sequence[Tally], names: Mapping[str, str]) -> Figure:
+def rate_figure(scene: RadialPair, tallies: Sequence[Tally], names: Mapping[str, str]) -> Figure:
     """Rates leave float range, so the axis holds their exponents and is labelled as a log axis."""
     every = np.unique(np.round(np.geomspace(1, MOST_DIMENSIONS, 200))).astype(int)
     seen, empty = ([one for one in tallies if bool(one.accepted) == kind] for kind in (True, False))
@@ -55,7 +55,7 @@ def rate_figure(scene: Scene, tallies: Sequence[Tally], names: Mapping[str, str]
     return figure([{**trace, "hoverinfo": "skip"} for trace in traces], across, {})
 
 
-def rate_changes(scene: Scene, dimension: int, title: str) -> dict[str, Any]:
+def rate_changes(scene: RadialPair, dimension: int, title: str) -> dict[str, Any]:
     """The marker at one dimension, and an axis that is deep enough to show it."""
     exponent = scene.log_rate(dimension) / _LN10
     depth = max(_LEAST_DECADES, -1.12 * exponent)
@@ -66,7 +66,7 @@ def rate_changes(scene: Scene, dimension: int, title: str) -> dict[str, Any]:
     return {"traces": {MARKER: {"x": [dimension], "y": [exponent]}}, "layout": {"yaxis": up}}
 
 
-def walk_figure(walk: Walk, spread: float, names: Mapping[str, str]) -> Figure:
+def walk_figure(walk: ChainTrace, spread: float, names: Mapping[str, str]) -> Figure:
     """The first coordinate, over a band of two standard deviations that should hold most."""
     steps = np.arange(0, len(walk.x), math.ceil(len(walk.x) / _TRACE_POINTS))
     band = line(

@@ -6,7 +6,6 @@ from fractions import Fraction
 from math import factorial
 from typing import Literal
 
-from rejection_lab.lessons.practice.exercises.dice import Dice
 from rejection_lab.lessons.practice.exercises.exact import (
     Exact,
     Rational,
@@ -15,8 +14,9 @@ from rejection_lab.lessons.practice.exercises.exact import (
     product,
     scaled,
 )
-from sampler.formula import to_text
-from sampler.formula.tree import INF, ONE, PI, ZERO, Node, X, as_node, call
+from rejection_lab.lessons.practice.exercises.seeded_choice import SeededChoice
+from sampler.expr.printing import to_text
+from sampler.expr.tree import INF, ONE, PI, ZERO, Node, X, as_node, call
 
 Outcome = Literal["works", "tail", "support", "point"]
 Peak = Literal["turn", "twin", "rising", "falling"]
@@ -26,7 +26,7 @@ _ABS_X = call("abs", X)
 
 
 @dataclass(frozen=True)
-class Shape:
+class Kernel:
     """A density up to its constant. `family` is its spelling as a proposal, if it can be one."""
 
     kernel: Node
@@ -45,8 +45,8 @@ class Worked:
     f is `weight` times its kernel, or has area 1 without a weight.
     """
 
-    target: Shape
-    proposal: Shape
+    target: Kernel
+    proposal: Kernel
     quotient: Node
     where: Node
     top: Exact = exact()  # noqa: RUF009
@@ -83,11 +83,11 @@ class Worked:
     def is_box(self) -> bool:
         return self.proposal.kernel == ONE
 
-    def unnormalised(self, dice: Dice) -> "Worked":
+    def unnormalised(self, choice: SeededChoice) -> "Worked":
         """The same pair with a plain factor in front of f, and an area clearly other than 1."""
         area = float(self.target.area)
         weights = [weight for weight in (1, 1, 1, 2, 3, 5) if not 0.8 < weight * area < 1.25]
-        return replace(self, weight=dice.pick(weights))
+        return replace(self, weight=choice.pick(weights))
 
 
 def _exp(power_of_e: Node) -> Node:
@@ -98,50 +98,50 @@ def _named(family: str, *values: Rational) -> str:
     return f"{family}({','.join(map(str, values))})"
 
 
-def _uniform(lo: Node, hi: Node, width: Exact) -> Shape:
-    return Shape(ONE, width, (lo, hi), f"uniform({to_text(lo)},{to_text(hi)})")
+def _uniform(lo: Node, hi: Node, width: Exact) -> Kernel:
+    return Kernel(ONE, width, (lo, hi), f"uniform({to_text(lo)},{to_text(hi)})")
 
 
-def _box(width: int) -> Shape:
+def _box(width: int) -> Kernel:
     return _uniform(ZERO, as_node(width), exact(width))
 
 
-def _beta(a: int, b: int, width: int = 1) -> Shape:
+def _beta(a: int, b: int, width: int = 1) -> Kernel:
     """x^a (width - x)^b."""
     area = Fraction(width ** (a + b + 1) * factorial(a) * factorial(b), factorial(a + b + 1))
     kernel = product(power(X, a), power(width - X, b))
     family, mode = _named("beta", a + 1, b + 1), as_node(Fraction(a * width, a + b))
-    return Shape(kernel, exact(area), (ZERO, as_node(width)), family, mode)
+    return Kernel(kernel, exact(area), (ZERO, as_node(width)), family, mode)
 
 
-def _gamma(a: int, rate: Rational) -> Shape:
+def _gamma(a: int, rate: Rational) -> Kernel:
     """x^a exp(-rate x)."""
     kernel = product(power(X, a), _exp(-scaled(rate, X)))
     area = exact(factorial(a) / Fraction(rate) ** (a + 1))
     family = "" if a else _named("exponential", rate)
-    return Shape(kernel, area, (ZERO, INF), family, as_node(a / Fraction(rate)))
+    return Kernel(kernel, area, (ZERO, INF), family, as_node(a / Fraction(rate)))
 
 
 def _half_square(sd: Rational) -> Node:
     return scaled(_HALF / sd**2, X**2)
 
 
-def _normal(sd: Rational) -> Shape:
+def _normal(sd: Rational) -> Kernel:
     area = exact(sd, root=2, pi=0.5)
-    return Shape(_exp(-_half_square(sd)), area, (-INF, INF), _named("normal", 0, sd))
+    return Kernel(_exp(-_half_square(sd)), area, (-INF, INF), _named("normal", 0, sd))
 
 
-def _laplace(scale: Rational) -> Shape:
+def _laplace(scale: Rational) -> Kernel:
     kernel = _exp(-scaled(1 / Fraction(scale), _ABS_X))
-    return Shape(kernel, exact(2 * scale), (-INF, INF), _named("laplace", 0, scale))
+    return Kernel(kernel, exact(2 * scale), (-INF, INF), _named("laplace", 0, scale))
 
 
-def _cauchy(scale: int) -> Shape:
+def _cauchy(scale: int) -> Kernel:
     area = exact(Fraction(1, scale), pi=1)
-    return Shape(1 / (scale**2 + X**2), area, (-INF, INF), _named("cauchy", 0, scale))
+    return Kernel(1 / (scale**2 + X**2), area, (-INF, INF), _named("cauchy", 0, scale))
 
 
-def _beta_peak(target: Shape, proposal: Shape, a: int, b: int, width: int) -> Worked:
+def _beta_peak(target: Kernel, proposal: Kernel, a: int, b: int, width: int) -> Worked:
     peak = Fraction(a * width, a + b)
     top, slope = exact(peak**a * (width - peak) ** b), a / X - b / (width - X)
     return Worked(target, proposal, _beta(a, b, width).kernel, scaled(peak), top, slope)
@@ -151,78 +151,78 @@ def beta_in_box(a: int, b: int, width: int) -> Worked:
     return _beta_peak(_beta(a, b, width), _box(width), a, b, width)
 
 
-def _hump(dice: Dice) -> Worked:
-    return beta_in_box(dice.pick((1, 2, 3)), dice.pick((1, 2, 3)), 1)
+def _hump(choice: SeededChoice) -> Worked:
+    return beta_in_box(choice.pick((1, 2, 3)), choice.pick((1, 2, 3)), 1)
 
 
-def _wide_hump(dice: Dice) -> Worked:
-    return beta_in_box(dice.pick((1, 2)), dice.pick((1, 2)), dice.pick((2, 3, 4)))
+def _wide_hump(choice: SeededChoice) -> Worked:
+    return beta_in_box(choice.pick((1, 2)), choice.pick((1, 2)), choice.pick((2, 3, 4)))
 
 
-def _hump_under_ramp(dice: Dice) -> Worked:
-    a, b = dice.pick((2, 3, 4)), dice.pick((1, 2))
+def _hump_under_ramp(choice: SeededChoice) -> Worked:
+    a, b = choice.pick((2, 3, 4)), choice.pick((1, 2))
     return _beta_peak(_beta(a, b), _beta(1, 0), a - 1, b, 1)
 
 
-def _ramp(dice: Dice) -> Worked:
-    a, width = dice.pick((1, 2, 3, 4)), dice.pick((2, 3, 4, 5))
+def _ramp(choice: SeededChoice) -> Worked:
+    a, width = choice.pick((1, 2, 3, 4)), choice.pick((2, 3, 4, 5))
     f = _beta(a, 0, width)
     return Worked(f, _box(width), f.kernel, as_node(width), exact(width**a), a / X, "rising")
 
 
-def _arch(dice: Dice) -> Worked:
-    a, k = dice.pick((1, 2)), dice.pick((1, 2, 3))
+def _arch(choice: SeededChoice) -> Worked:
+    a, k = choice.pick((1, 2)), choice.pick((1, 2, 3))
     angle, width = scaled(k, X), exact(Fraction(1, k), pi=1)
     area = exact(Fraction(2, k)) if a == 1 else width / exact(2)
-    f = Shape(power(call("sin", angle), a), area, (ZERO, width.times()), mode=PI / (2 * k))
+    f = Kernel(power(call("sin", angle), a), area, (ZERO, width.times()), mode=PI / (2 * k))
     slope = scaled(a * k, call("cos", angle) / call("sin", angle))
     return Worked(f, _uniform(*f.ends, width), f.kernel, f.mode, exact(), slope)
 
 
-def _semicircle(dice: Dice) -> Worked:
-    radius = dice.pick((1, 2, 3, 4))
+def _semicircle(choice: SeededChoice) -> Worked:
+    radius = choice.pick((1, 2, 3, 4))
     inside, ends = radius**2 - X**2, (as_node(-radius), as_node(radius))
-    f = Shape(call("sqrt", inside), exact(_HALF * radius**2, pi=1), ends)
+    f = Kernel(call("sqrt", inside), exact(_HALF * radius**2, pi=1), ends)
     box = _uniform(*ends, exact(2 * radius))
     return Worked(f, box, f.kernel, ZERO, exact(radius), -(X / inside))
 
 
-def _gamma_under_exponential(dice: Dice) -> Worked:
-    a, rate = dice.pick((1, 2, 3)), dice.pick((1, 2, 3))
-    gap = rate * dice.pick((_HALF, 2 * _THIRD, Fraction(3, 4)))
+def _gamma_under_exponential(choice: SeededChoice) -> Worked:
+    a, rate = choice.pick((1, 2, 3)), choice.pick((1, 2, 3))
+    gap = rate * choice.pick((_HALF, 2 * _THIRD, Fraction(3, 4)))
     f, g, peak = _gamma(a, rate), _gamma(0, rate - gap), a / gap
     top = exact(peak**a, e=-a)
     return Worked(f, g, _gamma(a, gap).kernel, scaled(peak), top, a / X - scaled(gap))
 
 
-def _slower_exponential(dice: Dice) -> Worked:
-    rate = dice.pick((3, 4, 5))
-    gap = dice.pick(range(1, rate))
+def _slower_exponential(choice: SeededChoice) -> Worked:
+    rate = choice.pick((3, 4, 5))
+    gap = choice.pick(range(1, rate))
     f, g = _gamma(0, rate), _gamma(0, rate - gap)
     return Worked(f, g, _gamma(0, gap).kernel, ZERO, exact(), as_node(-gap), "falling")
 
 
-def _normal_under_decay(dice: Dice, *, half: bool) -> Worked:
-    sd = dice.pick((1, 1, 2, 3))
-    rate = dice.pick((Fraction(1), Fraction(1), _HALF, Fraction(2))) / sd
+def _normal_under_decay(choice: SeededChoice, *, half: bool) -> Worked:
+    sd = choice.pick((1, 1, 2, 3))
+    rate = choice.pick((Fraction(1), Fraction(1), _HALF, Fraction(2))) / sd
     f, g = _normal(sd), _gamma(0, rate) if half else _laplace(1 / rate)
     if half:
-        f = Shape(f.kernel, f.area / exact(2), g.ends)
+        f = Kernel(f.kernel, f.area / exact(2), g.ends)
     quotient = _exp(scaled(rate, X if half else _ABS_X) - _half_square(sd))
     top, slope = exact(e=(rate * sd) ** 2 / 2), scaled(rate) - scaled(Fraction(1, sd**2), X)
     return Worked(f, g, quotient, scaled(rate * sd**2), top, slope, "turn" if half else "twin")
 
 
-def _wider_normal(dice: Dice) -> Worked:
-    sd = dice.pick((1, 2))
-    wider = sd * dice.pick((3 * _HALF, Fraction(2), Fraction(3)))
+def _wider_normal(choice: SeededChoice) -> Worked:
+    sd = choice.pick((1, 2))
+    wider = sd * choice.pick((3 * _HALF, Fraction(2), Fraction(3)))
     gap = Fraction(1, sd**2) - 1 / wider**2
     quotient = _exp(-scaled(gap / 2, X**2))
     return Worked(_normal(sd), _normal(wider), quotient, ZERO, exact(), -scaled(gap, X))
 
 
-def _normal_under_cauchy(dice: Dice) -> Worked:
-    sd, scale = dice.pick(((1, 1), (1, 1), (2, 1), (2, 2), (3, 3)))
+def _normal_under_cauchy(choice: SeededChoice) -> Worked:
+    sd, scale = choice.pick(((1, 1), (1, 1), (2, 1), (2, 2), (3, 3)))
     f, bowl, square = _normal(sd), scale**2 + X**2, 2 * sd**2 - scale**2
     top = exact(2 * sd**2, e=-Fraction(square, 2 * sd**2))
     slope = 2 * X / bowl - scaled(Fraction(1, sd**2), X)
@@ -230,46 +230,46 @@ def _normal_under_cauchy(dice: Dice) -> Worked:
     return Worked(f, _cauchy(scale), bowl * f.kernel, peak, top, slope, "twin")
 
 
-def _narrower_normal(dice: Dice) -> Worked:
-    sd = dice.pick((2, 3, 4))
+def _narrower_normal(choice: SeededChoice) -> Worked:
+    sd = choice.pick((2, 3, 4))
     quotient = _exp(scaled(_HALF / (sd - 1) ** 2 - _HALF / sd**2, X**2))
     return Worked(_normal(sd), _normal(sd - 1), quotient, INF, outcome="tail")
 
 
-def _same_decay(dice: Dice) -> Worked:
-    a, rate = dice.pick((1, 2)), dice.pick((_HALF, Fraction(1), Fraction(2)))
+def _same_decay(choice: SeededChoice) -> Worked:
+    a, rate = choice.pick((1, 2)), choice.pick((_HALF, Fraction(1), Fraction(2)))
     return Worked(_gamma(a, rate), _gamma(0, rate), power(X, a), INF, outcome="tail")
 
 
-def _heavy_under_normal(dice: Dice) -> Worked:
-    sd = dice.pick((1, 2, 3))
+def _heavy_under_normal(choice: SeededChoice) -> Worked:
+    sd = choice.pick((1, 2, 3))
     laplace = _laplace(1), _exp(_half_square(sd) - _ABS_X)
-    f, quotient = dice.pick((laplace, (_cauchy(1), _exp(_half_square(sd)) / (1 + X**2))))
+    f, quotient = choice.pick((laplace, (_cauchy(1), _exp(_half_square(sd)) / (1 + X**2))))
     return Worked(f, _normal(sd), quotient, INF, outcome="tail")
 
 
-def _short_box(dice: Dice) -> Worked:
-    f, width = _gamma(dice.pick((0, 1, 2)), 1), dice.pick((4, 5, 6, 8))
+def _short_box(choice: SeededChoice) -> Worked:
+    f, width = _gamma(choice.pick((0, 1, 2)), 1), choice.pick((4, 5, 6, 8))
     return Worked(f, _box(width), f.kernel, as_node(width + 1), outcome="support")
 
 
-def _one_sided(dice: Dice) -> Worked:
-    rate = dice.pick((1, 2, 3))
+def _one_sided(choice: SeededChoice) -> Worked:
+    rate = choice.pick((1, 2, 3))
     return Worked(_laplace(Fraction(1, rate)), _gamma(0, rate), ONE, -ONE, outcome="support")
 
 
-def _pole_in_box(dice: Dice) -> Worked:
-    width = dice.pick((1, 4, 9))
-    f = Shape(1 / call("sqrt", X), exact(2, root=width), (ZERO, as_node(width)))
+def _pole_in_box(choice: SeededChoice) -> Worked:
+    width = choice.pick((1, 4, 9))
+    f = Kernel(1 / call("sqrt", X), exact(2, root=width), (ZERO, as_node(width)))
     return Worked(f, _box(width), f.kernel, ZERO, outcome="point")
 
 
-def _vanishing_proposal(dice: Dice) -> Worked:
-    a, b = dice.pick((1, 2)), dice.pick((1, 2))
+def _vanishing_proposal(choice: SeededChoice) -> Worked:
+    a, b = choice.pick((1, 2)), choice.pick((1, 2))
     return Worked(_beta(a, b), _beta(a + 1, b), 1 / X, ZERO, outcome="point")
 
 
-Maker = Callable[[Dice], Worked]
+Maker = Callable[[SeededChoice], Worked]
 
 WORKING: tuple[Maker, ...] = (
     _hump,
@@ -280,8 +280,8 @@ WORKING: tuple[Maker, ...] = (
     _semicircle,
     _gamma_under_exponential,
     _slower_exponential,
-    lambda dice: _normal_under_decay(dice, half=True),
-    lambda dice: _normal_under_decay(dice, half=False),
+    lambda choice: _normal_under_decay(choice, half=True),
+    lambda choice: _normal_under_decay(choice, half=False),
     _wider_normal,
     _normal_under_cauchy,
 )

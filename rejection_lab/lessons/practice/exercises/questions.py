@@ -6,12 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from rejection_lab.lessons.practice.exercises.dice import Dice, dealt
 from rejection_lab.lessons.practice.exercises.exact import Exact, exact
 from rejection_lab.lessons.practice.exercises.marking import Question
 from rejection_lab.lessons.practice.exercises.pairs import DOUBTFUL, WORKING, Worked, beta_in_box
-from sampler.formula.numeric import evaluate
-from sampler.formula.tree import Node
+from rejection_lab.lessons.practice.exercises.seeded_choice import SeededChoice, dealt
+from sampler.expr.evaluation import evaluate
+from sampler.expr.tree import Node
 from sampler.problem import read_proposal
 
 _SUMS = ("bound", "rate", "decide")
@@ -69,20 +69,20 @@ class Exercise:
 
 def exercise(seed: int, topic: str, number: int) -> Exercise:
     """The exercise with this number, counted from 1. The arguments alone decide it."""
-    turn, dice = number - 1, Dice(seed, topic, number)
+    turn, choice = number - 1, SeededChoice(seed, topic, number)
     if topic == "ideas":
         return _idea(IDEAS[turn])
     lap, drill = turn, topic
     if topic == "mixed":
         lap, drill = turn // len(_DRILLS), _DRILLS[turn % len(_DRILLS)]
     if drill == "works":
-        pair = dealt(DOUBTFUL, lap, seed, topic)(dice)
-        pair = pair.unnormalised(dice) if lap % 3 == 2 else pair
+        pair = dealt(DOUBTFUL, lap, seed, topic)(choice)
+        pair = pair.unnormalised(choice) if lap % 3 == 2 else pair
         return Exercise("works", pair, (Question("works", pair.outcome, _OUTCOMES),), pair.M)
-    pair = dealt(WORKING, turn, seed, topic)(dice)
+    pair = dealt(WORKING, turn, seed, topic)(choice)
     if drill == "unnormalised":
-        pair, drill = pair.unnormalised(dice), ("rate", "bound", "decide")[lap % len(_SUMS)]
-    return {"bound": _bound, "rate": _rate, "decide": _decide}[drill](pair, dice)
+        pair, drill = pair.unnormalised(choice), ("rate", "bound", "decide")[lap % len(_SUMS)]
+    return {"bound": _bound, "rate": _rate, "decide": _decide}[drill](pair, choice)
 
 
 def _idea(name: str) -> Exercise:
@@ -95,7 +95,7 @@ def _at(formula: Node, x: float) -> float:
     return float(evaluate(formula, x))
 
 
-def _bound(pair: Worked, _: Dice) -> Exercise:
+def _bound(pair: Worked, _: SeededChoice) -> Exercise:
     M, Z = float(pair.M), float(pair.Z)
     mistakes = {}
     if pair.is_box:
@@ -114,21 +114,21 @@ def _bound(pair: Worked, _: Dice) -> Exercise:
     return Exercise("bound", pair, (Question("M", M, mistakes=mistakes),), pair.M)
 
 
-def _round_up(least: Exact, dice: Dice) -> Exact:
+def _round_up(least: Exact, choice: SeededChoice) -> Exact:
     """A round number somewhat above `least`, and not 1, which would hide a forgotten factor."""
-    value = float(least) * dice.pick((1.02, 1.1, 1.25))
+    value = float(least) * choice.pick((1.02, 1.1, 1.25))
     unit = Fraction(10) ** math.floor(math.log10(value) - 0.001)
     step = unit / (5 if value < 3 * unit else 2)
     rounded = step * math.ceil(value / step)
     return exact(rounded + step * (rounded == 1))
 
 
-def _rate(pair: Worked, dice: Dice) -> Exercise:
+def _rate(pair: Worked, choice: SeededChoice) -> Exercise:
     width, height = pair.proposal.area, None
     if pair.is_box and width != exact():
-        height = _round_up(pair.M / width, dice)
-    given = _round_up(pair.M, dice) if height is None else height * width
-    M, Z, draws = float(given), float(pair.Z), dice.pick((1, 50, 100, 1000))
+        height = _round_up(pair.M / width, choice)
+    given = _round_up(pair.M, choice) if height is None else height * width
+    M, Z, draws = float(given), float(pair.Z), choice.pick((1, 50, 100, 1000))
     # Each wrong idea of the rate also gives a wrong number of trials.
     rates = {"inverse": M / Z, "rejected": 1 - Z / M}
     if height is not None:
@@ -152,15 +152,15 @@ def _trial(pair: Worked, M: Exact, x: float, u: float) -> Trial:
     return Trial(x, u, f, g, f / (float(M) * g))
 
 
-def _decide(pair: Worked, dice: Dice) -> Exercise:
-    given = _round_up(pair.M, dice)
+def _decide(pair: Worked, choice: SeededChoice) -> Exercise:
+    given = _round_up(pair.M, choice)
     M = float(given)
     places = read_proposal(pair.proposal.family).quantile(np.arange(0.03, 0.98, 0.02))
     trials = (_trial(pair, given, x, 0) for x in sorted({round(float(x), 1) for x in places}) if x)
-    trial = dice.pick([one for one in trials if 0.15 < one.chance < 0.85])
+    trial = choice.pick([one for one in trials if 0.15 < one.chance < 0.85])
     f, g, chance = trial.f, trial.g, trial.chance
     # Near enough that the picture does not tell, and far enough that rounding does not matter.
-    u = round(chance + dice.pick((-0.12, -0.08, -0.04, 0.04, 0.08, 0.12)), 2)
+    u = round(chance + choice.pick((-0.12, -0.08, -0.04, 0.04, 0.08, 0.12)), 2)
     trial = replace(trial, u=u)
     mistakes = {"forgot_M": f / g, "forgot_g": f / M, "only_f": f, "inverse": 1 / chance}
     mistakes |= {"overall": float(pair.Z) / M, "rejected": 1 - chance}

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rejection_lab.lessons.practice.exercises.questions import Exercise
 from sampler.problem import Problem
-from sampler.rejection import log_ratio
+from sampler.sampling.runs import log_ratio
 
 STOPS = 40
 

@@ -19,7 +19,7 @@ from rejection_lab.figures.style import (
     figure,
 )
 from sampler import Run
-from sampler.diagnostics import Waits
+from sampler.sampling.diagnostics import Waits
 
 ROW = 30
 _LONGEST = 10

@@ -1,0 +1,1 @@
+"""Exact work on expressions: canonical sums, derivatives and asymptotic series."""

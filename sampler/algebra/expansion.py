@@ -1,0 +1,253 @@
+"""The asymptotic series of an expression as x approaches one end of a span."""
+
+import copy
+from functools import lru_cache, reduce
+
+from flint import fmpq
+
+from sampler.algebra import canonical, scales
+from sampler.algebra.canonical import (
+    INFINITY,
+    KERNELS,
+    MINUS_INFINITY,
+    ONE,
+    UNIT,
+    ZERO,
+    Expr,
+    X,
+    apply,
+)
+from sampler.algebra.convert import Converter, placeholders
+from sampler.algebra.oscillation import amplitude, steady_sign
+from sampler.algebra.scales import CONSTANT, Scale
+from sampler.algebra.series import (
+    Remainder,
+    Series,
+    TooShort,
+    add,
+    first_rung_where,
+    monomial,
+    multiply,
+    scaled,
+    taylor,
+)
+from sampler.expr import tree
+from sampler.numerics.balls import Intractable, Number, log_size, whole
+
+_MINUS_ONE, _TWO = canonical.number(-1), canonical.number(2)
+_ONE_PLUS_X = canonical.add(ONE, X)
+_EXP, _LOG1P = apply("exp", X), apply("log", _ONE_PLUS_X)
+_WITHIN_ONE = Series((), Remainder(CONSTANT, 0.0))
+_BLUR = fmpq(1, 10**9)
+
+
+@lru_cache(maxsize=32)
+def _form(template: tree.Node) -> Expr:
+    return Converter().filled(template, (X,))
+
+
+def _larger(first: Series, second: Series) -> Series | None:
+    """Whichever outgrows the other, from the rung on which it is ahead."""
+    if first.is_infinite or second.is_infinite:
+        return None
+    gap = add(first, scaled(second, _MINUS_ONE))
+    if not gap.terms or not gap.terms[0].coefficient.is_number:
+        return None
+    (scale, lead), rest = gap.terms[0], gap._replace(terms=gap.terms[1:])
+    rung = first_rung_where(rest.log_size(scale) < log_size(lead.value) - 1e-6)
+    return (first if lead.value > 0 else second).from_rung(max(rung, gap.first_rung))
+
+
+class Expansion:
+    """Series in z, where x is `side` * z, or `at` - `side` / z at a finite end.
+
+    Each Taylor series in it has `order` terms. Order 0 is a quick one for long likelihoods, which
+    may leave bounded terms to the remainder. Raises Intractable where it cannot go on.
+    """
+
+    def __init__(self, at: Number | None, side: int, order: int) -> None:
+        self.order, self.rough = max(order, 1), not order
+        z = scales.level(0)
+        if at is None:
+            x = monomial(canonical.number(side), z)
+        else:
+            step = monomial(canonical.number(-side), scales.over(CONSTANT, z))
+            x = add(monomial(canonical.number(at)), step)
+        self.known = {X: x}
+
+    def __call__(self, part: Expr) -> Series:
+        if (series := self.known.get(part)) is None:
+            series = self.known[part] = self._expand(part)
+        return series
+
+    def _expand(self, part: Expr) -> Series:
+        if not part.args or part is MINUS_INFINITY:
+            return monomial(part)
+        if part.op == "sum":
+            terms = (scaled(self(term), canonical.number(weight)) for term, weight in part.terms)
+            return add(monomial(canonical.number(part.value)), *terms)
+        if part.op == "product":
+            return reduce(multiply, (self._power(*factor) for factor in part.factors))
+        if part.op in ("noise", "slight"):
+            return _WITHIN_ONE if part.op == "noise" or self.rough else self(part.args[0])
+        if part.op == "where":
+            return self._choose(*part.args)
+        args = [self(arg) for arg in part.args]
+        if all(arg.is_constant for arg in args):
+            value = apply(part.op, *(arg.constant for arg in args))
+            if not (part.op in ("log_sum", "log_gap") and any(arg.is_infinite for arg in args)):
+                return monomial(value).from_rung(max(arg.first_rung for arg in args))
+        return self._call(part, *args)
+
+    def _call(self, part: Expr, first: Series, second: Series | None = None) -> Series:
+        u = part.args[0]
+        if part.op == "exp":
+            return self._exp(first)
+        if part.op == "log":
+            return self._log(first, u)
+        if part.op == "abs":
+            return self._power(u, UNIT, absolute=True)
+        if second is not None:
+            if part.op in ("min", "max"):
+                high, low = part.args if part.op == "max" else part.args[::-1]
+                return self._choose(canonical.subtract(*part.args), high, low)
+            if part.op == "log_sum" and self.rough and (larger := _larger(first, second)):
+                return add(larger, _WITHIN_ONE)
+            other = scaled(self._exp(second), ONE if part.op == "log_sum" else _MINUS_ONE)
+            return self._log(add(self._exp(first), other), part)
+        if first.only(1).terms:
+            return self._far(part, first)
+        if not first.settles:
+            raise TooShort
+        if part.op in ("floor", "fraction"):
+            return self._step(part, first)
+        if first.constant is ZERO and (near := KERNELS[part.op].near):
+            rung = first_rung_where(first.log_size() < 0)
+            return self._composed(_form(near(*placeholders(1))), first).from_rung(rung)
+        return taylor(apply(part.op, X), first.constant, first.only(-1), self.order)
+
+    def _far(self, part: Expr, argument: Series) -> Series:
+        """A function of something that grows without limit."""
+        u = part.args[0]
+        if part.op in ("sin", "cos", "fraction"):
+            return monomial(part)
+        if part.op == "floor":
+            return add(argument, scaled(monomial(apply("fraction", u)), _MINUS_ONE))
+        forms, sign = KERNELS[part.op].far, steady_sign(argument.terms[0].coefficient)
+        if forms is None or not sign:
+            raise Intractable
+        _, rung = self._sign(canonical.subtract(canonical.scale(u, fmpq(sign)), _TWO))
+        return self._composed(_form(forms(*placeholders(1))[sign > 0]), argument).from_rung(rung)
+
+    def _composed(self, function: Expr, argument: Series) -> Series:
+        inner = copy.copy(self)
+        inner.known = {X: argument}
+        return inner(function)
+
+    def _step(self, part: Expr, argument: Series) -> Series:
+        """floor or its remainder, of something that converges."""
+        u, limit = part.args[0], argument.constant
+        if not limit.is_number:
+            return monomial(part)
+        step = apply("floor", limit)
+        if step is limit and self._sign(canonical.subtract(u, step))[0] < 0:
+            step = canonical.subtract(step, ONE)
+        tests = [
+            self._sign(canonical.subtract(u, edge)) for edge in (step, canonical.add(step, ONE))
+        ]
+        if not all(sign for sign, _ in tests):
+            raise Intractable
+        value = step if part.op == "floor" else canonical.subtract(u, step)
+        return self(value).from_rung(max(rung for _, rung in tests))
+
+    def _sign(self, part: Expr) -> tuple[int, int]:
+        """The sign that it settles on, with zero as -1, and from which rung; 0 if it never does."""
+        series = self(part)
+        if not series.terms:
+            if series.remainder:
+                raise TooShort
+            return -1, series.first_rung
+        if series.is_infinite:
+            return (1 if series.constant is INFINITY else -1), series.first_rung
+        if not (sign := steady_sign(series.terms[0].coefficient)):
+            return 0, 0
+        rest = self._split(series, part)[2]
+        return sign, max(series.first_rung, first_rung_where(rest.log_size() < 0))
+
+    def _choose(self, test: Expr, then: Expr, otherwise: Expr) -> Series:
+        sign, rung = self._sign(test)
+        if sign:
+            return self(then if sign > 0 else otherwise).from_rung(rung)
+        yes, no = self(then), self(otherwise)
+        rung = max(yes.first_rung, no.first_rung)
+        if yes.is_infinite:
+            yes = no._replace(terms=(*no.terms, *yes.terms))
+        elif no.is_infinite:
+            no = yes._replace(terms=(*yes.terms, *no.terms))
+        ways = dict(yes.terms), dict(no.terms)
+        parts = [
+            monomial(canonical.where(test, *(way.get(scale, ZERO) for way in ways)), scale)
+            for scale in ways[0] | ways[1]
+        ]
+        return add(*parts, Series((), yes.remainder, rung), Series((), no.remainder))
+
+    def _split(self, series: Series, source: Expr) -> tuple[Expr, Scale, Series]:
+        """c, m and a vanishing s such that the series is c m (1 + s).
+
+        A c that touches 0 cannot be divided by, so it takes the other terms in as a slight blur.
+        """
+        if not series.terms:
+            raise TooShort
+        scale, lead = series.terms[0]
+        rest = scaled(series._replace(terms=series.terms[1:]), ONE, scales.over(CONSTANT, scale))
+        if not (rest.terms or rest.remainder):
+            return lead, scale, rest
+        if steady_sign(lead):
+            return lead, scale, scaled(rest, canonical.power(lead, -1))
+        width = amplitude(lead)[0] * _BLUR
+        rung = max(rest.first_rung, first_rung_where(rest.log_size() < log_size(width) - 1e-6))
+        blur = canonical.scale(apply("noise", source), width)
+        return canonical.add(lead, blur), scale, Series(first_rung=rung)
+
+    def _power(self, base: Expr, exponent: Number, *, absolute: bool = False) -> Series:
+        series, count = self(base), whole(exponent)
+        if series.is_constant and (series.is_infinite or not series.terms):
+            return monomial(canonical.power(series.constant, exponent)).from_rung(series.first_rung)
+        if count in (1, 2, 3, 4) and not absolute:
+            return reduce(multiply, [series] * count)
+        lead, scale, rest = self._split(series, base)
+        lead = apply("abs", lead) if absolute or count is None else lead
+        if absolute:
+            near_one = add(monomial(ONE), rest).from_rung(first_rung_where(rest.log_size() < 0))
+        else:
+            near_one = taylor(canonical.power(_ONE_PLUS_X, exponent), ZERO, rest, self.order)
+        scale = scales.raised(scale, canonical.number(exponent))
+        return scaled(near_one, canonical.power(lead, exponent), scale)
+
+    def _exp(self, series: Series) -> Series:
+        if series.is_infinite:
+            return monomial(apply("exp", series.constant)).from_rung(series.first_rung)
+        if not series.settles:
+            raise TooShort
+        scale = CONSTANT
+        for term in series.only(1).terms:
+            if not term.coefficient.is_number:
+                raise Intractable
+            scale = scales.times(scale, ((scales.as_key(term.scale), term.coefficient),))
+        near_one = taylor(_EXP, ZERO, series.only(-1), self.order)
+        level = canonical.number(series.constant.value)
+        factors = (
+            apply("exp", part) for part in (level, canonical.subtract(series.constant, level))
+        )
+        return scaled(near_one, canonical.multiply(*factors), scale)
+
+    def _log(self, series: Series, source: Expr) -> Series:
+        if series.is_constant and (series.is_infinite or not series.terms):
+            return monomial(INFINITY if series.terms else MINUS_INFINITY).from_rung(
+                series.first_rung
+            )
+        lead, scale, rest = self._split(series, source)
+        growing = (monomial(weight, scales.as_scale(key)) for key, weight in scale)
+        size, unit = amplitude(lead)
+        level = canonical.add(apply("log", canonical.number(size)), apply("log", unit))
+        return add(monomial(level), taylor(_LOG1P, ZERO, rest, self.order), *growing)

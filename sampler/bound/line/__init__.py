@@ -1,0 +1,1 @@
+"""The verdict in one dimension, from interval arithmetic and series with remainders."""

@@ -1,0 +1,179 @@
+"""The cells of one piece that may still hold something higher than the best value found."""
+
+import math
+
+import numpy as np
+from flint import arb
+
+from sampler.algebra.canonical import Expr
+from sampler.algebra.compiled import Bounds, Encloser, ball
+from sampler.algebra.ends import NOTHING, Limit
+from sampler.algebra.roots import Singularities
+from sampler.arrays import Bools, Floats
+from sampler.bound.line.goals import Peak, Progress
+from sampler.bound.line.pieces import Piece, plain_value
+from sampler.bound.line.tails import Crest, Tail
+from sampler.lazy import lazy
+from sampler.numerics import cells
+from sampler.numerics.balls import Number, float_bounds, snap
+from sampler.numerics.intervals import Interval
+
+# The cost of a NumPy step, a cell's upkeep, an Arb operation and a node of algebra.
+_STEP_COST, _CELL_COST, _BALL_COST, _NODE_COST = 1500, 40, 60, 300
+# After this many rounds the bar may have risen, so that a tail can take cells back.
+_PATIENCE = 8
+_USABLE_NOISE, _USABLE_SIGN_NOISE = 1e-8, 1e-6
+
+
+class Front:
+    """`settled` bounds the cells that are done with, and `uppers` each of the open `cells`."""
+
+    def __init__(self, piece: Piece, expression: Expr, progress: Progress, crest: Crest) -> None:
+        self.piece, self.expression, self.progress = piece, expression, progress
+        self.discrete, self.settled, self.rounds = piece.span.discrete, -math.inf, 0
+        self.cells, self.uppers = Interval(np.empty(0), np.empty(0)), np.empty(0)
+        self.tails: list[Tail] = []
+        self.fresh: list[Interval] = []
+        if expression.is_number:
+            value, self.settled = float_bounds(expression.value)
+            self._offer(value, piece.middle)
+            return
+
+        goal, edges = progress.goal, [piece.lo, piece.hi]
+        for index, approach in enumerate(piece.approaches):
+            end = plain_value(expression, approach)
+            # Where f only touches 0 at an end, a series shows from which side.
+            if end is None or (goal.sign_only and not self.discrete and snap(end).is_zero()):
+                limit = Limit(approach if goal.survey else approach.fork(), expression)
+                self.tails.append(Tail(limit, piece, progress, crest))
+                edges[index] = self.tails[-1].cut
+            elif not goal.sign_only:
+                self._offer(float_bounds(end)[0], approach.at, is_limit=True)
+        if expression.jumps and not (self.discrete or goal.survey):
+            jumps = np.array(piece.inner_edges())
+            beside = np.concatenate([jumps - 2 * np.spacing(jumps), jumps + 2 * np.spacing(jumps)])
+            edges += list(beside[(beside > edges[0]) & (beside < edges[1])])
+        self.fresh.append(cells.between(np.array(edges)))
+
+    @lazy
+    def encloser(self) -> Encloser:
+        encloser = self.piece.encloser_of(self.expression)
+        self.progress.work += _NODE_COST * encloser.size
+        return encloser
+
+    @lazy
+    def singularities(self) -> Singularities:
+        return Singularities(self.expression)
+
+    @property
+    def upper(self) -> float:
+        unseen = math.inf if self.fresh else -math.inf
+        return float(max(self.settled, unseen, *self.uppers, *(tail.upper for tail in self.tails)))
+
+    def gather(self) -> bool:
+        """Take in what the tails give up, and drop low cells; False if none is left."""
+        for tail in self.tails if self.rounds else ():
+            if len(edges := tail.advance(lambda box, x: self._enclose(box, x).values.hi)) > 1:
+                self.fresh.append(cells.between(edges))
+            if self.rounds > _PATIENCE and not self.progress.goal.survey:
+                self.uppers = np.minimum(self.uppers, tail.bound_over(self.cells))
+        self._retire(self.uppers <= self.progress.bar)
+        return bool(self.fresh or len(self.uppers))
+
+    def singular_point(self) -> Number | None:
+        """A point inside the piece that keeps a bound infinite, or high down to a few floats."""
+        if self.discrete or not len(self.uppers):
+            return None
+        infinite = self.uppers == np.inf
+        suspect = cells.is_tiny(self.cells) & (infinite | (not self.expression.jumps))
+        suspect |= infinite & (self.rounds % 3 == 2)
+        if not suspect.any():
+            return None
+        lo, hi = self.cells.lo[suspect], self.cells.hi[suspect]
+        index = np.argmin(np.maximum(np.abs(lo), np.abs(hi)))
+        self.progress.work += 10 * _NODE_COST * (self.encloser.size + 30)
+        point = self.singularities.near(float(lo[index]), float(hi[index]))
+        return None if point is None or self.piece.span.side_of(point) else point
+
+    def refine(self) -> None:
+        """Cut the highest cells into smaller ones, and bound those."""
+        self.rounds += 1
+        batch = self._next_cells()
+        x = cells.centres(batch, self.discrete)
+        bounds = self._enclose(batch, x)
+        best = int(bounds.centre.lo.argmax())
+        self._offer(float(bounds.centre.lo[best]), float(x[best]))
+        uppers = self._sharpen(bounds, batch, x)
+
+        sign_only, noise = self.progress.goal.sign_only, bounds.centre.hi - bounds.centre.lo
+        usable = noise < (_USABLE_SIGN_NOISE if sign_only else _USABLE_NOISE)
+        is_low = uppers <= self.progress.bar + 2 * np.where(usable, noise, 0)
+        is_point = batch.lo == batch.hi
+        if (unresolved := is_point & ~is_low).any():
+            self.progress.stuck = float(x[unresolved][uppers[unresolved].argmax()])
+        if sign_only:
+            uppers = np.where(is_low, np.minimum(uppers, 0), uppers)
+        done = np.concatenate([np.zeros(len(self.uppers), bool), is_point | is_low])
+        self.cells, self.uppers = cells.join(self.cells, batch), np.append(self.uppers, uppers)
+        self._retire(done)
+
+    def _offer(self, value: float, where: float, is_limit: bool = False) -> None:
+        self.progress.offer(Peak(value, where, self.piece, self.expression, is_limit))
+
+    def _enclose(self, batch: Interval, x: Floats) -> Bounds:
+        encloser = self.encloser
+        self.progress.work += _STEP_COST * (encloser.steps + 20)
+        self.progress.work += len(x) * (2 * encloser.size + _CELL_COST)
+        return encloser({"x": batch}, {"x": x})
+
+    def _retire(self, done: Bools) -> None:
+        if done.any():
+            self.settled = max(self.settled, self.uppers[done].max())
+            self.cells, self.uppers = cells.pick(self.cells, ~done), self.uppers[~done]
+
+    def _next_cells(self) -> Interval:
+        size = self.encloser.size
+        usual = min(max(100_000 // size, 24), 64 if self.progress.goal.survey else 256)
+        most = max(usual // 2, min(60_000 // size, 32 << self.rounds))
+        taken = np.zeros(len(self.uppers), bool)
+        # The highest first, and of equals the narrowest, so that a pole is reached soon.
+        taken[np.lexsort((self.cells.hi - self.cells.lo, -self.uppers))[:most]] = True
+        tiny = taken & cells.is_tiny(self.cells)
+        # Between floats only a jump is harmless; a pole or a spike there keeps its bound.
+        kept = tiny & ((self.uppers == np.inf) | (not self.expression.jumps))
+        if kept.any() and not self.discrete:
+            self.settled = max(self.settled, self.uppers[kept].max())
+            self.progress.stuck = float(self.cells.lo[kept][self.uppers[kept].argmax()])
+
+        points = cells.floats_in(cells.pick(self.cells, tiny))
+        parents = cells.join(cells.pick(self.cells, taken & ~tiny), *self.fresh)
+        least = 1 if not (taken & ~tiny).any() else 4 if size < 2000 else 2
+        parts = max(min(usual // max(len(parents.lo), 1), 128), least)
+        self.cells, self.uppers, self.fresh = (
+            cells.pick(self.cells, ~taken),
+            self.uppers[~taken],
+            [],
+        )
+        single = parents.lo == parents.hi
+        children = cells.split(cells.pick(parents, ~single), parts, self.discrete)
+        return cells.join(children, points, cells.pick(parents, single))
+
+    def _sharpen(self, bounds: Bounds, batch: Interval, x: Floats) -> Floats:
+        """Upper bounds, after taking in Arb each centre whose rounding holds its bound up."""
+        progress, (lo, hi), uppers = self.progress, bounds.centre, bounds.values.hi
+        noise, is_point = hi - lo, batch.lo == batch.hi
+        blurred = (noise >= _USABLE_NOISE) & (uppers > progress.bar) & (hi > NOTHING)
+        blurred &= is_point | ~(progress.goal.sign_only | (uppers - hi > 16 * noise))
+        if progress.goal.survey and progress.peak:
+            blurred &= is_point
+        if not blurred.any():
+            return uppers
+        chosen = np.flatnonzero(blurred)
+        for index in chosen[np.argsort(-uppers[chosen], kind="stable")]:
+            if uppers[index] > progress.bar and not progress.is_over:
+                progress.work += _BALL_COST * (self.encloser.size + 10)
+                least, most = float_bounds(ball(self.expression, {"x": arb(x[index])}))
+                lo[index], hi[index] = max(lo[index], least), min(hi[index], most)
+                self._offer(float(lo[index]), float(x[index]))
+        tighter = self.encloser.tighten(bounds, {"x": batch}, {"x": x})
+        return np.where(is_point, hi, tighter.values.hi)

@@ -1,0 +1,195 @@
+"""f cut at its break points into pieces, on each of which it is one plain formula."""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+import numpy as np
+from flint import arb
+
+from sampler.algebra.asymptotes import Asymptote
+from sampler.algebra.canonical import LARGE, Expr, subtract
+from sampler.algebra.compiled import Encloser, IntervalProgram, ball
+from sampler.algebra.ends import NOTHING, Approach, Limit
+from sampler.algebra.growth import Growth
+from sampler.algebra.series import Series
+from sampler.algebra.simplify import Span
+from sampler.lazy import lazy
+from sampler.numerics.balls import Number, nearest, precision
+from sampler.numerics.budget import TooLong, limited
+from sampler.numerics.intervals import ROUNDING, outward
+
+# Past these, break points stay inside one piece, and intervals take both sides of each.
+_MOST_PIECES, _MOST_NODES = 110, 200_000
+# A series is close once its remainder is this small from z = 256 on.
+_NEAR_RUNG, _LOG_CLOSE = 6, math.log(1e-9)
+
+
+class End:
+    """What f does at one end of a piece. `at` is a point or infinite."""
+
+    def __init__(self, approach: Approach, piece: "Piece") -> None:
+        self.approach, self.at, self._piece = approach, approach.at, piece
+        self._limit = Limit(approach, piece.log_f)
+
+    @lazy
+    def _is_plain(self) -> bool:
+        return plain_value(self._limit.expression, self.approach) is not None
+
+    @property
+    def bounded(self) -> bool | None:
+        with precision():
+            trend = 0 if self._is_plain else self._limit.trend
+        return (self._is_enclosed() or None) if trend is None else trend <= 0
+
+    def _is_enclosed(self) -> bool:
+        """Whether plain intervals bound f beside a finite end, where it has no series."""
+        at = np.array([self.at])
+        beside = outward(at, at, 4 * ROUNDING)
+        upper = self._piece.encloser({"x": beside}, {"x": at}).values.hi[0]
+        return math.isfinite(self.at) and bool(upper < -NOTHING)
+
+    @property
+    def power(self) -> float:
+        """p such that f is like |x|^p, or |x - at|^p, but for logarithms and oscillation."""
+        with precision():
+            rate = 0.0 if self._is_plain else self._limit.rate(1)
+        return rate if math.isinf(self.at) else 0.0 - rate
+
+    @property
+    def rate(self) -> float:
+        """The limit of -ln f / |x| in a tail."""
+        with precision():
+            return 0.0 - self._limit.rate(0)
+
+    @lazy
+    def asymptote(self) -> Asymptote | None:
+        """What the series says of f here; None at a plain point, where cells need no help."""
+        with precision():
+            series = None if self._is_plain else self._limit.series
+        return None if series is None else Asymptote(self.approach, series)
+
+    @lazy
+    def close_asymptote(self) -> Asymptote | None:
+        """The same from a longer series, which takes more work and holds nearer in."""
+        if not (self.asymptote and self.asymptote.is_smooth) or self._piece.log_f.size >= LARGE:
+            return self.asymptote
+        with limited(), suppress(TooLong):
+            if series := self.approach.fork().series(self._piece.log_f, _is_close):
+                return Asymptote(self.approach, series)
+        return self.asymptote
+
+    def integrable(self, moment: int = 0) -> bool | None:
+        """Whether |x|^moment f has a finite area (or sum) here; None if that is unknown."""
+        with precision():
+            if math.isfinite(self.at) and self.bounded:
+                return True
+            return self._limit.area_is_finite(moment)
+
+
+def _is_close(series: Series) -> bool:
+    return bool(Series((), series.remainder).log_size()[_NEAR_RUNG] < _LOG_CLOSE)
+
+
+def plain_value(expression: Expr, approach: Approach) -> arb | None:
+    """The value at a finite end, if no series is needed there."""
+    if approach.exact is None:
+        return None
+    if approach.discrete:
+        return arb.nan()
+    if expression.jumps:
+        return None
+    value = ball(expression, {"x": arb(approach.exact)})
+    return value if value.is_finite() and value.rad() < 1e-20 else None
+
+
+class Piece:
+    """f on a span from `lo` to `hi`. `domain` lists what must not be negative for f to exist."""
+
+    def __init__(self, span: Span, f: Expr, domain: Sequence[Expr] = ()) -> None:
+        self.span, self.lo, self.hi = span, span.lo, span.hi
+        self.f = span.restrict(f)
+        needs = dict.fromkeys(map(span.restrict, domain))
+        self.domain = [need for need in needs if span.sign(need) != 1]
+        self.approaches = [
+            Approach(end, side, span.discrete) for end, side in zip(span.ends, (-1, 1), strict=True)
+        ]
+
+    @property
+    def middle(self) -> float:
+        """Some x well inside."""
+        lo, hi = self.lo, self.hi
+        middle = lo / 2 + hi / 2 if math.isfinite(hi - lo) else min(max(0.0, lo + 1), hi - 1)
+        return float(math.floor(middle)) if self.span.discrete else middle
+
+    @lazy
+    def log_f(self) -> Expr:
+        with precision():
+            return self.span.log(self.f)
+
+    @lazy
+    def encloser(self) -> Encloser:
+        with precision():
+            return Encloser(self.log_f)
+
+    @lazy
+    def program(self) -> IntervalProgram:
+        """Plain bounds on ln f, for single points."""
+        with precision():
+            return IntervalProgram([self.log_f])
+
+    @lazy
+    def growth(self) -> Growth:
+        with precision():
+            return Growth(self.log_f, has_kinks=not self.f.is_analytic)
+
+    def encloser_of(self, expression: Expr) -> Encloser:
+        """Bounds on an expression; if it is a long ln f and a little more, that is reused."""
+        if expression is self.log_f:
+            return self.encloser
+        if expression.size > LARGE > (extra := subtract(expression, self.log_f)).size:
+            return self.encloser.plus(extra)
+        return Encloser(expression)
+
+    @lazy
+    def ends(self) -> tuple[End, End]:
+        return End(self.approaches[0], self), End(self.approaches[1], self)
+
+    @lazy
+    def breaks(self) -> list[Number]:
+        """Break points that lie inside the piece."""
+        with precision():
+            return self.span.breaks(self.f, *self.domain)
+
+    def within(self, lo: Number | None, hi: Number | None) -> "Piece":
+        if lo is self.span.ends[0] and hi is self.span.ends[1]:
+            return self
+        part = Piece(self.span.between(lo, hi), self.f, self.domain)
+        for index, end in enumerate((lo, hi)):
+            if end is self.span.ends[index]:
+                part.approaches[index] = self.approaches[index]
+        return part
+
+    def split(self, points: Iterable[Number]) -> list["Piece"]:
+        edges = [self.span.ends[0], *points, self.span.ends[1]]
+        return [self.within(lo, hi) for lo, hi in pairwise(edges)]
+
+    def partition(self) -> list["Piece"]:
+        """The piece cut at all its break points, as far as the limits allow."""
+        if self.span.discrete:
+            return [self]
+        pieces: list[Piece] = []
+        waiting = [self]
+        while waiting:
+            piece = waiting.pop()
+            count = len(pieces) + len(waiting) + len(piece.breaks)
+            cost = count * piece.f.size
+            if piece.breaks and count < _MOST_PIECES and (cost < _MOST_NODES or count < 3):
+                waiting += piece.split([piece.breaks[len(piece.breaks) // 2]])[::-1]
+            else:
+                pieces.append(piece)
+        return pieces
+
+    def inner_edges(self) -> list[float]:
+        return [nearest(point) for point in self.breaks]

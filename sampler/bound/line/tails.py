@@ -1,0 +1,113 @@
+"""The stretch between a cut and an end that cells cannot reach: infinity, a pole or a 0/0."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from sampler.algebra.canonical import Expr
+from sampler.algebra.ends import NOTHING, Approach, Limit, ceiling
+from sampler.algebra.oscillation import extent
+from sampler.algebra.scales import LADDER
+from sampler.algebra.series import Series
+from sampler.arrays import Floats
+from sampler.bound.line.goals import Peak, Progress
+from sampler.bound.line.pieces import Piece
+from sampler.numerics.intervals import Interval
+
+# Bounds on the highest value that an oscillating coefficient keeps coming back to.
+Crest = Callable[[Expr, Approach], tuple[float, float]]
+_RUNGS = np.arange(len(LADDER))
+
+
+class Tail:
+    """Bounds beyond each cut of a ladder, from a series. The cut moves out until one is low."""
+
+    def __init__(self, limit: Limit, piece: Piece, progress: Progress, crest: Crest) -> None:
+        self._approach = approach = limit.approach
+        self._progress, self._slack, self._has_intervals = progress, 0.0, False
+        self._cuts, self._rung, self._last = _ladder(approach, piece)
+        self._bounds = np.full_like(LADDER, np.inf)
+        self._has_series = limit.trend is not None
+        series, goal = limit.series, progress.goal
+        if series is None:
+            return
+        reached = -math.inf
+        if goal.survey:
+            self._survey(series, limit.trend)
+            reached = NOTHING / 2 if approach.is_live(series) else reached
+        elif limit.trend == 1:
+            progress.runaway = None if goal.sign_only else approach
+        elif series.is_infinite:
+            self._bounds[series.first_rung :] = NOTHING
+        else:
+            is_level = limit.trend == 0 and series.settles
+            least = self._bound(series, crest if is_level else lambda value, _: extent(value))
+            reached = least if is_level else reached
+        if not goal.sign_only:
+            progress.offer(Peak(reached, approach.at, piece, limit.expression, is_limit=True))
+
+    @property
+    def cut(self) -> float:
+        return float(self._cuts[self._rung])
+
+    @property
+    def upper(self) -> float:
+        return float(self._bounds[self._rung])
+
+    def _survey(self, series: Series, trend: int | None) -> None:
+        """Clear the rungs from which the series shows that there is no other pole."""
+        if trend is not None:
+            holds = (series.log_size(series.top) < np.inf) | (ceiling(series) < np.inf)
+            self._bounds[(holds & (series.first_rung <= _RUNGS)) | (self._last <= _RUNGS)] = NOTHING
+
+    def _bound(self, series: Series, crest: Crest) -> float:
+        constant = series.constant
+        least, most = extent(constant) if constant.is_number else crest(constant, self._approach)
+        if not constant.is_number and self._progress.goal.sign_only:
+            most = min(most, 0) if most < 1e-9 else most
+        elif not constant.is_number and most - least < 5e-7:
+            # A little under, so that a crest at a finite x is the one reported.
+            least -= 1e-10
+            self._slack = most - least
+        self._bounds = np.fmin(ceiling(series) + most, np.inf)
+        return least
+
+    def bound_over(self, cells: Interval) -> Floats:
+        """What the ladder says of cells that it has already given up; inf for any others."""
+        side = self._approach.side
+        rungs = np.searchsorted(side * self._cuts, side * cells[side < 0], "right")
+        return np.append(np.inf, self._bounds)[np.minimum(rungs, self._rung + 1)]
+
+    def advance(self, enclose: Callable[[Interval, Floats], Floats]) -> Floats:
+        """Move the cut out if need be, and return the edges of the cells that this uncovers."""
+        start, bar = self._rung, self._progress.bar + self._slack
+        stop = min(2 * start + 8, self._last)
+        if not self._has_intervals and self._bounds[start : stop + 1].min() > bar:
+            self._has_intervals = True
+            end = np.full_like(
+                LADDER, np.nextafter(self._approach.at, self._approach.side * np.inf)
+            )
+            rest = Interval(np.minimum(self._cuts, end), np.maximum(self._cuts, end))
+            self._bounds = np.minimum(self._bounds, enclose(rest, self._cuts))
+        low = np.flatnonzero(self._bounds[start : stop + 1] <= bar)
+        self._rung = start + int(low[0]) if len(low) else stop
+        if start == self._last and not len(low) and self._has_series:
+            self._progress.stuck = self._approach.at
+        return self._cuts[start : self._rung + 1]
+
+
+def _ladder(approach: Approach, piece: Piece) -> tuple[Floats, int, int]:
+    """The cut on each rung, the first rung that is inside the piece, and the last of use."""
+    side, cuts, last = approach.side, approach.x(LADDER), len(LADDER) - 1
+    if approach.exact is None:
+        start = piece.lo if side > 0 else piece.hi
+        cuts = side * np.maximum(LADDER, side * start)
+        return cuts, min(int(np.searchsorted(LADDER, side * start)), last), last
+    # Rounded towards the end, so that the cells overlap what the series covers.
+    nearest = np.nextafter(approach.at, -side * np.inf)
+    cuts = np.nextafter(np.nextafter(cuts, approach.at), approach.at)
+    if (beyond := side * cuts >= side * nearest).any():
+        cuts[beyond], last = nearest, int(beyond.argmax())
+    first = min(int(np.searchsorted(LADDER, 4 / np.float64(piece.hi - piece.lo))), last)
+    return np.clip(cuts, piece.lo, piece.hi), first, last

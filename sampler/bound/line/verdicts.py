@@ -1,0 +1,210 @@
+"""The verdict on f alone, and then on f under a proposal."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from decimal import ROUND_CEILING
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+from flint import arb
+
+from sampler.algebra.canonical import INFINITY, Expr, negate
+from sampler.algebra.compiled import ball
+from sampler.algebra.ends import NOTHING, Approach
+from sampler.bound.line.goals import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT, Peak
+from sampler.bound.line.pieces import Piece
+from sampler.bound.line.search import Search
+from sampler.bound.line.shape import Shape, exact_ends
+from sampler.expr.evaluation import evaluate_log
+from sampler.magnitude import format_log
+from sampler.numerics.balls import Intractable, Number, float_bounds
+from sampler.numerics.budget import TooLong, limited
+from sampler.verdict import Bound, Cause, Place
+
+if TYPE_CHECKING:
+    from sampler.proposal import Distribution
+    from sampler.target import Target
+
+T = TypeVar("T")
+# The widest gap between the largest ratio seen and the bound, for a proof and for an estimate.
+_PROVED_GAP, _ESTIMATED_GAP = 9e-7, 1e-4
+_TEXT_DIGITS = 7
+OUT_OF_BUDGET = Bound("unknown", cause="budget")
+
+
+def decided(decide: Callable[[], T]) -> T | Bound:
+    """What a proof finds within its allowance, or `unknown` if it cannot go on."""
+    try:
+        with limited():
+            return decide()
+    except Intractable:
+        return Bound("unknown", cause="precision")
+    except (TooLong, RecursionError):
+        return OUT_OF_BUDGET
+
+
+def find_flaw(target: Target) -> Bound | None:
+    """Why f is no density, whatever g is; None if it is one."""
+    return decided(lambda: _negative(target.shape) or _not_integrable(target))
+
+
+def find_bound(target: Target, proposal: Distribution) -> Bound:
+    """The verdict on a target that has no flaw, under this proposal."""
+    return decided(lambda: _ratio(target, proposal))
+
+
+def _ratio(target: Target, proposal: Distribution) -> Bound:
+    shape, (lo, hi) = target.shape, exact_ends(proposal.ends, proposal.discrete)
+    if uncovered := _uncovered(shape, lo, hi):
+        return uncovered
+    found = shape.search_ratio(proposal.tree, lo, hi, SUPREMUM)
+    if found.runaway:
+        return _no_finite_M(shape, found.runaway)
+    return _bounded(found, target.support)
+
+
+def _undecided(found: Search) -> Bound:
+    if found.is_spent or found.stuck is None:
+        return OUT_OF_BUDGET
+    return Bound("unknown", where=found.stuck, cause="precision")
+
+
+def _negative(shape: Shape) -> Bound | None:
+    doubt = None
+    checks: list[tuple[Cause, Piece, Expr]] = [
+        *(("undefined", piece, need) for piece in shape.parts for need in piece.domain),
+        *(("negative", piece, piece.f) for piece in shape.parts),
+    ]
+    work = 0
+    for cause, piece, value in checks:
+        if piece.span.sign(value) == 1 or piece.span.sign(form := piece.span.sign_form(value)) == 1:
+            continue
+        if work > POSITIVE.budget:
+            return OUT_OF_BUDGET
+        found = Search([piece], _always(negate(form)), POSITIVE)
+        if found.peak:
+            return Bound("negative", where=_plainest(found.peak, 0), place="point", cause=cause)
+        work += found.work
+        if found.upper > found.bar:
+            doubt = _undecided(found)
+    return doubt
+
+
+def _always(expression: Expr) -> Callable[[Piece], Expr]:
+    return lambda _: expression
+
+
+def _plainest(peak: Peak, above: float) -> float:
+    """The shortest decimal near the peak at which the expression is still above a level."""
+    near = (float(f"{peak.where:.{digits}g}") for digits in range(1, 13))
+    for x in dict.fromkeys((0.0, *near) if abs(peak.where) < 1e-3 else near):
+        if peak.piece.lo < x < peak.piece.hi and ball(peak.expression, {"x": arb(x)}) > above:
+            return x
+    return peak.where
+
+
+def _not_integrable(target: Target) -> Bound | None:
+    shape = target.shape
+    for piece in shape.parts:
+        if piece.log_f is INFINITY:
+            return Bound("negative", where=piece.middle, place="point", cause="undefined")
+    survey = shape.survey
+    if shape.discrete and (bad := _bad_term(target)):
+        return bad
+    answers = [(end.at, end.integrable()) for piece in shape.pieces for end in piece.ends]
+    for at, answer in sorted(answers, key=lambda pair: abs(pair[0])):
+        if answer is False:
+            cause: Cause = "tail" if math.isinf(at) else "pole"
+            return Bound("not_integrable", where=at, place=_place(at, target.support), cause=cause)
+    if survey.upper <= NOTHING:
+        return Bound("not_integrable", cause="zero")
+    is_known = survey.upper <= survey.bar and NOTHING < survey.lower < SURVEY_LIMIT
+    return None if is_known and all(answer for _, answer in answers) else _undecided(survey)
+
+
+def _bad_term(target: Target) -> Bound | None:
+    """A whole x at which a discrete f is infinite or undefined."""
+    shape, survey = target.shape, target.shape.survey
+    suspects = (*shape.breaks, survey.stuck, survey.peak.where if survey.peak else None)
+    points = np.array([x for x in suspects if x is not None and x.is_integer()])
+    for x, size in zip(points.tolist(), evaluate_log(target.tree, points)[1], strict=True):
+        if math.isnan(size):
+            return Bound("negative", where=x, place="point", cause="undefined")
+        if size == math.inf:
+            return Bound("not_integrable", where=x, place="point", cause="pole")
+    return None
+
+
+def _place(at: float, support: tuple[float, float]) -> Place:
+    return "infinity" if math.isinf(at) else "end" if at in support else "point"
+
+
+def _uncovered(shape: Shape, lo: Number | None, hi: Number | None) -> Bound | None:
+    step, missed, doubt = int(shape.discrete), [], None
+    below = [] if lo is None else list(shape.within(None, lo - step))
+    above = [] if hi is None else list(shape.within(hi + step, None))
+    for pieces in (below, above):
+        live = []
+        for piece in pieces:
+            found = Search([piece], lambda part: part.log_f, NONZERO)
+            if found.lower > NOTHING:
+                live.append(piece)
+            elif found.upper > NOTHING:
+                doubt = _undecided(found)
+        missed += [(live[0].lo, live[-1].hi)] if live else []
+    return Bound("support_not_covered", uncovered=tuple(missed)) if missed else doubt
+
+
+def _no_finite_M(shape: Shape, runaway: Approach) -> Bound:
+    at, side = runaway.at, runaway.side
+    ends = [piece.ends[side > 0] for piece in shape.pieces]
+    cause: Cause = "tail"
+    if math.isfinite(at):
+        is_pole = any(end.at == at and end.bounded is False for end in ends)
+        cause = "pole" if is_pole else "g_vanishes"
+    place = _place(at, (shape.pieces[0].lo, shape.pieces[-1].hi))
+    return Bound("no_finite_M", where=at, place=place, cause=cause)
+
+
+def _bounded(found: Search, support: tuple[float, float]) -> Bound:
+    if (peak := found.peak) is None:
+        return _undecided(found)
+    lower, where = peak.value, peak.where
+    if not peak.is_limit:
+        lower = max(lower, float_bounds(ball(peak.expression, {"x": arb(where)}))[0])
+        where = _plainest(peak, lower - 1e-12 - 4 * math.ulp(lower))
+    if not is_settled(lower, found.upper):
+        return _undecided(found)
+    is_flat = all(_is_level(front.piece, front.expression, lower) for front in found.fronts)
+    return ok_bound(lower, found.upper, where, "everywhere" if is_flat else _place(where, support))
+
+
+def _slack(log_M: float) -> float:
+    """Covers the rounding of a typed M and of its logarithm."""
+    return 1e-13 + 8 * math.ulp(log_M)
+
+
+def is_settled(lower: float, upper: float) -> bool:
+    """Whether the largest ln f/g seen is near enough to the bound for the verdict `ok`."""
+    return upper - lower <= _ESTIMATED_GAP + _slack(lower)
+
+
+def ok_bound(lower: float, upper: float, where: float | None, place: Place | None) -> Bound:
+    """The verdict `ok`, from the largest ln f/g seen and a bound; far apart, an estimate."""
+    slack = _slack(lower)
+    proved = upper - lower <= _PROVED_GAP + slack
+    text = format_log(max(lower - slack / 2, upper - 1e-7), _TEXT_DIGITS, ROUND_CEILING)
+    return Bound("ok", upper, proved, where, place, M_text=text, valid_from=lower - slack)
+
+
+def _is_level(piece: Piece, expression: Expr, level: float) -> bool:
+    """Whether it has this value throughout. If it is analytic, two arbitrary points tell."""
+    if expression.is_number:
+        return bool(arb(expression.value) > level - _slack(level))
+    if piece.span.discrete or not expression.is_analytic:
+        return False
+    step = min(piece.hi - piece.lo, 1) / math.e
+    first, second = (ball(expression, {"x": arb(piece.middle + k * step)}) for k in (-1, 0.7))
+    return bool(first > level - 1e-9) and first.overlaps(second)

@@ -1,0 +1,1 @@
+"""The verdict in two dimensions, from boxes and from series towards the edges."""

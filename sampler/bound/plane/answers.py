@@ -1,0 +1,44 @@
+"""What is found out about a problem in two dimensions."""
+
+import math
+from dataclasses import dataclass
+
+from sampler.bound.line.verdicts import ok_bound
+from sampler.bound.plane.boxes import Pair
+from sampler.proposal import Distribution
+from sampler.verdict import Bound, Place
+
+Proposals = tuple[Distribution, Distribution]
+
+
+@dataclass(frozen=True)
+class Bound2D(Bound):
+    """A verdict whose `where` is a point (x, y): with `support_not_covered`, one that g misses.
+
+    With `unknown`, `highest` is the largest ln f/g that was found, if a search came that far.
+    """
+
+    where: Pair | None = None  # type: ignore[assignment]
+    highest: float | None = None
+
+
+@dataclass(frozen=True)
+class Law2D:
+    """A mean or a variance is None unless it is shown to exist and is computed reliably."""
+
+    log_Z: float
+    mean: Pair | None
+    variance: Pair | None
+
+
+def placed(bound: Bound, where: Pair | None = None) -> Bound2D:
+    """The same verdict, at a point of the plane."""
+    if isinstance(bound, Bound2D):
+        return bound
+    return Bound2D(**{**vars(bound), "where": where, "uncovered": ()})
+
+
+def ok_at(lower: float, upper: float, where: Pair) -> Bound2D:
+    """The verdict `ok`. M is the bound even where the largest ratio seen is too far below it."""
+    place: Place = "point" if all(map(math.isfinite, where)) else "infinity"
+    return placed(ok_bound(lower, upper, None, place), where)

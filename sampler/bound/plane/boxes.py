@@ -1,0 +1,97 @@
+"""Arrays of cells and of boxes, and how they are cut. Row 0 of a box array is x, row 1 is y."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sampler.arrays import Bools, Floats
+from sampler.integrate.line.cells import Indices
+from sampler.numerics.balls import Number, float_bounds
+from sampler.numerics.intervals import LARGEST, Interval
+
+NAMES = ("x", "y")
+# Boxes go no further out than this, where eighth powers still stay within float range.
+REACH = 1e37
+_LANDMARKS = np.array([0.0, *(side * size for size in (1, 1e4, 1e20) for side in (-1, 1))])
+
+Pair = tuple[float, float]
+# The exact ends of an axis; None is infinite.
+Ends = tuple[Number | None, Number | None]
+
+
+class Region(NamedTuple):
+    """A rectangle. `unit` is a typical length, and nothing is cut finer than the `grain`."""
+
+    lo: Floats
+    hi: Floats
+    unit: float
+
+    def grain(self, values: Floats) -> Floats:
+        return 2.0**-48 * (np.abs(values) + 1e-8 * self.unit)
+
+    def within(self, lo: ArrayLike, hi: ArrayLike) -> "Region":
+        return Region(np.maximum(self.lo, lo), np.minimum(self.hi, hi), self.unit)
+
+    @property
+    def is_empty(self) -> bool:
+        return bool((self.lo >= self.hi).any())
+
+    def clip(self, points: Floats) -> Floats:
+        return np.clip(points, self.lo[:, None], self.hi[:, None])
+
+    def edges(self, axis: int) -> Floats:
+        """The first cuts, after which each cell is either short or far from 0."""
+        ends = self.lo[axis], self.hi[axis]
+        return np.unique(np.clip([*_LANDMARKS, *ends], *ends))
+
+    def boxes(self) -> Interval:
+        x, y = self.edges(0), self.edges(1)
+        lo, hi = np.meshgrid(x[:-1], y[:-1]), np.meshgrid(x[1:], y[1:])
+        return Interval(np.reshape(lo, (2, -1)), np.reshape(hi, (2, -1)))
+
+
+def region_of(ends: Sequence[Ends]) -> Region:
+    """The rectangle with its ends rounded outwards, as far as floats go."""
+    lo = [-LARGEST if end is None else max(float_bounds(end)[0], -LARGEST) for end, _ in ends]
+    hi = [LARGEST if end is None else min(float_bounds(end)[1], LARGEST) for _, end in ends]
+    return Region(np.array(lo), np.array(hi), min(1.0, hi[0] - lo[0], hi[1] - lo[1]))
+
+
+def named(boxes: Interval) -> dict[str, Interval]:
+    return {name: Interval(lo, hi) for name, lo, hi in zip(NAMES, *boxes, strict=True)}
+
+
+def take(boxes: Interval, which: Bools | Indices | slice) -> Interval:
+    return Interval(boxes.lo[..., which], boxes.hi[..., which])
+
+
+def is_vast(lo: Floats, hi: Floats) -> Bools:
+    """Whether a cell spans so many sizes that it is cut on a log scale."""
+    return ((lo > 0) & (hi / 4 > lo)) | ((hi < 0) & (lo / 4 < hi))
+
+
+def between(lo: Floats, hi: Floats, share: ArrayLike) -> Floats:
+    """The points at a share of the way through each cell. The ends are exact."""
+    part = np.asarray(share)
+    points = lo * (1 - part) + hi * part
+    if (vast := is_vast(lo, hi)).any():
+        logs = np.log(np.abs(lo)) * (1 - part) + np.log(np.abs(hi)) * part
+        points = np.where(vast & (part > 0) & (part < 1), np.sign(lo) * np.exp(logs), points)
+    return np.asarray(np.clip(points, lo, hi))
+
+
+def cut(cells: Interval, parts: int) -> Interval:
+    """Each cell in so many parts, which follow each other."""
+    edges = between(cells.lo[:, None], cells.hi[:, None], np.linspace(0, 1, parts + 1))
+    return Interval(edges[:, :-1].ravel(), edges[:, 1:].ravel())
+
+
+def cut_boxes(boxes: Interval, columns: Indices, parts: int) -> Interval:
+    """Each box in `parts` boxes that follow each other, with its number of columns."""
+    place, across = np.arange(parts), columns[:, None]
+    index = np.array([place % across, place // across])
+    counts = np.array([across, parts // across])
+    lo, hi = boxes.lo[..., None], boxes.hi[..., None]
+    return Interval(*(between(lo, hi, (index + end) / counts).reshape(2, -1) for end in (0, 1)))

@@ -1,0 +1,207 @@
+"""Bounds on an expression over all the horns of a tiling, and witnesses that there are none."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from sampler.algebra import canonical
+from sampler.algebra.canonical import MINUS_INFINITY, UNIT, ZERO, Expr, X, nodes, subtract
+from sampler.algebra.convert import derivative
+from sampler.algebra.scales import LADDER
+from sampler.arrays import Floats
+from sampler.bound.plane.boxes import Pair
+from sampler.bound.plane.forms import VARIABLES, holds, substituted
+from sampler.bound.plane.horns import LOG_T, Horn, Tiling
+from sampler.bound.plane.majorants import (
+    LAST_RUNG,
+    Asymptotics,
+    Majorants,
+    SymbolicInterval,
+    weighted_sum,
+)
+from sampler.lazy import lazy
+from sampler.numerics.balls import Intractable, Number
+
+# The work allowed, in nodes of the expression bounded on one horn; a horn costs some itself.
+_BUDGET, _HORN_COST = 14_000, 20
+_MOST_RIDGES = 4
+# The integral of t^(-1 - 1/_SPARE) from 1 on is _SPARE, so that height bounds a volume.
+_SPARE = 32
+_EARLY_RUNG = int(np.searchsorted(LADDER, 1e10))
+
+
+def _is_straight(part: Expr, variable: Expr) -> bool:
+    """Whether it is a multiple of the variable plus something smooth that does not hold it."""
+    return part.is_analytic and [t for t, _ in part.terms if holds(t, variable)] == [variable]
+
+
+class Fringe:
+    """Bounds on the values of an expression beyond the cores.
+
+    Along curves it tends to `lower`, at `where`; `runaway` is where it is shown to have no bound.
+    """
+
+    def __init__(self, expression: Expr, tiling: Tiling, share: float = 1.0) -> None:
+        self.expression, self._asymptotics = expression, Asymptotics()
+        self._first_rung = int(np.searchsorted(LADDER, tiling.start))
+        self._cost = sum(1 for _ in nodes(expression)) + _HORN_COST
+        self._work, self._budget = 0, share * _BUDGET
+        self._curves: set[tuple[int, float, int, Expr]] = set()
+        self.lower, self.where = -math.inf, (0.0, 0.0)
+        self.runaway: Pair | None = None
+        self._horns = [(horn, np.full(LAST_RUNG + 1, np.inf), False) for horn in tiling.horns()]
+
+    @property
+    def uppers(self) -> Floats:
+        """For each rung of LADDER, a bound on all that lies beyond the cores that reach to it."""
+        bounds = [np.full(LAST_RUNG + 1, -np.inf), *(bound for _, bound, _ in self._horns)]
+        return np.asarray(np.max(bounds, axis=0))
+
+    def reach(self, level: float) -> int:
+        """The first rung from which the bound is at most this, or as low as it gets."""
+        uppers = self.uppers
+        first = int(np.argmax(uppers <= max(level, uppers[-1])))
+        return min(max(first, self._first_rung), LAST_RUNG)
+
+    def refine(self, level: float, tolerance: float = 0.0, rung: int = LAST_RUNG) -> None:
+        """Cut horns until, by this rung, each is down to the level or to `lower` + `tolerance`."""
+
+        def is_high(bounds: Floats) -> bool:
+            return bool(bounds[rung] > max(level, self.lower + tolerance))
+
+        waiting, self._horns = deque(self._horns), []
+        while waiting and self._work < self._budget and self.runaway is None:
+            horn, bounds, is_own = waiting.popleft()
+            with suppress(Intractable):
+                if not is_own:
+                    bounds = np.minimum(bounds, self._bound(horn))
+                if is_high(bounds):
+                    self._look_for_witness(horn)
+                if is_high(bounds) and not is_own and not self.expression.jumps:
+                    bounds = np.minimum(bounds, self._closer_bound(horn))
+            if is_high(bounds):
+                waiting += [(part, bounds, False) for part in horn.split()]
+            else:
+                self._horns.append((horn, bounds, True))
+        self._horns += waiting
+
+    def suspects(self) -> Iterator[tuple[int, Number]]:
+        """An axis and a place on it, for each straight ridge beside a horn that has no bound."""
+        unbounded = {h.axis: h for h, bounds, _ in self._horns if bounds[-1] == np.inf}
+        for horn in unbounded.values():
+            yield from ((1 - horn.axis, c.value) for c in self._ridges(horn) if c.is_number)
+
+    def _over(self, horn: Horn, span: SymbolicInterval) -> Majorants:
+        self._work += self._cost
+        lead = horn.end.position(X)
+        variables = {
+            VARIABLES[horn.axis]: SymbolicInterval(lead, lead),
+            VARIABLES[1 - horn.axis]: span,
+        }
+        return Majorants(self._asymptotics, variables)
+
+    def _ceiling(self, horn: Horn, most: Expr, *sources: Majorants) -> Floats:
+        rung = max(self._first_rung, *(source.rung for source in sources))
+        return self._asymptotics.ceiling(most, rung)
+
+    def _bound(self, horn: Horn) -> Floats:
+        over = self._over(horn, horn.span)
+        return self._ceiling(horn, over(self.expression).hi, over)
+
+    def _closer_bound(self, horn: Horn) -> Floats:
+        """The value on an edge if the slope across has one sign, else a mean-value form."""
+        span = horn.span
+        over = self._over(horn, span)
+        slope = over(self._slopes[1 - horn.axis])
+        rises, falls = over.sign(slope.lo) == 1, over.sign(slope.hi) == -1
+        if not (slope.is_finite and (rises or falls or horn.is_cone)):
+            return np.full(LAST_RUNG + 1, np.inf)
+        start = span[rises] if rises or falls else horn.middle
+        along = self._over(horn, SymbolicInterval(start, start))
+        terms = [(along(self.expression), UNIT)]
+        if not (rises or falls):
+            terms.append(
+                (
+                    over.times(slope, SymbolicInterval(*(subtract(edge, start) for edge in span))),
+                    UNIT,
+                )
+            )
+        return self._ceiling(horn, weighted_sum(terms).hi, along, over)
+
+    @lazy
+    def _slopes(self) -> list[Expr]:
+        return [derivative(self.expression, variable) for variable in VARIABLES]
+
+    def _look_for_witness(self, horn: Horn) -> None:
+        for curve in (*horn.span, *self._ridges(horn)):
+            key = horn.axis, horn.end.at, horn.end.side, curve
+            if key in self._curves or self.runaway:
+                continue
+            self._curves.add(key)
+            least = self._over(horn, SymbolicInterval(curve, curve))(self.expression).lo
+            final = self._asymptotics.final(least)
+            if final is not None and final > self.lower:
+                self.lower, self.where = final, self._place(horn, curve)
+                self.runaway = self.where if final == math.inf else None
+
+    @lazy
+    def _straight_parts(self) -> list[list[Expr]]:
+        """For each axis, the slopes and the bases of squares that are straight along it."""
+        every = list(nodes(self.expression))
+        squares = [base for node in every for base, power in node.factors if power == 2]
+        summits = [self.expression, *(arg for n in every if n.op == "log_sum" for arg in n.args)]
+        found = []
+        for variable in VARIABLES:
+            slopes = [derivative(part, variable) for part in summits[:_MOST_RIDGES]]
+            parts = dict.fromkeys([*slopes, *squares])
+            found.append([part for part in parts if _is_straight(part, variable)][:_MOST_RIDGES])
+        return found
+
+    def _ridges(self, horn: Horn) -> Iterator[Expr]:
+        """Curves inside the tile along which the slope across, or a square, is 0."""
+        other, lead = VARIABLES[1 - horn.axis], horn.end.position(X)
+        for part in self._straight_parts[1 - horn.axis]:
+            values = {other: ZERO, VARIABLES[horn.axis]: lead}
+            curve = canonical.scale(substituted(part, values), -1 / dict(part.terms)[other])
+            if all(
+                end is None
+                or self._asymptotics.sign(subtract(curve, canonical.number(end)))[0] == s
+                for end, s in zip(horn.across, (1, -1), strict=True)
+            ):
+                yield curve
+
+    def _place(self, horn: Horn, curve: Expr) -> Pair:
+        place = horn.end.at, self._asymptotics.final(curve) or 0.0
+        return place[horn.axis], place[1 - horn.axis]
+
+
+class VolumeFringe(Fringe):
+    """Bounds on ln of the volume under exp(expression) beyond the cores."""
+
+    @property
+    def uppers(self) -> Floats:
+        bounds = [np.full(LAST_RUNG + 1, -np.inf), *(bound for _, bound, _ in self._horns)]
+        return np.asarray(np.logaddexp.reduce(bounds))
+
+    def shrink(self, level: float) -> int | None:
+        """An early rung beyond which ln of the volume is at most this; None if none is found."""
+        each = level - math.log(_BUDGET / _HORN_COST)
+        self.refine(each)
+        # Small cores are quicker to cover with boxes, and keep to where floats are fine enough.
+        self._budget = self._work + _BUDGET // 4
+        self.refine(each, rung=_EARLY_RUNG)
+        return self.reach(level) if self.uppers[-1] <= level else None
+
+    def _ceiling(self, horn: Horn, most: Expr, *sources: Majorants) -> Floats:
+        weighed = canonical.combine(
+            ((most, UNIT), (horn.log_area, UNIT), (LOG_T, 1 + UNIT / _SPARE))
+        )
+        return super()._ceiling(horn, weighed, *sources) + math.log(_SPARE)
+
+    def _look_for_witness(self, horn: Horn) -> None:
+        least = canonical.add(self._over(horn, horn.span)(self.expression).lo, horn.log_area)
+        if least is not MINUS_INFINITY and self._asymptotics.limit(least).area_is_finite() is False:
+            self.runaway = self._place(horn, horn.middle)

@@ -1,0 +1,145 @@
+"""The supremum of a surface over a whole rectangle: boxes in the cores, and series beyond them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq
+
+from sampler.algebra.scales import LADDER
+from sampler.arrays import Floats
+from sampler.bound.line.goals import Goal
+from sampler.bound.plane.boxes import Ends, Pair, cut, region_of, take
+from sampler.bound.plane.fringe import Fringe, VolumeFringe
+from sampler.bound.plane.horns import Tiling
+from sampler.bound.plane.search import BoxSearch
+from sampler.bound.plane.surface import Surface
+from sampler.numerics.balls import Number, exact, nearest
+from sampler.numerics.intervals import LARGEST, Interval
+
+# The cores reach at least to t = 2^8, so that one search serves most formulas.
+_LEAST_RUNG = 6
+# The support is cut again at each singular point found, with this share of the work for horns.
+_SHARES = (1.0, 0.4, 0.2)
+# Where the horns have no bound, this share of the budget goes on finding out why.
+_GLANCE = 0.2
+# How far above the largest value the bound on a tail may stay.
+_TAIL_TOLERANCE = 5e-8
+# A singular point is taken for a fraction with at most this denominator, if one is this near.
+_PLAIN_DENOMINATOR, _NEAR = 10**5, 1e-11
+
+
+class Supremum:
+    """The surface reaches or tends to `lower` at `where`, and is nowhere above `upper`.
+
+    `runaway` is where it is shown to have no bound, and `stuck` a point at which none was found.
+    With a goal that is a survey, the surface is ln f and may have poles: `upper` is then finite if
+    the volume is, and `runaway` is where the volume is shown to be infinite.
+    """
+
+    def __init__(self, surface: Surface, ends: Sequence[Ends], goal: Goal) -> None:
+        self._surface, self._goal, self._ends = surface, goal, ends
+        self.lower, self.upper, self.work = -math.inf, math.inf, 0.0
+        self.where: Pair = (0.0, 0.0)
+        self.stuck: Floats | None = None
+        singular = [self._singular_ends(axis) for axis in (0, 1)]
+        for share in _SHARES:
+            self.tiling = Tiling(ends, singular)
+            self._fringe = (VolumeFringe if goal.survey else Fringe)(
+                surface.expression, self.tiling, share
+            )
+            earlier = self.stuck
+            self._bound()
+            if self.stuck is None:
+                suspects = list(self._fringe.suspects())
+                self.stuck = earlier if self.upper == math.inf else None
+            else:
+                suspects = list(enumerate(map(_exact_point, self.stuck.tolist(), ends)))
+            new = [(axis, at) for axis, at in suspects if at not in singular[axis]]
+            if not new or self._is_over:
+                break
+            for axis, at in new:
+                singular[axis].append(at)
+
+    @property
+    def runaway(self) -> Pair | None:
+        return self._fringe.runaway
+
+    @property
+    def _is_over(self) -> bool:
+        return bool(self.runaway) or self.lower > self._goal.enough or self.work > self._goal.budget
+
+    def _singular_ends(self, axis: int) -> list[Number]:
+        """The finite ends beside which boxes have no bound."""
+        region = region_of(self._ends)
+        near = region.within(-LADDER[_LEAST_RUNG], LADDER[_LEAST_RUNG])
+        edges = (region if near.is_empty else near).edges(1 - axis)
+        # A corner is left out, as it may owe its trouble to the other edge.
+        along = take(cut(Interval(edges[:-1], edges[1:]), 8), slice(1, -1))
+        found = []
+        for end, at in zip(self._ends[axis], (region.lo[axis], region.hi[axis]), strict=True):
+            if end is None:
+                continue
+            sliver = np.clip(
+                at + region.grain(at) * np.array([-1, 1]), region.lo[axis], region.hi[axis]
+            )
+            corners = (
+                np.array([np.full_like(a, b), a])[:: 1 - 2 * axis]
+                for a, b in zip(along, sliver, strict=True)
+            )
+            if self._surface.is_unbounded(Interval(*corners)):
+                found.append(end)
+        return found
+
+    def _bound(self) -> None:
+        fringe, goal = self._fringe, self._goal
+        self.upper, self.stuck, self._rung, self._inside = math.inf, None, -1, math.inf
+        if goal.survey:
+            # Beside a pole, the top of f depends on where the cores end.
+            self.lower = -math.inf
+        tolerance = 0.0 if math.isfinite(goal.enough) else _TAIL_TOLERANCE
+        # First any bound at all, as a runaway saves the search.
+        fringe.refine(LARGEST)
+        if fringe.runaway and math.isinf(goal.enough):
+            return
+        self._search(fringe.reach(LARGEST))
+        if fringe.uppers[-1] == math.inf:
+            return
+        # The largest value may lie further out, short of where the tails level off.
+        self._search(fringe.reach(max(self._level, fringe.uppers[-1] + 1)))
+        if not goal.survey and self.stuck is None and not self._is_over:
+            fringe.refine(self._level + tolerance, tolerance)
+            if fringe.lower > self.lower + tolerance:
+                self.lower, self.where = fringe.lower, fringe.where
+            self._search(fringe.reach(max(self._level, fringe.uppers[-1]) + tolerance))
+        self.upper = max(self._inside, float(fringe.uppers[self._rung]))
+
+    @property
+    def _level(self) -> float:
+        return max(self.lower, self._goal.floor)
+
+    def _search(self, rung: int) -> None:
+        """Search the cores that reach to a rung, unless larger ones have been searched."""
+        rung = max(rung, _LEAST_RUNG)
+        if rung <= self._rung or self.stuck is not None or (self._rung >= 0 and self._is_over):
+            return
+        self._rung, self._inside, goal = rung, -math.inf, self._goal
+        if self._fringe.uppers[-1] == math.inf and not goal.survey:
+            goal = replace(goal, budget=int(min(self.work + goal.budget * _GLANCE, goal.budget)))
+        for core in self.tiling.cores(float(LADDER[rung])):
+            found = BoxSearch(self._surface, core, replace(goal, floor=self._level), self.work)
+            self.work, self._inside = found.work, max(self._inside, found.upper)
+            if found.lower > self.lower:
+                self.lower, self.where = found.lower, (float(found.where[0]), float(found.where[1]))
+            if found.stuck is not None:
+                self.stuck = found.stuck
+
+
+def _exact_point(value: float, ends: Ends) -> Number:
+    """The end or plain fraction that a float stands for. A wrong guess only leaves it stuck."""
+    plain = Fraction(value).limit_denominator(_PLAIN_DENOMINATOR)
+    guesses = [*(end for end in ends if end is not None), fmpq(plain.numerator, plain.denominator)]
+    near = (guess for guess in guesses if abs(nearest(guess) - value) < _NEAR * (1 + abs(value)))
+    return next(near, exact(value))

@@ -1,6 +1,0 @@
-"""`g="auto"`: a proposal built from interval bounds on f. See docs/envelope.md."""
-
-from sampler.envelope.build import build_envelope, envelope_bound
-from sampler.envelope.steps import AUTO, Envelope
-
-__all__ = ["AUTO", "Envelope", "build_envelope", "envelope_bound"]

@@ -1,0 +1,1 @@
+"""The tree that a formula becomes: its functions, its values, and its text, LaTeX and code."""

@@ -1,0 +1,188 @@
+"""Exact numbers: reading and writing decimals, and tidying a formula whose parameters are known."""
+
+import math
+import operator
+from decimal import Context, Decimal, Inexact
+from fractions import Fraction
+
+from sampler.expr.evaluation import evaluate
+from sampler.expr.functions import FUNCTIONS
+from sampler.expr.tree import (
+    INF,
+    ONE,
+    ZERO,
+    Add,
+    Call,
+    Compare,
+    Div,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Pow,
+    Where,
+    as_node,
+    rewrite,
+    walk,
+)
+from sampler.parsing.ambiguity import Refusal, Span
+from sampler.parsing.limits import MAX_DIGITS
+
+# Past these a power of ten stays a power, and arithmetic is left undone.
+_LARGEST_EXPONENT = 3000
+_MOST_BITS = 600
+_RELATIONS = {
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "==": operator.eq, "!=": operator.ne,
+}  # fmt: skip
+
+
+def read_decimal(text: str, span: Span | None = None) -> Node:
+    if len(text) > MAX_DIGITS:
+        raise Refusal("too_many_digits", span, most=MAX_DIGITS)
+    mantissa, _, exponent = text.replace("_", "").lower().partition("e")
+    whole, _, decimals = mantissa.partition(".")
+    value = Fraction(int(whole + decimals), 10 ** len(decimals))
+    if not exponent or not value:
+        return Num(value)
+    if abs(int(exponent) + Decimal(mantissa).adjusted()) > _LARGEST_EXPONENT:
+        return Mul((Num(value), Pow(as_node(10), as_node(int(exponent)))))
+    return Num(value * Fraction(10) ** int(exponent))
+
+
+def as_decimal(value: Fraction) -> Decimal | None:
+    """The value with all its digits, or None if there are too many."""
+    context = Context(prec=2 * MAX_DIGITS, traps=[])
+    decimal = context.divide(value.numerator, value.denominator).normalize(context)
+    return None if context.flags[Inexact] else decimal
+
+
+def number(value: Fraction) -> Node:
+    """The value as a decimal where that is short, else as a quotient of whole numbers."""
+    if value < 0:
+        return Neg(number(-value))
+    if pow(10, value.denominator.bit_length(), value.denominator) == 0:
+        return Num(value)
+    return Div(as_node(value.numerator), as_node(value.denominator))
+
+
+def exact(node: Node) -> Fraction | None:
+    """The value of a plain number, with or without a sign, or of a quotient of two."""
+    match node:
+        case Num(value) if _bits(value) < _MOST_BITS:
+            return value
+        case Neg(operand):
+            return None if (size := exact(operand)) is None else -size
+        case Div(Num(top), Num(bottom)) if bottom and _bits(top) + _bits(bottom) < _MOST_BITS:
+            return top / bottom
+    return None
+
+
+def value_of(constant: Node) -> float:
+    """NaN if the tree still holds something that must be written out first."""
+    if (known := exact(constant)) is not None:
+        return float(known)
+    if constant in (INF, Neg(INF)):
+        return math.inf if constant == INF else -math.inf
+    if any(isinstance(part, Call) and part.name not in FUNCTIONS for part in walk(constant)):
+        return math.nan
+    return float(evaluate(constant))
+
+
+def _bits(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
+
+
+def tidy(node: Node) -> Node:
+    """The same value, with arithmetic on plain numbers done and idle 0s and 1s left out."""
+    return rewrite(node, _folded)
+
+
+def _folded(node: Node) -> Node:
+    match node:
+        case Neg(Neg(operand)):
+            return operand
+        case Neg(Num(0)):
+            return ZERO
+        case Add(terms):
+            return _folded_sum(terms)
+        case Mul(factors):
+            return _folded_product(factors)
+        case Div(Neg(top), bottom) | Div(top, Neg(bottom)):
+            return _folded(Neg(_folded(Div(top, bottom))))
+        case Div(top, bottom) if under := exact(bottom):
+            if exact(top) is not None or under.numerator == 1:
+                return _folded_product((number(1 / under), top))
+        case Pow(base, exponent):
+            return _folded_power(base, exponent)
+        case Compare(relation, left, right):
+            first, second = exact(left), exact(right)
+            if first is not None and second is not None:
+                return ONE if _RELATIONS[relation](first, second) else ZERO
+        case Where(Num(holds), then, otherwise):
+            return then if holds else otherwise
+        case Call("log", (Call("exp", (argument,)),)):
+            return argument
+        case Call("min" | "max" as name, args) if all(exact(arg) is not None for arg in args):
+            return (min if name == "min" else max)(args, key=lambda arg: exact(arg) or 0)
+        case Call(name, (argument,)) if (known := exact(argument)) is not None:
+            return _folded_call(name, known) or node
+    return node
+
+
+def _folded_sum(terms: tuple[Node, ...]) -> Node:
+    total, others = Fraction(0), []
+    for term in terms:
+        if (known := exact(term)) is not None and _bits(total) < _MOST_BITS:
+            total += known
+        else:
+            others.append(term)
+    if total or not others:
+        others.insert(0 if exact(terms[0]) else len(others), number(total))
+    return others[0] if len(others) == 1 else Add(tuple(others))
+
+
+def _folded_product(factors: tuple[Node, ...]) -> Node:
+    scale, others = Fraction(1), []
+    for factor in factors:
+        if isinstance(factor, Neg):
+            scale, factor = -scale, factor.operand
+        for part in factor.factors if isinstance(factor, Mul) else (factor,):
+            if (known := exact(part)) is not None and _bits(scale) < _MOST_BITS:
+                scale *= known
+            else:
+                others.append(part)
+    if not scale or not others:
+        return number(scale)
+    if abs(scale) != 1:
+        others.insert(0, number(abs(scale)))
+    product = others[0] if len(others) == 1 else Mul(tuple(others))
+    return Neg(product) if scale < 0 else product
+
+
+def _folded_power(base: Node, exponent: Node) -> Node:
+    known, power = exact(base), exact(exponent)
+    if power == 0 or known == 1:
+        return ONE
+    if power == 1:
+        return base
+    if (
+        known
+        and power
+        and power.denominator == 1
+        and (power == 2 or _bits(known) * abs(power) < 24)
+    ):
+        return number(known ** int(power))
+    return Pow(base, exponent)
+
+
+def _folded_call(name: str, argument: Fraction) -> Node | None:
+    if name == "floor":
+        return as_node(math.floor(argument))
+    if name == "sqrt" and argument >= 0:
+        root = Fraction(math.isqrt(argument.numerator), math.isqrt(argument.denominator))
+        return number(root) if root**2 == argument else None
+    if name == "log" and argument == 1:
+        return ZERO
+    gives_one = {"exp": (0,), "gamma": (1, 2), "factorial": (0, 1)}
+    return ONE if argument in gives_one.get(name, ()) else None

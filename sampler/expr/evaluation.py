@@ -1,0 +1,285 @@
+"""Tree to NumPy: plain values, and signed logarithms for values beyond float range."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
+from functools import cache, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sampler.arrays import Floats
+from sampler.expr.functions import FUNCTIONS
+from sampler.expr.tree import (
+    Add,
+    Call,
+    Compare,
+    Const,
+    Div,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Pow,
+    Var,
+    Where,
+    X,
+    Y,
+    is_constant,
+)
+from sampler.numerics import log_float
+from sampler.numerics.log_float import LogFloat
+
+Signed = tuple[Floats, Floats]
+
+CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf}
+RELATIONS: dict[str, np.ufunc] = {
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+}
+# SciPy's functions leave float range without raising the processor's flags.
+_UNFLAGGED = {"gamma", "erfc", "i0", "factorial", "beta", "choose", "Phi"}
+_THROUGH_ZERO = {"tan", "sinh", "atanh", "log1p", "expm1"}
+_COSTS = {"abs": 1, "min": 1, "max": 1, "floor": 1, "sqrt": 2, "exp": 6, "log": 6, "log1p": 10}
+_MEND_COST = 35
+
+
+class _Operation(NamedTuple):
+    """`mend` is called where `plain` left float range, or every time if `always`."""
+
+    plain: Callable[..., Floats]
+    mend: Callable[..., LogFloat]
+    cost: int = 1
+    always: bool = False
+
+    def apply(self, operands: list[LogFloat]) -> LogFloat:
+        values = [operand.value for operand in operands]
+        if not self.always and all(a.size is None and a.off is None for a in operands):
+            try:
+                return LogFloat(self.plain(*values))
+            except FloatingPointError:
+                pass
+        with np.errstate(all="ignore"):
+            return self.mend(self.plain(*values), *operands)
+
+
+def _unmended(plain: Floats, *_: LogFloat) -> LogFloat:
+    return LogFloat(plain)
+
+
+def _add_logs(a: Floats, b: Floats) -> Floats:
+    """As np.logaddexp, but faster and with no underflow."""
+    return np.asarray(np.maximum(a, b) + np.log1p(np.exp(np.fmax(-np.abs(a - b), -300.0))))
+
+
+_ADD_LOGS = _Operation(_add_logs, _unmended, 16)
+_ADD = _Operation(np.add, log_float.add)
+_SUBTRACT = _Operation(np.subtract, log_float.subtract)
+_MULTIPLY = _Operation(np.multiply, log_float.multiply)
+_DIVIDE = _Operation(np.divide, log_float.divide)
+_NEGATE = _Operation(np.negative, log_float.negative)
+_POWER = _Operation(np.power, log_float.power, 20)
+_WHERE = _Operation(lambda c, a, b: np.asarray(np.where(c != 0, a, b)), log_float.choose, 4)
+_COMPARISONS = {
+    symbol: _Operation(relation, log_float.compare(relation), 8, always=True)
+    for symbol, relation in RELATIONS.items()
+}
+
+
+class FloatProgram:
+    """A tree made ready to run many times: constants are folded, and repeated parts shared.
+
+    `cost` is the work of one value, in units of about one addition.
+    """
+
+    def __init__(self, tree: Node) -> None:
+        self._constants: list[LogFloat | None] = [None, None]
+        self._slots: dict[Hashable, int] = {}
+        self._seen: dict[int, int] = {}
+        self._steps: list[tuple[int, _Operation, tuple[int, ...]]] = []
+        with _flags():
+            self._result = self._compile(tree)
+        del self._slots, self._seen
+        self._last_use = {slot: out for out, _, inputs in self._steps for slot in inputs}
+        self.steps = len(self._steps)
+        self.cost = 1 + sum(operation.cost for _, operation, _ in self._steps)
+
+    def __call__(self, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Floats:
+        """The tree's values; NaN where it is undefined."""
+        return _spread(self.run(_plain(x), _plain(y)).value, x, y)
+
+    def signed_log(self, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Signed:
+        """The sign and ln|value|, right even where the value overflows or underflows."""
+        result = self.run(_plain(x), _plain(y))
+        with np.errstate(all="ignore"):
+            size = result.log()
+            sign = np.where(size > -np.inf, result.sign(), 1.0)
+        return _spread(sign, x, y), _spread(size, x, y)
+
+    def run(self, x: LogFloat, y: LogFloat | None = None) -> LogFloat:
+        return self.priced(x, y)[0]
+
+    def priced(self, x: LogFloat, y: LogFloat | None = None) -> tuple[LogFloat, int]:
+        """The result, and `cost` with the extra work for the steps that left float range."""
+        held: list[Any] = [x, y, *self._constants[2:]]
+        cost = self.cost
+        with _flags():
+            for out, operation, inputs in self._steps:
+                result = operation.apply([held[slot] for slot in inputs])
+                if result.size is not None:
+                    cost += _MEND_COST
+                held[out] = result
+                for slot in inputs:
+                    if self._last_use[slot] == out:
+                        held[slot] = None
+        return held[self._result], cost
+
+    def _compile(self, node: Node) -> int:
+        if id(node) not in self._seen:
+            self._seen[id(node)] = self._translate(node)
+        return self._seen[id(node)]
+
+    def _translate(self, node: Node) -> int:
+        match node:
+            case Var(name):
+                return int(name == "y")
+            case Num(value):
+                return self._constant((value.numerator, value.denominator, "/"), _number(value))
+            case Const(name):
+                return self._constant(name, _plain(CONSTANTS[name]))
+            case Add(terms):
+                total = self._compile(terms[0])
+                for term in terms[1:]:
+                    if isinstance(term, Neg):
+                        total = self._step(_SUBTRACT, total, self._compile(term.operand))
+                    else:
+                        total = self._step(_ADD, total, self._compile(term))
+                return total
+            case Call("log", (Add(terms),)) if all(map(_is_exp, terms)):
+                return self._fold(_ADD_LOGS, (self._compile(term.children[0]) for term in terms))
+            case Where() if stairs := _staircase(node):
+                return self._step(stairs, 0)
+            case Pow(Const("e"), exponent):
+                return self._step(_function("exp"), self._compile(exponent))
+            case Pow(base, Num(value)) if value in (2, 3, 4):
+                return self._fold(_MULTIPLY, [self._compile(base)] * int(value))
+        # Taken one at a time, a long product holds one factor in memory and not all of them.
+        inputs = map(self._compile, node.children)
+        match node:
+            case Mul():
+                return self._fold(_MULTIPLY, inputs)
+            case Call("min" | "max" as name):
+                return self._fold(_function(name), inputs)
+            case Call(name):
+                return self._step(_function(name), *inputs)
+            case Compare(relation):
+                return self._step(_COMPARISONS[relation], *inputs)
+        operation = {Neg: _NEGATE, Div: _DIVIDE, Pow: _POWER, Where: _WHERE}[type(node)]
+        return self._step(operation, *inputs)
+
+    def _fold(self, operation: _Operation, inputs: Iterable[int]) -> int:
+        return reduce(lambda left, right: self._step(operation, left, right), inputs)
+
+    def _constant(self, key: Hashable, value: LogFloat | None) -> int:
+        if key not in self._slots:
+            self._slots[key] = len(self._constants)
+            self._constants.append(value)
+        return self._slots[key]
+
+    def _step(self, operation: _Operation, *inputs: int) -> int:
+        key = (id(operation), inputs)
+        if key in self._slots:
+            return self._slots[key]
+        known = [value for slot in inputs if (value := self._constants[slot]) is not None]
+        if len(known) == len(inputs):
+            return self._constant(key, operation.apply(known))
+        self._steps.append((self._constant(key, None), operation, inputs))
+        return self._slots[key]
+
+
+def evaluate(node: Node, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Floats:
+    """The tree's values; NaN where it is undefined. Keep a `FloatProgram` to do this often."""
+    return FloatProgram(node)(x, y)
+
+
+def evaluate_log(node: Node, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Signed:
+    """The sign and ln|value|, right even where the value overflows or underflows."""
+    return FloatProgram(node).signed_log(x, y)
+
+
+def _flags() -> np.errstate:
+    return np.errstate(over="raise", under="raise", divide="ignore", invalid="ignore")
+
+
+def _plain(values: ArrayLike) -> LogFloat:
+    return LogFloat(np.asarray(values, dtype=float))
+
+
+def _spread(values: Floats, x: ArrayLike, y: ArrayLike) -> Floats:
+    shape = np.broadcast_shapes(np.shape(x), np.shape(y))
+    return np.array(np.broadcast_to(values, shape), dtype=float)
+
+
+def _number(value: Fraction) -> LogFloat:
+    size = np.asarray(math.log(value.numerator) - math.log(value.denominator) if value else 0.0)
+    if not log_float.lost(size):
+        return _plain(float(value))
+    return LogFloat(np.asarray(float(value) if size < 709.78 else math.inf), size)
+
+
+def _staircase(node: Where) -> _Operation | None:
+    """A look-up, if the node only picks constants by comparing x with rising constants."""
+    parts: list[Node] = []
+
+    def flatten(part: Node) -> bool:
+        match part:
+            case Where(Compare("<", Var("x"), cut), below, above) if is_constant(cut):
+                return flatten(below) and flatten(cut) and flatten(above)
+        parts.append(part)
+        return not isinstance(part, Where) and is_constant(part)
+
+    if not flatten(node) or len(parts) < 9:
+        return None
+    numbers = [FloatProgram(part).run(_plain(0.0)) for part in parts]
+    values = np.array([number.value for number in numbers])
+    cuts, heights = values[1::2], values[::2]
+    if any(number.size is not None for number in numbers) or not (np.diff(cuts) >= 0).all():
+        return None
+    return _Operation(lambda x: heights[np.searchsorted(cuts, x, "right")], _unmended, 60)
+
+
+def _is_exp(node: Node) -> bool:
+    return isinstance(node, Call) and node.name == "exp"
+
+
+@cache
+def _function(name: str) -> _Operation:
+    function = FUNCTIONS[name]
+    mend = log_float.FORMS.get(name) or _unmended
+    if name not in log_float.FORMS and function.definition:
+        definition = FloatProgram(function.definition(*(X, Y)[: function.arity]))
+
+        def mend(plain: Floats, *operands: LogFloat) -> LogFloat:
+            size = np.log(np.abs(plain))
+            doubtful = reduce(np.logical_or, [log_float.lost(a.log()) for a in operands])
+            doubtful = doubtful | log_float.lost(size)
+            if not doubtful.any():
+                return LogFloat(plain)
+            full = definition.run(*operands)
+            if name in _THROUGH_ZERO:
+                tiny = operands[0].log() < 0
+                full = log_float.choose(
+                    np.where(tiny, operands[0].value, full.value), _plain(tiny), operands[0], full
+                )
+            return LogFloat(
+                np.where(doubtful, full.value, plain), np.where(doubtful, full.log(), size)
+            )
+
+    always = name in _UNFLAGGED
+    cost = 80 if always else _COSTS.get(name, 20)
+    return _Operation(function.values, mend, cost, always)

@@ -1,0 +1,218 @@
+"""The forms of a function that proofs need, and the functions that only proofs use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from flint import arb
+from scipy import special
+
+from sampler.arrays import Floats
+from sampler.expr.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call
+from sampler.numerics import intervals
+from sampler.numerics.balls import snap
+from sampler.numerics.intervals import (
+    ELEMENTARY,
+    LARGEST,
+    SMALLEST,
+    SPECIAL,
+    Interval,
+    monotone,
+    outward,
+)
+
+# Where ln Γ is least, and a little under its value there.
+_GAMMA_TROUGH, _LEAST_LOG_GAMMA = 1.4616321449683623, -0.1214862905359
+_LOG_TAU = call("log", 2 * PI)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """`bounds` encloses the function over intervals, and `ball` at a point.
+
+    `partials` gives its derivative by each argument. `sign` is 1 if it is never negative.
+    Where it has no Taylor series, `far` gives forms for u <= -2 and for u >= 2, and `near` one for
+    |u| <= 1. In them, `noise` bounds a remainder.
+    """
+
+    bounds: Callable[..., Interval]
+    ball: Callable[..., arb]
+    partials: Callable[..., tuple[Node, ...]] | None = None
+    sign: int | None = None
+    far: Callable[[Node], tuple[Node, Node]] | None = None
+    near: Callable[[Node], Node] | None = None
+
+
+def _positive_part(u: Interval) -> Interval:
+    return intervals.clip(u, 0, np.inf)
+
+
+def _log_gamma(u: Interval) -> Interval:
+    u = _positive_part(u)
+    # SciPy overflows on the smallest floats, where Γ(u) is 1/u.
+    left, right = (np.where(end < 1e-300, -np.log(end), special.gammaln(end)) for end in u)
+    trough = (u.lo <= _GAMMA_TROUGH) & (u.hi >= _GAMMA_TROUGH)
+    least = np.where(trough, _LEAST_LOG_GAMMA, np.minimum(left, right))
+    return outward(least, np.maximum(left, right), ELEMENTARY, 1e-14)
+
+
+def _digamma(u: Floats) -> Floats:
+    return np.where(u > 0, special.digamma(u), -np.inf)
+
+
+def _zeta(order: Interval, u: Interval) -> Interval:
+    def values(v: Floats) -> Floats:
+        # SciPy would count up from a negative v, one at a time.
+        return special.zeta(order.lo, np.clip(v, 0, LARGEST))
+
+    return monotone(values, rising=False, error=1e-7)(u)
+
+
+def _log_erfc(u: Floats) -> Floats:
+    return np.where(u < 0.5, np.log1p(-special.erf(u)), np.log(special.erfcx(u)) - u * u)
+
+
+def _log_i0(u: Floats) -> Floats:
+    return np.where(u < np.inf, u + np.log(special.i0e(u)), np.inf)
+
+
+def _bessel_ratio(u: Floats) -> Floats:
+    return np.where(np.isfinite(u), special.i1e(u) / special.i0e(u), np.sign(u))
+
+
+def _beside(logs: Floats, larger: Floats, margin: float, side: int) -> Floats:
+    """One end of a bound on larger + ln(1 ± small), whose error is relative if larger is 0."""
+    logs = np.minimum(logs, LARGEST) if side < 0 else np.maximum(logs, -LARGEST)
+    return logs + side * (np.abs(logs) * ELEMENTARY + np.where(larger == 0, SMALLEST, margin))
+
+
+def _log_sum(u: Interval, v: Interval) -> Interval:
+    ends = zip(u, v, (-1, 1), strict=True)
+    return Interval(
+        *(_beside(np.logaddexp(a, b), np.maximum(a, b), ELEMENTARY, side) for a, b, side in ends)
+    )
+
+
+def _log_excess(u: Floats, v: Floats, side: int) -> Floats:
+    """A bound on ln(e^u - e^v), which is -inf unless u > v."""
+    gap = v - u
+    share = np.where(gap < -1, np.log1p(-np.exp(gap)), np.log(-np.expm1(gap)))
+    return _beside(np.where(u > v, u + share, -np.inf), u, SPECIAL, side)
+
+
+def _log_gap(u: Interval, v: Interval) -> Interval:
+    return Interval(
+        np.maximum(_log_excess(u.lo, v.hi, -1), _log_excess(v.lo, u.hi, -1)),
+        np.maximum(_log_excess(u.hi, v.lo, 1), _log_excess(v.hi, u.lo, 1)),
+    )
+
+
+def _ball_log_sum(u: arb, v: arb) -> arb:
+    u, v = (v, u) if v.mid() > u.mid() else (u, v)
+    return u if v == arb.neg_inf() else u + (v - u).exp().log1p()
+
+
+def _ball_log_gap(u: arb, v: arb) -> arb:
+    u, v = (v, u) if v.mid() > u.mid() else (u, v)
+    return u if v == arb.neg_inf() else u + ball_log((v - u).expm1())
+
+
+def ball_log(u: arb) -> arb:
+    return arb.neg_inf() if u.is_zero() else abs(u).log()
+
+
+def ball_wave(wave: Callable[[arb], arb]) -> Callable[[arb], arb]:
+    """Sine or cosine, exact at the multiples of pi/2 other than 0, which no ball hits exactly."""
+    return lambda u: snap(wave(u)) if abs(u) > 1 else wave(u)
+
+
+def _fraction(u: Interval) -> Interval:
+    step = np.floor(u.lo)
+    lo, hi = intervals.clip(outward(u.lo - step, u.hi - step), 0, 1)
+    same = step == np.floor(u.hi)
+    return Interval(np.where(same, lo, 0.0), np.where(same, hi, 1.0))
+
+
+def _ramp(u: Interval) -> Interval:
+    return Interval((u.lo > 0).astype(float), (u.hi >= 0).astype(float))
+
+
+def _stirling(u: Node) -> tuple[Node, Node]:
+    series = 1 / (12 * u) - 1 / (360 * u**3) + call("noise", u) / (1260 * u**5)
+    return INF, (u - ONE / 2) * call("log", u) - u + call("slight", _LOG_TAU / 2 + series)
+
+
+def _far_log_erfc(u: Node) -> tuple[Node, Node]:
+    series = 1 - 1 / (2 * u**2) + 3 / (4 * u**4) + 15 * call("noise", u) / (8 * u**6)
+    right = call("slight", call("log", series) - call("log", PI) / 2) - call("log", u) - u**2
+    return call("slight", call("log", 2 - call("erfc", -u))), right
+
+
+def _far_log_i0(u: Node) -> tuple[Node, Node]:
+    series = 1 + 1 / (8 * u) + call("noise", u) / (4 * u**2)
+    right = u - call("log", u) / 2 + call("slight", call("log", series) - _LOG_TAU / 2)
+    return call("log_i0", -u), right
+
+
+def _near_log_gamma(u: Node) -> Node:
+    return Where(Compare(">", u, ZERO), call("log_gamma", u + 1) - call("log", u), INF)
+
+
+def _near_log_i0(u: Node) -> Node:
+    return call("log", 1 + u**2 / 4 + u**4 / 64 + call("noise", u) * u**6 / 2000)
+
+
+def _undefined(*_: arb) -> arb:
+    return arb.nan()
+
+
+# fmt: off
+AUXILIARY = {
+    # ln Γ(u), and +inf unless u > 0.
+    "log_gamma": Kernel(
+        _log_gamma, lambda u: arb.pos_inf() if snap(u) <= 0 else u.lgamma(),
+        lambda u: (call("digamma", u),), far=_stirling, near=_near_log_gamma),
+    "digamma": Kernel(
+        monotone(_digamma, error=SPECIAL, margin=SPECIAL), arb.digamma,
+        lambda u: (call("zeta", 2, u),)),
+    # Hurwitz's, of a constant order.
+    "zeta": Kernel(_zeta, arb.zeta, lambda order, u: (ZERO, -order * call("zeta", order + 1, u))),
+    "log_erfc": Kernel(
+        monotone(_log_erfc, rising=False, error=SPECIAL), lambda u: u.erfc().log(),
+        lambda u: (-2 / (call("sqrt", PI) * call("erfcx", u)),), far=_far_log_erfc),
+    "erfcx": Kernel(
+        monotone(special.erfcx, rising=False, error=8 * SPECIAL, least=0),
+        lambda u: u.erfc() * (u * u).exp(),
+        lambda u: (2 * u * call("erfcx", u) - 2 / call("sqrt", PI),), sign=1),
+    "log_i0": Kernel(
+        lambda u: monotone(_log_i0, error=SPECIAL, margin=SPECIAL)(intervals.absolute(u)),
+        lambda u: abs(u) + abs(u).bessel_i(0, scaled=True).log(),
+        lambda u: (call("bessel_ratio", u),), sign=1, far=_far_log_i0, near=_near_log_i0),
+    "bessel_ratio": Kernel(
+        monotone(_bessel_ratio, error=SPECIAL), lambda u: u.bessel_i(1) / u.bessel_i(0),
+        lambda u: (1 - call("bessel_ratio", u) / u - call("bessel_ratio", u) ** 2,)),
+    # ln(e^u + e^v) and ln|e^u - e^v|.
+    "log_sum": Kernel(
+        _log_sum, _ball_log_sum, lambda u, v: (call("expit", u - v), call("expit", v - u))),
+    "log_gap": Kernel(
+        _log_gap, _ball_log_gap,
+        lambda u, v: (1 / (1 - call("exp", v - u)), 1 / (1 - call("exp", u - v)))),
+    "expit": Kernel(monotone(special.expit, least=0), lambda u: 1 / (1 + (-u).exp()), sign=1),
+    # The second argument where the first is positive, else the third.
+    "where": Kernel(intervals.choose, _undefined),
+    "fraction": Kernel(
+        _fraction, lambda u: snap(u) - snap(u).floor(), lambda u: (ONE + call("stair", u),), 1),
+    # The slopes of max(u, 0), of floor(u), and of the `where` that is the second argument.
+    "ramp": Kernel(_ramp, lambda u: (1 + u.sgn()) / 2, sign=1),
+    "stair": Kernel(
+        lambda u: intervals.unbounded_where(np.floor(u.lo) != np.floor(u.hi)), lambda _: arb(0)),
+    "jump": Kernel(
+        lambda u, _: intervals.unbounded_where((u.lo <= 0) & (u.hi > 0)), _undefined),
+    # Its argument, which is known to lie between -1 and 1.
+    "slight": Kernel(lambda u: u, lambda u: u),
+    # Some number between -1 and 1. The argument only tells one such number from another.
+    "noise": Kernel(
+        lambda u: Interval(np.full_like(u.lo, -1), np.ones_like(u.hi)), _undefined,
+        lambda _: (ZERO,)),
+}
+# fmt: on

@@ -1,0 +1,350 @@
+"""ln|f| as a tree that floats evaluate well: like terms collected, cancellations written out."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import chain
+from typing import TypeAlias
+
+from sampler.expr.evaluation import evaluate
+from sampler.expr.functions import FUNCTIONS
+from sampler.expr.tree import (
+    INF,
+    ONE,
+    Add,
+    Call,
+    Const,
+    Div,
+    Mul,
+    Neg,
+    Node,
+    Num,
+    Pow,
+    Var,
+    Where,
+    X,
+    as_node,
+    call,
+    guards,
+    is_condition,
+    is_constant,
+    rewrite,
+)
+
+# The coefficients of 1, x and x², as many as there are.
+Quadratic: TypeAlias = tuple[Fraction, ...]
+Support: TypeAlias = tuple[float, float]
+
+_MOST_BITS = 20_000
+# One logarithm serves a product of this many factors.
+_SHARED_LOG = 6
+# For each function: what u ↦ function(u) - 1 is, without the subtraction.
+_LESS_ONE = {
+    "exp": lambda u: call("expm1", u),
+    "cos": lambda u: -2 * call("sin", u / 2) ** 2,
+    "cosh": lambda u: 2 * call("sinh", u / 2) ** 2,
+    "erf": lambda u: -call("erfc", u),
+    "Phi": lambda u: -call("Phi", -u),
+    "tanh": lambda u: -2 / (1 + call("exp", 2 * u)),
+}
+# Functions that are odd about their middle, each less its value at -inf.
+_LEFT_TAILS: dict[str, Callable[[Node], Node]] = {
+    "Phi": lambda u: call("Phi", u),
+    "erf": lambda u: call("erfc", -u),
+    "tanh": lambda u: 2 / (1 + call("exp", -2 * u)),
+}
+# They round to 1 not far past this argument.
+_SATURATED = 3
+
+
+def stable_log(tree: Node, support: Support) -> Node:
+    """A tree for ln|tree| on the support. It may be undefined at points such as 0^0."""
+    return _logarithm(rewrite(tree, _steady), support)
+
+
+def _logarithm(tree: Node, support: Support) -> Node:
+    if isinstance(tree, Where):
+        return Where(tree.condition, *(_logarithm(side, support) for side in tree.children[1:]))
+    collected = _Collected(support)
+    collected.add_log(tree, Fraction(1))
+    conditions = tuple(guards(tree))
+    return Where(Mul(conditions), collected.tree(), -INF) if conditions else collected.tree()
+
+
+class _Collected:
+    """A sum of a quadratic, of multiples of logarithms, and of multiples of other terms."""
+
+    def __init__(self, support: Support) -> None:
+        self._support = support
+        self._quadratic: Quadratic = ()
+        self._logs: defaultdict[Node, Fraction] = defaultdict(Fraction)
+        self._terms: defaultdict[Node, Fraction] = defaultdict(Fraction)
+
+    def add_log(self, node: Node, times: Fraction, guarded: bool = True) -> None:
+        match node:
+            case _ if guarded and is_condition(node):
+                pass
+            case Mul(factors):
+                for factor in factors:
+                    self.add_log(factor, times, guarded)
+            case Neg(operand):
+                self.add_log(operand, times, guarded)
+            case Div(top, bottom):
+                self.add_log(top, times, guarded)
+                self.add_log(bottom, -times, False)
+            case Call("exp", (exponent,)):
+                self.add(exponent, times)
+            case Call("sqrt", (base,)):
+                self.add_log(base, times / 2, False)
+            case Call("abs", (base,)):
+                self.add_log(base, times, False)
+            case Call("gamma", (argument,)):
+                self._terms[call("lgamma", argument)] += times
+            case Call("factorial", (argument,)):
+                self._terms[call("lgamma", argument + 1)] += times
+            case Pow(base, exponent) if (power := _rational(exponent)) is not None:
+                self.add_log(base, times * power, False)
+            case Pow(base, exponent):
+                self._terms[exponent * _logarithm(base, self._support)] += times
+            case Add(terms) if (exponents := _exponents(terms)) is not None:
+                self._terms[call("log", Add(tuple(call("exp", u) for u in exponents)))] += times
+            case Where():
+                self._terms[_logarithm(node, self._support)] += times
+            case _:
+                self._logs[node] += times
+
+    def add(self, node: Node, times: Fraction) -> None:
+        factor, core = _split(node)
+        if (quadratic := _quadratic(core)) is not None:
+            self._quadratic = _plus(self._quadratic, _times(quadratic, (factor * times,)))
+        elif isinstance(core, Add):
+            for term in core.terms:
+                self.add(term, factor * times)
+        elif isinstance(core, Call) and core.name == "log":
+            self.add_log(core.args[0], factor * times, False)
+        else:
+            self._terms[core] += factor * times
+
+    def tree(self) -> Node:
+        varying: list[Node] = []
+        constants: list[Node] = []
+        simple = [b for b, times in self._logs.items() if abs(times) == 1 and not is_constant(b)]
+        if not 1 < len(simple) <= _SHARED_LOG:
+            simple = []
+        else:
+            top, bottom = (tuple(b for b in simple if self._logs[b] == s) for s in (1, -1))
+            product = Div(Mul(top or (ONE,)), Mul(bottom)) if bottom else Mul(top)
+            varying.append(call("log", call("abs", product)))
+        logs = [(_log(b, times), times) for b, times in self._logs.items() if b not in simple]
+        for term, times in (*logs, *self._terms.items()):
+            if times:
+                (constants if is_constant(term) else varying).append(_scaled(times, term))
+        level, *curve = _expanded(self._quadratic, _vertex(self._quadratic, self._support))
+        total = float(evaluate(Add((level, *constants))))
+        constant = as_node(Fraction(total)) if math.isfinite(total) else Add((level, *constants))
+        return Add((*curve, *varying, *([constant] if total or not (curve or varying) else [])))
+
+
+def _log(base: Node, times: Fraction) -> Node:
+    if abs(times) > 1000 and (excess := _excess(base)):
+        return Where(call("sign", base) + 1, call("log1p", excess), call("log", call("abs", base)))
+    return call("log", call("abs", base))
+
+
+def _exponents(terms: tuple[Node, ...]) -> list[Node] | None:
+    """u₁, u₂, … if the terms are plainly exp(u₁), exp(u₂), …, as those of many mixtures are."""
+
+    def logs(node: Node) -> list[Node] | None:
+        if isinstance(node, Call) and node.name == "exp":
+            return [node.args[0]]
+        if _is_positive_constant(node):
+            return [call("log", node)]
+        if not isinstance(node, Mul | Div):
+            return None
+        parts = [part for child in node.children if (part := logs(child))]
+        if len(parts) < len(node.children):
+            return None
+        return [*parts[0], *map(Neg, parts[1])] if isinstance(node, Div) else [*chain(*parts)]
+
+    found = [part for term in terms if (part := logs(term))]
+    # Constants go first, where they are folded into one.
+    sums: list[Node] = [Add(tuple(sorted(part, key=is_constant, reverse=True))) for part in found]
+    return sums if len(sums) == len(terms) else None
+
+
+def _is_positive_constant(node: Node) -> bool:
+    if isinstance(node, Mul | Div) or (isinstance(node, Call) and node.name == "sqrt"):
+        return all(map(_is_positive_constant, node.children))
+    return isinstance(node, Const) or (_rational(node) or 0) > 0
+
+
+def _excess(node: Node) -> Node | None:
+    """u, if the node is 1 + u."""
+    if isinstance(node, Add) and ONE in node.terms and len(node.terms) > 1:
+        place = node.terms.index(ONE)
+        return Add(node.terms[:place] + node.terms[place + 1 :])
+    return None
+
+
+def complemented(total: Add) -> Add:
+    """The sum in terms of small tails, such as 1 - Phi(-15) for Phi(15), so that no 1s cancel."""
+    if not any(isinstance(part, Call) and part.name in _LEFT_TAILS for part in _near(total)):
+        return total
+    if len(total.terms) == 2 and (mirrored := _between(*map(_split, total.terms))):
+        return mirrored
+    level, terms, is_changed = Fraction(0), [], False
+    for term in total.terms:
+        factor, core = _split(term)
+        if core == ONE:
+            level += factor
+        elif not (isinstance(core, Call) and core.name in _LEFT_TAILS and is_constant(core)):
+            terms.append(term)
+        elif (argument := evaluate(core.args[0])) > _SATURATED:
+            level, is_changed = level + factor, True
+            terms.append(_scaled(factor, _LESS_ONE[core.name](*core.args)))
+        elif argument < -_SATURATED and core.name != "Phi":
+            level, is_changed = level - factor, True
+            terms.append(_scaled(-factor, _LESS_ONE[core.name](-core.args[0])))
+        else:
+            terms.append(term)
+    return Add((as_node(level), *terms)) if is_changed else total
+
+
+def _between(first: tuple[Fraction, Node], second: tuple[Fraction, Node]) -> Add | None:
+    """Phi(a) - Phi(b), taken on whichever side of 0 both values are small."""
+    (factor, upper), (other, lower) = first, second
+    if not (isinstance(upper, Call) and isinstance(lower, Call) and upper.name == lower.name):
+        return None
+    if factor != -other or upper.name not in _LEFT_TAILS or is_constant(upper - lower):
+        return None
+    (a,), (b,), tail = upper.args, lower.args, _LEFT_TAILS[upper.name]
+    return Add(
+        (_scaled(factor, tail(call("min", a, -b))), _scaled(other, tail(call("min", b, -a))))
+    )
+
+
+def _near(total: Add) -> Iterator[Node]:
+    """The terms, and what stands under their signs and factors."""
+    for term in total.terms:
+        term = term.operand if isinstance(term, Neg) else term
+        yield from term.children if isinstance(term, Mul | Div) else (term,)
+
+
+def _steady(node: Node) -> Node:
+    """One step of rewriting a form that cancels into one that does not."""
+    node = complemented(node) if isinstance(node, Add) else node
+    match node:
+        case Pow(Const("e"), exponent):
+            return call("exp", exponent)
+        case Call("beta" | "choose" as name, args) if definition := FUNCTIONS[name].definition:
+            return definition(*args)
+        case Call("log", (argument,)) if excess := _excess(argument):
+            return call("log1p", excess)
+        case Add(terms) if len(terms) <= 4 and (q := _quadratic(node)) and len(q) == 3:
+            if q[2] and q[1] and q[1] ** 2 <= 4 * q[0] * q[2]:
+                return Add(tuple(_expanded(q, -q[1] / (2 * q[2]))))
+        case Add(terms):
+            parts = [_split(term) for term in terms]
+            level = sum(factor for factor, core in parts if core == ONE)
+            for place, (factor, core) in enumerate(parts):
+                if level and isinstance(core, Call) and (new := _joined(core, factor / level)):
+                    others = [t for i, t in enumerate(terms) if i != place and parts[i][1] != ONE]
+                    return Add((_scaled(-Fraction(level), new), *others))
+    return node
+
+
+def _joined(core: Call, ratio: Fraction) -> Node | None:
+    """-(1 + ratio * core), where a known form gives that without cancellation."""
+    if ratio == -1 and core.name in _LESS_ONE:
+        return _LESS_ONE[core.name](*core.args)
+    if ratio == 1 and core.name in ("erf", "tanh"):
+        return _LESS_ONE[core.name](-core.args[0])
+    return None
+
+
+def _scaled(factor: Fraction, node: Node) -> Node:
+    size = node if abs(factor) == 1 else Mul((Num(abs(factor)), node))
+    return Neg(size) if factor < 0 else size
+
+
+def _split(node: Node) -> tuple[Fraction, Node]:
+    """A rational factor, and the rest."""
+    match node:
+        case Num(value):
+            return value, ONE
+        case Neg(operand):
+            factor, core = _split(operand)
+            return -factor, core
+        case Div(top, Num(value)) if value:
+            factor, core = _split(top)
+            return factor / value, core
+        case Mul(factors):
+            parts = [_split(factor) for factor in factors]
+            cores = tuple(core for _, core in parts if core != ONE) or (ONE,)
+            product = math.prod((factor for factor, _ in parts), start=Fraction(1))
+            return product, Mul(cores) if len(cores) > 1 else cores[0]
+    return Fraction(1), node
+
+
+def _rational(node: Node) -> Fraction | None:
+    quadratic = _quadratic(node)
+    return quadratic[0] if quadratic and len(quadratic) == 1 else None
+
+
+def _quadratic(node: Node) -> Quadratic | None:
+    """The exact coefficients, if the node is a polynomial of at most the second degree."""
+    match node:
+        case Num(value):
+            return (value,)
+        case Var("x"):
+            return Fraction(0), Fraction(1)
+        case Neg(operand):
+            return (inner := _quadratic(operand)) and tuple(-c for c in inner)
+        case Div(top, bottom) if divisor := _rational(bottom):
+            return (inner := _quadratic(top)) and _times(inner, (1 / divisor,))
+        case Pow(base, Num(value)) if value == 2:
+            inner = _quadratic(base)
+            return _bounded(_times(inner, inner)) if inner else None
+        case Add() | Mul():
+            join = _plus if isinstance(node, Add) else _times
+            result = _quadratic(node.children[0])
+            for child in node.children[1:]:
+                if not (result and (part := _quadratic(child))):
+                    return None
+                result = _bounded(join(result, part))
+            return result
+    return None
+
+
+def _bounded(q: Quadratic) -> Quadratic | None:
+    bits = sum(c.numerator.bit_length() + c.denominator.bit_length() for c in q)
+    return q if len(q) <= 3 and bits < _MOST_BITS else None
+
+
+def _plus(p: Quadratic, q: Quadratic) -> Quadratic:
+    shared = tuple(a + b for a, b in zip(p, q, strict=False))
+    return shared + p[len(shared) :] + q[len(shared) :]
+
+
+def _times(p: Quadratic, q: Quadratic) -> Quadratic:
+    product: Quadratic = ()
+    for power, a in enumerate(p):
+        product = _plus(product, (Fraction(0),) * power + tuple(a * b for b in q))
+    return product
+
+
+def _vertex(q: Quadratic, support: Support) -> Fraction:
+    """Where exp(q) has its mass, which is where q must be most exact."""
+    best = -q[1] / (2 * q[2]) if len(q) == 3 and q[2] < 0 else Fraction(0)
+    lo, hi = Fraction(max(support[0], -1e300)), Fraction(min(support[1], 1e300))
+    return Fraction(float(min(max(best, lo), hi)))
+
+
+def _expanded(q: Quadratic, centre: Fraction) -> list[Node]:
+    """The terms of q in powers of x - centre, the constant first."""
+    a, b, c = (*q, Fraction(0), Fraction(0), Fraction(0))[:3]
+    offset = X + as_node(-centre) if centre else X
+    slope = b + 2 * c * centre
+    varying = [_scaled(k, term) for k, term in ((c, offset**2), (slope, offset)) if k]
+    return [as_node(a + (b + c * centre) * centre), *varying]

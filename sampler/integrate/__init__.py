@@ -1,0 +1,1 @@
+"""The area under f, its moments and its CDF, each given only where bounds support it."""

@@ -1,0 +1,1 @@
+"""Integrals and sums in one dimension."""

@@ -1,0 +1,110 @@
+"""The points at which to evaluate f so that straight lines between them draw it faithfully."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.integrate.line import cells as rule
+from sampler.integrate.line.cells import Mode
+from sampler.integrate.line.precision import Interpolant
+
+if TYPE_CHECKING:
+    from sampler.target import Target
+
+_EVEN, _BENDS, _EXTREMES, _BREAKS = 321, 300, 200, 100
+_MOST_STEMS = 1000
+_MOST_CELLS = 400
+# Rounding that moves f by this share would show as a false spike.
+_ROUGH = np.log(1e-3)
+# Shares of the range: how near to go to a jump, and to a pole.
+_JUMP, _POLE = 1e-9, 1e-5
+
+
+def curve_grid(target: Target, lo: float, hi: float) -> Floats:
+    """Sorted x from lo to hi that show f's spikes, jumps and poles, even if f is no density."""
+    with np.errstate(all="ignore"):
+        return _stems(target, lo, hi) if target.discrete else _curve(target, lo, hi)
+
+
+def _stems(target: Target, lo: float, hi: float) -> Floats:
+    lo, hi = np.ceil(max(lo, target.support[0])), np.floor(min(hi, target.support[1]))
+    if hi - lo < _MOST_STEMS:
+        return np.arange(lo, hi + 1, dtype=float)
+    even = np.round(np.linspace(lo, hi, _MOST_STEMS // 2))
+    if not target.law:
+        return even
+    typical = target.law.quantile((np.arange(_MOST_STEMS // 2) + 0.5) / (_MOST_STEMS // 2))
+    return np.union1d(even, typical[(typical >= lo) & (typical <= hi)])
+
+
+def _curve(target: Target, lo: float, hi: float) -> Floats:
+    def within(x: Floats) -> Floats:
+        return x[(x >= lo) & (x <= hi)]
+
+    length = hi - lo
+    breaks = within(np.union1d(target.support, [] if target.formal_flaw else target.shape.breaks))
+    breaks = breaks[:: len(breaks) // _BREAKS + 1]
+    step = np.maximum(_JUMP * length, 4 * np.spacing(np.abs(breaks)))
+    even = np.linspace(lo, hi, 8 * (_EVEN - 1) + 1)
+    fixed = within(np.concatenate([even[::8], breaks - step, breaks + step]))
+    marks = within(np.concatenate([breaks, target.centres[:: len(target.centres) // 30 + 1]]))
+    graded = length * np.geomspace(_POLE, 1e-2, 12)
+    near = np.add.outer(marks, np.concatenate([-graded, graded])).ravel()
+    x = np.unique(within(np.concatenate([even, fixed, near, _seen(target, lo, hi)])))
+    for pole in within(target.poles):
+        x = x[np.abs(x - pole) > _POLE * length / 2]
+    # The value exactly at a jump belongs to neither side of the line.
+    x = np.setdiff1d(x, breaks[(breaks > lo) & (breaks < hi)])
+    sign, size = target.signed_log(x)
+    if not target.formal_flaw:
+        size = _without_rounding(target, x, size)
+    x, sign, size = (values[size != np.inf] for values in (x, sign, size))
+    if len(x) < 3:
+        return even[::8]
+    y = sign * rule.scaled(np.where(np.isnan(size), -np.inf, size))[0]
+    # Beside a pole the rest of the curve is tiny, yet it is the part on show.
+    y = np.arcsinh(y / max(np.quantile(np.abs(y), 0.9), 1e-6))
+    chosen = _telling((x - lo) / length, y / max(np.ptp(y), 1e-300))
+    return np.union1d(x[chosen], np.intersect1d(x, fixed))
+
+
+def _without_rounding(target: Target, x: Floats, size: Floats) -> Floats:
+    """These values of ln f, with inf for each that rounding has spoiled."""
+    cells = target.total.integral.followed
+    if not len(cells):
+        return size
+    Interpolant(cells[cells["mode"] == Mode.PRECISE]).apply(x, precise := size.copy())
+    size = np.where(np.log(np.abs(size - precise)) > _ROUGH, np.inf, size)
+    rough = (cells["mode"] == Mode.FLOAT) & (cells["noise"] > cells["integral"] + _ROUGH)[:, 0]
+    left, right = np.sort(rule.edges(cells[rough]), axis=0)
+    # A point lies in as many cells as have begun before it and not yet ended.
+    inside = np.searchsorted(np.sort(left), x, "right") > np.searchsorted(np.sort(right), x)
+    return np.where(inside, np.inf, size)
+
+
+def _seen(target: Target, lo: float, hi: float) -> Floats:
+    """The nodes that integration needed, which include every spike."""
+    if target.formal_flaw:
+        return target.centres
+    cells = target.total.integral.followed
+    left, right = np.sort(rule.edges(cells), axis=0)
+    cells = cells[(right > lo) & (left < hi) & (right > left)]
+    tallest = np.argsort(-(cells["log_h"] - rule.log_distances(cells)).max(axis=1), kind="stable")
+    heaviest = np.argsort(-cells["integral"][:, 0], kind="stable")
+    return rule.places(cells[np.union1d(tallest[:_MOST_CELLS], heaviest[:_MOST_CELLS])]).ravel()
+
+
+def _telling(x: Floats, y: Floats) -> rule.Indices:
+    """The points that matter most to the line through all of them."""
+    dx, dy = np.diff(x), np.diff(y)
+    turn = np.abs(np.diff(np.arctan2(dy, dx)))
+    reach = np.hypot(dx, dy)
+    bend = np.cumsum(np.sqrt(turn * np.minimum(reach[1:], reach[:-1])))
+    spread = np.searchsorted(bend, np.linspace(0, bend[-1], _BENDS))
+    peaks = np.flatnonzero((dy[1:] * dy[:-1] <= 0) & (dy[1:] != dy[:-1]))
+    rise = np.abs(np.diff(y[peaks + 1], prepend=y[0], append=y[-1]))
+    peaks = peaks[np.argsort(-np.maximum(rise[1:], rise[:-1]), kind="stable")[:_EXTREMES]]
+    return np.concatenate([spread + 1, peaks + 1, [0, len(x) - 1]])

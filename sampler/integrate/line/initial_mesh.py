@@ -1,0 +1,96 @@
+"""The first cells: ladders that run from each anchor to the limits of float range."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.integrate.line import cells as rule
+from sampler.integrate.line.cells import COUNT, FLOAT_REACH, Cells, Mode
+
+if TYPE_CHECKING:
+    from sampler.target import Target
+
+Span = tuple[float, float]
+# An anchor, a direction, and the s at which one cell gives way to the next.
+_Arm = tuple[float, float, list[float]]
+
+_RUNGS = (0.0, 0.7, 1.6, 3.0, 5.0, 8.0, 13.0, 21.0, 34.0, 60.0, 120.0, 300.0, 700.0, 1400.0)
+_OPEN_RUNGS = tuple(sorted({sign * rung for rung in _RUNGS for sign in (-1, 1)}))
+# The distance from an anchor, relative to it, within which there is no other float.
+_LAST_FLOAT = 2.0**-54
+# A rung just short of 2^52, so that what lies beyond the largest draw has cells of its own.
+_LAST_WHOLE = 36.0
+# Past this many, the likely places of narrow features are left to the bounds to find.
+_MOST_CENTRES = 12
+# The share of the budget that the values in the first cells may take.
+_FIRST_SHARE = 1 / 30
+
+
+def first_cells(target: Target, span: Span, budget: float) -> Cells:
+    """Cells over the span, graded towards its ends, 0, the breaks of f and its likely peaks."""
+    breaks, centres = np.asarray(target.shape.breaks), target.centres
+    known = np.union1d(breaks, [0.0, *span])
+    apart = np.abs(centres[:, None] - known).min(axis=1) > 1e-14 * np.abs(centres)
+    anchors = np.union1d(known, centres[apart & (len(centres) <= _MOST_CENTRES)])
+    cells = _cells(list(_arms(target, span, anchors)))
+    if len(cells) * COUNT * target.log_program.cost > budget * _FIRST_SHARE:
+        # Too many breaks to give each its ladders: those inside a piece are left to the bounds.
+        ends = [end for piece in target.shape.pieces for end in (piece.lo, piece.hi)]
+        cells = _cells(list(_arms(target, span, np.union1d(ends, [0.0]))))
+    return _in_pieces(target, cells)
+
+
+def gap_cells(gaps: Sequence[Span], margin: float) -> Cells:
+    """Cells over stretches of a sum, none of them much shorter than the margin."""
+    arms: list[_Arm] = []
+    for lo, hi in gaps:
+        for end, way in ((lo, 1), (hi, -1)):
+            if math.isfinite(end):
+                near, far = math.log(margin), math.log(margin + (hi - lo) / 2)
+                rungs = [near + rung for rung in _RUNGS[1:] if near + rung < min(far - 0.5, 600)]
+                rungs += [] if far < math.inf else [_LAST_WHOLE, FLOAT_REACH]
+                arms.append((end - way * margin, way, [near, *sorted(rungs), far]))
+    return _cells(arms)
+
+
+def _cells(arms: list[_Arm]) -> Cells:
+    rows = [(anchor, way, *pair) for anchor, way, rungs in arms for pair in pairwise(rungs)]
+    cells = rule.blank(len(rows))
+    cells["anchor"], cells["direction"], cells["s0"], cells["s1"] = np.reshape(rows, (-1, 4)).T
+    cells["mode"] = np.where(cells["s1"] - cells["s0"] == np.inf, Mode.REST, Mode.FLOAT)
+    return cells
+
+
+def _in_pieces(target: Target, cells: Cells) -> Cells:
+    """The cells on which f is not plainly 0, each with its piece."""
+    lo, hi = np.array([(piece.lo, piece.hi) for piece in target.shape.pieces]).T
+    anchor, upwards = cells["anchor"], cells["direction"] > 0
+    piece = np.where(upwards, lo.searchsorted(anchor, "right"), lo.searchsorted(anchor)) - 1
+    cells["piece"] = piece
+    return cells.compress((piece >= 0) & np.where(upwards, anchor < hi[piece], anchor <= hi[piece]))
+
+
+def _arms(target: Target, span: Span, anchors: Floats) -> Iterator[_Arm]:
+    lo, hi = span
+    for left, right in pairwise([lo, *anchors[(anchors > lo) & (anchors < hi)].tolist(), hi]):
+        is_open = math.isinf(left) or math.isinf(right)
+        if (length := math.inf if is_open else target.shape.half_distance(left, right)) > 0:
+            for end, way in ((left, 1), (right, -1)):
+                if math.isfinite(end):
+                    yield end, way, [-math.inf, *_rungs(end, length)]
+
+
+def _rungs(anchor: float, length: float) -> list[float]:
+    floor = math.log(max(abs(anchor) * _LAST_FLOAT, math.ulp(0)))
+    if length == math.inf:
+        between = (s for s in _OPEN_RUNGS if floor + 1 < s < FLOAT_REACH)
+        return [floor, *between, FLOAT_REACH, math.inf]
+    top = math.log(length)
+    floor = min(floor, top - 3)
+    return [floor, *(top - rung for rung in reversed(_RUNGS) if top - rung > floor + 1)]

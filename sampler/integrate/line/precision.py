@@ -1,0 +1,174 @@
+"""Where floats cannot evaluate f: stand-ins made from high-precision values, or else a refusal."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sampler.arrays import Floats, reach
+from sampler.integrate.line import cells as rule
+from sampler.integrate.line import evidence
+from sampler.integrate.line.cells import COUNT, FLOAT_REACH, Cells, Mode
+from sampler.integrate.line.quadrature import ALLOWED, LARGEST_LOG, is_finest
+from sampler.numerics.intervals import absolute
+
+if TYPE_CHECKING:
+    from sampler.target import Target
+
+# A distribution must be this many floats wide for its draws to follow it.
+_NARROWEST = 1000
+# Shares of the area. One float may stand for as much as at the peak of such a normal density.
+_MOST_IN_A_FLOAT = 0.4 / _NARROWEST
+# So much may lie beyond the largest draw, or be misplaced by floats without calling for patches.
+_NEGLIGIBLE = 1e-7
+# So much may be misplaced even with patches.
+_MOST_MISPLACED = 1e-5
+_SPOT_CHECKS = _FLOATS_TO_A_CYCLE = 64
+
+
+class Interpolant:
+    """ln f between the nodes of cells."""
+
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells
+        values, self._peak = rule.scaled(cells["log_h"])
+        of_logs, of_values = cells["log_h"] @ rule.TO_LEGENDRE, values @ rule.TO_LEGENDRE
+        # Near a zero of f its logarithm is not smooth.
+        self._in_logs = np.abs(of_logs[:, -2:]).sum(axis=1) < 1e-7 + np.abs(of_values[:, -1]) * 1e3
+        self._series = np.where(self._in_logs[:, None], of_logs, of_values)
+
+    def apply(self, x: Floats, logs: Floats) -> None:
+        """Overwrite the values of ln f in `logs` that lie in one of the cells."""
+        if len(self._cells):
+            rows, u = rule.locate(self._cells, x)
+            inside = (u > -1e-9) & (u < 1 + 1e-9)
+            rows = rows[inside]
+            values = rule.series(self._series, rows, u[inside])
+            plain = np.log(np.maximum(values, 0)) + self._peak[rows]
+            distances = np.abs(x[inside] - self._cells["anchor"][rows])
+            logs[inside] = np.where(self._in_logs[rows], values, plain) - np.log(distances)
+
+
+class Patches:
+    """ln f by interpolation in the cells, and by look-up at the terms, that needed precision.
+
+    Beyond the last cells it comes from the series of f.
+    """
+
+    def __init__(self, target: Target, cells: Cells) -> None:
+        self._interpolant, self._redone = Interpolant(cells), target.total.redone
+        ends = (end.asymptote for piece in target.shape.pieces for end in piece.ends)
+        self._ends = [end for end in ends if end and end.is_smooth and (end.way > 0 or not end.at)]
+
+    def apply(self, x: Floats, logs: Floats) -> None:
+        """Overwrite the values of ln f in `logs` that lie in a patch."""
+        self._interpolant.apply(x, logs)
+        for end in self._ends:
+            depth = end.depth(0.0, np.sign(x), np.log(np.abs(x)))
+            if (beyond := (depth > FLOAT_REACH) & (depth < np.inf)).any():
+                logs[beyond] = end.log_f(depth[beyond])
+        whole, log_terms = self._redone
+        if len(whole):
+            rows = np.minimum(np.searchsorted(whole, x), len(whole) - 1)
+            known = whole[rows] == x
+            logs[known] = log_terms[rows[known]]
+
+
+def find_patches(target: Target) -> Patches | None:
+    """Patches, if floats would misplace enough of the mass for any test to notice."""
+    integral, redone = target.total.integral, bool(target.total.redone.size)
+    cells = integral.cells[integral.cells["mode"] == Mode.PRECISE]
+    if not (len(cells) or redone):
+        return None
+    with np.errstate(all="ignore"):
+        x = rule.places(cells)
+        s = rule.log_distances(cells) - integral.tally.log_Z
+        floats = np.exp(target.log_floats(x) + s)
+        gaps = np.abs(floats - np.exp(cells["log_h"] - integral.tally.log_Z))
+        # Within a few floats of an anchor, it is x that is rough and not f.
+        slip = 4 * np.spacing(np.abs(x)) / np.abs(x - cells["anchor"][:, None])
+        gaps = np.where(slip < 1e-3, np.maximum(gaps - slip * floats, 0), 0)
+        misplaced = (gaps @ rule.WEIGHTS) @ rule.width(cells)
+        return Patches(target, cells) if redone or not misplaced < _NEGLIGIBLE else None
+
+
+def outruns_floats(target: Target) -> bool:
+    """Whether f may have weight that no draw can hold: too far out, or too finely laid out."""
+    integral = target.total.integral
+    cells, log_Z = integral.cells[integral.cells["mode"] != Mode.TERMS], integral.tally.log_Z
+    with np.errstate(all="ignore"):
+        far = np.abs(rule.edges(cells)).max(axis=0) > reach(target.discrete)
+        most = np.logaddexp(cells["integral"], np.logaddexp(evidence.room(cells), cells["error"]))
+        beyond = np.exp(np.minimum(most, cells["roof"])[far, 0] - log_Z).sum()
+        lump = 0 if target.discrete else np.exp(_in_one_float(target, cells).max() - log_Z)
+        aliased = np.exp(_aliased(target, cells) - log_Z).sum()
+    return bool(beyond > _NEGLIGIBLE or aliased > _MOST_MISPLACED or lump > _MOST_IN_A_FLOAT)
+
+
+def beyond_floats(target: Target) -> float | None:
+    """A place where f may have mass and floats cannot follow it, even with patches."""
+    integral = target.total.integral
+    cells, tally = integral.cells, integral.tally
+    with np.errstate(all="ignore"):
+        places = np.nan_to_num(rule.edges(cells)[0])
+        if LARGEST_LOG < abs(tally.log_Z) < np.inf:
+            return float(places[cells["integral"][:, 0].argmax()])
+        for logs, most in (
+            (_between_floats(target, cells), ALLOWED),
+            (_misplaced(target, cells, tally.log_Z), _MOST_MISPLACED),
+        ):
+            if rule.log_sum(logs) > tally.log_Z + math.log(most):
+                return float(places[logs.argmax()])
+        spread = np.exp((tally.log_spread - tally.log_Z) / 2) / np.spacing(abs(tally.mean))
+    is_narrow = integral.order == 2 and spread < _NARROWEST and not target.discrete
+    return tally.mean if is_narrow else None
+
+
+def _between_floats(target: Target, cells: Cells) -> Floats:
+    """ln of the mass that may lie unseen in each cell that is down to a few floats."""
+    inmost = (cells["mode"] == Mode.REST) & (cells["s1"] < np.inf)
+    finest = (cells["mode"] < Mode.REST) & is_finest(cells, False) & (not target.discrete)
+    return np.where(inmost | finest, evidence.room(cells)[:, 0], -np.inf)
+
+
+def _aliased(target: Target, cells: Cells) -> Floats:
+    """ln of the mass of each averaged cell whose waves are too fast for floats to follow."""
+    cells = cells[cells["mode"] == Mode.AVERAGED]
+    if target.discrete or not len(cells):
+        return np.empty(0)
+    box = rule.hull(cells)
+    cycles = absolute(target.waves.speeds(box)).lo.max(axis=1) * np.spacing(absolute(box).hi)
+    return np.asarray(cells["integral"][cycles * _FLOATS_TO_A_CYCLE > 1, 0])
+
+
+def _in_one_float(target: Target, cells: Cells) -> Floats:
+    """ln of the most mass that rounds onto one float in each cell, apart from poles."""
+    logs = (
+        cells["log_h"] - rule.log_distances(cells) + np.log(np.spacing(np.abs(rule.places(cells))))
+    )
+    at_pole = np.isin(cells["anchor"], target.poles)
+    return np.where((cells["mode"] < Mode.REST) & ~at_pole, logs.max(axis=1), -np.inf)
+
+
+def _misplaced(target: Target, cells: Cells, log_Z: float) -> Floats:
+    """ln of the mass that floats get wrong in each cell, by spot checks where that is in doubt."""
+    doubt = np.where(cells["mode"] == Mode.AVERAGED, cells["integral"][:, 0], cells["noise"][:, 0])
+    logs = np.where(np.isin(cells["mode"], (Mode.PRECISE, Mode.TERMS)), doubt, -np.inf)
+    rows = np.flatnonzero((logs == -np.inf) & (doubt > log_Z + math.log(_NEGLIGIBLE)))
+    if len(rows) and rule.log_sum(doubt[rows]) > log_Z + math.log(_MOST_MISPLACED):
+        weights = np.cumsum(np.exp(np.minimum(doubt[rows] - log_Z, 0)))
+        spread = np.searchsorted(weights, weights[-1] * np.linspace(0, 1, _SPOT_CHECKS))
+        rows = np.unique(np.append(rows[spread], rows[:: len(rows) // _SPOT_CHECKS + 1]))
+        x = rule.places(cells[rows])[:, COUNT // 3]
+        x = np.round(x) if target.discrete else x
+        floats = target.log_floats(x)
+        floats, precise = (
+            target.terms.decide(x, floats) if target.discrete else floats,
+            target.shape.precise(x),
+        )
+        gaps = rule.log_gap(np.maximum(floats, precise), np.minimum(floats, precise))
+        gaps = np.where(np.isnan(precise), np.inf, gaps + rule.log_length(cells[rows]))
+        logs[rows] = np.minimum(gaps, doubt[rows])
+    return logs

@@ -1,0 +1,64 @@
+"""The range of x that makes a readable plot of a distribution."""
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.integrate.line.table import Table
+
+_TAIL = 3e-4
+# A heavy tail is cut off this many interquartile ranges from the median.
+_REACH, _WILD_REACH = 6.0, 60.0
+_FEW_STEMS = 40
+
+
+def readable_range(
+    table: Table, support: tuple[float, float], discrete: bool, wanted: Floats | None
+) -> tuple[float, float]:
+    """The bulk, every visible bump and the `wanted` points, which are None if there is no mean."""
+    everything = _heavy(table) if wanted is None else np.append(_bulk(table, np.inf), wanted)
+    lo, hi = float(everything.min()), float(everything.max())
+    length = max(hi - lo, 1e-13 * abs(hi), 1e-300)
+    first, last = support
+    if last - first < max(3 * length, _FEW_STEMS * discrete):
+        lo, hi = first, last
+    else:
+        lo = first if lo - first < length / 3 else lo - length / 20
+        hi = last if last - hi < length / 3 else hi + length / 20
+    if discrete:
+        lo, hi = float(np.floor(lo + 0.5)), float(np.ceil(hi - 0.5))
+    return (lo, hi) if lo < hi else (lo - 1, hi + 1)
+
+
+def _bulk(table: Table, farthest: float) -> Floats:
+    chances = np.array([_TAIL, 0.25, 0.5, 0.75, 1 - _TAIL])
+    far_lo, lower, median, upper, far_hi = table.quantile(chances).tolist()
+    reach = min(_REACH * (upper - lower), farthest)
+    return np.append([max(far_lo, median - reach), min(far_hi, median + reach)], _bumps(table))
+
+
+def _heavy(table: Table) -> Floats:
+    """Points to show of a distribution with no mean, whose very quartiles may lie far out."""
+    points = table.quantile(np.linspace(0, 1, 21))
+    if points[18] - points[2] < 100 * (points[15] - points[5]) < 1e300:
+        return _bulk(table, _WILD_REACH * (points[5:] - points[:-5]).min())
+    tall = table.heights > table.heights[np.isfinite(table.heights)].max() / 50
+    return np.append(table.lo[tall], table.hi[tall])
+
+
+def _bumps(table: Table) -> Floats:
+    """Points on whatever is tall enough to see, or holds enough mass apart from the rest."""
+    height = table.heights
+    order = np.argsort(height)
+    usual = height[order][np.searchsorted(np.cumsum(table.mass[order]), 0.7)]
+    tall = (height > usual / 50) & (table.mass > 1e-12)
+    chances = np.linspace(0.001, 0.999, 334)
+    points = table.quantile(chances)
+    gaps, half = np.diff(points), len(points) // 2
+    apart = []
+    for outwards, ends in ((gaps[half:], points[half + 1 :]), (gaps[half::-1], points[half::-1])):
+        # Quantiles draw closer again, and stay so, only on another bump.
+        closer = np.maximum(outwards[1:], outwards[:-1]) * 3 < np.maximum.accumulate(outwards)[1:]
+        if closer.any():
+            last = np.flatnonzero(closer)[-1] + 1
+            apart += [ends[last], 2 * ends[last] - ends[last - 2]]
+    return np.concatenate([table.lo[tall], table.hi[tall], apart])

@@ -1,0 +1,140 @@
+"""Interval bounds on the volume under f, box by box, so that quadrature can miss no mass."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sampler.algebra.compiled import Bounds, Encloser
+from sampler.arrays import Floats
+from sampler.bound.plane.boxes import NAMES, Region, between, cut_boxes, is_vast, named, take
+from sampler.bound.plane.density import Density
+from sampler.numerics.intervals import Interval
+
+# How much a unit of mass at each point matters, as a share of the result that it moves most.
+Importance = Callable[[Floats], Floats]
+
+# Boxes are cut until none has room for more than _ROOM of a result, and all together for _ALL_ROOM.
+_ROOM, _ALL_ROOM = 1e-6, 0.05
+# In interval operations on one box; the upkeep of a box counts for some too.
+_BUDGET, _BOX_COST, _BATCH = 8e7, 60, 4096
+_MOST_BOXES = 400_000
+# In a box narrower than this share of its distance from 0, floats cannot place the mass.
+_FINEST = 2.0**-42
+
+
+class Cloud(NamedTuple):
+    """Points, as x stacked on y, and the mass that each stands for."""
+
+    points: Floats
+    masses: Floats
+
+    def quantiles(self, axis: int, chances: ArrayLike) -> Floats:
+        order = np.argsort(self.points[axis])
+        below = np.cumsum(self.masses[order])
+        ranks = np.searchsorted(below, np.multiply(chances, below[-1]))
+        return np.asarray(self.points[axis, order[ranks]])
+
+
+class VolumeBounds:
+    """Boxes that cover the cores, with the `least` and `most` mass in each, in units of Z.
+
+    `is_tight` tells whether they leave no room for unseen mass.
+    """
+
+    def __init__(
+        self, density: Density, cores: Sequence[Region], log_Z: float, importance: Importance
+    ) -> None:
+        self._density, self._log_Z, self._importance = density, log_Z, importance
+        self._encloser = Encloser(density.surface.expression, NAMES)
+        self._work = 0.0
+        firsts = [core.boxes() for core in cores]
+        table = self._judged(Interval(*map(np.hstack, zip(*firsts, strict=True))))
+        while True:
+            room, columns = table[6:8]
+            bar = _ROOM if room.sum() < _ALL_ROOM else min(_ROOM, room.max() / 4)
+            chosen = np.flatnonzero(room > bar)
+            if not len(chosen) or not columns[chosen].all() or self._is_spent(len(room)):
+                break
+            chosen = chosen[np.argsort(-room[chosen], kind="stable")[:_BATCH]]
+            parents = Interval(table[0:2, chosen], table[2:4, chosen])
+            parts = self._judged(cut_boxes(parents, columns[chosen].astype(np.intp), 4))
+            table = np.hstack([np.delete(table, chosen, axis=1), parts])
+        self.is_tight = not len(chosen)
+        table = table[:, table[5] > 0]
+        self._boxes, self.least, self.most = Interval(table[0:2], table[2:4]), table[4], table[5]
+        self._rough_room = table[6] * table[8]
+
+    def _is_spent(self, count: int) -> bool:
+        return self._work > _BUDGET or count > _MOST_BOXES
+
+    def _judged(self, boxes: Interval) -> Floats:
+        """A column a box: its corners, masses and room, how to cut it, and if f jumps in it."""
+        centre, widths = between(*boxes, 0.5), boxes.hi - boxes.lo
+        bounds = self._encloser(named(boxes), dict(zip(NAMES, centre, strict=True)))
+        area = np.log(widths).sum(axis=0) - self._log_Z
+        lo, hi = _log_masses(bounds, Interval(boxes.lo - centre, boxes.hi - centre))
+        smear = widths * np.array([slope.hi - slope.lo for slope in bounds.slopes])
+        is_rough = ~np.isfinite(smear).all(axis=0)
+        # Case by case, a boundary is located much more closely.
+        bottom, top = bounds.values
+        surface, rough = self._density.surface, take(boxes, is_rough)
+        by_case, work = surface.enclose(rough)
+        shares = surface.boundary_smear(rough)
+        smear[:, is_rough] = np.where(shares.any(axis=0), shares, smear[:, is_rough])
+        bottom[is_rough] = np.maximum(bottom[is_rough], by_case.lo)
+        top[is_rough] = np.minimum(top[is_rough], by_case.hi)
+        self._work += work + (2 * self._encloser.size + _BOX_COST) * (len(area) + _BATCH / 8)
+        least = np.exp(np.fmax(lo - self._log_Z, bottom + area))
+        most = np.exp(np.fmin(hi - self._log_Z, top + area))
+        weight = np.maximum(*map(self._importance, boxes))
+        room = np.where(most > 0, np.fmin((most - least) * weight, np.inf), 0.0)
+        can = widths > _FINEST * np.abs(centre) + 1e-290
+        vast = is_vast(*boxes)
+        lopsided = np.where(vast.any(axis=0), vast & ~vast[::-1], smear > 4 * smear[::-1])
+        wants = can & ~(lopsided & can)[::-1]
+        columns = np.array([[0, 1], [4, 2]])[wants[0] * 1, wants[1] * 1]
+        return np.vstack([*boxes, least, most, room, columns, is_rough])
+
+    def cloud(self, order: int = 1, which: slice = slice(None)) -> Cloud:
+        """The nodes and weights of a Gauss rule of this order in each box."""
+        nodes, weights = np.polynomial.legendre.leggauss(order)
+        lo, hi = (end[..., None] for end in take(self._boxes, which))
+        (x, y), (dx, dy) = lo + (hi - lo) * (nodes + 1) / 2, (hi - lo) * weights / 2
+        points = np.array(np.broadcast_arrays(x[:, :, None], y[:, None, :]))
+        heights = np.exp(self._density.log_size(*points) - self._log_Z)
+        return Cloud(points.reshape(2, -1), (heights * dx[:, :, None] * dy[:, None]).ravel())
+
+    def confirms(self, weights: Callable[[Floats], Floats], totals: Floats) -> bool:
+        """Whether Gauss rules on these boxes, which hide nothing, find the same integrals."""
+
+        def sums(order: int, start: int) -> Floats:
+            points, masses = self.cloud(order, slice(start, start + _BATCH))
+            return np.asarray((weights(points) * masses).reshape(len(totals), -1, order**2).sum(2))
+
+        starts = range(0, len(self.most), _BATCH)
+        rough, fine = (np.hstack([sums(order, start) for start in starts]) for order in (2, 3))
+        doubt = 2 * np.abs(fine - rough).sum(axis=1) + self._rough_room.sum() + _ROOM
+        is_inside = self.least.sum() - _ROOM <= totals[0] <= self.most.sum() + _ROOM
+        return bool(is_inside and (np.abs(fine.sum(axis=1) - totals) <= doubt).all())
+
+
+def _log_masses(bounds: Bounds, offsets: Interval) -> tuple[Floats, Floats]:
+    """Bounds on ln of each box's mass, from planes through its centre above and below ln f."""
+    ends = []
+    for side in (0, 1):
+        total = bounds.centre[side]
+        for slope, back, ahead in zip(bounds.slopes, -offsets.lo, offsets.hi, strict=True):
+            total = total + np.logaddexp(
+                _log_ramp(slope[side], ahead), _log_ramp(-slope[1 - side], back)
+            )
+        ends.append(total)
+    return ends[0], ends[1]
+
+
+def _log_ramp(slope: Floats, length: Floats) -> Floats:
+    """ln of the integral of exp(slope × d) for d from 0 to the length."""
+    rise = slope * length
+    size = np.maximum(np.abs(rise), 1e-300)
+    return np.asarray(np.log(length) + np.maximum(rise, 0) + np.log(-np.expm1(-size) / size))

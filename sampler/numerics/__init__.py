@@ -1,0 +1,1 @@
+"""Arithmetic that knows nothing of formulas: intervals, balls, logarithms, cells and budgets."""

@@ -1,0 +1,194 @@
+"""Arithmetic on arrays whose values may lie far outside float range.
+
+Each operation is given the plain float result, and mends it where that over- or underflowed.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from sampler.arrays import Bools, Floats
+
+# A float whose logarithm is within this has all its digits.
+_SAFE = 700.0
+
+
+class LogFloat(NamedTuple):
+    """`value` is as near as a float gets and keeps the sign; `size` is ln|value| in full.
+
+    `size` is None if `value` says it all. `off` marks where a condition among the factors is false.
+    """
+
+    value: Floats
+    size: Floats | None = None
+    off: Bools | None = None
+
+    def log(self) -> Floats:
+        return np.log(np.abs(self.value)) if self.size is None else self.size
+
+    def sign(self) -> Floats:
+        return np.copysign(1.0, self.value)
+
+
+def from_log(sign: Floats | float, size: Floats) -> LogFloat:
+    values = np.exp(size, out=np.zeros(np.shape(size)), where=~(size < -746))
+    return LogFloat(np.copysign(values, sign), size)
+
+
+def lost(size: Floats) -> Bools:
+    return ~(np.abs(size) < _SAFE)
+
+
+def mend(plain: Floats, doubtful: Bools, sign: Floats | float, size: Floats) -> LogFloat:
+    if not doubtful.any():
+        return LogFloat(plain, size if lost(size).any() else None)
+    return LogFloat(np.where(doubtful, from_log(sign, size).value, plain), size)
+
+
+def add(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
+    size = np.log(np.abs(plain))
+    # An addend with few digits left still counts in a sum that is only just in range.
+    doubtful = ~(np.abs(size) < _SAFE - 40)
+    if not doubtful.any():
+        return LogFloat(plain)
+    first, second, up, down = (
+        np.broadcast_to(part, np.shape(plain))[doubtful]
+        for part in (a.log(), b.log(), a.sign(), b.sign())
+    )
+    larger = np.maximum(first, second)
+    # The floor keeps exp off its slow path, far below what a sum can notice.
+    lesser = np.exp(np.fmax(np.minimum(first, second) - larger, -50.0)) * up * down
+    exact = ~(lost(first) | lost(second) | np.isinf(plain[doubtful]))
+    full = np.where(np.isinf(larger), larger, larger + np.log1p(lesser))
+    full[exact] = size[doubtful][exact]
+    full[(first == np.inf) & (second == np.inf) & (up != down)] = np.nan
+    value, size = np.array(plain), np.array(size)
+    mended = from_log(np.where(first > second, up, down), full).value
+    value[doubtful], size[doubtful] = np.where(exact, plain[doubtful], mended), full
+    return LogFloat(value, size)
+
+
+def subtract(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
+    return add(plain, a, LogFloat(-b.value, b.size))
+
+
+def multiply(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
+    off = a.off if b.off is None else b.off if a.off is None else a.off | b.off
+    return _scale(plain, a, b, np.add, off)
+
+
+def divide(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
+    return _scale(plain, a, b, np.subtract, a.off)
+
+
+def _scale(plain: Floats, a: LogFloat, b: LogFloat, join: np.ufunc, off: Bools | None) -> LogFloat:
+    first, second = a.log(), b.log()
+    value, size, _ = mend(
+        plain, lost(first) | lost(second), a.sign() * b.sign(), join(first, second)
+    )
+    if off is None:
+        return LogFloat(value, size)
+    return LogFloat(
+        np.where(off, 0.0, value), None if size is None else np.where(off, -np.inf, size), off
+    )
+
+
+def power(plain: Floats, base: LogFloat, exponent: LogFloat) -> LogFloat:
+    size = base.log()
+    sign = np.where(size == -np.inf, 1.0, base.sign())
+    if (sign < 0).any():
+        sign = sign**exponent.value
+    scaled = np.where((exponent.value == 0) | (size == 0), 0.0, exponent.value * size)
+    return mend(plain, lost(size), sign, np.where(np.isnan(sign), np.nan, scaled))
+
+
+def negative(plain: Floats, a: LogFloat) -> LogFloat:
+    return LogFloat(plain, a.size, a.off)
+
+
+def compare(relation: np.ufunc) -> Callable[[Floats, LogFloat, LogFloat], LogFloat]:
+    def holds(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
+        if a.size is not None or b.size is not None:
+            tied = a.value == b.value
+            plain = np.where(tied, relation(a.sign() * a.log(), b.sign() * b.log()), plain)
+            plain = np.where(tied & (a.value == 0), relation(_order(a, b), 0), plain)
+        return LogFloat(np.asarray(plain, dtype=float), None, plain == 0)
+
+    return holds
+
+
+def _order(a: LogFloat, b: LogFloat) -> Floats:
+    """The sign of a - b."""
+    gap = subtract(a.value - b.value, a, b)
+    return np.where(gap.log() == -np.inf, 0.0, gap.sign())
+
+
+def choose(plain: Floats, condition: LogFloat, then: LogFloat, otherwise: LogFloat) -> LogFloat:
+    if then.size is None and otherwise.size is None:
+        return LogFloat(plain)
+    return LogFloat(plain, np.where(condition.value != 0, then.log(), otherwise.log()))
+
+
+def _extreme(direction: int) -> Callable[[Floats, LogFloat, LogFloat], LogFloat]:
+    def pick(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
+        if a.off is not None and b.off is not None and a.size is None and b.size is None:
+            return LogFloat(plain, None, plain == 0)
+        first = direction * _order(a, b) > 0
+        value = np.where(np.isnan(plain), plain, np.where(first, a.value, b.value))
+        return LogFloat(value, np.where(np.isnan(plain), plain, np.where(first, a.log(), b.log())))
+
+    return pick
+
+
+def _log(plain: Floats, a: LogFloat) -> LogFloat:
+    size = a.log()
+    return LogFloat(np.where(np.signbit(a.value) & (size > -np.inf), np.nan, size))
+
+
+def _gamma(plain: Floats, a: LogFloat) -> LogFloat:
+    size = np.where(a.log() < -_SAFE, -a.log(), special.gammaln(a.value))
+    size = np.where(a.value == np.inf, np.inf, size)
+    # At its poles Γ counts as infinite, so that 1/Γ is 0 there.
+    return mend(plain, lost(size), np.nan_to_num(special.gammasgn(a.value), nan=1.0), size)
+
+
+def _sized(log_size: Callable[[Floats], Floats]) -> Callable[[Floats, LogFloat], LogFloat]:
+    def positive(plain: Floats, a: LogFloat) -> LogFloat:
+        size = log_size(a.value)
+        return mend(plain, lost(size), 1.0, size)
+
+    return positive
+
+
+def through_zero(plain: Floats, a: LogFloat, slope: float = 1.0) -> LogFloat:
+    """For a function that is `slope` times its argument where that is tiny."""
+    tiny = a.log() < -_SAFE
+    size = np.where(tiny, a.log() + math.log(slope), np.log(np.abs(plain)))
+    return mend(plain, tiny, a.value, size)
+
+
+def _asinh(plain: Floats, a: LogFloat) -> LogFloat:
+    return through_zero(np.where(np.isinf(plain), a.sign() * (a.log() + math.log(2)), plain), a)
+
+
+def _floor(plain: Floats, a: LogFloat) -> LogFloat:
+    return LogFloat(plain, np.where(np.isinf(plain), a.log(), np.log(np.abs(plain))))
+
+
+FORMS: dict[str, Callable[..., LogFloat]] = {
+    "exp": lambda plain, a: LogFloat(plain, a.value),
+    "log": _log,
+    "abs": lambda plain, a: LogFloat(plain, a.size),
+    "floor": _floor,
+    "min": _extreme(-1),
+    "max": _extreme(1),
+    "gamma": _gamma,
+    "erf": lambda plain, a: through_zero(plain, a, 2 / math.sqrt(math.pi)),
+    "erfc": _sized(lambda u: special.log_ndtr(-math.sqrt(2) * u) + math.log(2)),
+    "i0": _sized(lambda u: np.where(np.isinf(u), np.inf, np.log(special.i0e(u)) + np.abs(u))),
+    "asinh": _asinh,
+    **dict.fromkeys(("sin", "atan", "asin", "tanh"), through_zero),
+}

@@ -1,0 +1,191 @@
+"""Writes out what the tree has no node for: densities, sums and products over data, and tables."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from sampler.expr.constant_folding import exact, tidy, value_of
+from sampler.expr.printing import to_text
+from sampler.expr.tree import (
+    INF,
+    ONE,
+    ZERO,
+    Add,
+    Call,
+    Compare,
+    Mul,
+    Neg,
+    Node,
+    Var,
+    Where,
+    X,
+    as_node,
+    call,
+    is_constant,
+    walk,
+)
+from sampler.families import Domain, NamedDensity
+from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.data import Budget, Data
+from sampler.parsing.spellings import DENSITIES
+
+_UNDEFINED_AT_ZERO = ("lognormal", "inverse_gamma")
+
+
+class Expander:
+    """Expands one formula, noting whether it is discrete and whether it has a range of its own."""
+
+    def __init__(self) -> None:
+        self.discrete = False
+        self.has_range = False
+        self._columns: list[dict[Var, Sequence[Node]]] = []
+        self._budget = Budget()
+
+    def expand(self, node: Node) -> Node:
+        if isinstance(node, Call) and node.name in ("prod", "sum"):
+            return self._over_data(node.name, node.args[0])
+        node = node.with_children(tuple(map(self.expand, node.children)))
+        match node:
+            case Call("c", values):
+                if not self._columns or any(_is_column(p) for v in values for p in walk(v)):
+                    raise Refusal("list")
+                columns = self._columns[-1]
+                columns[column := Var(f"#{len(columns)}")] = values
+                return column
+            case Call("integer", (argument,)):
+                if argument != X:
+                    raise Refusal("arguments", name="integer", usage="integer(x)")
+                self.discrete = True
+                return Compare("<", ZERO, ONE)
+            case Call("round", (u,)):  # halves go to the even side, as in R and Python
+                return call("ceil", u / 2 - Fraction(1, 4)) + call("floor", u / 2 + Fraction(1, 4))
+            case Call("table", entries):
+                self.discrete = self.has_range = True
+                return _steps(table_rows(entries))
+            case Call(name, (point, *parameters)) if name in DENSITIES:
+                return self._density(DENSITIES[name], point, parameters)
+        return node
+
+    def _over_data(self, name: str, body: Node) -> Node:
+        match name, body:
+            case "sum", Call("log", (Call(inner) as density,)) if inner in DENSITIES:
+                return call("log", self._over_data("prod", density))
+        self._columns.append({})
+        template = self.expand(body)
+        if not (columns := self._columns.pop()):
+            return template
+        data = self._data(columns)
+        return tidy(data.product(template) if name == "prod" else data.total(template))
+
+    def _data(self, columns: dict[Var, Sequence[Node]]) -> Data:
+        return Data(columns, self._budget)
+
+    def _density(self, family: NamedDensity, point: Node, parameters: list[Node]) -> Node:
+        self.has_range = True
+        tests = _parameter_tests(family, parameters)
+        lo, hi = family.support(*parameters)
+        if lo != -INF:
+            tests.append(Compare("<" if family.name in _UNDEFINED_AT_ZERO else "<=", lo, point))
+        if hi != INF:
+            tests.append(Compare("<=", point, hi))
+        counts = zip(family.parameters, parameters, strict=True)
+        whole = [value for one, value in counts if one.domain in ("integer", "count")]
+        for value in [point, *whole] if family.discrete else []:
+            if not (is_rounded := is_whole_valued(value)):
+                self.discrete = self.discrete or X in walk(value)
+            if not (is_rounded or _is_whole_with_x(value)):
+                tests.append(Compare("==", call("floor", value), value))
+        if any(is_constant(test) and not value_of(test) for test in tests):
+            return ZERO
+        varying = [test for test in tests if not is_constant(test)]
+        return tidy(Mul((family.density(point, *parameters), *varying)))
+
+
+def _is_column(node: Node) -> bool:
+    return isinstance(node, Var) and node.name.startswith("#")
+
+
+def is_whole_valued(node: Node) -> bool:
+    """Whether the node is rounded, and so a whole number at every x."""
+    if isinstance(node, Add):
+        return all(map(is_whole_valued, node.terms))
+    return isinstance(node, Call) and node.name in ("floor", "ceil")
+
+
+def _is_whole_with_x(node: Node) -> bool:
+    if isinstance(node, Add | Mul | Neg):
+        return all(map(_is_whole_with_x, node.children))
+    return node == X or ((value := exact(node)) is not None and value.denominator == 1)
+
+
+def _domain_tests(domain: Domain, value: Node) -> list[Node]:
+    if not is_constant(value):
+        whole, finite = [], []
+    else:
+        whole = [Compare("==", call("floor", value), value)]
+        finite = [Compare("<", call("abs", value), INF)]
+    tests = {
+        "real": [],
+        "positive": [Compare("<", ZERO, value)],
+        "probability": [Compare("<=", ZERO, value), Compare("<=", value, ONE)],
+        "integer": whole,
+        "count": [Compare("<=", ZERO, value), *whole],
+    }
+    return [*tests[domain], *finite]
+
+
+def _parameter_tests(family: NamedDensity, values: list[Node]) -> list[Node]:
+    """What the parameters must satisfy. One that is a number and does not is an error."""
+    named = {one.name: value for one, value in zip(family.parameters, values, strict=True)}
+    tests: list[Node] = []
+    for one, value in zip(family.parameters, values, strict=True):
+        wanted = _domain_tests(one.domain, value)
+        if not is_constant(value):
+            tests += wanted
+        elif not all(value_of(tidy(test)) for test in wanted):
+            shown = to_text(value)[:30]
+            raise Refusal(one.domain, family=family.name, name=one.name, value=shown)
+    chain = [named[name] for name in family.ordered]
+    order = [Compare("<=", *pair) for pair in pairwise(chain)] if len(chain) > 2 else []
+    if chain:
+        order.append(Compare("<=" if family.discrete else "<", chain[0], chain[-1]))
+    if any(is_constant(test) and not value_of(test) for test in order):
+        raise Refusal("order", family=family.name, order=" < ".join(family.ordered))
+    for smaller, larger in family.bounded:
+        order.append(test := Compare("<=", named[smaller], named[larger]))
+        if is_constant(test) and not value_of(test):
+            raise Refusal("order", family=family.name, order=f"{smaller} ≤ {larger}")
+    return [*tests, *order]
+
+
+def table_rows(entries: Sequence[Node]) -> list[tuple[int, Node]]:
+    """The values and weights of `table(...)`, in order of value."""
+    rows: dict[int, Node] = {}
+    for key, weight in zip(entries[::2], entries[1::2], strict=True):
+        value = exact(tidy(key))
+        if value is None or value.denominator != 1 or abs(value) > 1e15:
+            raise Refusal("table_value", value=to_text(key)[:30])
+        if int(value) in rows:
+            raise Refusal("table_repeat", value=value)
+        if not (is_constant(weight) and 0 <= value_of(weight) < float("inf")):
+            raise Refusal("table_weight", value=value)
+        rows[int(value)] = weight
+    if all(weight == ZERO for weight in rows.values()):
+        raise Refusal("table_zero")
+    return sorted(rows.items(), key=lambda row: row[0])
+
+
+def _steps(rows: list[tuple[int, Node]]) -> Node:
+    """A table as a balanced choice between steps, with a step of 0 in each gap."""
+    steps = sorted(({value + 1: ZERO for value, _ in rows[:-1]} | dict(rows)).items())
+
+    def among(part: list[tuple[int, Node]]) -> Node:
+        if len(part) == 1:
+            return part[0][1]
+        half = len(part) // 2
+        return Where(
+            Compare("<", X, as_node(part[half][0])), among(part[:half]), among(part[half:])
+        )
+
+    first, last = as_node(rows[0][0]), as_node(rows[-1][0])
+    return Mul((among(steps), Compare("<=", first, X), Compare("<=", X, last)))

@@ -1,0 +1,397 @@
+"""The one table of names: what each function, constant and family is called in any dialect."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+
+from sampler.expr.constant_folding import exact, tidy, value_of
+from sampler.expr.functions import FUNCTIONS
+from sampler.expr.tree import (
+    INF,
+    ONE,
+    PI,
+    ZERO,
+    Add,
+    Call,
+    Compare,
+    Div,
+    E,
+    Mul,
+    Node,
+    Num,
+    Pow,
+    Where,
+    as_node,
+    call,
+    is_constant,
+)
+from sampler.families import FAMILIES
+from sampler.parsing.ambiguity import Refusal, Span
+from sampler.parsing.limits import MAX_VALUES
+from sampler.parsing.spellings import FALSE, SPELLINGS, TRUE, Spelling, from_name
+from sampler.parsing.values import (
+    Arguments,
+    Entry,
+    all_of,
+    any_of,
+    as_condition,
+    as_list,
+    as_tree,
+    holds_test,
+    negation,
+)
+from sampler.parsing.vectors import elements, has_list, is_list, length
+
+CONSTANTS: dict[str, Node] = {
+    "pi": PI, "π": PI, "e": E, "inf": INF, "infinity": INF, "oo": INF, "∞": INF, "infty": INF,
+    "true": TRUE, "false": FALSE, "math.tau": 2 * PI, "math.sqrt2": call("sqrt", 2),
+    "math.ln2": call("log", 2), "math.ln10": call("log", 10),
+}  # fmt: skip
+_HALF = tidy(ONE / 2)
+INVERSES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+TAKES_A_CONDITION = (
+    "where",
+    "ifelse",
+    "if_else",
+    "if",
+    "i",
+    "indicator",
+    "ind",
+    "boole",
+    "and",
+    "or",
+)
+
+
+def raised(base: Node, exponent: Node) -> Node:
+    return call("exp", exponent) if base == E else Pow(base, exponent)
+
+
+def logarithm(argument: Node, base: Node) -> Node:
+    if base == E:
+        return call("log", argument)
+    if exact(base) in (2, 10):
+        return call(f"log{exact(base)}", argument)
+    return call("log", argument) / call("log", base)
+
+
+def _root(degree: Node, argument: Node) -> Node:
+    return call("cbrt", argument) if exact(degree) == 3 else raised(argument, 1 / degree)
+
+
+def combinations(n: Node, k: Node) -> Node:
+    """The ways to pick k of n. Unlike R's `choose`, it is 0 where a varying n falls below k."""
+    others = tuple(part for part in n.children if part != k)
+    is_above = False  # as in n = k + 2 and n = 2k
+    if isinstance(n, Add | Mul) and len(others) == len(n.children) - 1 > 0:
+        rest = exact(tidy(n.with_children(others)))
+        is_above = rest is not None and rest > (-1 if isinstance(n, Add) else 1)
+    choose = call("choose", n, k)
+    return choose if is_above or is_constant(n) else choose * Compare("<=", k, n)
+
+
+TWO_PART_COMMANDS: dict[str, Callable[[Node, Node], Node]] = {
+    "frac": Div,
+    "binom": combinations,
+    "root": _root,
+}
+
+
+def _taking(signature: str, build: Callable[..., Node]) -> Spelling:
+    return lambda arguments: build(*arguments.exactly(signature))
+
+
+def _plain(name: str) -> Spelling:
+    return _taking("x" if FUNCTIONS[name].arity == 1 else "a|n b|k", partial(call, name))
+
+
+def _check_commas(arguments: Arguments) -> None:
+    """Where the number of arguments is free, `0,5` may be one number."""
+    if arguments.group.tight:
+        raise Refusal("tight_comma", arguments.span)
+
+
+def _reduced(arguments: Arguments) -> list[Node]:
+    """The values that `np.max(values)` or `logsumexp(values, axis=0)` makes one of."""
+    if len(arguments.positional) != 1:
+        raise arguments.misuse("[a, b, ...]")
+    data, axis = arguments.bind("a axis?")
+    assert data is not None
+    if axis not in (None, ZERO) or not has_list(data):
+        raise arguments.misuse("[a, b, ...]")
+    return list(data.children) if axis and is_list(data) else elements(data, arguments.budget)
+
+
+def _extreme_of(name: str, values: list[Node]) -> Node:
+    return values[0] if len(values) == 1 else call(name, *values)
+
+
+def _of_list(name: str, arguments: Arguments) -> Node:
+    return _extreme_of(name, _reduced(arguments))
+
+
+def _pointwise(name: str, arguments: Arguments) -> Node:
+    values = arguments.positional
+    if len(values) > 2:
+        _check_commas(arguments)
+    if len(values) < 2 or arguments.keywords:
+        raise arguments.misuse("a, b, ...")
+    return call(name, *values)
+
+
+def _extreme(name: str, arguments: Arguments) -> Node:
+    """Beside a list, R's `max(y, 0)` is one value, and MATLAB's is one for each value of y."""
+    values = arguments.positional
+    if len(values) == 1 and has_list(values[0]):
+        return _of_list(name, arguments)
+    each = _pointwise(name, arguments)
+    if not has_list(each) or arguments.choices.pick("ask_extreme", arguments.span, (False, True)):
+        return each
+    return call(name, *(one for value in values for one in elements(value, arguments.budget)))
+
+
+def _log_sum_exp(arguments: Arguments) -> Node:
+    values = arguments.positional
+    if len(values) < 2 or arguments.keywords or is_list(values[0]):
+        values = _reduced(arguments)
+    terms = tuple(call("exp", value) for value in values)
+    return call("log", Add(terms) if len(terms) > 1 else terms[0])
+
+
+def _truncated(u: Node) -> Node:
+    return call("sign", u) * call("floor", call("abs", u))
+
+
+def truncated_remainder(u: Node, v: Node) -> Node:
+    """C's `fmod`: it has the sign of u, where `mod` has that of v."""
+    return call("sign", u) * call("mod", call("abs", u), call("abs", v))
+
+
+def _nearest_remainder(u: Node, v: Node) -> Node:
+    return u - v * call("round", u / v)
+
+
+def _remainder(arguments: Arguments) -> Node:
+    u, v = arguments.exactly("x y")
+    both = call("mod", u, v), _nearest_remainder(u, v)
+    return arguments.choices.pick("ask_remainder", arguments.span, both)
+
+
+def _whole_part(arguments: Arguments) -> Node:
+    """`int` of a condition is its indicator. Of a number, only a spreadsheet's rounds down."""
+    if all(map(holds_test, arguments.group.items)):
+        return _indicator(arguments)
+    (u,) = arguments.exactly("x")
+    return call("floor", u) if arguments.name == "INT" else _truncated(u)
+
+
+def _log_choose(n: Node, k: Node) -> Node:
+    is_count = isinstance(n, Num) and n.value.denominator == 1
+    return call("log", call("choose", n, k) if is_count else call("abs", call("choose", n, k)))
+
+
+def _log(arguments: Arguments) -> Node:
+    argument, base = arguments.bind("x base?")
+    assert argument is not None
+    if base is None:
+        # A spreadsheet's LOG is to base 10, and so is Desmos's.
+        bases = (as_node(10), E)
+        ask = partial(arguments.choices.pick_once, "ask_base", arguments.span, bases)
+        return logarithm(argument, ask() if arguments.name == "LOG" else E)
+    _check_commas(arguments)
+    if arguments.name == "Log" and arguments.group.opener == "[":
+        argument, base = base, argument
+    if not is_constant(base):
+        raise arguments.misuse("x, base")
+    return logarithm(argument, base)
+
+
+def _exp(arguments: Arguments) -> Node:
+    """`Exp(2)` is a textbook's exponential distribution, unless a phone supplied the capital."""
+    may_be_family = arguments.as_proposal or arguments.name == "Exp"
+    if may_be_family and len(arguments.positional) != 1:
+        return from_name(FAMILIES["exponential"], arguments)
+    (argument,) = arguments.exactly("x")
+    if may_be_family and is_constant(argument) and value_of(argument) > 0:
+        return call("Exp?", argument)
+    return call("exp", argument)
+
+
+def _gamma(arguments: Arguments) -> Node:
+    if len(arguments.group.items) == 1 and not arguments.keywords:
+        return call("gamma", *arguments.positional)
+    return from_name(FAMILIES["gamma"], arguments)
+
+
+def _beta(arguments: Arguments) -> Node:
+    """With two numbers it is the function or the family, and only the whole formula shows which."""
+    values, name = arguments.positional, arguments.name
+    if len(values) != 2 or arguments.keywords:
+        return from_name(FAMILIES["beta"], arguments)
+    if not all(map(is_constant, values)):
+        return call("beta", *values)
+    return call(f"{name if name in ('Beta', 'B') else 'beta'}?", *values)
+
+
+def _binomial(arguments: Arguments) -> Node:
+    """`binomial(10, 0.3)` is the family, and `binomial(10, x)` the coefficient."""
+    values = arguments.positional
+    is_pair = len(values) == 2 and not arguments.keywords and not arguments.as_proposal
+    if is_pair and (not is_constant(values[1]) or value_of(values[1]).is_integer()):
+        return call("choose", *values)
+    return from_name(FAMILIES["binomial"], arguments)
+
+
+def _sinc(arguments: Arguments) -> Node:
+    (x,) = arguments.exactly("x")
+    scales = (PI,) if arguments.name == "np.sinc" else (ONE, PI)
+    u = x if arguments.choices.pick("ask_sinc", arguments.span, scales) == ONE else PI * x
+    return Where(Compare("==", u, ZERO), ONE, call("sin", u) / u)
+
+
+def _bessel(arguments: Arguments) -> Node:
+    """R puts the order last, and Wolfram and MATLAB put it first. Only order 0 is here."""
+    x, order = arguments.exactly("x nu")[:: 1 if arguments.name == "besselI" else -1]
+    if order != ZERO:
+        raise arguments.misuse("x, 0" if arguments.name == "besselI" else "0, x")
+    return call("i0", x)
+
+
+def _step(arguments: Arguments) -> Node:
+    x, at_zero = arguments.bind("x at_zero?")
+    assert x is not None
+    if at_zero is None or at_zero == ONE:
+        return Compare(">=", x, ZERO)
+    return Where(Compare(">", x, ZERO), ONE, at_zero * Compare(">=", x, ZERO))
+
+
+def _conditions(join: Callable[[list[Node]], Node], arguments: Arguments) -> Node:
+    if not arguments.group.items:
+        raise arguments.misuse("x > 0")
+    return join([as_condition(item, arguments.span) for item in arguments.group.items])
+
+
+def _indicator(arguments: Arguments) -> Node:
+    return as_condition(arguments.group, arguments.span)
+
+
+def _list(arguments: Arguments) -> Node:
+    values = [value for item in arguments.positional for value in elements(item, arguments.budget)]
+    if not values or arguments.keywords or (len(values) == 1 and not is_constant(values[0])):
+        raise Refusal("no_value", arguments.span, name=arguments.name)
+    return _listed(values, arguments.span)
+
+
+def _listed(values: list[Node], span: Span) -> Node:
+    if len(values) > MAX_VALUES:
+        raise Refusal("too_many_values", span, most=f"{MAX_VALUES:,}")
+    return Call("c", tuple(values))
+
+
+def _repeated(arguments: Arguments) -> Node:
+    value, times = arguments.exactly("x times")
+    count = exact(times)
+    if count is None or count < 1 or count.denominator != 1:
+        raise arguments.misuse("x, times")
+    return _listed(
+        elements(value, arguments.budget) * min(int(count), MAX_VALUES + 1), arguments.span
+    )
+
+
+def _of_data(build: Callable[[Node], Node], arguments: Arguments) -> Node:
+    if len(arguments.group.items) != 1:
+        raise arguments.misuse("c(3, 1, 4)")
+    return build(as_list(arguments.group.items[0]))
+
+
+def _length(data: Node) -> Node:
+    if not (count := length(data)):
+        raise Refusal("loop")
+    return as_node(count)
+
+
+def _table(arguments: Arguments) -> Node:
+    items = arguments.group.items
+    pairs = [(item.left, item.right) for item in items if isinstance(item, Entry)]
+    if not pairs:
+        pairs = [(as_node(i), item) for i, item in enumerate(items, 1)]
+    if not items or len(pairs) != len(items):
+        raise arguments.misuse("1: 0.2, 2: 0.8")
+    return Call("table", tuple(as_tree(part) for pair in pairs for part in pair))
+
+
+def _reciprocal(name: str) -> Spelling:
+    return _taking("x", lambda x: 1 / call(name, x))
+
+
+# fmt: off
+_ALIASES = {
+    "log": "ln loge", "sqrt": "√", "abs": "fabs absolute", "ceil": "ceiling", "sign": "sgn",
+    "asin": "arcsin", "acos": "arccos", "atan": "arctan", "asinh": "arcsinh arsinh",
+    "acosh": "arccosh arcosh", "atanh": "arctanh artanh", "factorial": "fact",
+    "lgamma": "gammaln loggamma", "Phi": "Φ ndtr", "beta": "betafn", "mod": "np.remainder",
+}
+_COMPOUND: dict[str, Spelling] = {
+    "log": _log, "exp": _exp, "gamma Γ": _gamma, "beta B β": _beta, "binom binomial": _binomial,
+    "sinc np.sinc": _sinc,
+    "min": partial(_extreme, "min"), "max": partial(_extreme, "max"),
+    "pmin minimum fmin": partial(_pointwise, "min"), "np.min np.amin": partial(_of_list, "min"),
+    "pmax maximum fmax": partial(_pointwise, "max"), "np.max np.amax": partial(_of_list, "max"),
+    "np.log": _plain("log"),
+    "logsumexp log_sum_exp logaddexp": _log_sum_exp,
+    "comb combin ncr nchoosek C": _taking("n|N k", combinations),
+    "fmod rem": _taking("x y", truncated_remainder),
+    "remainder": _remainder, "math.remainder": _taking("x y", _nearest_remainder),
+    "trunc fix": _taking("x", _truncated), "int as.integer": _whole_part,
+    "pow power float_power": _taking("x y", raised),
+    "add": _taking("x y", operator.add), "subtract": _taking("x y", operator.sub),
+    "multiply": _taking("x y", operator.mul), "divide true_divide": _taking("x y", Div),
+    "negative": _taking("x", operator.neg), "reciprocal": _taking("x", lambda x: 1 / x),
+    "ones_like": _taking("x", lambda _: ONE), "zeros_like": _taking("x", lambda _: ZERO),
+    "square": _taking("x", lambda x: raised(x, as_node(2))),
+    "exp2": _taking("x", lambda x: 2**x),
+    "hypot": _taking("x y", lambda x, y: call("sqrt", x * x + y * y)),
+    "clip clamp": _taking("x a_min|min a_max|max",
+                          lambda x, lo, hi: call("min", call("max", x, lo), hi)),
+    "round rint": _taking("x", partial(call, "round")),
+    "Math.round": _taking("x", lambda x: call("floor", x + _HALF)),
+    "ROUND": _taking("x", lambda x: call("sign", x) * call("floor", call("abs", x) + _HALF)),
+    "expit sigmoid plogis": _taking("x", lambda x: 1 / (1 + call("exp", -x))),
+    "logit qlogis": _taking("p", lambda p: call("log", p / (1 - p))),
+    "lfactorial": _taking("x", lambda x: call("lgamma", x + 1)),
+    "lchoose": _taking("n k", _log_choose),
+    "lbeta betaln": _taking("a b", lambda a, b: call("log", call("beta", a, b))),
+    "sec": _reciprocal("cos"), "csc cosec": _reciprocal("sin"), "cot": _reciprocal("tan"),
+    "sech": _reciprocal("cosh"), "csch": _reciprocal("sinh"), "coth": _reciprocal("tanh"),
+    "heaviside heavisidetheta unitstep": _step,
+    "besseli": _bessel,
+    "where ifelse if_else if": _taking("condition then otherwise", Where),
+    "I χ indicator ind boole": _indicator,
+    "logical_and and": partial(_conditions, all_of),
+    "logical_or or": partial(_conditions, any_of),
+    "logical_not": lambda arguments: negation(_indicator(arguments)),
+    "float float64 as.numeric as.double": _taking("x", lambda x: x),
+    "integer": _taking("x", partial(call, "integer")),
+    "c": _list, "rep": _repeated, "table": _table,
+    "array asarray": partial(_of_data, lambda data: data.with_children(data.children)),
+    "prod product": partial(_of_data, partial(call, "prod")),
+    "sum fsum": partial(_of_data, partial(call, "sum")),
+    "len length": partial(_of_data, _length),
+    "mean": partial(_of_data, lambda data: call("sum", data) / _length(data)),
+}
+# fmt: on
+
+NAMES: dict[str, Spelling] = {
+    **SPELLINGS,
+    **{name: _plain(name) for name in FUNCTIONS},
+    **{alias: _plain(name) for name, aliases in _ALIASES.items() for alias in aliases.split()},
+    **{name: spelling for names, spelling in _COMPOUND.items() for name in names.split()},
+}
+del NAMES["Exp"]
+
+# A letter is one of these names only where brackets follow it.
+LETTER_NAMES = {name for name in NAMES if len(name) == 1 and name.isalpha()} - {"Γ", "Φ"}
+
+
+def apply(arguments: Arguments) -> Node:
+    return (NAMES.get(arguments.name) or NAMES[arguments.name.lower()])(arguments)

@@ -1,0 +1,185 @@
+"""Text to a formula: one reading is returned, several are asked about, and none is explained."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sampler.arrays import Floats
+from sampler.errors import AmbiguousFormula
+from sampler.expr.constant_folding import tidy
+from sampler.expr.evaluation import evaluate
+from sampler.expr.latex import condition_latex, table_latex, to_latex
+from sampler.expr.printing import to_text
+from sampler.expr.ranges import Range, reach, without_bounds
+from sampler.expr.tree import ZERO, Call, Compare, Mul, Node, X, Y, call, is_constant, walk
+from sampler.expr.whole_numbers import whole_form
+from sampler.parsing.ambiguity import MOST_READINGS, Readings, Refusal, explore
+from sampler.parsing.expansion import Expander, table_rows
+from sampler.parsing.limits import MAX_DEPTH, MAX_LENGTH, SizeMeter
+from sampler.parsing.masses import atom, check_mixtures
+from sampler.parsing.repairs import explained
+from sampler.parsing.resolve import Field, Meaning, read_statements
+from sampler.parsing.source import normalise
+from sampler.parsing.statements import Statements, split_statements
+from sampler.parsing.tokens import KEYWORDS
+from sampler.parsing.values import any_of, piecewise
+from sampler.parsing.words import long_name, numbered_name
+
+T = TypeVar("T")
+Finish = Callable[[Meaning], tuple[str, T]]
+
+_NAME_FAULTS = {
+    f"formula.{key}" for key in ("unknown", "misspelt", "subscript", "no_value", "unused_variable")
+}
+_MOST_PASSES = 16
+# Further readings and repairs each take another pass, so a long text gets fewer of them.
+_CHARACTERS_FOR_PASSES = 12_000
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A formula that has been read. Call it on an array for its values.
+
+    `text` reads back as the same formula, and never raises a question. `ends` is the range that
+    the text states or that its family has; `tree` is 0 outside it. `antilog` is f if the formula
+    is ln f. `discrete` is set for a probability mass function.
+    """
+
+    text: str
+    tree: Node = field(repr=False)
+    antilog: Node = field(repr=False)
+    latex: str = field(repr=False)
+    ends: tuple[Node, Node] | None = field(repr=False)
+    discrete: bool = field(repr=False)
+    adds_mass: bool = field(repr=False)  # a mass function is added to something that is none
+
+    @property
+    def support(self) -> tuple[float, float] | None:
+        return self.ends and Range(*self.ends).floats
+
+    def check_kind(self, *, discrete: bool, log: bool = False) -> None:
+        """Refuse to be a continuous target that would lose the probability of single points."""
+        if discrete:
+            return
+        if self.adds_mass:
+            raise Refusal("mass_in_density")
+        if (place := atom(self.antilog if log else self.tree)) is not None:
+            raise Refusal("atom", place=to_text(place)[:30])
+
+    def __call__(self, x: ArrayLike, y: ArrayLike = 0.0) -> Floats:
+        values, points = evaluate(self.tree, x, y), np.asarray(x, dtype=float)
+        if (whole := points == np.floor(points)).any() and self._at_whole_numbers != self.tree:
+            return np.where(whole, evaluate(self._at_whole_numbers, x, y), values)
+        return values
+
+    @cached_property
+    def _at_whole_numbers(self) -> Node:
+        """The same function, with conditions that floats decide exactly."""
+        return self.tree if Y in walk(self.tree) else whole_form(self.tree).tree
+
+
+def parse(text: str, variables: int = 1) -> Formula:
+    """Read a formula in one variable, or with `variables=2` in x and y."""
+    return read(text, "formula" if variables == 1 else "formula2d", partial(_formula, variables))
+
+
+def _formula(variables: int, meaning: Meaning) -> tuple[str, Formula]:
+    written, stated = _body_and_range(meaning, variables)
+    expansion, meter = Expander(), SizeMeter(MAX_DEPTH)
+    body = meter.check(expansion.expand(SizeMeter().check(written)))
+    adds_mass = check_mixtures(written, body)
+    if expansion.has_range and is_constant(written):
+        is_table = isinstance(written, Call) and written.name == "table"
+        if not is_table and is_constant(body):
+            raise Refusal("no_variable")
+    text, tree, antilog, shown_range = to_text(written), body, call("exp", body), ""
+    if stated is not None:
+        text += f", {to_text(stated)}"
+        within = tidy(expansion.expand(stated))
+        if not is_constant(within):
+            tree, antilog = Mul((body, within)), Mul((antilog, within))
+            shown_range = r",\quad " + condition_latex(within, meaning.variable)
+    ends = reach(tree) if variables == 1 and (expansion.has_range or stated) else None
+    if ends is not None and not ends.floats[0] <= ends.floats[1]:
+        raise Refusal("empty_range")
+    if isinstance(written, Call) and written.name == "table":
+        latex = table_latex(table_rows(written.args))
+    else:
+        shown = without_bounds(body, ends) if ends and expansion.has_range else body
+        latex = to_latex(shown, meaning.variable)
+    latex += shown_range if written is meaning.pieces[0].value else ""
+    pair = None if ends is None else (ends.lo, ends.hi)
+    return text, Formula(text, tree, antilog, latex, pair, expansion.discrete, adds_mass)
+
+
+def _body_and_range(meaning: Meaning, variables: int) -> tuple[Node, Node | None]:
+    pieces = list(meaning.pieces)
+    if len(pieces) > 1 and pieces[-1].condition is None and pieces[-1].value == ZERO:
+        pieces.pop()
+    if len(pieces) == 1:
+        return pieces[0].value, pieces[0].condition
+    body = SizeMeter().check(piecewise(pieces, pieces[0].span))
+    conditions = [piece.condition for piece in pieces if piece.condition]
+    if len(conditions) < len(pieces) or variables > 1:
+        return body, None
+    nonzero = [piece.condition for piece in pieces if piece.condition and piece.value != ZERO]
+    ends = reach(Expander().expand(any_of(nonzero or conditions)))
+    if not any(map(math.isfinite, ends.floats)):
+        return body, None
+    if all(isinstance(one, Compare) and one.relation == "==" for one in conditions):
+        return body, Mul((ends.condition, call("integer", X)))
+    return body, ends.condition
+
+
+def read(text: str, field: Field, finish: Finish[T]) -> T:
+    """What `finish` makes of the text's one reading; it also spells that reading without doubt."""
+    if not isinstance(text, str):
+        raise Refusal("not_text")
+    if len(text) > MAX_LENGTH:
+        raise Refusal("too_long", (MAX_LENGTH, len(text)), most=f"{MAX_LENGTH:,}")
+    attempt = partial(read_once, field=field, finish=finish)
+    try:
+        return attempt(text)[1]
+    except Refusal as refusal:
+        raise explained(refusal, text, lambda other: attempt(other)[0]) from None
+
+
+def read_once(text: str, field: Field, finish: Finish[T]) -> tuple[str, T]:
+    """Like `read`, without the search for a spelling to suggest."""
+    statements = split_statements(normalise(text))
+    passes = max(2, min(_MOST_PASSES, _CHARACTERS_FOR_PASSES // len(text)))
+
+    def readings_of(statements: Statements) -> Readings[tuple[str, T]]:
+        return explore(lambda choices: finish(read_statements(statements, field, choices)), passes)
+
+    is_open = field == "formula" and statements.variable is None
+    outcome = _with_variable_found(statements, readings_of) if is_open else readings_of(statements)
+    readings, doubt = dict(outcome.readings), outcome.doubt
+    if doubt is None or (len(readings) == 1 and outcome.complete and doubt.key != "ask_start"):
+        return outcome.readings[0]
+    key = "ask_start_only" if len(readings) == 1 and doubt.key == "ask_start" else doubt.key
+    raise AmbiguousFormula(f"formula.{key}", list(readings)[:MOST_READINGS], span=doubt.span)
+
+
+def _with_variable_found(statements: Statements, explored: Callable[[Statements], T]) -> T:
+    """The variable is a letter, or else the one longer name with which the text reads."""
+    text = ";".join(piece.text for piece in statements.pieces)
+    taken = {*KEYWORDS, *statements.loops, *(name for name, _ in statements.definitions)}
+    if name := numbered_name(text, taken):
+        with suppress(Refusal):
+            return explored(replace(statements, variable=name, is_guess=True))
+    try:
+        return explored(statements)
+    except Refusal as refusal:
+        if refusal.code not in _NAME_FAULTS or not (name := long_name(text, taken)):
+            raise
+        try:
+            return explored(replace(statements, variable=name, is_guess=True))
+        except Refusal as second:
+            raise (refusal if second.code in _NAME_FAULTS else second) from None

@@ -1,0 +1,240 @@
+"""A text's statements: what is left of its lines once wrappers such as `f(x) =` are taken off."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.limits import MAX_NESTING, MAX_STATEMENTS
+from sampler.parsing.source import CLOSING, GREEK, OPENING, Source
+
+_NAME = r"[^\W\d][\w.]{0,30}"
+_LETTER = r"\\?[^\W\d_]{1,10}"
+_TITLE = (
+    rf"(?!(?:log|ln)\b)(?:\\(?:tilde|hat|bar) ?)?\{{?\\?{_NAME}\}}? ?(?:\{{[^{{}}]{{0,20}}\}})?"
+)
+_IS = r" ?(?::=|=(?![=>])|∝|<-(?= |function))"
+_HEADS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<code>def \w{1,40} ?\((?P<parameters>[^()]{0,200})\)(?: ?-> ?[\w.]{1,20})? ?:)",
+        rf"(?P<code>(?:{_NAME}{_IS} ?)?(?:function(?: \w{{1,30}})?|@) ?"
+        r"\((?P<parameters>[^()]{0,200})\))",
+        rf"(?:(?:const )?{_NAME}(?:{_IS}| ?:) ?)?\(?(?P<parameters>{_LETTER})\)? ?"
+        r"(?:->|=>(?! ?\d+$))",
+        rf"{_TITLE}(?:\^?\*|\^\{{\*\}})? ?[(\[](?P<parameters>[^()\[\]<>]{{1,60}})[)\]]{_IS}",
+        rf"{_NAME} ?(?:∝|~(?= ?\\?[^\W\d_]))|[=∝]",
+    )
+]
+_ASSIGNMENT = re.compile(rf"(\\?{_NAME}) ?(?::=|=(?!=)|<-(?= |c\())")
+_FIRST_NAME = re.compile(r"\s?(?:[A-Z] ?= ?)?\\?([^\W\d_]\w*?)_?(?: ?[,;|:]|\s?$)")
+_MARKS = re.compile(f"[{re.escape(OPENING + CLOSING)},;\n]")
+_NUMBERS = r"(-?\d{1,15}(?: ?, ?-?\d{1,15}){0,99})"
+_WHOLE_NUMBERS = re.compile(
+    rf"(?<![\w\\])({_LETTER}) ?(?:=| in ) ?\{{? ?{_NUMBERS}"
+    r"( ?,? ?\.{2,6} ?,? ?(-?\d{1,15}|∞)?)? ?\}?(?= ?(?:$|[;)⟧]|, ?0 ?,? ?\\?otherwise))"
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?m)^(?:import \w|from [\w.]{1,40} import |library\().*", ""),
+        (r"@[\w.]{2,40}(?:\([^()]{0,100}\))?\s(?=def |@)", ""),
+        (r"(?m)^class \w{1,40} ?(?:\([^()]{0,200}\))? ?:", ""),
+        (r"(?<=\() ?(?:self|cls) ?, ?", ""),
+        (r"(?<![\w.])f(?=(?:\([^()]{1,60}\))?\.(?:log)?pdf\b)", "stats.f"),
+        (r"(?<=[-+*/^=:(&|])\n|\n(?=[-+*/^={]|else\b)|(?<=else)\n", " "),
+        (r"(?:[,;&] ?)?(?:\( ?)\\?(?:otherwise|elsewhere|else) ?\)", " otherwise"),
+        (r"(?i)(?:[,;&] ?){0,2}\\?\b(?:otherwise|elsewhere|o\.w\b\.?|o/w|else(?= ?(?:[;⟧]|$)))",
+         " otherwise"),
+        (r"[,;] ?(?=\\?(?:if|for|when|on|else)\b ?[^( ])", " "),
+        (r"\\?\b(?:where|with)\b(?! ?\()", ","),
+        (r"\bzero(?= {1,2}otherwise)", "0"),
+        (r"= ?\{(?=[^{}]{1,300}[<>][^{}]{1,300}$)", "="),
+        (r"\.astype\((?:float|int)\)", ""),
+        (r" ?= ?(?:y|f ?\(x\))$", ""),
+    )
+]  # fmt: skip
+_FOREIGN_FUNCTIONS = [
+    (language, re.compile(pattern, re.MULTILINE))
+    for language, pattern in (
+        ("C", r"^(?:\w{1,10} ){0,3}(?:double|float|real|Double_t|auto) \w{1,40} ?\(.{0,200}?\)"),
+        ("MATLAB", r"^function ?\[?\w{1,40}\]? ?= ?\w{1,40} ?\([^()]{0,200}\)"),
+        ("Julia", r"^function \w{1,40} ?\([^()]{0,200}\)(?=[^{]{1,2000}\bend$)"),
+    )
+]
+# A field of one line turns the line break before a second function into a space.
+_SECOND_FUNCTION = re.compile(
+    r"(?<=[\w)}])(?<!ln)(?<!log)(?: and)? "
+    r"(?=def \w|[\w.]{1,30} ?(?:<-|=) ?function\b|[gq] ?\(\w\) ?=(?!=))"
+)
+_FUNCTION_NAME = re.compile(r"(?:def |const |function (?=\w))?(?!function\b)([^\W\d][\w.]{0,40})")
+_EARLY_RETURN = re.compile(
+    r"\b(?:el)?if ([^:\n]{1,200}): ?return ([^\n]{1,200}?)"
+    r"(?:\s?else ?: ?|\s(?=(?:el)?if |return\b))"
+)
+_R_EARLY_RETURN = re.compile(r"(\bif ?\(.{1,100}\) ?\{? ?return ?\(.{1,100}\) ?\}?)\n(?!\})")
+_RETURN = re.compile(r"\breturn\b")
+# Beside x no other name can be the variable, so `a<-2` and a final `(a=2)` give values.
+_GIVEN = r"(?![xyXY] ?=)[^\W\d]{1,10} ?= ?-?[\d./]{1,30}"
+_GIVEN_VALUES = re.compile(
+    rf"(?:(?<=[)}}\dx]) (?:(\()|for )|, (?={_GIVEN} and ))"
+    rf"({_GIVEN}(?:(?:, ?| and ){_GIVEN}){{0,9}})(?(1)\))$"
+)
+_TIGHT_ARROW = re.compile(r"(?:(?m:^)|(?<=;)) ?(?![xyXY]<)([A-Za-z][\w.]{0,30})<-")
+_VECTORISED = re.compile(
+    r"(?s)(?:(?:function ?\(\w{1,30}\) ?)?\bsapply\(\w{1,30}, ?|\bVectorize\()(function ?\(.*)\)$"
+)
+_TWO_ASSIGNED = re.compile(
+    r"(?m)^(\w{1,30}), ?(\w{1,30}) ?=([^,;\n]{1,40}),([^,;\n]{1,40})(?=[;\n])"
+)
+_FROM_TO = re.compile(r",? (?:(?:for )?x )?(?:from|between) (\S{1,40}) (?:to|and) (\S{1,40})$")
+# Desmos puts restrictions side by side: {0<x}{x<1}.
+_RESTRICTIONS = re.compile(r"([<>][^{}:<>]{1,40})\} ?\{(?=[^{}:]{1,40}[<>][^{}:]{1,40}\})")
+_LAMBDA = re.compile(r"\blambda ([^\W\d][^:()]{0,100}):")
+_NUMBER_SET = re.compile(
+    rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZN])(?: ?[_^]\{{?(\+|>=? ?0|0)\}}?|\b)"
+)
+
+
+@dataclass
+class Statements:
+    """`pieces` hold the formula and its ranges; `definitions` give names to values."""
+
+    pieces: list[Source] = field(default_factory=list)
+    definitions: list[tuple[str, Source]] = field(default_factory=list)
+    variable: str | None = None
+    is_guess: bool = False  # the text does not say that `variable` is the variable
+    title: str | None = None  # the f of `f(x) =`
+    parameters: list[str] = field(default_factory=list)  # those of code that have no default
+    loops: list[str] = field(default_factory=list)  # the k of `for k in data`
+
+
+def canonical(name: str) -> str:
+    """One spelling for `theta`, `\\theta` and θ."""
+    name = name.lstrip("\\")
+    return GREEK.get(name, name)
+
+
+def split_statements(source: Source) -> Statements:
+    for language, head in _FOREIGN_FUNCTIONS:
+        if found := head.search(source.text):
+            raise Refusal("foreign_function", source.span(*found.span()), language=language)
+    for rewrite in _REWRITES:
+        source = source.sub(*rewrite)
+    source = source.sub(_EARLY_RETURN, lambda match: f"{match[2]} if {match[1]} else ")
+    source = source.sub(_R_EARLY_RETURN, lambda match: f"{match[1]} else ")
+    if re.search(r"(?<![A-Za-z])x(?![A-Za-z])", source.text):
+        source = source.sub(_GIVEN_VALUES, lambda match: ", " + match[2].replace(" and ", ", "))
+        source = source.sub(_TIGHT_ARROW, lambda match: f"{match[1]}=")
+    source = source.sub(_RETURN, "").sub(_FROM_TO, lambda match: f" on [{match[1]}, {match[2]}]")
+    if source.text.endswith(")"):
+        source = source.sub(_VECTORISED, lambda match: match[1])
+    source = source.sub(_TWO_ASSIGNED, lambda match: "{0}={2};{1}={3}".format(*match.groups()))
+    source = source.sub(_RESTRICTIONS, lambda match: f"{match[1]} and ")
+    source = source.sub(_LAMBDA, lambda match: f"function({match[1]})")
+    source = source.sub(_WHOLE_NUMBERS, _whole_range).sub(_NUMBER_SET, _number_set)
+    source = source.sub(_SECOND_FUNCTION, "\n")
+    statements = Statements(loops=re.findall(r"\bfor (\w{1,30}) in\b", source.text))
+    parts = list(_unwrapped(source, statements))
+    if len(statements.parameters) > 1:  # in `def f(a, x)`, a may get its value on another line
+        given = {canonical(found[1]) for part in parts if (found := _ASSIGNMENT.match(part.text))}
+        free = [name for name in statements.parameters if name not in given]
+        statements.variable = free[0] if free else statements.variable
+    for part in parts:
+        match = _ASSIGNMENT.match(part.text)
+        if match is None or (name := canonical(match[1])) == (statements.variable or "x"):
+            statements.pieces.append(part)
+            continue
+        value = part[match.end() :].strip()
+        if any(_mentions(other.text, name) for other in parts if other is not part):
+            statements.definitions.append((name, value))
+        elif statements.pieces and name in ("g", "q"):
+            raise Refusal("two_functions", part.span(), first=statements.title or "f", second=name)
+        elif statements.pieces:
+            raise Refusal("unused", part.span(), "", name=name)
+        else:
+            statements.pieces.append(value)
+    if not statements.pieces or not all(piece.text for piece in statements.pieces):
+        raise Refusal("empty")
+    return statements
+
+
+def _mentions(text: str, name: str) -> bool:
+    """A name may be joined to others, as in `ax`; but `f =` and `y =` mostly head a formula."""
+    if name in ("f", "y"):
+        return re.search(rf"(?<![A-Za-z]){name}(?![A-Za-z])", text) is not None
+    return name in text or any(word in text for word, letter in GREEK.items() if letter == name)
+
+
+def _unwrapped(source: Source, statements: Statements, depth: int = 0) -> Iterator[Source]:
+    """Each statement without its heads. A function's defaults and body are statements too."""
+    if depth > 2:
+        raise Refusal("syntax", source.span(), found="function")
+    for part in _split(source):
+        is_code, whole = False, part
+        for head in _HEADS:
+            if not (match := head.match(part.text)):
+                continue
+            if part is whole:
+                _note_title(statements, part[: match.end()])
+            if parameters := match.groupdict().get("parameters"):
+                if first := _FIRST_NAME.match(parameters):
+                    statements.variable = canonical(first[1])
+                listed = _split(part[slice(*match.span("parameters"))])
+                yield from (one for one in listed[1:] if _ASSIGNMENT.match(one.text))
+                if "code" in match.groupdict():
+                    names = (_FIRST_NAME.match(one.text) for one in listed)
+                    statements.parameters = [canonical(name[1]) for name in names if name]
+            is_code = is_code or "code" in match.groupdict()
+            part = part[match.end() :].strip()
+        if is_code and part.text.startswith("{") and part.text.endswith("}"):
+            yield from _unwrapped(part[1:-1], statements, depth + 1)
+        elif part.text:
+            yield part
+
+
+def _note_title(statements: Statements, head: Source) -> None:
+    """Pieces may each repeat `f(x) =`, but a `g(x) =` starts another function."""
+    if named := _FUNCTION_NAME.match(head.text):
+        first = statements.title = statements.title or named[1]
+        if named[1] != first:
+            raise Refusal("two_functions", head.span(), first=first, second=named[1])
+
+
+def _split(source: Source) -> list[Source]:
+    cuts, depth = [-1], 0
+    for mark in _MARKS.finditer(source.text):
+        depth += (mark[0] in OPENING) - (mark[0] in CLOSING)
+        if depth > MAX_NESTING:
+            raise Refusal("too_deep", source.span(*mark.span()), most=MAX_NESTING)
+        if depth == 0 and mark[0] in ",;\n":
+            cuts.append(mark.start())
+    # A piece is a value with up to two conditions, each after a comma.
+    lines = sum(source.text[cut] != "," for cut in cuts[1:] if cut < len(source.text) - 1)
+    if lines >= MAX_STATEMENTS or len(cuts) > 3 * MAX_STATEMENTS + 1:
+        raise Refusal("too_many_statements", most=MAX_STATEMENTS)
+    parts = (source[start + 1 : end].strip() for start, end in pairwise([*cuts, len(source.text)]))
+    return [part for part in parts if part.text]
+
+
+def _whole_range(match: re.Match[str]) -> str:
+    """`x = 1, 2, ..., 6` as a condition. A list with gaps is a set."""
+    letter, listed, dots, last = match.groups()
+    values = [int(value) for value in listed.split(",")]
+    in_call = re.search(r"\w\([^()]*$", match.string[max(0, match.start() - 200) : match.start()])
+    consecutive = values == list(range(values[0], values[0] + len(values)))
+    if len(values) > 2 and not (in_call or consecutive or dots) and "{" not in match[0]:
+        return f"{letter} in {{{listed}}}"
+    if in_call or not consecutive or (len(values) == 1 and not dots):
+        return match[0]
+    upper = (last or "∞") if dots else values[-1]
+    return f"{values[0]}<={letter}{'' if upper == '∞' else f'<={upper}'} and integer({letter})"
+
+
+def _number_set(match: re.Match[str]) -> str:
+    letter, numbers, part = match.groups()
+    if numbers == "N" and not part:
+        raise Refusal("naturals")
+    lower = "-∞<" if not part else "0<=" if "=" in part or part == "0" else "0<"
+    return f"{lower}{letter}<∞" + ("" if numbers == "R" else f" and integer({letter})")

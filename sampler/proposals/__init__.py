@@ -1,0 +1,1 @@
+"""Choosing g: fitting a family, suggesting one, and the automatic envelope."""

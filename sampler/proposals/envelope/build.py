@@ -1,0 +1,91 @@
+"""The envelope that builds itself, and the verdict that goes with it."""
+
+import math
+from decimal import ROUND_CEILING
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.magnitude import format_log
+from sampler.proposals.envelope.cells import Cells, cover, recut
+from sampler.proposals.envelope.poles import MOST_POLES, Cap, caps_at, find_poles
+from sampler.proposals.envelope.steps import Envelope
+from sampler.sampling.runs import log_ratio
+from sampler.target import Target
+from sampler.verdict import Bound
+
+# The share of the envelope's area that may lie above the squeeze.
+SLACK = 0.01
+# The work budget is counted in cells, not seconds, so that everyone gets the same envelope.
+_FEWEST_CELLS, _MOST_CELLS = 2000, 150_000
+# In cells times `Target.cost`, so that a long formula gets fewer.
+_MOST_WORK = 3e7
+# The share of f's area beside a pole that floats may fail to resolve.
+_LOG_DOUBT = math.log(1e-6)
+_LEAST_SQUEEZED = 1e-3
+# Room for the rounding in a float evaluation of ln f.
+_MARGIN = 1e-9
+
+
+def build_envelope(
+    target: Target, slack: float = SLACK, most_cells: int = _MOST_CELLS
+) -> Envelope | None:
+    """An envelope over f with a squeeze under it, or None if f is flawed or too hard to bound."""
+    if target.flaw or not target.is_drawable:
+        return None
+    cells = cover(target, slack, min(most_cells, _FEWEST_CELLS + int(_MOST_WORK / target.cost)))
+    poles = [] if target.discrete else find_poles(target, cells)
+    if len(poles) > MOST_POLES:
+        return None
+    caps = caps_at(target, poles)
+    envelope = _capped(target, cells, caps)
+    if envelope is None or not (
+        np.isfinite(envelope.log_roof.max()) and envelope.squeezed > _LEAST_SQUEEZED
+    ):
+        return None
+    log_Z = envelope.log_area + math.log(envelope.squeezed)
+    return None if any(cap.log_doubt > log_Z + _LOG_DOUBT for cap in caps) else envelope
+
+
+def _capped(target: Target, cells: Cells, caps: list[Cap]) -> Envelope | None:
+    if not caps:
+        floor, roof = cells.lower - _MARGIN, cells.upper + _MARGIN
+        return Envelope(cells.edges, floor, roof, {}, target.discrete)
+    spans = np.sort([(cap.pole, cap.end) for cap in caps])
+    if (spans[1:, 0] < spans[:-1, 1]).any() or any(cap.power <= -1 for cap in caps):
+        return None
+    cells = recut(target, cells, np.union1d(cells.edges, spans))
+    kept = np.ones(len(cells.edges), dtype=bool)
+    for lo, hi in spans:
+        kept[(cells.edges > lo) & (cells.edges < hi)] = False
+    edges, floor, roof = cells.edges[kept], cells.lower[kept[:-1]], cells.upper[kept[:-1]]
+    steps = edges.searchsorted(spans[:, 0])
+    floor[steps], roof[steps] = -np.inf, [cap.log_roof for cap in caps]
+    poles = {int(step): (cap.pole, cap.power) for step, cap in zip(steps, caps, strict=True)}
+    proved = all(cap.proved for cap in caps)
+    return Envelope(edges, floor - _MARGIN, roof + _MARGIN, poles, discrete=False, proved=proved)
+
+
+def envelope_bound(target: Target, envelope: Envelope) -> Bound:
+    """M is the envelope's area, and `where` is the place at which f comes closest to the roof."""
+    points = _corners(envelope)
+    ratios = np.nan_to_num(log_ratio(target, envelope, points), nan=-np.inf, posinf=-np.inf)
+    closest = ratios.argmax()
+    return Bound(
+        "ok",
+        envelope.log_area,
+        proved=envelope.proved,
+        where=float(points[closest]),
+        place="point",
+        M_text=format_log(envelope.log_area, 7, ROUND_CEILING),
+        valid_from=min(float(ratios[closest]), envelope.log_area),
+    )
+
+
+def _corners(envelope: Envelope) -> Floats:
+    """Both ends of each step that holds a real share of the area, from just inside."""
+    (steps,) = (envelope.log_areas > envelope.log_area - 20).nonzero()
+    lo, hi = envelope.edges[steps], envelope.edges[steps + 1]
+    if envelope.discrete:
+        return np.concatenate((lo, hi - 1))
+    return np.concatenate((np.nextafter(lo, hi), np.nextafter(hi, lo)))

@@ -1,0 +1,145 @@
+"""Cut the support into cells until the interval bounds on f nearly meet."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from sampler.algebra.ends import NOTHING
+from sampler.arrays import Bools, Floats, reach
+from sampler.proposals.envelope.bounds import BLUR, Ceiling, enclose, find_ceilings
+from sampler.proposals.envelope.steps import Indices, log_total
+from sampler.target import Target
+
+_MOST_ROUNDS = 80
+_SEARCH_PARTS = 8
+_MOST_PARTS = 32
+# A cell that is still unbounded when it holds this few floats has a pole in it.
+_POLE_FLOATS = 64
+_FURTHEST_POLE = 1e300
+# Waste in a very wide cell is a trial absurdly far out, so it is tolerated far less.
+_WIDE_PENALTY = 1e6
+_POWERS = np.concatenate((-(2 ** np.arange(10, 1, -1)), np.arange(-2, 4), 2 ** np.arange(2, 10)))
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Between edges[i] and edges[i + 1], lower[i] <= ln f <= upper[i]."""
+
+    edges: Floats
+    lower: Floats
+    upper: Floats
+
+
+def cover(target: Target, slack: float, most_cells: int) -> Cells:
+    """Cells whose lower bounds hold all but `slack` of the area under their upper bounds.
+
+    Only a pole's cell stays unbounded, unless the budget runs out.
+    """
+    edges = _first_edges(target)
+    cells = Cells(edges, *enclose(target, edges[:-1], edges[1:]))
+    ceilings = find_ceilings(target, edges, cells.upper)
+    for _ in range(_MOST_ROUNDS):
+        cells = _under(cells, ceilings)
+        parts = _parts_wanted(cells, target.discrete, slack, most_cells)
+        if (parts == 1).all() or parts.sum() > most_cells:
+            break
+        cells = recut(target, cells, _split(cells.edges, parts, target.discrete))
+    return _never_zero(target, _with_sliver(target, cells))
+
+
+def _never_zero(target: Target, cells: Cells) -> Cells:
+    """An f too small even for its logarithm to be held is still not 0, so g must reach it."""
+    upper = cells.upper.copy()
+    for piece in target.shape.pieces:
+        within = slice(*cells.edges[:-1].searchsorted([piece.lo, piece.hi + target.discrete]))
+        upper[within] = np.maximum(upper[within], NOTHING)
+    return Cells(cells.edges, cells.lower, upper)
+
+
+def _under(cells: Cells, ceilings: list[Ceiling]) -> Cells:
+    heights = [ceiling.over(cells.edges[:-1], cells.edges[1:]) for ceiling in ceilings]
+    return Cells(cells.edges, cells.lower, np.fmin.reduce([cells.upper, *heights]))
+
+
+def _with_sliver(target: Target, cells: Cells) -> Cells:
+    """Cut one cell so thin that its bound touches f, which makes the envelope's M the least."""
+    widths = np.diff(cells.edges)
+    best = (cells.lower + np.log(widths)).argmax()
+    start = cells.edges[best]
+    sliver = 1 if target.discrete else max(1e-6 * widths[best], 4 * math.ulp(start))
+    cut = min(start + sliver, cells.edges[best + 1])
+    return recut(target, cells, np.union1d(cells.edges, cut), blur=1e-7)
+
+
+def recut(target: Target, cells: Cells, edges: Floats, blur: float = BLUR) -> Cells:
+    """The cells between `edges`, which include the old ones. Only new cells are bounded."""
+    parent = cells.edges.searchsorted(edges[:-1], "right") - 1
+    lower, upper = cells.lower[parent], cells.upper[parent]
+    (new,) = (np.bincount(parent)[parent] > 1).nonzero()
+    new_lower, new_upper = enclose(target, edges[new], edges[new + 1], blur)
+    lower[new], upper[new] = np.fmax(lower[new], new_lower), np.fmin(upper[new], new_upper)
+    return Cells(edges, lower, upper)
+
+
+def floats_within(edges: Floats) -> Floats:
+    """About how many floats each cell holds."""
+    with np.errstate(over="ignore"):
+        return np.diff(edges) / np.spacing(np.minimum(np.abs(edges[:-1]), np.abs(edges[1:])))
+
+
+def holds_pole(cells: Cells) -> Bools:
+    near = np.abs(cells.edges[1:]) < _FURTHEST_POLE
+    return np.isposinf(cells.upper) & near & (floats_within(cells.edges) <= _POLE_FLOATS)
+
+
+def _first_edges(target: Target) -> Floats:
+    """The breaks of f, and a ladder through every scale, so that no cell has 0 inside it."""
+    furthest = reach(target.discrete)
+    lo, hi = np.clip(target.support, -furthest, furthest)
+    ladder = np.append(2.0**_POWERS, math.ulp(0))
+    edges = np.array([*-ladder, 0, lo, *ladder, *target.shape.breaks])
+    if target.discrete:
+        edges, hi = np.ceil(edges), hi + 1
+    return np.unique(np.clip(np.append(edges, hi), lo, hi))
+
+
+def _is_wide(edges: Floats) -> Bools:
+    near, far = np.sort(np.abs([edges[:-1], edges[1:]]), axis=0)
+    return np.asarray((near > 0) & (far / 4 > near))
+
+
+def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -> Indices:
+    widths = np.diff(cells.edges)
+    room = widths if discrete else floats_within(cells.edges)
+    with np.errstate(all="ignore"):
+        log_sure = log_total(cells.lower + np.log(widths))
+        log_gaps = cells.upper + np.log(-np.expm1(cells.lower - cells.upper)) + np.log(widths)
+        log_gaps[np.isnan(log_gaps) | (room < 2) | holds_pole(cells)] = -np.inf
+        gaps = np.nan_to_num(np.exp(log_gaps - log_sure), posinf=np.inf)
+    parts = np.ones(len(widths))
+    if gaps.max() > 0.5:
+        # The mass is not found yet: look only where the most of it could be.
+        worst = np.argsort(-log_gaps, kind="stable")[: max(64, len(widths) // 8)]
+        parts[worst[gaps[worst] > 0.02]] = _SEARCH_PARTS
+        return np.minimum(parts, room).clip(1).astype(np.intp)
+    far_out = _is_wide(cells.edges) & (cells.upper > cells.lower + 1)
+    parts[far_out & (gaps * _WIDE_PENALTY > slack)] = _SEARCH_PARTS
+    # k parts leave 1/k of a gap, so the fewest cells come from k in proportion to its root.
+    roots = np.sqrt(gaps)
+    slack = max(slack, roots.sum() ** 2 / (0.7 * most_cells))
+    if gaps.sum() > slack:
+        ideal = np.round(roots * roots.sum() / (0.85 * slack)).clip(1, _MOST_PARTS)
+        parts = np.maximum(parts, ideal)
+    return np.minimum(parts, room).clip(1).astype(np.intp)
+
+
+def _split(edges: Floats, parts: Indices, discrete: bool) -> Floats:
+    """Cut each cell into equal parts, or parts of equal ratio if it spans many scales."""
+    cell = np.repeat(np.arange(len(parts)), parts - 1)
+    first = np.cumsum(parts - 1) - (parts - 1)
+    share = (np.arange(len(cell)) - first[cell] + 1) / parts[cell]
+    lo, hi = edges[cell], edges[cell + 1]
+    by_ratio = np.sign(lo) * np.abs(lo) ** (1 - share) * np.abs(hi) ** share
+    cuts = np.where(_is_wide(edges)[cell], by_ratio, lo + (hi - lo) * share)
+    return np.union1d(edges, np.round(cuts) if discrete else cuts)

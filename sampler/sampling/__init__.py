@@ -1,0 +1,1 @@
+"""Runs that keep every trial, bulk draws, and checks on what was drawn."""

@@ -1,0 +1,56 @@
+"""Choose how to make so many draws, or refuse. The choice depends on the request alone."""
+
+import math
+
+from sampler.errors import InputError
+from sampler.lazy import lazy
+from sampler.magnitude import format_log
+from sampler.proposal import Distribution, Proposal
+from sampler.proposals.envelope import Envelope, build_envelope
+from sampler.sampling.bulk.batches import DrawSource
+from sampler.sampling.bulk.direct import Direct
+from sampler.sampling.bulk.strips import Strips
+from sampler.target import Target
+
+MAX_DRAWS = 200_000_000
+_LEAST_LOG_RATE = math.log(1e-8)
+# Both in nanoseconds: the longest wait, and the time that building an envelope takes.
+_MOST_LOG_COST = math.log(600e9)
+_ENVELOPE_COST = 30e6
+
+
+class Planner:
+    """For a pair whose verdict is `ok`, with `log_M` its bound."""
+
+    def __init__(self, target: Target, proposal: Proposal, log_M: float) -> None:
+        self._target, self._proposal, self._log_M = target, proposal, log_M
+
+    def source(self, count: int) -> DrawSource:
+        if isinstance(self._proposal, Envelope) and self._strips:
+            return self._strips
+        direct = self._direct
+        log_count = math.log(max(count, 1))
+        if direct.log_rate < _LEAST_LOG_RATE or log_count + direct.log_cost > _MOST_LOG_COST:
+            raise InputError(
+                "sample.hopeless",
+                field="g",
+                suggestion="auto",
+                rate=format_log(direct.log_rate, 2),
+                count=f"{count:,}",
+                trials=format_log(log_count - direct.log_rate, 2),
+                seconds=format_log(log_count + direct.log_cost - math.log(1e9), 2),
+            )
+        if count * direct.cost > _ENVELOPE_COST and (strips := self._strips):
+            return strips if strips.cost < direct.cost else direct
+        return direct
+
+    @lazy
+    def _direct(self) -> Direct:
+        assert isinstance(self._proposal, Distribution)
+        return Direct(self._target, self._proposal, self._log_M)
+
+    @lazy
+    def _strips(self) -> Strips | None:
+        given = self._proposal
+        envelope = given if isinstance(given, Envelope) else build_envelope(self._target)
+        return None if envelope is None else Strips(self._target, envelope)

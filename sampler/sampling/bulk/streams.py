@@ -1,0 +1,66 @@
+"""Fill an array chunk by chunk. Each chunk has its own stream, so threads cannot change a draw."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from sampler.arrays import Draws
+from sampler.sampling.bulk.batches import BLOCK, DrawSource
+
+Progress = Callable[[float], object]
+
+CHUNK = 2**19
+# Each thread has a few megabytes of working arrays, and more would only queue for the interpreter.
+MOST_THREADS = 4
+_CORES = os.cpu_count() or 1
+_LARGER_THAN_ANY_BLOCK = 2**20
+
+
+def draw(
+    source: DrawSource, out: Draws, seed: int | None, threads: int | None, progress: Progress | None
+) -> None:
+    """`progress` is told the share done, always on the calling thread."""
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function such as print, not {progress!r}.")
+    if len(out) > BLOCK:
+        # glibc hands freed blocks back to the system, which triples the time, until it has seen
+        # a larger one freed. This one is never touched, so it takes no memory.
+        np.empty(_LARGER_THAN_ANY_BLOCK)
+    starts = range(0, len(out), CHUNK)
+    workers = min(threads or _CORES, MOST_THREADS, len(starts))
+
+    def fill(start: int) -> float:
+        _fill_chunk(source, out[start : start + CHUNK], seed, start)
+        return min(1.0, (start + CHUNK) / len(out))
+
+    if workers <= 1:
+        _follow(map(fill, starts), progress)
+        return
+    pool = ThreadPoolExecutor(workers, thread_name_prefix="sample")
+    try:
+        _follow(pool.map(fill, starts), progress)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def chunks(source: DrawSource, count: int, seed: int | None, dtype: type) -> Iterator[Draws]:
+    for start in range(0, count, CHUNK):
+        chunk: Draws = np.empty(min(CHUNK, count - start), dtype)
+        _fill_chunk(source, chunk, seed, start)
+        yield chunk
+
+
+def _follow(shares: Iterator[float], progress: Progress | None) -> None:
+    for share in shares:
+        if progress:
+            progress(share)
+
+
+def _fill_chunk(source: DrawSource, chunk: Draws, seed: int | None, start: int) -> None:
+    stream = np.random.SeedSequence(seed, spawn_key=(start // CHUNK,))
+    values = chunk if chunk.dtype == np.float64 else np.empty(len(chunk))
+    source.fill(np.random.Generator(np.random.SFC64(stream)), values)  # type: ignore[arg-type]
+    if values is not chunk:
+        chunk[:] = values

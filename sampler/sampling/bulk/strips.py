@@ -1,0 +1,103 @@
+"""Draws from an envelope, nearly all with one random number and no evaluation of f.
+
+The area under the roof is dealt into equal slots. Most slots are rectangles that lie wholly under
+the squeeze, so a point in one is accepted unseen. The other slots share all that is left, and
+there a trial is made in full.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sampler.arrays import Floats
+from sampler.proposals.envelope import Envelope
+from sampler.proposals.envelope.steps import Chooser, Indices
+from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
+from sampler.target import Target
+
+_SLOTS_PER_STEP = 64
+# Longer than a block, so that threads queue for the interpreter less often.
+_THROW = 2 * BLOCK
+_FEWEST_SLOTS, _MOST_SLOTS = 2**12, 2**17
+# Below this, the scale of a rectangle would underflow.
+_NARROWEST = 1e-280
+_SLOT_COST, _TRIAL_COST = 6.0, 40.0
+
+
+class Strips:
+    def __init__(self, target: Target, envelope: Envelope) -> None:
+        self._target, self._envelope = target, envelope
+        shares = np.exp(envelope.log_areas - envelope.log_area)
+        wanted = np.count_nonzero(shares > 1 / _MOST_SLOTS) * _SLOTS_PER_STEP
+        slots = int(np.clip(2 ** np.round(np.log2(wanted + 1)), _FEWEST_SLOTS, _MOST_SLOTS))
+        sure = np.exp(envelope.log_floor + np.log(envelope.widths) - envelope.log_area)
+        counts = np.where(envelope.widths > _NARROWEST, sure * slots, 0).astype(np.intp)
+        self._table = np.full(slots, np.nan, dtype=complex)
+        self._table[: counts.sum()] = _rectangles(envelope, counts)
+        self._choose = Chooser(shares - counts / slots)
+        # The part of each step's height that its rectangles take up.
+        self._taken = counts / slots / np.maximum(shares, 1 / slots)
+        self.rate = (1 + envelope.squeezed) / 2 if envelope.squeezed > 0.9 else envelope.squeezed
+        full_trials = 1 - counts.sum() / slots
+        self.cost = (_SLOT_COST + full_trials * (_TRIAL_COST + target.cost)) / self.rate
+
+    def fill(self, rng: np.random.Generator, out: Floats) -> None:
+        if len(out) <= BLOCK:
+            fill_by_trials(out, rng, self._attempt, self.rate)
+            return
+        # Full trials are few, so they wait until there are enough to be worth a call.
+        waiting: list[Indices] = []
+        for start in range(0, len(out), _THROW):
+            waiting.append(start + self._throw(rng, out[start : start + _THROW]))
+            if (count := sum(map(len, waiting))) > BLOCK // 2 or start + _THROW >= len(out):
+                for places in np.array_split(np.concatenate(waiting), 1 + count // BLOCK):
+                    self._settle(rng, out, places)
+                waiting.clear()
+
+    def _throw(self, rng: np.random.Generator, out: Floats) -> Indices:
+        """Write a trial for each place, and return the places that need a full one."""
+        bits = rng.bit_generator.random_raw(len(out)).view(np.int64)
+        rectangle = self._table.take(bits & (len(self._table) - 1), mode="wrap")
+        np.multiply(bits, rectangle.imag, out=out)
+        out += rectangle.real
+        if self._envelope.discrete:
+            np.floor(out, out=out)
+        return np.isnan(out).nonzero()[0]
+
+    def _full_trials(self, rng: np.random.Generator, trials: int) -> Floats:
+        """Points under the roof but in no rectangle: their x, or NaN where they are above f."""
+        which, across, up = rng.random((3, trials))
+        step = self._choose(which)
+        x = self._envelope.place(step, across)
+        taken = self._taken.take(step)
+        log_y = np.log(1 - up * (1 - taken)) + self._envelope.log_roof_in(step, x)
+        return np.where(log_y <= self._target.log_f(x), x, np.nan)
+
+    def _attempt(self, rng: np.random.Generator, trials: int) -> Floats:
+        x = np.empty(trials)
+        if not len(open_places := self._throw(rng, x)):
+            return x
+        x[open_places] = self._full_trials(rng, len(open_places))
+        return x.compress(x == x)
+
+    def _settle(self, rng: np.random.Generator, out: Floats, places: Indices) -> None:
+        out[places] = x = self._full_trials(rng, len(places))
+        rejected = places[np.isnan(x)]
+        fresh = np.empty(len(rejected))
+        fill_by_trials(fresh, rng, self._attempt, self.rate)
+        out[rejected] = fresh
+
+
+def _rectangles(envelope: Envelope, counts: Indices) -> NDArray[np.complex128]:
+    """Centre + i scale for each, such that centre + scale n crosses it as n crosses the int64s.
+
+    A complex number lets one look-up fetch both.
+    """
+    step = np.repeat(np.arange(len(counts)), counts)
+    rank = np.arange(len(step)) - (np.cumsum(counts) - counts)[step]
+    lo, hi = envelope.edges[step], envelope.edges[step + 1]
+    half = (hi - lo) / counts[step] / 2
+    centre = lo + (2 * rank + 1) * half
+    # Rounding must not carry a draw out of its step, and perhaps out of the support.
+    last = np.nextafter(hi, lo) if envelope.discrete else hi
+    half = np.minimum(half, np.minimum(centre - lo, last - centre)).clip(0)
+    return np.asarray(np.minimum(centre, last) + 1j * (half * 2.0**-63))

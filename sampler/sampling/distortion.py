@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.integrate.line.cells import log_sum
+from sampler.numerics.log_sums import log_sum
 from sampler.proposal import Proposal
 from sampler.sampling.overlap import fine_strips, log_areas
 from sampler.target import Target

@@ -3,8 +3,9 @@
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.integrate.line.cells import log_sum, ranks
 from sampler.integrate.line.curve import curve_grid
+from sampler.numerics.cells import ranks
+from sampler.numerics.log_sums import log_sum
 from sampler.proposal import Proposal
 from sampler.target import Target
 

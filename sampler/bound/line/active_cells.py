@@ -129,7 +129,7 @@ class Front:
     def _retire(self, done: Bools) -> None:
         if done.any():
             self.settled = max(self.settled, self.uppers[done].max())
-            self.cells, self.uppers = cells.pick(self.cells, ~done), self.uppers[~done]
+            self.cells, self.uppers = cells.take(self.cells, ~done), self.uppers[~done]
 
     def _next_cells(self) -> Interval:
         size = self.encloser.size
@@ -145,18 +145,18 @@ class Front:
             self.settled = max(self.settled, self.uppers[kept].max())
             self.progress.stuck = float(self.cells.lo[kept][self.uppers[kept].argmax()])
 
-        points = cells.floats_in(cells.pick(self.cells, tiny))
-        parents = cells.join(cells.pick(self.cells, taken & ~tiny), *self.fresh)
+        points = cells.floats_in(cells.take(self.cells, tiny))
+        parents = cells.join(cells.take(self.cells, taken & ~tiny), *self.fresh)
         least = 1 if not (taken & ~tiny).any() else 4 if size < 2000 else 2
         parts = max(min(usual // max(len(parents.lo), 1), 128), least)
         self.cells, self.uppers, self.fresh = (
-            cells.pick(self.cells, ~taken),
+            cells.take(self.cells, ~taken),
             self.uppers[~taken],
             [],
         )
         single = parents.lo == parents.hi
-        children = cells.split(cells.pick(parents, ~single), parts, self.discrete)
-        return cells.join(children, points, cells.pick(parents, single))
+        children = cells.split(cells.take(parents, ~single), parts, self.discrete)
+        return cells.join(children, points, cells.take(parents, single))
 
     def _sharpen(self, bounds: Bounds, batch: Interval, x: Floats) -> Floats:
         """Upper bounds, after taking in Arb each centre whose rounding holds its bound up."""

@@ -135,7 +135,7 @@ class Shape:
             if not met.any():
                 continue
             box = Interval(np.maximum(lo[met], piece.lo), np.minimum(hi[met], piece.hi))
-            values, _, (slope,) = piece.encloser({"x": box}, {"x": cells.centres(box, False)})
+            values, _, (slope,) = piece.encloser({"x": box}, {"x": cells.centres(box)})
             result.lo[met] = np.minimum(result.lo[met], values.lo)
             result.hi[met] = np.maximum(result.hi[met], values.hi)
             result.slope_lo[inside], result.slope_hi[inside] = (end[inside[met]] for end in slope)

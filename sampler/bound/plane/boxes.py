@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampler.arrays import Bools, Floats
-from sampler.integrate.line.cells import Indices
+from sampler.arrays import Bools, Floats, Indices
 from sampler.numerics.balls import Number, float_bounds
+from sampler.numerics.cells import point_at
 from sampler.numerics.intervals import LARGEST, Interval
 
 NAMES = ("x", "y")
@@ -63,29 +63,9 @@ def named(boxes: Interval) -> dict[str, Interval]:
     return {name: Interval(lo, hi) for name, lo, hi in zip(NAMES, *boxes, strict=True)}
 
 
-def take(boxes: Interval, which: Bools | Indices | slice) -> Interval:
-    return Interval(boxes.lo[..., which], boxes.hi[..., which])
-
-
-def is_vast(lo: Floats, hi: Floats) -> Bools:
-    """Whether a cell spans so many sizes that it is cut on a log scale."""
-    return ((lo > 0) & (hi / 4 > lo)) | ((hi < 0) & (lo / 4 < hi))
-
-
-def between(lo: Floats, hi: Floats, share: ArrayLike) -> Floats:
-    """The points at a share of the way through each cell. The ends are exact."""
-    part = np.asarray(share)
-    points = lo * (1 - part) + hi * part
-    if (vast := is_vast(lo, hi)).any():
-        logs = np.log(np.abs(lo)) * (1 - part) + np.log(np.abs(hi)) * part
-        points = np.where(vast & (part > 0) & (part < 1), np.sign(lo) * np.exp(logs), points)
-    return np.asarray(np.clip(points, lo, hi))
-
-
-def cut(cells: Interval, parts: int) -> Interval:
-    """Each cell in so many parts, which follow each other."""
-    edges = between(cells.lo[:, None], cells.hi[:, None], np.linspace(0, 1, parts + 1))
-    return Interval(edges[:, :-1].ravel(), edges[:, 1:].ravel())
+def columns_for(wanted: Bools) -> Indices:
+    """The columns in which to quarter each box, given which sides to cut; 0 for neither."""
+    return np.asarray(np.array([[0, 1], [4, 2]])[wanted[0] * 1, wanted[1] * 1])
 
 
 def cut_boxes(boxes: Interval, columns: Indices, parts: int) -> Interval:
@@ -94,4 +74,4 @@ def cut_boxes(boxes: Interval, columns: Indices, parts: int) -> Interval:
     index = np.array([place % across, place // across])
     counts = np.array([across, parts // across])
     lo, hi = boxes.lo[..., None], boxes.hi[..., None]
-    return Interval(*(between(lo, hi, (index + end) / counts).reshape(2, -1) for end in (0, 1)))
+    return Interval(*(point_at(lo, hi, (index + end) / counts).reshape(2, -1) for end in (0, 1)))

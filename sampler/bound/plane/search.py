@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from sampler.arrays import Bools, Floats
+from sampler.arrays import Bools, Floats, Indices
 from sampler.bound.line.goals import Goal
-from sampler.bound.plane.boxes import Region, between, cut_boxes, is_vast, take
+from sampler.bound.plane.boxes import Region, columns_for, cut_boxes
 from sampler.bound.plane.surface import Look, Surface
-from sampler.integrate.line.cells import Indices
+from sampler.numerics.cells import is_vast, point_at, take
 from sampler.numerics.intervals import Interval
 
 _BATCH, _DIVERS, _PROBES = 4096, 160, 24
@@ -89,12 +89,12 @@ class BoxSearch:
         if len(unbounded := np.flatnonzero(look.upper == np.inf)):
             futile = self._futile(take(boxes, unbounded), case[unbounded])
             wants[:, unbounded] &= ~futile | futile[::-1]
-        judged["columns"] = np.array([[0, 1], [4, 2]])[wants[0] * 1, wants[1] * 1]
+        judged["columns"] = columns_for(wants)
         return judged
 
     def _futile(self, boxes: Interval, case: Indices) -> Bools:
         """For each axis, whether a box still has no bound when it is no wider than a line."""
-        middle, across = between(*boxes, 0.5), np.eye(2, dtype=bool)[..., None]
+        middle, across = point_at(*boxes, 0.5), np.eye(2, dtype=bool)[..., None]
         lines = Interval(*(np.hstack(list(np.where(across, middle, end))) for end in boxes))
         look = self._surface.look(lines, np.tile(case, 2))
         self.work += look.work

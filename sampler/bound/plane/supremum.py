@@ -11,12 +11,13 @@ from flint import fmpq
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats
 from sampler.bound.line.goals import Goal
-from sampler.bound.plane.boxes import Ends, Pair, cut, region_of, take
+from sampler.bound.plane.boxes import Ends, Pair, region_of
 from sampler.bound.plane.fringe import Fringe, VolumeFringe
 from sampler.bound.plane.horns import Tiling
 from sampler.bound.plane.search import BoxSearch
 from sampler.bound.plane.surface import Surface
 from sampler.numerics.balls import Number, exact, nearest
+from sampler.numerics.cells import cut, take
 from sampler.numerics.intervals import LARGEST, Interval
 
 # The cores reach at least to t = 2^8, so that one search serves most formulas.

@@ -7,12 +7,12 @@ import numpy as np
 
 from sampler.algebra.canonical import INFINITY, UNIT, Expr, combine
 from sampler.algebra.compiled import Bounds, Encloser, IntervalProgram
-from sampler.arrays import Bools, Floats
-from sampler.bound.plane.boxes import NAMES, between, named, take
+from sampler.arrays import Bools, Floats, Indices
+from sampler.bound.plane.boxes import NAMES, named
 from sampler.bound.plane.forms import Case, tightened
-from sampler.integrate.line.cells import Indices
 from sampler.numerics import intervals
 from sampler.numerics.balls import float_bounds
+from sampler.numerics.cells import point_at, take
 from sampler.numerics.intervals import Interval
 
 # A NumPy call costs as much as this many boxes.
@@ -80,7 +80,7 @@ class Surface:
         return bool((self.enclose(boxes)[0].hi == np.inf).any())
 
     def look(self, boxes: Interval, case: Indices) -> Look:
-        centre = between(*boxes, 0.5)
+        centre = point_at(*boxes, 0.5)
         box, centres = named(boxes), dict(zip(NAMES, centre, strict=True))
         body, work = self._body(boxes, centre, case)
         caps = [cap.hi for cap in self._cap(box)]

@@ -9,12 +9,14 @@ from sampler.algebra.ends import NOTHING
 from sampler.arrays import Bools, Floats, Indices
 from sampler.bound.line.pieces import Piece
 from sampler.integrate.line import cells as rule
-from sampler.integrate.line.cells import COUNT, Cells, Mode
+from sampler.integrate.line.cells import Cells, Mode
 from sampler.integrate.line.evidence import Neighbourhood
 from sampler.integrate.line.periods import Waves
 from sampler.integrate.line.phase_average import Mesh, Passage, PhaseMean, Residues, Torus
+from sampler.integrate.lobatto import COUNT
 from sampler.numerics.balls import Intractable, precision
 from sampler.numerics.intervals import Interval, absolute
+from sampler.numerics.log_sums import scaled
 
 # Cycles to a cell above which a wave is averaged.
 FAST = 30.0
@@ -83,7 +85,7 @@ class Averager:
     def _average(self, cells: Cells, mean: PhaseMean, chosen: Indices) -> Cells:
         cells["mode"], cells["noise"], cells["series_error"] = Mode.AVERAGED, -np.inf, np.inf
         logs = mean.logs(rule.places(cells))
-        values, peak = rule.scaled(np.where((logs > NOTHING) & (logs < np.inf), logs, -np.inf))
+        values, peak = scaled(np.where((logs > NOTHING) & (logs < np.inf), logs, -np.inf))
         means = values @ mean.weights
         log_f = np.log(means) + peak
         cells["log_h"] = log_f + rule.log_distances(cells)
@@ -106,7 +108,7 @@ class Averager:
         columns = (self._waves.phases(x), speeds, *self._waves.speeds(rule.hull(cells)))
         phases, speeds, slowest, fastest = (np.nan_to_num(each[..., chosen]) for each in columns)
         drift = np.ptp(np.log(np.abs(speeds)), axis=1).max(axis=1)
-        drift += np.ptp(rule.scaled(log_f)[0], axis=1)
+        drift += np.ptp(scaled(log_f)[0], axis=1)
         return Passage(phases, speeds, slowest, fastest, np.exp(rule.log_length(cells)), drift)
 
 

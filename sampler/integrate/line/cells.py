@@ -9,25 +9,16 @@ from enum import IntEnum
 from typing import TypeAlias
 
 import numpy as np
-from numpy.polynomial import legendre
 from numpy.typing import NDArray
 
-from sampler.arrays import Bools, Floats
-from sampler.arrays import Indices as Indices
+from sampler.arrays import Bools, Floats, Indices
+from sampler.integrate.lobatto import COUNT, NODES, WEIGHTS, error_estimate
+from sampler.numerics.cells import ranks
 from sampler.numerics.intervals import Interval, outward
+from sampler.numerics.log_sums import scaled
 
 Cells: TypeAlias = NDArray[np.void]
 
-COUNT = 17
-# Lobatto nodes include a cell's edges, so that no jump can hide between the last node and an edge.
-_TOP = legendre.Legendre.basis(COUNT - 1)
-_ROOTS = np.concatenate([[-1.0], np.real(_TOP.deriv().roots()), [1.0]])
-NODES: Floats = (_ROOTS + 1) / 2
-WEIGHTS: Floats = 1 / (COUNT * (COUNT - 1) * _TOP(_ROOTS) ** 2)
-TO_LEGENDRE: Floats = np.linalg.inv(legendre.legvander(_ROOTS, COUNT - 1)).T.astype(float)
-TO_SLOPES: Floats = np.asarray(
-    2 * legendre.legder(TO_LEGENDRE, axis=1) @ legendre.legvander(_ROOTS, COUNT - 2).T
-)
 # |s| up to which a float holds the distance from the anchor.
 FLOAT_REACH = 690.0
 
@@ -101,11 +92,6 @@ def spread(log_area: Floats, log_reach: Floats) -> Floats:
     return np.where(log_area[..., None] == -np.inf, -np.inf, np.fmin(triples, np.inf))
 
 
-def log_gap(high: Floats, low: Floats) -> Floats:
-    """ln(exp(high) - exp(low)), and -inf unless high is above low."""
-    return np.where(high > low, high + np.log(-np.expm1(low - high)), -np.inf)
-
-
 def width(cells: Cells) -> Floats:
     """s1 - s0, but true to the rounded edges, which matters in a very narrow cell."""
     inner, plain = np.exp(cells["s0"]), cells["s1"] - cells["s0"]
@@ -129,32 +115,20 @@ def log_distances(cells: Cells) -> Floats:
     return np.asarray(cells["s0"][:, None] + width(cells)[:, None] * NODES)
 
 
-def scaled(logs: Floats) -> tuple[Floats, Floats]:
-    """exp(logs) over its largest along the last axis, and the log of that largest."""
-    peak = logs.max(axis=-1)
-    return np.exp(logs - np.where(np.isfinite(peak), peak, 0.0)[..., None]), peak
-
-
-def log_sum(logs: Floats) -> Floats:
-    """Along the last axis. SciPy's logsumexp takes ten times as long on arrays this small."""
-    values, peak = scaled(logs)
-    return np.asarray(np.log(values.sum(axis=-1)) + peak)
-
-
 def integrate_nodes(cells: Cells, log_h: Floats) -> tuple[Floats, Floats]:
     """The triple of integrals for these node values, and the triple of their errors."""
     span = width(cells)[:, None]
     step = span * NODES
     reach = cells["s0"][:, None] + step + np.log(-np.expm1(-step))
-    return lobatto(np.stack([log_h, log_h + reach, log_h + 2 * reach], axis=1), span)
+    return log_integral(np.stack([log_h, log_h + reach, log_h + 2 * reach], axis=1), span)
 
 
-def lobatto(logs: Floats, span: Floats) -> tuple[Floats, Floats]:
+def log_integral(logs: Floats, span: Floats) -> tuple[Floats, Floats]:
     """ln of the integral of exp(logs), given at the nodes along the last axis, and of its error."""
     values, peak = scaled(logs)
     flat = values.reshape(-1, COUNT)
     integral = (flat @ WEIGHTS).reshape(peak.shape)
-    error = np.abs(flat @ TO_LEGENDRE[:, -3:]).sum(axis=-1).reshape(peak.shape) / 2
+    error = error_estimate(flat).reshape(peak.shape)
     # No splitting gets below the rounding of a large logarithm.
     rounding = np.minimum(1e-15 * np.abs(peak), 1e-5) * integral
     unit = peak + np.log(span)
@@ -166,12 +140,6 @@ def groups(labels: Indices) -> Iterator[tuple[int, Indices]]:
     order = np.argsort(labels, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else ():
         yield int(labels[rows[0]]), rows
-
-
-def ranks(counts: Indices) -> tuple[Indices, Indices]:
-    """For groups of these sizes laid end to end: each member's group, and its place in it."""
-    group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
 
 
 def split(cells: Cells, parts: Indices) -> Cells:
@@ -191,27 +159,3 @@ def locate(cells: Cells, x: Floats) -> tuple[Indices, Floats]:
     rows = order[np.searchsorted(lo[order], x, side="right") - 1]
     distance = cells["direction"][rows] * (x - cells["anchor"][rows])
     return rows, np.log(distance / np.exp(cells["s0"][rows])) / width(cells)[rows]
-
-
-def cut_at(cells: Cells, marks: Floats) -> tuple[Bools, Cells]:
-    """Which cells have marks inside them, and their parts between the marks, not yet evaluated."""
-    rows, u = locate(cells, marks)
-    inside = (u > 1e-9) & (u < 1 - 1e-9)
-    marked, parts = np.isin(np.arange(len(cells)), rows[inside]), [cells[:0]]
-    for row in np.flatnonzero(marked):
-        cell = cells[row]
-        s = np.log(np.abs(marks[inside & (rows == row)] - cell["anchor"]))
-        parts.append(between(cell, np.unique([cell["s0"], *s, cell["s1"]])))
-    return marked, np.concatenate(parts)
-
-
-def between(cell: np.void, rungs: Floats) -> Cells:
-    """Cells on the same side of the same anchor as `cell`, from each of these s to the next."""
-    cells = np.repeat(cell, max(len(rungs) - 1, 0))
-    cells["s0"], cells["s1"] = rungs[:-1], rungs[1:]
-    return cells
-
-
-def series(coefficients: Floats, rows: Indices, u: Floats) -> Floats:
-    """Legendre series, one a row of `coefficients`, at fractions u of their cells."""
-    return np.asarray(legendre.legval(2 * u - 1, coefficients[rows].T, tensor=False))

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sampler.arrays import Floats
+from sampler.arrays import Floats, Indices
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line.cells import Mode
 from sampler.integrate.line.precision import Interpolant
+from sampler.numerics.log_sums import scaled
 
 if TYPE_CHECKING:
     from sampler.target import Target
@@ -64,7 +65,7 @@ def _curve(target: Target, lo: float, hi: float) -> Floats:
     x, sign, size = (values[size != np.inf] for values in (x, sign, size))
     if len(x) < 3:
         return even[::8]
-    y = sign * rule.scaled(np.where(np.isnan(size), -np.inf, size))[0]
+    y = sign * scaled(np.where(np.isnan(size), -np.inf, size))[0]
     # Beside a pole the rest of the curve is tiny, yet it is the part on show.
     y = np.arcsinh(y / max(np.quantile(np.abs(y), 0.9), 1e-6))
     chosen = _telling((x - lo) / length, y / max(np.ptp(y), 1e-300))
@@ -97,7 +98,7 @@ def _seen(target: Target, lo: float, hi: float) -> Floats:
     return rule.places(cells[np.union1d(tallest[:_MOST_CELLS], heaviest[:_MOST_CELLS])]).ravel()
 
 
-def _telling(x: Floats, y: Floats) -> rule.Indices:
+def _telling(x: Floats, y: Floats) -> Indices:
     """The points that matter most to the line through all of them."""
     dx, dy = np.diff(x), np.diff(y)
     turn = np.abs(np.diff(np.arctan2(dy, dx)))

@@ -12,9 +12,11 @@ from sampler.algebra.ends import NOTHING
 from sampler.arrays import Floats
 from sampler.bound.line.pieces import Piece
 from sampler.integrate.line import cells as rule
-from sampler.integrate.line.cells import COUNT, NODES, Cells
+from sampler.integrate.line.cells import Cells
+from sampler.integrate.lobatto import COUNT, NODES
 from sampler.numerics.cells import centres
 from sampler.numerics.intervals import LARGEST, Interval, absolute, clip
+from sampler.numerics.log_sums import log_gap
 
 # The rule is exact for polynomials of this degree.
 _DEGREE = 2 * COUNT - 3
@@ -65,15 +67,13 @@ def bound(cells: Cells, piece: Piece) -> tuple[Floats, Floats]:
     kink = np.log(_SLOPE_ERROR * (slope.hi - slope.lo)) + length
     # Seen from s, even a straight ln f is bent, and only the nodes of a narrow cell follow it.
     is_gentle = (absolute(slope).hi * np.exp(length) < 2) & (rule.width(cells) < 2)
-    unseen = np.fmin(
-        rule.log_gap(values.hi, values.lo), np.where(is_gentle, values.hi + kink, np.inf)
-    )
+    unseen = np.fmin(log_gap(values.hi, values.lo), np.where(is_gentle, values.hi + kink, np.inf))
     room = np.minimum(rule.spread(unseen + length, length), around.room(grown))
     return rule.spread(values.hi + length, length), room
 
 
 def _range(piece: Piece, box: Interval) -> tuple[Interval, list[Interval]]:
-    values, _, slopes = piece.encloser({"x": box}, {"x": centres(box, False)})
+    values, _, slopes = piece.encloser({"x": box}, {"x": centres(box)})
     return vanished(values), slopes
 
 
@@ -89,7 +89,7 @@ def bound_rest(cells: Cells, piece: Piece) -> tuple[Floats, Floats, Floats]:
     moments = -np.log([1, 2, 3])
     integral = rule.spread(np.where(inwards, values.lo + length, -np.inf), length) + moments
     roof = rule.spread(np.where(inwards, values.hi + length, np.inf), length)
-    unseen = np.where(inwards, rule.log_gap(values.hi, values.lo) + length, np.inf)
+    unseen = np.where(inwards, log_gap(values.hi, values.lo) + length, np.inf)
     return integral, roof, rule.spread(unseen, length)
 
 

@@ -11,7 +11,8 @@ import numpy as np
 
 from sampler.arrays import Floats
 from sampler.integrate.line import cells as rule
-from sampler.integrate.line.cells import COUNT, FLOAT_REACH, Cells, Mode
+from sampler.integrate.line.cells import FLOAT_REACH, Cells, Mode
+from sampler.integrate.lobatto import COUNT
 
 if TYPE_CHECKING:
     from sampler.target import Target

@@ -11,9 +11,11 @@ from sampler.algebra.asymptotes import Asymptote
 from sampler.arrays import Floats
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line import evidence
-from sampler.integrate.line.cells import COUNT, NODES, Cells, Mode
+from sampler.integrate.line.cells import Cells, Mode
+from sampler.integrate.lobatto import COUNT, NODES
 from sampler.numerics.intervals import Interval
 from sampler.numerics.log_float import LogFloat
+from sampler.numerics.log_sums import log_gap, log_sum
 
 if TYPE_CHECKING:
     from sampler.target import Target
@@ -37,7 +39,7 @@ def rounding_noise(logs: Floats, lo: Floats, hi: Floats) -> Floats:
     """ln of how far exp(logs) can be from a value whose logarithm lies between lo and hi."""
     lo, hi = evidence.vanished(Interval(np.fmin(lo, logs), np.fmax(hi, logs)))
     # A large logarithm is no better in high precision, once it is rounded to a float.
-    return rule.log_gap(hi, lo + np.nan_to_num(1e-15 * np.abs(hi), posinf=0))
+    return log_gap(hi, lo + np.nan_to_num(1e-15 * np.abs(hi), posinf=0))
 
 
 class Integrand:
@@ -150,7 +152,7 @@ def _noise(cells: Cells, logs: Floats, lo: Floats, hi: Floats) -> Floats:
     gaps = rounding_noise(checked, lo, hi) + rule.log_distances(cells)[:, _CHECKED]
     noise = rule.spread(gaps.max(axis=1) + np.log(rule.width(cells)), rule.log_length(cells))
     noise = np.minimum(noise, np.logaddexp(cells["roof"], cells["integral"]))
-    return np.asarray(np.logaddexp(noise, rule.log_gap(cells["integral"] - 1, cells["roof"])))
+    return np.asarray(np.logaddexp(noise, log_gap(cells["integral"] - 1, cells["roof"])))
 
 
 def _continue_series(rest: Cells, end: Asymptote) -> None:
@@ -163,7 +165,7 @@ def _continue_series(rest: Cells, end: Asymptote) -> None:
     logs = np.stack([end.log_h(start + beyond, k) + u for k in range(3)])
     if end.way > 0:
         logs[1:] += np.c_[[1, 2]][..., None] * np.log(-np.expm1(-beyond))
-    areas, errors = rule.lobatto(np.where(np.isnan(logs), -np.inf, logs), np.diff(_STEPS))
+    areas, errors = rule.log_integral(np.where(np.isnan(logs), -np.inf, logs), np.diff(_STEPS))
     # What is left past the last step is no less than that step holds, unless the series has faded.
     errors[:, -1] = areas[:, -1] + np.log(_STEPS[-1])
-    rest["integral"], rest["error"] = rule.log_sum(areas), rule.log_sum(errors)
+    rest["integral"], rest["error"] = log_sum(areas), log_sum(errors)

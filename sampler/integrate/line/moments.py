@@ -3,7 +3,8 @@
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.integrate.line.cells import FLOAT_REACH, Cells, log_sum
+from sampler.integrate.line.cells import FLOAT_REACH, Cells
+from sampler.numerics.log_sums import log_sum
 
 
 class Moments:

@@ -16,11 +16,12 @@ from sampler.algebra.canonical import Expr, add, apply, number, variable
 from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.growth import Growth
 from sampler.arrays import Floats
-from sampler.integrate.line import cells as rule
-from sampler.integrate.line.cells import NODES, WEIGHTS
 from sampler.integrate.line.evidence import REACHES, Neighbourhood, log_gain, vanished
 from sampler.integrate.line.periods import Wave, with_phases
+from sampler.integrate.lobatto import NODES, WEIGHTS
+from sampler.numerics.cells import ranks
 from sampler.numerics.intervals import Interval
+from sampler.numerics.log_sums import log_gap, log_sum
 
 # The work of one step of a formula at one point, and over one box.
 _POINT, _BOX = 10, 200
@@ -145,10 +146,10 @@ class Mesh(PhaseMean):
             parts = np.where(doubtful & (widths > _THINNEST_PART), _PARTS, 1)
             if not len(widths) < parts.sum() <= _MOST_PARTS:
                 break
-            part, place = rule.ranks(parts)
+            part, place = ranks(parts)
             self._cut(np.append(self._edges[part] + widths[part] * place / parts[part], 1))
         grown, errors = self._bounds(around.box, around.radii, around.gain)
-        return rule.log_sum(grown), rule.log_sum(errors)
+        return log_sum(grown), log_sum(errors)
 
     def _bounds(self, x: Interval, radii: Floats, gain: Floats) -> tuple[Floats, Floats]:
         """For each cell and each part of the cycle: the bound for x, and the error in the phase."""
@@ -167,7 +168,7 @@ class Mesh(PhaseMean):
         gains = np.concatenate([gain, log_gain(REACHES) + 0 * gain])
         region, grown = self._growth(box, both, gains)
         lo, hi = vanished(Interval(region.lo, region.hi))
-        errors = np.fmin((grown - gains)[len(REACHES) :].min(axis=0), rule.log_gap(hi, lo))
+        errors = np.fmin((grown - gains)[len(REACHES) :].min(axis=0), log_gap(hi, lo))
         grown = (grown[: len(REACHES)] + np.log(widths)).reshape(len(REACHES), count, -1)
         return grown, (errors + np.log(widths)).reshape(count, -1)
 

@@ -10,9 +10,11 @@ import numpy as np
 from sampler.arrays import Floats, reach
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line import evidence
-from sampler.integrate.line.cells import COUNT, FLOAT_REACH, Cells, Mode
-from sampler.integrate.line.quadrature import ALLOWED, LARGEST_LOG, is_finest
+from sampler.integrate.line.cells import FLOAT_REACH, Cells, Mode
+from sampler.integrate.line.quadrature import LARGEST_LOG, is_finest
+from sampler.integrate.lobatto import ALLOWED, COUNT, TO_LEGENDRE, WEIGHTS, legendre_series
 from sampler.numerics.intervals import absolute
+from sampler.numerics.log_sums import log_gap, log_sum, scaled
 
 if TYPE_CHECKING:
     from sampler.target import Target
@@ -33,8 +35,8 @@ class Interpolant:
 
     def __init__(self, cells: Cells) -> None:
         self._cells = cells
-        values, self._peak = rule.scaled(cells["log_h"])
-        of_logs, of_values = cells["log_h"] @ rule.TO_LEGENDRE, values @ rule.TO_LEGENDRE
+        values, self._peak = scaled(cells["log_h"])
+        of_logs, of_values = cells["log_h"] @ TO_LEGENDRE, values @ TO_LEGENDRE
         # Near a zero of f its logarithm is not smooth.
         self._in_logs = np.abs(of_logs[:, -2:]).sum(axis=1) < 1e-7 + np.abs(of_values[:, -1]) * 1e3
         self._series = np.where(self._in_logs[:, None], of_logs, of_values)
@@ -45,7 +47,7 @@ class Interpolant:
             rows, u = rule.locate(self._cells, x)
             inside = (u > -1e-9) & (u < 1 + 1e-9)
             rows = rows[inside]
-            values = rule.series(self._series, rows, u[inside])
+            values = legendre_series(self._series, rows, u[inside])
             plain = np.log(np.maximum(values, 0)) + self._peak[rows]
             distances = np.abs(x[inside] - self._cells["anchor"][rows])
             logs[inside] = np.where(self._in_logs[rows], values, plain) - np.log(distances)
@@ -90,7 +92,7 @@ def find_patches(target: Target) -> Patches | None:
         # Within a few floats of an anchor, it is x that is rough and not f.
         slip = 4 * np.spacing(np.abs(x)) / np.abs(x - cells["anchor"][:, None])
         gaps = np.where(slip < 1e-3, np.maximum(gaps - slip * floats, 0), 0)
-        misplaced = (gaps @ rule.WEIGHTS) @ rule.width(cells)
+        misplaced = (gaps @ WEIGHTS) @ rule.width(cells)
         return Patches(target, cells) if redone or not misplaced < _NEGLIGIBLE else None
 
 
@@ -119,7 +121,7 @@ def beyond_floats(target: Target) -> float | None:
             (_between_floats(target, cells), ALLOWED),
             (_misplaced(target, cells, tally.log_Z), _MOST_MISPLACED),
         ):
-            if rule.log_sum(logs) > tally.log_Z + math.log(most):
+            if log_sum(logs) > tally.log_Z + math.log(most):
                 return float(places[logs.argmax()])
         spread = np.exp((tally.log_spread - tally.log_Z) / 2) / np.spacing(abs(tally.mean))
     is_narrow = integral.order == 2 and spread < _NARROWEST and not target.discrete
@@ -157,7 +159,7 @@ def _misplaced(target: Target, cells: Cells, log_Z: float) -> Floats:
     doubt = np.where(cells["mode"] == Mode.AVERAGED, cells["integral"][:, 0], cells["noise"][:, 0])
     logs = np.where(np.isin(cells["mode"], (Mode.PRECISE, Mode.TERMS)), doubt, -np.inf)
     rows = np.flatnonzero((logs == -np.inf) & (doubt > log_Z + math.log(_NEGLIGIBLE)))
-    if len(rows) and rule.log_sum(doubt[rows]) > log_Z + math.log(_MOST_MISPLACED):
+    if len(rows) and log_sum(doubt[rows]) > log_Z + math.log(_MOST_MISPLACED):
         weights = np.cumsum(np.exp(np.minimum(doubt[rows] - log_Z, 0)))
         spread = np.searchsorted(weights, weights[-1] * np.linspace(0, 1, _SPOT_CHECKS))
         rows = np.unique(np.append(rows[spread], rows[:: len(rows) // _SPOT_CHECKS + 1]))
@@ -168,7 +170,7 @@ def _misplaced(target: Target, cells: Cells, log_Z: float) -> Floats:
             target.terms.decide(x, floats) if target.discrete else floats,
             target.shape.precise(x),
         )
-        gaps = rule.log_gap(np.maximum(floats, precise), np.minimum(floats, precise))
+        gaps = log_gap(np.maximum(floats, precise), np.minimum(floats, precise))
         gaps = np.where(np.isnan(precise), np.inf, gaps + rule.log_length(cells[rows]))
         logs[rows] = np.minimum(gaps, doubt[rows])
     return logs

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sampler.arrays import Bools, Floats
+from sampler.arrays import Bools, Floats, Indices
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line import evidence
 from sampler.integrate.line.averaging import Averager
@@ -20,6 +20,8 @@ from sampler.integrate.line.cells import Cells, Mode
 from sampler.integrate.line.initial_mesh import Span
 from sampler.integrate.line.integrand import Integrand
 from sampler.integrate.line.moments import Moments
+from sampler.integrate.lobatto import ALLOWED
+from sampler.numerics.log_sums import scaled
 
 if TYPE_CHECKING:
     from sampler.target import Target
@@ -27,8 +29,8 @@ if TYPE_CHECKING:
 BUDGET = 2e9
 # Past this, rounding ln f to a float moves f by more than is allowed.
 LARGEST_LOG = 4e9
-# The error allowed in a result, and what is aimed for in one cell.
-ALLOWED, _AIM = 6e-7, 1e-8
+# The error aimed for in one cell, as a share of the result.
+_AIM = 1e-8
 _MOST_ROUNDS = 80
 # Cells filled at a time, so that their arrays stay small.
 _BLOCK = 2048
@@ -121,7 +123,7 @@ class _Refinement:
         error = cells["error"]
         if self.discrete:
             # By Euler–Maclaurin, an integral misses a sum by a 24th of the slope at its ends.
-            swing = np.ptp(rule.scaled(cells["log_h"] - rule.log_distances(cells))[0], axis=1)
+            swing = np.ptp(scaled(cells["log_h"] - rule.log_distances(cells))[0], axis=1)
             # And far out, floats cannot put its edges halfway between whole numbers.
             slip = np.floor(np.spacing(np.abs(rule.edges(cells)).min(axis=0)))
             length = np.exp(rule.log_length(cells))
@@ -168,7 +170,7 @@ class _Refinement:
         pieces = np.flatnonzero(np.bincount(self.cells["piece"], weights) >= _MANY_CELLS)
         return any([self.integrand.look_closer(self.cells, index) for index in pieces.tolist()])  # noqa: C419
 
-    def _average(self, averager: Averager, rows: rule.Indices, tally: Moments) -> bool:
+    def _average(self, averager: Averager, rows: Indices, tally: Moments) -> bool:
         part = self.cells[rows]
         weight = tally.log_share(part, rule.spread(np.zeros(len(rows)), rule.log_length(part)))
         shares = np.minimum(tally.share(part, part["integral"]), 1)

@@ -6,6 +6,9 @@ from numpy.polynomial import legendre
 from sampler.arrays import Floats
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line.cells import Cells, Mode
+from sampler.integrate.lobatto import TO_LEGENDRE, legendre_series
+from sampler.numerics.cells import ranks
+from sampler.numerics.log_sums import scaled
 
 _TOLERANCE = 2e-9
 _NEGLIGIBLE = 1e-18
@@ -68,8 +71,8 @@ def _blocks(values: Floats) -> list[Floats]:
 
 def _strips(cells: Cells, log_Z: float) -> Floats:
     """Rows of lower edges, upper edges, masses and tilts."""
-    values = rule.scaled(cells["log_h"])[0]
-    areas = legendre.legint(values @ rule.TO_LEGENDRE, lbnd=-1, axis=1).astype(float)
+    values = scaled(cells["log_h"])[0]
+    areas = legendre.legint(values @ TO_LEGENDRE, lbnd=-1, axis=1).astype(float)
     areas *= (np.exp(cells["integral"][:, 0] - log_Z) / areas.sum(axis=1))[:, None]
     span, inner = rule.width(cells), cells["s0"]
     rows, u0, u1 = np.arange(len(cells)), np.zeros(len(cells)), np.ones(len(cells))
@@ -83,7 +86,7 @@ def _strips(cells: Cells, log_Z: float) -> Floats:
         step = span[rows] * (u1 - u0)
         quarters = 1 + np.log(np.exp(-step) - np.expm1(-step) * np.c_[[0.25, 0.5, 0.75]]) / step
         quarters = np.where(step < 1e-6, np.c_[[0.25, 0.5, 0.75]], quarters)
-        start, *middle, stop = rule.series(
+        start, *middle, stop = legendre_series(
             areas, rows, np.vstack([u0, u0 + (u1 - u0) * quarters, u1])
         )
         mass = np.maximum(stop - start, 0.0)
@@ -101,7 +104,7 @@ def _strips(cells: Cells, log_Z: float) -> Floats:
         chosen = cells[rows[fine]]
         ends = rule.places(chosen, np.stack([u0[fine], u1[fine]], axis=1))
         done.append(np.stack([*np.sort(ends).T, mass[fine], tilt[fine] * chosen["direction"]]))
-        parent, place = rule.ranks(np.where(fine, 0, parts))
+        parent, place = ranks(np.where(fine, 0, parts))
         length = (u1 - u0)[parent] / parts[parent]
         rows, u0, u1 = rows[parent], u0[parent] + length * place, u0[parent] + length * (place + 1)
     return np.concatenate(done, axis=1)

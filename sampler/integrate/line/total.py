@@ -16,7 +16,9 @@ from sampler.integrate.line.cells import Cells, Mode
 from sampler.integrate.line.initial_mesh import Span
 from sampler.integrate.line.integrand import PRECISE_POINT, rounding_noise
 from sampler.integrate.line.quadrature import BUDGET, Integral, integrate
+from sampler.numerics.cells import ranks
 from sampler.numerics.intervals import LARGEST
+from sampler.numerics.log_sums import log_sum
 
 if TYPE_CHECKING:
     from sampler.target import Target
@@ -132,7 +134,7 @@ def _doubtful(x: Floats, logs: Floats, noise: Floats) -> Indices:
         return np.empty(0, np.intp)
     # The variance may rest on terms far from the highest one.
     weights = np.array([0 * x, 2 * np.log(np.abs(x - x[logs.argmax()]))])
-    shares = np.fmax.reduce(noise + weights - rule.log_sum(logs + weights)[:, None])
+    shares = np.fmax.reduce(noise + weights - log_sum(logs + weights)[:, None])
     order = np.flatnonzero(shares > np.log(_CLOSE / len(x)))
     order = order[np.argsort(shares[order], kind="stable")]
     return order[np.cumsum(np.exp(shares[order])) > _CLOSE][::-1]
@@ -152,7 +154,7 @@ def _lumps(x: Floats, log_terms: Floats) -> Cells:
     lumps = rule.blank(len(starts))
     if not len(starts):
         return lumps
-    run = rule.ranks(np.diff(starts, append=len(x)))[0]
+    run = ranks(np.diff(starts, append=len(x)))[0]
     peak = np.maximum.reduceat(log_terms, starts)
     weights, steps = np.exp(log_terms - peak[run]), x - x[starts][run]
     # About its own mean, a run's variance suffers no cancellation.

@@ -13,12 +13,12 @@ from sampler.algebra import canonical
 from sampler.algebra.canonical import Expr, X
 from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.convert import derivative
-from sampler.arrays import Bools, Floats
-from sampler.bound.plane.boxes import NAMES, Region, cut, cut_boxes, named, take
+from sampler.arrays import Bools, Floats, Indices
+from sampler.bound.plane.boxes import NAMES, Region, cut_boxes, named
 from sampler.bound.plane.forms import Y, holds, tightened, turn
-from sampler.integrate.line.cells import Indices
 from sampler.integrate.plane.quadrature import WorkBudget
 from sampler.numerics.balls import exact
+from sampler.numerics.cells import cut, take
 from sampler.numerics.intervals import Interval
 
 # Past this many cells, a search is following a curve or loose bounds rather than a point.

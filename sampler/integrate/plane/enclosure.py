@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from sampler.algebra.compiled import Bounds, Encloser
 from sampler.arrays import Floats
-from sampler.bound.plane.boxes import NAMES, Region, between, cut_boxes, is_vast, named, take
+from sampler.bound.plane.boxes import NAMES, Region, columns_for, cut_boxes, named
 from sampler.bound.plane.density import Density
+from sampler.numerics.cells import is_vast, point_at, take
 from sampler.numerics.intervals import Interval
 
 # How much a unit of mass at each point matters, as a share of the result that it moves most.
@@ -71,7 +72,7 @@ class VolumeBounds:
 
     def _judged(self, boxes: Interval) -> Floats:
         """A column a box: its corners, masses and room, how to cut it, and if f jumps in it."""
-        centre, widths = between(*boxes, 0.5), boxes.hi - boxes.lo
+        centre, widths = point_at(*boxes, 0.5), boxes.hi - boxes.lo
         bounds = self._encloser(named(boxes), dict(zip(NAMES, centre, strict=True)))
         area = np.log(widths).sum(axis=0) - self._log_Z
         lo, hi = _log_masses(bounds, Interval(boxes.lo - centre, boxes.hi - centre))
@@ -93,8 +94,7 @@ class VolumeBounds:
         can = widths > _FINEST * np.abs(centre) + 1e-290
         vast = is_vast(*boxes)
         lopsided = np.where(vast.any(axis=0), vast & ~vast[::-1], smear > 4 * smear[::-1])
-        wants = can & ~(lopsided & can)[::-1]
-        columns = np.array([[0, 1], [4, 2]])[wants[0] * 1, wants[1] * 1]
+        columns = columns_for(can & ~(lopsided & can)[::-1])
         return np.vstack([*boxes, least, most, room, columns, is_rough])
 
     def cloud(self, order: int = 1, which: slice = slice(None)) -> Cloud:

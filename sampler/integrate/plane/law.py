@@ -8,14 +8,14 @@ import numpy as np
 from sampler.algebra import canonical
 from sampler.algebra.canonical import UNIT
 from sampler.algebra.scales import LADDER
-from sampler.arrays import Floats
+from sampler.arrays import Floats, Indices
 from sampler.bound.line.verdicts import decided
 from sampler.bound.plane.answers import Law2D
 from sampler.bound.plane.boxes import REACH, Region
 from sampler.bound.plane.density import Density
 from sampler.bound.plane.forms import VARIABLES, swapped
 from sampler.bound.plane.fringe import VolumeFringe
-from sampler.integrate.line.cells import Indices
+from sampler.integrate.lobatto import ALLOWED
 from sampler.integrate.plane.break_points import Marks
 from sampler.integrate.plane.enclosure import Cloud, VolumeBounds
 from sampler.integrate.plane.quadrature import WorkBudget, first_cells, integrate
@@ -26,9 +26,8 @@ from sampler.verdict import Bound
 _Weights = Callable[[Floats, Floats], Floats]
 
 _BUDGET = 1.2e9
-# The error allowed in a result, and what is aimed for in one cell.
-_ALLOWED, _AIM = 6e-7, 2e-8
-_ROUGH_AIM = 1e-5
+# The error aimed for in one cell, as a share of the result: for a moment, and for a plot.
+_AIM, _ROUGH_AIM = 2e-8, 1e-5
 # The share of a result that may lie beyond the cores.
 _TAILS = 1e-7
 # The integrals of 1, of each standard score and of its square.
@@ -101,7 +100,7 @@ def _measure(density: Density) -> tuple[Law2D, Cloud] | None:
         return np.array([sums[0], sums[0] * dx, sums[1], sums[0] * dx * dx, sums[2]])
 
     totals, errors = _Sweep(density, 0, _AIM).whole(weights, combine)
-    if not errors[0] < _ALLOWED * (volume := totals[0]) < math.inf:
+    if not errors[0] < ALLOWED * (volume := totals[0]) < math.inf:
         return None
     (shift, square), doubts = (totals[1:] / volume).reshape(2, 2), errors[1:].reshape(2, 2) / volume
     log_Z, mean, variance = survey.lower + math.log(volume), shift + survey.where, square - shift**2
@@ -109,8 +108,8 @@ def _measure(density: Density) -> tuple[Law2D, Cloud] | None:
     spreads = np.sqrt([np.minimum(variance, volume), variance])
     is_accurate = [
         True,
-        (doubts[0] < _ALLOWED * spreads[0]).all(),
-        (doubts[1] + 2 * np.abs(shift) * doubts[0] < _ALLOWED * variance).all(),
+        (doubts[0] < ALLOWED * spreads[0]).all(),
+        (doubts[1] + 2 * np.abs(shift) * doubts[0] < ALLOWED * variance).all(),
     ]
     for order in (2, 1, 0):
         spread = spreads[order // 2] if order else np.ones(2)

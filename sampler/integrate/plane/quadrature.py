@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sampler.arrays import Floats
-from sampler.bound.plane.boxes import Region, between, cut, is_vast, take
-from sampler.integrate.line.cells import NODES, TO_LEGENDRE, WEIGHTS, Indices
+from sampler.arrays import Floats, Indices
+from sampler.bound.plane.boxes import Region
+from sampler.integrate.lobatto import NODES, WEIGHTS, error_estimate
 from sampler.numerics.balls import Intractable
+from sampler.numerics.cells import cut, is_vast, point_at, take
 from sampler.numerics.intervals import Interval
 
 # Given each cell's line and nodes: the values of several integrands, and the errors in them.
@@ -65,14 +66,14 @@ def integrate(
         if len(line) > _MOST_CELLS:
             raise Intractable
         lo, hi = cells.lo[:, None], cells.hi[:, None]
-        nodes = between(lo, hi, NODES)
+        nodes = point_at(lo, hi, NODES)
         stretch = np.where(is_vast(lo, hi), nodes * np.log(hi / lo), hi - lo)
         # The outer nodes stand just inside, on this cell's side of any jump.
         nodes = np.clip(nodes, lo + 2 * region.grain(lo), hi - 2 * region.grain(hi))
         values, doubts = integrands(line, nodes)
         values = values * stretch
         size = np.abs(values) @ WEIGHTS
-        error = np.abs(values @ TO_LEGENDRE[:, -3:]).sum(axis=-1) / 2
+        error = error_estimate(values)
         scale = by_line(size) + (totals if isinstance(totals, float) else totals[2])
         noise = _ROUNDING * size if doubts is None else (doubts * stretch) @ WEIGHTS
         rough = (error > aim * scale[:, line] + 4 * noise + _NEGLIGIBLE).any(axis=0)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sampler.algebra.ends import NOTHING
-from sampler.arrays import Bools, Floats, reach
+from sampler.arrays import Bools, Floats, Indices, reach
+from sampler.numerics.cells import is_vast, ranks
+from sampler.numerics.log_sums import log_gap, log_total
 from sampler.proposals.envelope.bounds import BLUR, Ceiling, enclose, find_ceilings
-from sampler.proposals.envelope.steps import Indices, log_total
 from sampler.target import Target
 
 _MOST_ROUNDS = 80
@@ -104,18 +105,13 @@ def _first_edges(target: Target) -> Floats:
     return np.unique(np.clip(np.append(edges, hi), lo, hi))
 
 
-def _is_wide(edges: Floats) -> Bools:
-    near, far = np.sort(np.abs([edges[:-1], edges[1:]]), axis=0)
-    return np.asarray((near > 0) & (far / 4 > near))
-
-
 def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -> Indices:
     widths = np.diff(cells.edges)
     room = widths if discrete else floats_within(cells.edges)
     with np.errstate(all="ignore"):
         log_sure = log_total(cells.lower + np.log(widths))
-        log_gaps = cells.upper + np.log(-np.expm1(cells.lower - cells.upper)) + np.log(widths)
-        log_gaps[np.isnan(log_gaps) | (room < 2) | holds_pole(cells)] = -np.inf
+        log_gaps = log_gap(cells.upper, cells.lower) + np.log(widths)
+        log_gaps[(room < 2) | holds_pole(cells)] = -np.inf
         gaps = np.nan_to_num(np.exp(log_gaps - log_sure), posinf=np.inf)
     parts = np.ones(len(widths))
     if gaps.max() > 0.5:
@@ -123,7 +119,7 @@ def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -
         worst = np.argsort(-log_gaps, kind="stable")[: max(64, len(widths) // 8)]
         parts[worst[gaps[worst] > 0.02]] = _SEARCH_PARTS
         return np.minimum(parts, room).clip(1).astype(np.intp)
-    far_out = _is_wide(cells.edges) & (cells.upper > cells.lower + 1)
+    far_out = is_vast(cells.edges[:-1], cells.edges[1:]) & (cells.upper > cells.lower + 1)
     parts[far_out & (gaps * _WIDE_PENALTY > slack)] = _SEARCH_PARTS
     # k parts leave 1/k of a gap, so the fewest cells come from k in proportion to its root.
     roots = np.sqrt(gaps)
@@ -135,11 +131,13 @@ def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -
 
 
 def _split(edges: Floats, parts: Indices, discrete: bool) -> Floats:
-    """Cut each cell into equal parts, or parts of equal ratio if it spans many scales."""
-    cell = np.repeat(np.arange(len(parts)), parts - 1)
-    first = np.cumsum(parts - 1) - (parts - 1)
-    share = (np.arange(len(cell)) - first[cell] + 1) / parts[cell]
+    """Cut each cell into equal parts, or parts of equal ratio if it spans many scales.
+
+    `point_at` would round the cuts differently, and stored links depend on their last bits.
+    """
+    cell, place = ranks(parts - 1)
+    share = (place + 1) / parts[cell]
     lo, hi = edges[cell], edges[cell + 1]
     by_ratio = np.sign(lo) * np.abs(lo) ** (1 - share) * np.abs(hi) ** share
-    cuts = np.where(_is_wide(edges)[cell], by_ratio, lo + (hi - lo) * share)
+    cuts = np.where(is_vast(lo, hi), by_ratio, lo + (hi - lo) * share)
     return np.union1d(edges, np.round(cuts) if discrete else cuts)

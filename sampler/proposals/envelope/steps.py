@@ -1,21 +1,21 @@
 """A staircase above f and another below it, and the proposal that the upper one makes."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from sampler.arrays import Draws, Floats, reach
+from sampler.arrays import Indices as Indices
 from sampler.lazy import lazy
+from sampler.numerics.log_sums import log_total as log_total
 
-Indices = NDArray[np.intp]
 AUTO = "auto"
 _FEW = 256
 
 
 class Chooser:
-    """CpuGate uniforms into indices with given weights, through Chen and Asau's guide table."""
+    """Turns uniforms into indices with given weights, through Chen and Asau's guide table."""
 
     def __init__(self, weights: Floats) -> None:
         running = np.concatenate(([0.0], np.cumsum(weights)))
@@ -160,9 +160,3 @@ class Envelope:
         step, shares = self.choose(u), self.choose.shares
         below = shares.take(step)
         return self.place(step, (u - below) / (shares.take(step + 1) - below)).reshape(np.shape(p))
-
-
-def log_total(logs: Floats) -> float:
-    """ln of the sum of their exponentials, at a tenth of the cost of SciPy's `logsumexp`."""
-    top = float(logs.max())
-    return top + math.log(np.exp(logs - top).sum()) if math.isfinite(top) else top

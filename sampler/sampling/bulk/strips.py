@@ -8,9 +8,10 @@ there a trial is made in full.
 import numpy as np
 from numpy.typing import NDArray
 
-from sampler.arrays import Floats
+from sampler.arrays import Floats, Indices
+from sampler.numerics.cells import ranks
 from sampler.proposals.envelope import Envelope
-from sampler.proposals.envelope.steps import Chooser, Indices
+from sampler.proposals.envelope.steps import Chooser
 from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
 from sampler.target import Target
 
@@ -92,8 +93,7 @@ def _rectangles(envelope: Envelope, counts: Indices) -> NDArray[np.complex128]:
 
     A complex number lets one look-up fetch both.
     """
-    step = np.repeat(np.arange(len(counts)), counts)
-    rank = np.arange(len(step)) - (np.cumsum(counts) - counts)[step]
+    step, rank = ranks(counts)
     lo, hi = envelope.edges[step], envelope.edges[step + 1]
     half = (hi - lo) / counts[step] / 2
     centre = lo + (2 * rank + 1) * half

@@ -1,8 +1,7 @@
-"""Exact numbers: reading and writing decimals, and tidying a formula whose parameters are known."""
+"""Constant folding: exact arithmetic on the plain numbers in a tree."""
 
 import math
 import operator
-from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 
 from sampler.expr.evaluation import evaluate
@@ -25,36 +24,13 @@ from sampler.expr.tree import (
     rewrite,
     walk,
 )
-from sampler.parsing.ambiguity import Refusal, Span
-from sampler.parsing.limits import MAX_DIGITS
 
-# Past these a power of ten stays a power, and arithmetic is left undone.
-_LARGEST_EXPONENT = 3000
+# Arithmetic on longer numbers is left undone, as its time grows with their length.
 _MOST_BITS = 600
 _RELATIONS = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
     "==": operator.eq, "!=": operator.ne,
 }  # fmt: skip
-
-
-def read_decimal(text: str, span: Span | None = None) -> Node:
-    if len(text) > MAX_DIGITS:
-        raise Refusal("too_many_digits", span, most=MAX_DIGITS)
-    mantissa, _, exponent = text.replace("_", "").lower().partition("e")
-    whole, _, decimals = mantissa.partition(".")
-    value = Fraction(int(whole + decimals), 10 ** len(decimals))
-    if not exponent or not value:
-        return Num(value)
-    if abs(int(exponent) + Decimal(mantissa).adjusted()) > _LARGEST_EXPONENT:
-        return Mul((Num(value), Pow(as_node(10), as_node(int(exponent)))))
-    return Num(value * Fraction(10) ** int(exponent))
-
-
-def as_decimal(value: Fraction) -> Decimal | None:
-    """The value with all its digits, or None if there are too many."""
-    context = Context(prec=2 * MAX_DIGITS, traps=[])
-    decimal = context.divide(value.numerator, value.denominator).normalize(context)
-    return None if context.flags[Inexact] else decimal
 
 
 def number(value: Fraction) -> Node:

@@ -22,7 +22,6 @@ from sampler.expr.tree import (
     is_constant,
     walk,
 )
-from sampler.parsing.source import GREEK
 
 _MOST_NODES = 160
 _MOST_DIGITS = 24
@@ -33,6 +32,11 @@ _DOTS = Var("...")
 _SYMBOLS = {
     "pi": r"\pi ", "inf": r"\infty ", "...": r"\cdots ",
     "<=": r"\le ", ">=": r"\ge ", "==": "=", "!=": r"\ne ",
+}  # fmt: skip
+GREEK = {
+    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ", "eta": "η",
+    "theta": "θ", "kappa": "κ", "lambda": "λ", "mu": "μ", "nu": "ν", "xi": "ξ", "rho": "ρ",
+    "sigma": "σ", "tau": "τ", "phi": "φ", "chi": "χ", "psi": "ψ", "omega": "ω",
 }  # fmt: skip
 _GREEK_COMMANDS = {letter: f"\\{name} " for name, letter in GREEK.items()}
 

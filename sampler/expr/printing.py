@@ -1,11 +1,10 @@
 """Tree to text that reads back as the same tree. The other printers override parts of this one."""
 
 import re
-from decimal import Decimal
+from decimal import Context, Decimal, Inexact
 from enum import IntEnum
 from fractions import Fraction
 
-from sampler.expr.constant_folding import as_decimal
 from sampler.expr.tree import (
     ONE,
     Add,
@@ -22,8 +21,9 @@ from sampler.expr.tree import (
     Where,
     is_constant,
 )
-from sampler.parsing.spellings import DENSITIES
-from sampler.parsing.vectors import has_list
+
+# Twice the digits of the longest number that can be typed, so that a product of two prints in full.
+_MOST_DIGITS = 800
 
 
 class Binding(IntEnum):
@@ -41,12 +41,14 @@ class Binding(IntEnum):
 Printed = tuple[str, Binding]
 
 
-def decimal_text(decimal: Decimal) -> str:
-    """Plain digits, or scientific notation where that saves a row of zeros."""
-    zeros = int(decimal.as_tuple().exponent)
-    return (
-        f"{decimal:f}" if decimal.adjusted() > -7 and zeros < 7 else f"{decimal:e}".replace("+", "")
-    )
+def _decimal_text(value: Fraction) -> str | None:
+    """All its digits, in scientific notation where that saves a row of zeros; None if too many."""
+    context = Context(prec=_MOST_DIGITS, traps=[])
+    decimal = context.divide(value.numerator, value.denominator).normalize(context)
+    if context.flags[Inexact]:
+        return None
+    is_short = decimal.adjusted() > -7 and int(decimal.as_tuple().exponent) < 7
+    return f"{decimal:f}" if is_short else f"{decimal:e}".replace("+", "")
 
 
 def as_chain(node: Node) -> tuple[Compare, Compare] | None:
@@ -58,6 +60,8 @@ def as_chain(node: Node) -> tuple[Compare, Compare] | None:
 
 
 class Printer:
+    """Prints infix notation with only the brackets that precedence needs."""
+
     def show(self, node: Node, least: Binding = Binding.RELATION) -> str:
         """The node, in brackets if it binds less tightly than `least`."""
         text, binding = self.printed(node)
@@ -91,11 +95,10 @@ class Printer:
         return f"({text})"
 
     def number(self, value: Fraction) -> Printed:
-        decimal = as_decimal(value)
-        if decimal is None:
-            top, bottom = map(Decimal, value.as_integer_ratio())
-            return f"{top}/{bottom}", Binding.QUOTIENT
-        return decimal_text(decimal), Binding.ATOM
+        if text := _decimal_text(value):
+            return text, Binding.ATOM
+        top, bottom = map(Decimal, value.as_integer_ratio())
+        return f"{top}/{bottom}", Binding.QUOTIENT
 
     def name(self, name: str) -> str:
         return name
@@ -144,7 +147,7 @@ class Printer:
         return f"{name}({', '.join(map(self.show, args))})", Binding.ATOM
 
 
-class _Text(Printer):
+class TextPrinter(Printer):
     """Avoids each form that the reader would ask about: `/1+x`, `x^1/2`, `beta(2, 2)`, `e-x`."""
 
     def divisor(self, node: Node) -> str:
@@ -156,20 +159,12 @@ class _Text(Printer):
         return super().power(base, exponent)
 
     def call(self, name: str, args: tuple[Node, ...]) -> Printed:
-        if name == "beta" and all(map(is_constant, args)):
-            return super().call("betafn", args)
-        if name in ("min", "max") and any(map(has_list, args)):
-            return super().call(f"p{name}", args)
-        shown = list(map(self.show, args))
-        if name == "table":
-            shown = [
-                f"{key}: {weight}" for key, weight in zip(shown[::2], shown[1::2], strict=True)
-            ]
-        elif name in DENSITIES:
-            named = zip(DENSITIES[name].parameters, shown[1:], strict=True)
-            shown[1:] = (f"{parameter.name}={value}" for parameter, value in named)
-        return f"{name}({', '.join(shown)})", Binding.ATOM
+        is_like_family = name == "beta" and all(map(is_constant, args))
+        return super().call("betafn" if is_like_family else name, args)
+
+    def text(self, node: Node) -> str:
+        return re.sub(r"\be-", "e - ", self.show(node))
 
 
 def to_text(node: Node) -> str:
-    return re.sub(r"\be-", "e - ", _Text().show(node))
+    return TextPrinter().text(node)

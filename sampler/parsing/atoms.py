@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sampler.expr.constant_folding import exact, read_decimal
+from sampler.expr.constant_folding import exact
 from sampler.expr.tree import (
     ONE,
     ZERO,
@@ -24,7 +24,7 @@ from sampler.parsing.data import Budget
 from sampler.parsing.names import CONSTANTS, INVERSES, TWO_PART_COMMANDS, apply, logarithm, raised
 from sampler.parsing.spellings import from_scipy
 from sampler.parsing.tokens import STARTS_A_VALUE, Token, token
-from sampler.parsing.values import IMPLIED, Arguments, Group, as_condition, as_tree
+from sampler.parsing.values import IMPLIED, Arguments, Group, as_condition, as_tree, read_decimal
 from sampler.parsing.vectors import has_list
 
 Kind = Literal["number", "name", "bracket", "call", "fraction"]

@@ -5,7 +5,6 @@ from fractions import Fraction
 from itertools import pairwise
 
 from sampler.expr.constant_folding import exact, tidy, value_of
-from sampler.expr.printing import to_text
 from sampler.expr.tree import (
     INF,
     ONE,
@@ -28,6 +27,7 @@ from sampler.families import Domain, NamedDensity
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.data import Budget, Data
 from sampler.parsing.spellings import DENSITIES
+from sampler.parsing.unparse import unparse
 
 _UNDEFINED_AT_ZERO = ("lognormal", "inverse_gamma")
 
@@ -143,7 +143,7 @@ def _parameter_tests(family: NamedDensity, values: list[Node]) -> list[Node]:
         if not is_constant(value):
             tests += wanted
         elif not all(value_of(tidy(test)) for test in wanted):
-            shown = to_text(value)[:30]
+            shown = unparse(value)[:30]
             raise Refusal(one.domain, family=family.name, name=one.name, value=shown)
     chain = [named[name] for name in family.ordered]
     order = [Compare("<=", *pair) for pair in pairwise(chain)] if len(chain) > 2 else []
@@ -164,7 +164,7 @@ def table_rows(entries: Sequence[Node]) -> list[tuple[int, Node]]:
     for key, weight in zip(entries[::2], entries[1::2], strict=True):
         value = exact(tidy(key))
         if value is None or value.denominator != 1 or abs(value) > 1e15:
-            raise Refusal("table_value", value=to_text(key)[:30])
+            raise Refusal("table_value", value=unparse(key)[:30])
         if int(value) in rows:
             raise Refusal("table_repeat", value=value)
         if not (is_constant(weight) and 0 <= value_of(weight) < float("inf")):

@@ -9,7 +9,6 @@ from typing import cast
 
 from sampler.errors import AmbiguousFormula, InputError
 from sampler.expr.constant_folding import value_of
-from sampler.expr.printing import to_text
 from sampler.expr.tree import Call, Div, Node, X, is_constant, walk
 from sampler.families import Family
 from sampler.parsing.ambiguity import Refusal
@@ -19,6 +18,7 @@ from sampler.parsing.reading import Finish, T, read, read_once
 from sampler.parsing.resolve import Field, Meaning
 from sampler.parsing.source import plain_text
 from sampler.parsing.spellings import DENSITIES, FAMILY_NAMES, density
+from sampler.parsing.unparse import unparse
 
 NamedFamily = tuple[Family, tuple[Node, ...]]
 
@@ -73,14 +73,14 @@ def _constant(written: Node) -> Node:
     if not is_constant(tree):
         raise Refusal("not_a_number", name="x")
     divisors = [part.denominator for part in walk(tree) if isinstance(part, Div)]
-    if math.isnan(value_of(tree)) or any(to_text(divisor) == "0" for divisor in divisors):
+    if math.isnan(value_of(tree)) or any(unparse(divisor) == "0" for divisor in divisors):
         raise Refusal("undefined")
     return tree
 
 
 def _number(meaning: Meaning) -> tuple[str, Node]:
     written = _only_value(meaning)
-    return to_text(written), _constant(written)
+    return unparse(written), _constant(written)
 
 
 def _family(meaning: Meaning) -> tuple[str, NamedFamily]:
@@ -96,7 +96,7 @@ def _family(meaning: Meaning) -> tuple[str, NamedFamily]:
 
 
 def family_text(family: Family, arguments: Sequence[Node]) -> str:
-    return f"{family.name}({','.join(map(to_text, arguments))})"
+    return f"{family.name}({','.join(map(unparse, arguments))})"
 
 
 def parse_family(text: str) -> NamedFamily:
@@ -118,7 +118,7 @@ def parse_family(text: str) -> NamedFamily:
 
 def family_formula(family: Family, argument_texts: Sequence[str]) -> str:
     """The family's density as a formula, such as `gamma_pdf(x, shape=3, rate=2)`."""
-    return to_text(density(family.name, X, *map(parse_number, argument_texts)))
+    return unparse(density(family.name, X, *map(parse_number, argument_texts)))
 
 
 def as_family(text: str) -> NamedFamily | None:

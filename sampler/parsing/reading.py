@@ -15,7 +15,6 @@ from sampler.errors import AmbiguousFormula
 from sampler.expr.constant_folding import tidy
 from sampler.expr.evaluation import evaluate
 from sampler.expr.latex import condition_latex, table_latex, to_latex
-from sampler.expr.printing import to_text
 from sampler.expr.ranges import Range, reach, without_bounds
 from sampler.expr.tree import ZERO, Call, Compare, Mul, Node, X, Y, call, is_constant, walk
 from sampler.expr.whole_numbers import whole_form
@@ -28,6 +27,7 @@ from sampler.parsing.resolve import Field, Meaning, read_statements
 from sampler.parsing.source import normalise
 from sampler.parsing.statements import Statements, split_statements
 from sampler.parsing.tokens import KEYWORDS
+from sampler.parsing.unparse import unparse
 from sampler.parsing.values import any_of, piecewise
 from sampler.parsing.words import long_name, numbered_name
 
@@ -70,7 +70,7 @@ class Formula:
         if self.adds_mass:
             raise Refusal("mass_in_density")
         if (place := atom(self.antilog if log else self.tree)) is not None:
-            raise Refusal("atom", place=to_text(place)[:30])
+            raise Refusal("atom", place=unparse(place)[:30])
 
     def __call__(self, x: ArrayLike, y: ArrayLike = 0.0) -> Floats:
         values, points = evaluate(self.tree, x, y), np.asarray(x, dtype=float)
@@ -98,9 +98,9 @@ def _formula(variables: int, meaning: Meaning) -> tuple[str, Formula]:
         is_table = isinstance(written, Call) and written.name == "table"
         if not is_table and is_constant(body):
             raise Refusal("no_variable")
-    text, tree, antilog, shown_range = to_text(written), body, call("exp", body), ""
+    text, tree, antilog, shown_range = unparse(written), body, call("exp", body), ""
     if stated is not None:
-        text += f", {to_text(stated)}"
+        text += f", {unparse(stated)}"
         within = tidy(expansion.expand(stated))
         if not is_constant(within):
             tree, antilog = Mul((body, within)), Mul((antilog, within))

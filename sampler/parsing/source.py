@@ -7,17 +7,12 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from sampler.expr.latex import GREEK
 from sampler.parsing.ambiguity import Span
 
 Replacement = str | Callable[[re.Match[str]], str]
 
 # fmt: off
-GREEK = {
-    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ", "eta": "η",
-    "theta": "θ", "kappa": "κ", "lambda": "λ", "mu": "μ", "nu": "ν", "xi": "ξ", "rho": "ρ",
-    "sigma": "σ", "tau": "τ", "phi": "φ", "chi": "χ", "psi": "ψ", "omega": "ω",
-}
-
 # Brackets that have no ASCII form: ‹ › hold an absolute value, and ⟦ ⟧ the rows of `cases`.
 OPENING, CLOSING = "([{‹⌊⌈⟦", ")]}›⌋⌉⟧"
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from sampler.expr.latex import GREEK
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.limits import MAX_NESTING, MAX_STATEMENTS
-from sampler.parsing.source import CLOSING, GREEK, OPENING, Source
+from sampler.parsing.source import CLOSING, OPENING, Source
 
 _NAME = r"[^\W\d][\w.]{0,30}"
 _LETTER = r"\\?[^\W\d_]{1,10}"

@@ -7,7 +7,7 @@ from typing import Any, TypeGuard, cast
 
 import lark
 
-from sampler.expr.constant_folding import exact, read_decimal
+from sampler.expr.constant_folding import exact
 from sampler.expr.tree import (
     Add,
     Call,
@@ -41,6 +41,7 @@ from sampler.parsing.values import (
     as_list,
     as_tree,
     negation,
+    read_decimal,
 )
 from sampler.parsing.vectors import PlainList
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from sampler.errors import InputError
-from sampler.expr.constant_folding import read_decimal, tidy
-from sampler.expr.printing import to_text
+from sampler.expr.constant_folding import tidy
 from sampler.expr.tree import ZERO, Call, Neg, Node, as_node
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.expansion import table_rows
@@ -16,6 +15,8 @@ from sampler.parsing.limits import MAX_LENGTH, MAX_VALUES
 from sampler.parsing.reading import read_once
 from sampler.parsing.resolve import Meaning
 from sampler.parsing.source import plain_text
+from sampler.parsing.unparse import unparse
+from sampler.parsing.values import read_decimal
 
 _PLAIN_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+]?) ?({_PLAIN_NUMBER})(?: ?/ ?({_PLAIN_NUMBER}))? ?(%?)", re.ASCII)
@@ -66,7 +67,7 @@ def read_table(pasted: str) -> str:
     keys = values[0] if values else map(as_node, range(1, len(weights) + 1))
     entries = tuple(part for pair in zip(keys, weights, strict=True) for part in pair)
     table_rows(entries)
-    if len(formula := to_text(Call("table", entries))) > MAX_LENGTH:
+    if len(formula := unparse(Call("table", entries))) > MAX_LENGTH:
         raise Refusal("too_long", most=f"{MAX_LENGTH:,}")
     return formula
 
@@ -247,7 +248,7 @@ def _table(meaning: Meaning) -> tuple[str, str]:
         case [only] if isinstance(only.value, Call) and only.value.name == "table":
             if only.condition is None:
                 rows = table_rows(only.value.args)
-                return "", "\n".join(f"{value}\t{to_text(weight)}" for value, weight in rows)
+                return "", "\n".join(f"{value}\t{unparse(weight)}" for value, weight in rows)
     raise Refusal("table_empty")
 
 

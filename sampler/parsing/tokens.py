@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import lark
 
+from sampler.expr.latex import GREEK
 from sampler.parsing.ambiguity import Choices, Refusal, Span
 from sampler.parsing.limits import MAX_SYMBOLS, MAX_VALUES
 from sampler.parsing.names import CONSTANTS, LETTER_NAMES, TAKES_A_CONDITION
@@ -15,7 +16,6 @@ from sampler.parsing.source import (
     CLOSING,
     DOUBTFUL_DOT,
     DOUBTFUL_SLASH,
-    GREEK,
     OPENING,
     REMAINDER,
     Source,

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 from typing import TypeAlias
@@ -17,10 +19,13 @@ from sampler.expr.tree import (
     Compare,
     Mul,
     Node,
+    Num,
+    Pow,
     Relation,
     Var,
     Where,
     X,
+    as_node,
     call,
     is_condition,
     substitute,
@@ -28,7 +33,7 @@ from sampler.expr.tree import (
 )
 from sampler.parsing.ambiguity import Choices, Refusal, Span
 from sampler.parsing.data import Budget
-from sampler.parsing.limits import MAX_STATEMENTS, SizeMeter
+from sampler.parsing.limits import MAX_DIGITS, MAX_STATEMENTS, SizeMeter
 from sampler.parsing.source import CLOSING, OPENING
 from sampler.parsing.vectors import PlainList
 
@@ -41,6 +46,8 @@ _OPPOSITES: dict[Relation, Relation] = {
 _ENCLOSING = {"‹": "abs", "⌊": "floor", "⌈": "ceil"}
 # Each piece nests all that follow it, so many pieces are bisected, or taken in runs of this length.
 _RUN = 10
+# Past this a power of ten stays a power, so that `1e999999999` is never written out.
+_LARGEST_EXPONENT = 3000
 
 
 @dataclass(frozen=True)
@@ -331,3 +338,17 @@ def _cuts(tests: Sequence[Node]) -> list[Node]:
 
 def _chain(cases: Sequence[tuple[Node, Node]], otherwise: Node) -> Node:
     return reduce(lambda rest, case: Where(case[0], case[1], rest), reversed(cases), otherwise)
+
+
+def read_decimal(text: str, span: Span | None = None) -> Node:
+    """The exact value of a number such as `1_000`, `0.1` or `3.2e-2653`."""
+    if len(text) > MAX_DIGITS:
+        raise Refusal("too_many_digits", span, most=MAX_DIGITS)
+    mantissa, _, exponent = text.replace("_", "").lower().partition("e")
+    whole, _, decimals = mantissa.partition(".")
+    value = Fraction(int(whole + decimals), 10 ** len(decimals))
+    if not exponent or not value:
+        return Num(value)
+    if abs(int(exponent) + Decimal(mantissa).adjusted()) > _LARGEST_EXPONENT:
+        return Mul((Num(value), Pow(as_node(10), as_node(int(exponent)))))
+    return Num(value * Fraction(10) ** int(exponent))

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sampler.expr.functions import FUNCTIONS
+from sampler.expr.latex import GREEK
 from sampler.parsing.ambiguity import Refusal, Span
 from sampler.parsing.names import CONSTANTS, LETTER_NAMES, NAMES, TWO_PART_COMMANDS
-from sampler.parsing.source import GREEK
 from sampler.parsing.spellings import FAMILY_NAMES, SPELLINGS, usage
 
 _MODULES = re.compile(

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Bools, Floats
+from sampler.bound.line.periods import Waves
 from sampler.bound.line.shape import Shape, exact_ends
 from sampler.bound.line.terms import Terms
 from sampler.bound.line.verdicts import find_bound, find_flaw
@@ -17,7 +18,6 @@ from sampler.expr.whole_numbers import WholeForm, whole_form
 from sampler.inputs import read_flag
 from sampler.integrate.line.landmarks import centres
 from sampler.integrate.line.law import Law, measure
-from sampler.integrate.line.periods import Waves
 from sampler.integrate.line.precision import Patches, beyond_floats, find_patches, outruns_floats
 from sampler.integrate.line.total import Total, total
 from sampler.lazy import lazy

@@ -11,8 +11,8 @@ from sampler import parse
 from sampler.algebra.compiled import ball
 from sampler.algebra.convert import Converter
 from sampler.algebra.scales import LADDER
-from sampler.bound.plane.fringe import Fringe
 from sampler.bound.plane.horns import Tiling
+from sampler.bound.plane.outer_bounds import Fringe
 from sampler.numerics.balls import float_bounds
 from sampler.numerics.budget import limited
 

@@ -9,8 +9,8 @@ from sampler.algebra.ends import Approach
 from sampler.algebra.oscillation import cycle, extent, whole_period
 from sampler.algebra.simplify import Span
 from sampler.bound.line.active_cells import Front
-from sampler.bound.line.goals import Goal, Progress
 from sampler.bound.line.pieces import Piece
+from sampler.bound.stopping import Goal, Progress
 from sampler.numerics.balls import exact, nearest, tidy
 
 _MOST_SPLITS = 40

@@ -14,9 +14,9 @@ from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
 from sampler.algebra.simplify import Span
 from sampler.arrays import Floats
-from sampler.bound.line.goals import SURVEY, Goal
 from sampler.bound.line.pieces import Piece
 from sampler.bound.line.search import Search
+from sampler.bound.stopping import SURVEY, Goal
 from sampler.expr.evaluation import evaluate
 from sampler.expr.tree import Node, call
 from sampler.lazy import lazy

@@ -13,10 +13,10 @@ from flint import arb
 from sampler.algebra.canonical import INFINITY, Expr, negate
 from sampler.algebra.compiled import ball
 from sampler.algebra.ends import NOTHING, Approach
-from sampler.bound.line.goals import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT, Peak
 from sampler.bound.line.pieces import Piece
 from sampler.bound.line.search import Search
 from sampler.bound.line.shape import Shape, exact_ends
+from sampler.bound.stopping import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT, Peak
 from sampler.expr.evaluation import evaluate_log
 from sampler.magnitude import format_log
 from sampler.numerics.balls import Intractable, Number, float_bounds

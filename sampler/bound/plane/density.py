@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 from sampler.algebra.canonical import Expr, apply
 from sampler.algebra.convert import Converter
 from sampler.arrays import Floats
-from sampler.bound.line.goals import Goal
 from sampler.bound.line.shape import exact_ends
 from sampler.bound.plane.boxes import region_of
 from sampler.bound.plane.forms import Case, Rectangle, cases, stepped, without_sincs
 from sampler.bound.plane.supremum import Supremum
 from sampler.bound.plane.surface import Surface
+from sampler.bound.stopping import Goal
 from sampler.expr.evaluation import FloatProgram
 from sampler.expr.log_form import stable_log
 from sampler.expr.tree import Node

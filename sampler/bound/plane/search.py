@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from sampler.arrays import Bools, Floats, Indices
-from sampler.bound.line.goals import Goal
 from sampler.bound.plane.boxes import Region, columns_for, cut_boxes
 from sampler.bound.plane.surface import Look, Surface
+from sampler.bound.stopping import Goal
 from sampler.numerics.cells import is_vast, point_at, take
 from sampler.numerics.intervals import Interval
 

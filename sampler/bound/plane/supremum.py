@@ -10,12 +10,12 @@ from flint import fmpq
 
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats
-from sampler.bound.line.goals import Goal
 from sampler.bound.plane.boxes import Ends, Pair, region_of
-from sampler.bound.plane.fringe import Fringe, VolumeFringe
 from sampler.bound.plane.horns import Tiling
+from sampler.bound.plane.outer_bounds import Fringe, VolumeFringe
 from sampler.bound.plane.search import BoxSearch
 from sampler.bound.plane.surface import Surface
+from sampler.bound.stopping import Goal
 from sampler.numerics.balls import Number, exact, nearest
 from sampler.numerics.cells import cut, take
 from sampler.numerics.intervals import LARGEST, Interval

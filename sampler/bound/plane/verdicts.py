@@ -11,7 +11,7 @@ from sampler.algebra.canonical import Expr
 from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
 from sampler.arrays import Floats
-from sampler.bound.line import goals
+from sampler.bound import stopping
 from sampler.bound.line.shape import exact_ends
 from sampler.bound.line.verdicts import OUT_OF_BUDGET, decided, is_settled
 from sampler.bound.plane.answers import Bound2D, Proposals, ok_at, placed
@@ -26,9 +26,9 @@ from sampler.numerics.intervals import Interval
 from sampler.verdict import Bound, Cause
 
 # A box costs more than a cell, and there are more of them.
-_SUPREMUM = replace(goals.SUPREMUM, budget=3 * goals.BUDGET)
-_POSITIVE = replace(goals.POSITIVE, budget=goals.BUDGET // 2)
-_NONZERO = replace(goals.NONZERO, survey=False)
+_SUPREMUM = replace(stopping.SUPREMUM, budget=3 * stopping.BUDGET)
+_POSITIVE = replace(stopping.POSITIVE, budget=stopping.BUDGET // 2)
+_NONZERO = replace(stopping.NONZERO, survey=False)
 # Floats are held against intervals at this many quantiles of g, and may be off by this share.
 _CHECKED, _FLOAT_ERROR = 400, 1e-6
 # Steps that spread points evenly over a square, and put none on a round number.
@@ -101,7 +101,7 @@ def _not_integrable(density: Density) -> Bound | None:
         return Bound2D("not_integrable", where=_plain(survey.runaway, density), cause=cause)
     if survey.upper <= NOTHING:
         return Bound("not_integrable", cause="zero")
-    is_finite: bool | None = survey.upper < goals.SURVEY_LIMIT
+    is_finite: bool | None = survey.upper < stopping.SURVEY_LIMIT
     if (
         survey.stuck is not None
         and (is_finite := curve_is_integrable(density, survey.stuck)) is False

@@ -7,11 +7,11 @@ import numpy as np
 
 from sampler.algebra.ends import NOTHING
 from sampler.arrays import Bools, Floats, Indices
+from sampler.bound.line.periods import Waves
 from sampler.bound.line.pieces import Piece
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line.cells import Cells, Mode
-from sampler.integrate.line.evidence import Neighbourhood
-from sampler.integrate.line.periods import Waves
+from sampler.integrate.line.error_bounds import Neighbourhood
 from sampler.integrate.line.phase_average import Mesh, Passage, PhaseMean, Residues, Torus
 from sampler.integrate.lobatto import COUNT
 from sampler.numerics.balls import Intractable, precision

@@ -10,7 +10,7 @@ import numpy as np
 from sampler.algebra.asymptotes import Asymptote
 from sampler.arrays import Floats
 from sampler.integrate.line import cells as rule
-from sampler.integrate.line import evidence
+from sampler.integrate.line import error_bounds
 from sampler.integrate.line.cells import Cells, Mode
 from sampler.integrate.lobatto import COUNT, NODES
 from sampler.numerics.intervals import Interval
@@ -37,7 +37,7 @@ _STEPS = np.concatenate([np.arange(0, 40, 0.5), np.arange(40, 691, 5.0)])
 
 def rounding_noise(logs: Floats, lo: Floats, hi: Floats) -> Floats:
     """ln of how far exp(logs) can be from a value whose logarithm lies between lo and hi."""
-    lo, hi = evidence.vanished(Interval(np.fmin(lo, logs), np.fmax(hi, logs)))
+    lo, hi = error_bounds.vanished(Interval(np.fmin(lo, logs), np.fmax(hi, logs)))
     # A large logarithm is no better in high precision, once it is rounded to a float.
     return log_gap(hi, lo + np.nan_to_num(1e-15 * np.abs(hi), posinf=0))
 
@@ -73,9 +73,9 @@ class Integrand:
         cells["series_error"] = np.inf
         for index, rows in rule.groups(cells["piece"]):
             piece, part = self._shape.pieces[index], cells[rows]
-            part["roof"], part["room"] = evidence.bound(part, piece)
+            part["roof"], part["room"] = error_bounds.bound(part, piece)
             for end in self._ends(index):
-                evidence.apply_series(part, end)
+                error_bounds.apply_series(part, end)
             points = x[rows][:, _CHECKED]
             box = rule.around(part["anchor"][:, None], points, points)
             lo, hi = piece.program({"x": Interval(box.lo.ravel(), box.hi.ravel())})[0]
@@ -90,7 +90,7 @@ class Integrand:
         cells["series_error"] = np.inf
         for index, rows in rule.groups(cells["piece"]):
             part = cells[rows]
-            bounds = evidence.bound_rest(part, self._shape.pieces[index])
+            bounds = error_bounds.bound_rest(part, self._shape.pieces[index])
             part["integral"], part["roof"], part["room"] = bounds
             cells[rows] = part
             for end in self._ends(index):
@@ -107,7 +107,7 @@ class Integrand:
         logs, left = np.empty((len(cells), COUNT)), np.ones(len(cells), bool)
         for index, rows in rule.groups(cells["piece"]):
             for end in self._ends(index):
-                near = rows[end.log_error(evidence.depths(cells[rows], end)[0]) < _LOG_EXACT]
+                near = rows[end.log_error(error_bounds.depths(cells[rows], end)[0]) < _LOG_EXACT]
                 part, left[near] = cells[near], False
                 arms = part["anchor"][:, None], part["direction"][:, None]
                 logs[near] = end.log_f(end.depth(*arms, rule.log_distances(part)))
@@ -131,7 +131,7 @@ class Integrand:
         )
         part = cells[followed]
         for end in self._ends(index):
-            evidence.apply_series(part, end)
+            error_bounds.apply_series(part, end)
         cells[followed], cells[rest] = part, self.fill_rest(cells[rest])
         return True
 
@@ -156,8 +156,8 @@ def _noise(cells: Cells, logs: Floats, lo: Floats, hi: Floats) -> Floats:
 
 
 def _continue_series(rest: Cells, end: Asymptote) -> None:
-    evidence.apply_series(rest, end)
-    start = evidence.depths(rest, end)[0]
+    error_bounds.apply_series(rest, end)
+    start = error_bounds.depths(rest, end)[0]
     if not rest["series_error"] < 0 or rest["roof"].max() < _LOG_NOTHING:
         return
     u = _STEPS[:-1, None] + np.diff(_STEPS)[:, None] * NODES

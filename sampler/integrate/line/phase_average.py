@@ -16,8 +16,8 @@ from sampler.algebra.canonical import Expr, add, apply, number, variable
 from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.growth import Growth
 from sampler.arrays import Floats
-from sampler.integrate.line.evidence import REACHES, Neighbourhood, log_gain, vanished
-from sampler.integrate.line.periods import Wave, with_phases
+from sampler.bound.line.periods import Wave, with_phases
+from sampler.integrate.line.error_bounds import REACHES, Neighbourhood, log_gain, vanished
 from sampler.integrate.lobatto import NODES, WEIGHTS
 from sampler.numerics.cells import ranks
 from sampler.numerics.intervals import Interval

@@ -9,7 +9,7 @@ import numpy as np
 
 from sampler.arrays import Floats, reach
 from sampler.integrate.line import cells as rule
-from sampler.integrate.line import evidence
+from sampler.integrate.line import error_bounds
 from sampler.integrate.line.cells import FLOAT_REACH, Cells, Mode
 from sampler.integrate.line.quadrature import LARGEST_LOG, is_finest
 from sampler.integrate.lobatto import ALLOWED, COUNT, TO_LEGENDRE, WEIGHTS, legendre_series
@@ -102,7 +102,9 @@ def outruns_floats(target: Target) -> bool:
     cells, log_Z = integral.cells[integral.cells["mode"] != Mode.TERMS], integral.tally.log_Z
     with np.errstate(all="ignore"):
         far = np.abs(rule.edges(cells)).max(axis=0) > reach(target.discrete)
-        most = np.logaddexp(cells["integral"], np.logaddexp(evidence.room(cells), cells["error"]))
+        most = np.logaddexp(
+            cells["integral"], np.logaddexp(error_bounds.room(cells), cells["error"])
+        )
         beyond = np.exp(np.minimum(most, cells["roof"])[far, 0] - log_Z).sum()
         lump = 0 if target.discrete else np.exp(_in_one_float(target, cells).max() - log_Z)
         aliased = np.exp(_aliased(target, cells) - log_Z).sum()
@@ -132,7 +134,7 @@ def _between_floats(target: Target, cells: Cells) -> Floats:
     """ln of the mass that may lie unseen in each cell that is down to a few floats."""
     inmost = (cells["mode"] == Mode.REST) & (cells["s1"] < np.inf)
     finest = (cells["mode"] < Mode.REST) & is_finest(cells, False) & (not target.discrete)
-    return np.where(inmost | finest, evidence.room(cells)[:, 0], -np.inf)
+    return np.where(inmost | finest, error_bounds.room(cells)[:, 0], -np.inf)
 
 
 def _aliased(target: Target, cells: Cells) -> Floats:

@@ -1,7 +1,7 @@
 """Adaptive integration of f: refine cells until the area and the moments are settled.
 
 A cell is settled when its nodes agree with a polynomial, their values are good, and bounds leave
-no room for anything between them (see `evidence`).
+no room for anything between them (see `error_bounds`).
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import numpy as np
 
 from sampler.arrays import Bools, Floats, Indices
 from sampler.integrate.line import cells as rule
-from sampler.integrate.line import evidence
+from sampler.integrate.line import error_bounds
 from sampler.integrate.line.averaging import Averager
 from sampler.integrate.line.cells import Cells, Mode
 from sampler.integrate.line.initial_mesh import Span
@@ -129,7 +129,7 @@ class _Refinement:
             length = np.exp(rule.log_length(cells))
             slopes = cells["integral"] + np.c_[np.log((swing / 12 / length + slip) / length)]
             error = np.where(np.c_[cells["mode"] < Mode.REST], np.logaddexp(error, slopes), error)
-        return np.asarray(np.logaddexp(np.minimum(error, cells["roof"]), evidence.room(cells)))
+        return np.asarray(np.logaddexp(np.minimum(error, cells["roof"]), error_bounds.room(cells)))
 
     def _is_reliable(self, tally: Moments) -> bool:
         doubt = tally.share(self.cells, np.logaddexp(self._unseen(), self.cells["noise"])).sum()

@@ -14,7 +14,7 @@ from sampler.bound.plane.answers import Law2D
 from sampler.bound.plane.boxes import REACH, Region
 from sampler.bound.plane.density import Density
 from sampler.bound.plane.forms import VARIABLES, swapped
-from sampler.bound.plane.fringe import VolumeFringe
+from sampler.bound.plane.outer_bounds import VolumeFringe
 from sampler.integrate.lobatto import ALLOWED
 from sampler.integrate.plane.break_points import Marks
 from sampler.integrate.plane.enclosure import Cloud, VolumeBounds

@@ -1,13 +1,16 @@
 """A target and a proposal together: the engine's front door."""
 
 import unicodedata
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
 from sampler.arrays import Draws
 from sampler.errors import InputError, in_field
 from sampler.inputs import read_log_M, read_seed, read_whole
+from sampler.integrate.line.law import Law
 from sampler.lazy import lazy
 from sampler.parsing.fields import parse_family
 from sampler.parsing.reading import Formula
@@ -17,8 +20,9 @@ from sampler.proposals.suggest import default_proposal, suggest_proposal
 from sampler.sampling.bulk import streams
 from sampler.sampling.bulk.batches import DrawSource
 from sampler.sampling.bulk.plan import MAX_DRAWS, Planner
-from sampler.sampling.runs import MAX_TRIALS, Run, draw_trials, judge
-from sampler.target import End, Target
+from sampler.sampling.runs import MAX_TRIALS, Run, Trials, draw_trials, judge
+from sampler.support import End
+from sampler.target import Target
 from sampler.verdict import Bound
 
 
@@ -32,26 +36,90 @@ def read_proposal(text: str) -> Distribution:
         return Distribution(*parse_family(text))
 
 
-def log_M_to_run(bound: Bound, M: float | str | None) -> float:
-    """ln of the M that was given, however small, or else of the smallest valid one."""
-    log_M = bound.log_M if M is None or is_auto(M) else read_log_M(M)
-    if log_M is None:
-        raise InputError("problem.no_M", field="M", verdict=bound.verdict)
-    return log_M
+Point = TypeVar("Point", covariant=True)
 
 
-def log_M_to_sample(bound: Bound) -> float:
-    if bound.log_M is None:
-        raise InputError("sample.not_ok", field="g", verdict=bound.verdict)
-    return bound.log_M
+class _Moments(Protocol[Point]):
+    @property
+    def log_Z(self) -> float: ...
+    @property
+    def mean(self) -> Point | None: ...
+    @property
+    def variance(self) -> Point | None: ...
 
 
-class Problem:
+class BaseProblem(ABC, Generic[Point]):
+    """What is alike in one dimension and in two. A `Point` is a float, or a pair of them."""
+
+    @property
+    @abstractmethod
+    def bound(self) -> Bound: ...
+
+    @property
+    @abstractmethod
+    def _law(self) -> _Moments[Point] | None: ...
+
+    @abstractmethod
+    def _trials(self, count: int, seed: int | None) -> Trials: ...
+
+    @property
+    def most_trials(self) -> int:
+        return MAX_TRIALS
+
+    @property
+    def log_Z(self) -> float | None:
+        """ln of the integral (or sum) of f; None if it has none or that cannot be computed."""
+        return None if (law := self._law) is None else law.log_Z
+
+    @property
+    def mean(self) -> Point | None:
+        return None if (law := self._law) is None else law.mean
+
+    @property
+    def variance(self) -> Point | None:
+        return None if (law := self._law) is None else law.variance
+
+    def run(self, trials: int = 1000, seed: int | None = None, M: float | str | None = None) -> Run:
+        """Make some trials and keep them all: every x is drawn, then any y, then every u.
+
+        Args:
+            trials: How many, up to 1,000,000; fewer for a formula that is slow to evaluate.
+            seed: For `np.random.default_rng`. Without one, each run differs.
+            M: The envelope constant, as a number or as text such as "135/64". By default it is
+                the smallest valid one. It may be too small, and then the draws are wrong.
+
+        Raises:
+            InputError: For a bad argument, or if M is left out and the verdict is not `ok`.
+        """
+        count, stream = read_whole(trials, "trials", 1, self.most_trials), read_seed(seed)
+        bound = self.bound
+        log_M = bound.log_M if M is None or is_auto(M) else read_log_M(M)
+        if log_M is None:
+            raise InputError("problem.no_M", field="M", verdict=bound.verdict)
+        return judge(self._trials(count, stream), log_M)
+
+    def _valid_log_M(self) -> float:
+        if self.bound.log_M is None:
+            raise InputError("sample.not_ok", field="g", verdict=self.bound.verdict)
+        return self.bound.log_M
+
+
+class Problem(BaseProblem[float]):
     """Sample f, which is 0 outside `support`, with proposals from g.
 
-    `g="auto"` builds an envelope close to f, and without g a suitable family is chosen. Each
-    stands in for the other where it cannot work. With `log=True` the formula is ln f. A discrete
-    g makes the problem discrete. f may be a `Target`, to share what is known of it.
+    Args:
+        f: A formula in x, which need not be normalised; or a `Target`, which then brings its
+            own support, `log` and `discrete`.
+        support: Two ends, as numbers or text. One that is None is the end that the formula
+            states, or else is infinite.
+        g: A proposal such as "normal(0,2)", or "auto" for an envelope built close to f. By
+            default a suitable family is chosen. Each of the last two stands in for the other
+            where that cannot work.
+        log: Whether the formula is ln f.
+        discrete: Whether f is a weight on whole numbers. By default g or the formula decides.
+
+    Raises:
+        InputError: If an argument cannot be read. A pair that cannot work is no error: see `bound`.
     """
 
     def __init__(
@@ -85,24 +153,12 @@ class Problem:
         return self.target.bound_under(self.proposal)
 
     @property
-    def log_Z(self) -> float | None:
-        """ln of the area (or sum) of f; None if it has none or it cannot be computed reliably."""
-        return None if (law := self.target.law) is None else law.log_Z
+    def _law(self) -> Law | None:
+        return self.target.law
 
-    @property
-    def mean(self) -> float | None:
-        return None if (law := self.target.law) is None else law.mean
-
-    @property
-    def variance(self) -> float | None:
-        return None if (law := self.target.law) is None else law.variance
-
-    def run(self, trials: int = 1000, seed: int | None = None, M: float | str | None = None) -> Run:
-        """Make `trials` trials and keep them all. M may be too small, as that is a lesson."""
-        count, stream = read_whole(trials, "trials", 1, MAX_TRIALS), read_seed(seed)
-        log_M = log_M_to_run(self.bound, M)
+    def _trials(self, count: int, seed: int | None) -> Trials:
         self.target.check_drawable()
-        return judge(draw_trials(self.target, self.proposal, count, stream), log_M)
+        return draw_trials(self.target, self.proposal, count, seed)
 
     def sample(
         self,
@@ -112,9 +168,17 @@ class Problem:
         threads: int | None = None,
         progress: streams.Progress | None = None,
     ) -> Draws:
-        """Exact, independent draws from f. The number of threads does not change them.
+        """Exact, independent draws from f: floats, or integers if f is discrete.
 
-        `progress` is called on this thread with the share done; raising from it stops the work.
+        Args:
+            count: How many, up to 200,000,000.
+            seed: The same problem, count and seed give the same draws.
+            threads: The most threads to use, which does not change the draws. By default there
+                is one a core, up to 4.
+            progress: Called on this thread with the share done. Raising from it stops the work.
+
+        Raises:
+            InputError: Unless the verdict is `ok`, or if g accepts too little to finish in time.
         """
         workers = None if threads is None else read_whole(threads, "threads", 1, 4096)
         stream, (size, source) = read_seed(seed), self._plan(count)
@@ -142,6 +206,6 @@ class Problem:
 
     @lazy
     def _planner(self) -> Planner:
-        log_M = log_M_to_sample(self.bound)
+        log_M = self._valid_log_M()
         self.target.check_drawable()
         return Planner(self.target, self.proposal, log_M)

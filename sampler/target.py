@@ -5,41 +5,45 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampler.arrays import Bools, Floats
-from sampler.bound.line.periods import Waves
-from sampler.bound.line.shape import Shape, exact_ends
-from sampler.bound.line.terms import Terms
+from sampler.arrays import Draws, Floats
+from sampler.bound.line.log_density import LogDensity
 from sampler.bound.line.verdicts import find_bound, find_flaw
+from sampler.bound.verdicts import Latest
 from sampler.errors import InputError, in_field
-from sampler.expr.evaluation import FloatProgram, Signed, evaluate
-from sampler.expr.log_form import stable_log
-from sampler.expr.tree import INF, Node
-from sampler.expr.whole_numbers import WholeForm, whole_form
+from sampler.expr.evaluation import FloatProgram, Signed
+from sampler.expr.tree import Node
 from sampler.inputs import read_flag
-from sampler.integrate.line.landmarks import centres
-from sampler.integrate.line.law import Law, measure
+from sampler.integrate.line.curve import curve_points, stem_points
+from sampler.integrate.line.law import Law
 from sampler.integrate.line.precision import Patches, beyond_floats, find_patches, outruns_floats
 from sampler.integrate.line.total import Total, total
 from sampler.lazy import lazy
-from sampler.numerics.balls import nearest, precision
 from sampler.numerics.log_float import LogFloat
-from sampler.parsing.fields import parse_number
 from sampler.parsing.reading import Formula, parse
-from sampler.proposal import Distribution
+from sampler.proposal import Distribution, Proposal
+from sampler.support import End, read_support
 from sampler.verdict import Bound
 
-End = float | str | None
-
-_FEW_GAPS = _KEPT_BOUNDS = 16
+_KEPT_BOUNDS = 16
 # The work of a value from a patch, in the units of `FloatProgram.cost`.
 _PATCH_COST = 250
+# The ratio of the two distances from an end at which powers are read off, and the least that shows.
+_SPAN, _FAINT_POWER = 2.0**20, 1e-6
 
 
 class Target:
-    """f, which is 0 outside its support. With `log`, the formula is ln f.
+    """f, which is 0 outside its support. Share one among problems, to study f only once.
 
-    An end that is None comes from the formula, or else is infinite. `tree` and `ends` are exact;
-    `support` holds the ends as floats, moved inwards to whole numbers for a discrete target.
+    Args:
+        f: A formula in x. It need not be normalised.
+        support: Two ends, as numbers or text. One that is None is the end that the formula
+            states, or else is infinite.
+        log: Whether the formula is ln f.
+        discrete: Whether f is a weight on whole numbers. By default the formula decides.
+
+    Attributes:
+        tree, ends: f and the ends of its support, exactly.
+        support: The ends as floats, moved inwards to whole numbers for a discrete target.
     """
 
     def __init__(
@@ -58,20 +62,19 @@ class Target:
         )
         with in_field("f"):
             self.formula.check_kind(discrete=self.discrete, log=self.log)
-        self.tree = self.formula.antilog if log else self.formula.tree
-        self._form = whole_form(self.tree) if self.discrete else WholeForm(self.tree)
-        self.tree = self._form.tree
-        self.ends = _ends(support, self.formula.ends or (-INF, INF))
-        self.support = _float_ends(self.ends, self.discrete)
-        self._bounds: dict[str, Bound] = {}
+        tree = self.formula.antilog if log else self.formula.tree
+        self.ends, self.support = side = read_support(support, self.formula.ends, self.discrete)
+        self.density = LogDensity(tree, side, self.discrete)
+        self.tree, self.shape = self.density.tree, self.density.shape
+        self._bounds = Latest[Bound](_KEPT_BOUNDS)
 
     def log_f(self, x: ArrayLike) -> Floats:
         """ln f(x); -inf outside the support, and where f is negative or undefined."""
+        if self.formal_flaw:
+            sign, size = self.signed_log(x)
+            return np.where((sign > 0) & ~np.isnan(size), size, -np.inf)
         points = np.asarray(x, dtype=float)
-        logs = self.log_floats(points)
-        if not (self.formal_flaw or self.terms.floats_suffice):
-            inside = ~self._outside(points)
-            logs[inside] = self.terms.decide(points[inside], logs[inside])
+        logs = self.density.log_f(points)
         if self._patches:
             with np.errstate(all="ignore"):
                 self._patches.apply(points.reshape(-1), logs.reshape(-1))
@@ -79,100 +82,110 @@ class Target:
 
     def signed_log(self, x: ArrayLike) -> Signed:
         """The sign of f(x) and ln|f(x)|, which is NaN where f is undefined: to draw a flawed f."""
-        points = np.asarray(x, dtype=float)
+        points, (lo, hi) = np.asarray(x, dtype=float), self.support
         if not self.formal_flaw:
             return np.ones(points.shape), self.log_f(points)
-        sign, size = self._program.signed_log(points)
-        return sign, np.where(self._outside(points), -np.inf, size)
+        sign, size = self.density.plain_program.signed_log(points)
+        return sign, np.where((points < lo) | (points > hi), -np.inf, size)
 
-    def log_floats(self, x: Floats) -> Floats:
-        """ln f(x) as floats alone give it. At a gap such as 0/0 it is the value next to the gap."""
-        if self.formal_flaw:
-            sign, size = self.signed_log(x)
-            return np.where((sign > 0) & ~np.isnan(size), size, -np.inf)
-        logs = self.log_program(x)
-        np.putmask(logs, self._outside(x), -np.inf)
-        if (gaps := np.isnan(logs)).any():
-            logs[gaps] = self._at_gaps(x[gaps])
-        return logs
+    def log_ratio(self, proposal: Proposal, x: Draws, log_g: Floats | None = None) -> Floats:
+        """ln f(x) - ln g(x), and -inf where f is 0. Pass `log_g` if it is at hand."""
+        log_f, log_g = self.log_f(x), proposal.log_pdf(x) if log_g is None else log_g
+        with np.errstate(invalid="ignore"):
+            ratio = np.where(log_f == -np.inf, -np.inf, log_f - log_g)
+            for end, other in (proposal.support, proposal.support[::-1]):
+                if not proposal.discrete and (on_end := x == end).any():
+                    unclear = on_end & (~np.isfinite(log_g) | (log_f == np.inf))
+                    ratio[unclear] = self._log_ratio_at_end(proposal, end, other)
+        return ratio
 
-    def _at_gaps(self, x: Floats) -> Floats:
-        places, back = np.unique(x, return_inverse=True)
-        logs = self._program.signed_log(places)[1]
-        if len(places) <= _FEW_GAPS:
-            step = np.where(places < self.support[1], 1, -1) * 1e-20 * (np.abs(places) + 1e-10)
-            ask = np.isnan(logs) & np.isfinite(places)
-            logs[ask] = self.shape.precise(places[ask], step[ask])
-        return np.where(np.isnan(logs), -np.inf, logs)[back]
+    def _log_ratio_at_end(self, proposal: Proposal, end: float, other: float) -> float:
+        """ln of f's mass over g's among all x that round onto an end of g, which may be a pole.
 
-    def _outside(self, x: Floats) -> Bools:
-        return (x < self.span[0]) | (x > self.span[1])
+        Each density is taken to be a power of the distance from the end, or of x in a tail.
+        """
+        nearest = float(np.nextafter(end, other))
+        finite = math.isfinite(end)
+        x = [nearest, end + (nearest - end) * _SPAN if finite else nearest / _SPAN]
+        log_f, log_g = self.log_f(x), proposal.log_pdf(x)
+        if log_f[0] == -np.inf:
+            return -math.inf
+        of_f, of_g = (
+            np.diff([log_f, log_g])[:, 0] / math.log(_SPAN) + (1 if finite else -1)
+        ).tolist()
+        if finite and of_g < _FAINT_POWER and of_f > 0:
+            # Too slight a power to read off two values, but then nearly all of g is on the end.
+            share = abs(float(np.diff(proposal.cdf([end, nearest]))[0]))
+            return float(log_f[0] + np.log(abs(nearest - end)) - np.log(of_f * share))
+        shapes = math.log(of_g / of_f) if 0 < of_f < math.inf and 0 < of_g < math.inf else 0.0
+        return float(log_f[0] - log_g[0]) + shapes
+
+    def grid(self, lo: float, hi: float) -> Floats:
+        """Sorted x from lo to hi that show f's spikes, jumps and poles, even if f is flawed."""
+        with np.errstate(all="ignore"):
+            if self.discrete:
+                quantile = self.law.quantile if self.law else None
+                return stem_points(max(lo, self.support[0]), min(hi, self.support[1]), quantile)
+            cells = None if self.formal_flaw else self._total.integral.followed
+            return curve_points(self.density, self.signed_log, self.poles, cells, lo, hi)
 
     @lazy
-    def span(self) -> tuple[float, float]:
-        """The support, less any outer part where f is exactly 0 and floats might not agree."""
-        if self.discrete or self.formal_flaw:
-            return self.support
-        return self.shape.pieces[0].lo, self.shape.pieces[-1].hi
+    def formal_flaw(self) -> Bound | None:
+        """The flaw that f has in exact arithmetic, whatever floats make of it."""
+        return find_flaw(self.density)
 
     @lazy
     def flaw(self) -> Bound | None:
         """Why f is no density whatever g is (`negative`, `not_integrable`, `unknown`), or None."""
         if self.formal_flaw:
             return self.formal_flaw
-        where = beyond_floats(self)
+        where = beyond_floats(self.density, self._total.integral)
         return None if where is None else Bound("unknown", cause="precision", where=where)
 
     @lazy
     def is_drawable(self) -> bool:
         """Whether floats can hold the draws. A flawed f may still be run, to see what happens."""
-        return bool(self.flaw) or not outruns_floats(self)
+        return bool(self.flaw) or not outruns_floats(self.density, self._total.integral)
 
     def check_drawable(self) -> None:
         if not self.is_drawable:
             raise InputError("sample.beyond_floats", field="f")
 
     def bound_under(self, proposal: Distribution) -> Bound:
-        """The verdict on f under g. The latest are kept, as choosing g needs them too."""
-        bound = self.flaw or self._bounds.get(proposal.text) or find_bound(self, proposal)
-        self._bounds = dict([*self._bounds.items(), (proposal.text, bound)][-_KEPT_BOUNDS:])
-        return bound
+        """The verdict on f under g."""
+        return self.flaw or self._bounds.get(
+            proposal.text, lambda: find_bound(self.density, proposal)
+        )
 
     @lazy
     def law(self) -> Law | None:
         """The normalised f, or None if there is none or it cannot be computed reliably."""
-        return measure(self)
+        if self.flaw or self._total.integral.order < 0:
+            return None
+        return Law(self.density, self._total, self.grid)
 
-    @lazy
-    def shape(self) -> Shape:
-        """What is proved about f: its pieces, their ends and bounds on it."""
-        return Shape(self.tree, self.ends, self.discrete)
+    @property
+    def poles(self) -> Floats:
+        """The places where f is unbounded."""
+        if flaw := self.formal_flaw:
+            return np.array([flaw.where] if flaw.cause == "pole" else [])
+        return self.density.poles
 
-    @lazy
-    def formal_flaw(self) -> Bound | None:
-        """The flaw that f has in exact arithmetic, whatever floats make of it."""
-        return find_flaw(self)
-
-    @lazy
-    def stable_tree(self) -> Node:
-        """ln|f|, arranged for floats."""
-        return stable_log(self.tree, self.support)
-
-    @lazy
+    @property
     def log_program(self) -> FloatProgram:
-        return FloatProgram(self.stable_tree)
+        return self.density.log_program
 
     @property
     def log_tree(self) -> Node | None:
         """A tree that is ln f on the support wherever it is finite; None if none will do."""
-        is_plain = not (self.formal_flaw or self._patches) and self.terms.floats_suffice
-        return self.stable_tree if is_plain else None
+        is_plain = not (self.formal_flaw or self._patches) and self.density.terms.floats_suffice
+        return self.density.log_tree if is_plain else None
 
     def cost_at(self, x: Floats) -> float:
         """The work of one value of `log_f` among such x, in the units of `FloatProgram.cost`."""
-        program = self._program if self.formal_flaw else self.log_program
+        program = self.density.plain_program if self.formal_flaw else self.log_program
         cost = program.priced(LogFloat(x))[1] + (_PATCH_COST if self._patches else 0)
-        return cost + self.terms.cost_at(x, program.steps)
+        return cost + self.density.terms.cost_at(x, program.steps)
 
     @lazy
     def cost(self) -> float:
@@ -180,71 +193,10 @@ class Target:
         return self.cost_at(self.law.quantile([1e-3, 0.5, 1 - 1e-3]) if self.law else np.zeros(1))
 
     @lazy
-    def centres(self) -> Floats:
-        return centres(self.stable_tree)
-
-    @lazy
-    def waves(self) -> Waves:
-        return Waves([] if self.formal_flaw else self.shape.pieces)
-
-    @lazy
-    def poles(self) -> Floats:
-        """The places where f is unbounded."""
-        if self.formal_flaw:
-            where = self.formal_flaw.where if self.formal_flaw.cause == "pole" else None
-            return np.array([] if where is None else [where])
-        ends = [end for piece in self.shape.pieces for end in piece.ends]
-        return np.unique([end.at for end in ends if math.isfinite(end.at) and end.bounded is False])
-
-    @lazy
-    def moments(self) -> list[bool | None]:
-        """Whether the mean and the variance are shown to be finite, or infinite; else None."""
-        ends = [end for piece in self.shape.pieces for end in piece.ends if math.isinf(end.at)]
-        answers = [{end.integrable(k) for end in ends} for k in (1, 2)]
-        return [False if False in each else None if None in each else True for each in answers]
-
-    @lazy
-    def total(self) -> Total:
-        """The integral or sum of an f that has no formal flaw."""
-        return total(self, self.span, 2 if self.moments[1] else 1 if self.moments[0] else 0)
-
-    @lazy
-    def terms(self) -> Terms:
-        return Terms(self._form, self.shape)
-
-    @lazy
-    def _program(self) -> FloatProgram:
-        return FloatProgram(self.tree)
+    def _total(self) -> Total:
+        has_mean, has_variance = self.density.has_moments
+        return total(self.density, self.density.span, 2 if has_variance else 1 if has_mean else 0)
 
     @lazy
     def _patches(self) -> Patches | None:
-        return None if self.formal_flaw else find_patches(self)
-
-
-def _ends(support: tuple[End, End] | None, stated: tuple[Node, Node]) -> tuple[Node, Node]:
-    if support is None:
-        return stated
-    if not isinstance(support, tuple | list | np.ndarray) or len(support) != 2:
-        raise InputError("problem.support_pair", field="lo")
-    with in_field("lo"):
-        lo = stated[0] if support[0] is None else parse_number(support[0])
-    with in_field("hi"):
-        hi = stated[1] if support[1] is None else parse_number(support[1])
-    return lo, hi
-
-
-def _float_ends(ends: tuple[Node, Node], discrete: bool) -> tuple[float, float]:
-    lo, hi = (float(evaluate(end)) for end in ends)
-    shown = {"lo": f"{lo:g}", "hi": f"{hi:g}"}
-    if lo > hi:
-        raise InputError("problem.support_reversed", field="hi", lo=shown["lo"], hi=shown["hi"])
-    if discrete:
-        with precision():
-            first, last = exact_ends(ends, discrete)
-            lo, hi = (
-                lo if first is None else nearest(first),
-                hi if last is None else nearest(last),
-            )
-    if not (lo < hi or (discrete and lo == hi and math.isfinite(lo))):
-        raise InputError("problem.support_empty", field="hi", lo=shown["lo"], hi=shown["hi"])
-    return lo, hi
+        return None if self.formal_flaw else find_patches(self.density, self._total)

@@ -26,10 +26,17 @@ Cause = Literal[
 class Bound:
     """The verdict on a pair f, g.
 
-    With `ok`, `log_M` is ln of the smallest valid M, reached at or towards `where`, and `M_text`
-    is a short decimal for it that is valid when typed back. `valid_from` is the least ln M that
-    counts as valid: the largest ratio really seen, so that an exact M passes.
-    `uncovered` lists the parts of f's support that g misses.
+    Attributes:
+        verdict: `ok` if a valid M exists, and else why not. See docs/proof.md.
+        log_M: With `ok`, ln of the smallest valid M.
+        proved: Whether `log_M` is shown to be within 1e-6 of the truth, and not only estimated.
+        where: The x at or towards which f/g is highest, or at which the flaw shows.
+        place: What kind of place that is.
+        cause: What is wrong there, for a verdict other than `ok`.
+        M_text: A short decimal for M that is valid when typed back.
+        valid_from: The least ln M that counts as valid. It is the largest ratio really seen, so
+            that an exact M passes.
+        uncovered: The parts of f's support that g misses.
     """
 
     verdict: Verdict

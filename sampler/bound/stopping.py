@@ -3,9 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from sampler.algebra.canonical import Expr
-from sampler.algebra.ends import NOTHING, Approach
-from sampler.bound.line.pieces import Piece
+from sampler.algebra.ends import NOTHING
 
 # Work is counted in interval operations on one cell, so that every machine stops at the same place.
 BUDGET = 50_000_000
@@ -43,51 +41,3 @@ SUPREMUM = Goal()
 POSITIVE = Goal(floor=0, enough=0, sign_only=True, budget=BUDGET // 4)
 SURVEY = Goal(tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 2)
 NONZERO = Goal(enough=NOTHING, tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 4)
-
-
-@dataclass(frozen=True)
-class Peak:
-    """A value that an expression reaches at `where`, or approaches there if `is_limit`."""
-
-    value: float
-    where: float
-    piece: Piece
-    expression: Expr
-    is_limit: bool = False
-
-
-@dataclass
-class Progress:
-    """The highest `peak` so far, and at the finish an `upper` bound on all values.
-
-    `runaway` is an end at which the expression is shown to be unbounded, and `stuck` a place where
-    floats allow no bound.
-    """
-
-    goal: Goal
-    peak: Peak | None = None
-    upper: float = math.inf
-    runaway: Approach | None = None
-    stuck: float | None = None
-    work: int = 0
-
-    @property
-    def lower(self) -> float:
-        return self.peak.value if self.peak else -math.inf
-
-    @property
-    def bar(self) -> float:
-        """Cells that stay under this need no more work."""
-        return self.goal.bar(self.lower, self.work)
-
-    @property
-    def is_spent(self) -> bool:
-        return self.work > self.goal.budget
-
-    @property
-    def is_over(self) -> bool:
-        return bool(self.runaway) or self.lower > self.goal.enough or self.is_spent
-
-    def offer(self, peak: Peak) -> None:
-        if peak.value > max(self.lower, self.goal.floor):
-            self.peak = peak

@@ -13,7 +13,7 @@ from sampler.expr.tree import ONE, ZERO, Node, as_node
 from sampler.families import FAMILIES
 from sampler.integrate.plane.enclosure import Cloud
 from sampler.proposal import Distribution
-from sampler.target import Target
+from sampler.support import Support
 
 # A box is the textbook's picture, so bounded sides keep it unless it accepts less than this.
 POOR_RATE = 0.01
@@ -25,10 +25,10 @@ _MOST_POINTS = 1500
 _ZOOMS = np.array([1, 3, 30, 1e4])
 
 
-def flat_proposal(side: Target) -> Distribution:
+def flat_proposal(side: Support) -> Distribution:
     """A g from the support alone: uniform if that is bounded, and else a Cauchy."""
     start = next(
-        (end for end, at in zip(side.ends, side.support, strict=True) if abs(at) < 1e100), ZERO
+        (end for end, at in zip(side.ends, side.floats, strict=True) if abs(at) < 1e100), ZERO
     )
     return next(_made([("uniform", side.ends), ("cauchy", (start, ONE))]))
 
@@ -36,7 +36,7 @@ def flat_proposal(side: Target) -> Distribution:
 def fitted_pairs(
     log_density: Callable[[Floats, Floats], Floats],
     cloud: Cloud,
-    sides: Sequence[Target],
+    sides: Sequence[Support],
     given: Sequence[Distribution | None],
 ) -> Iterator[Proposals]:
     """The pair that seems best on the cloud of points, then the best with the heaviest tails."""
@@ -67,9 +67,9 @@ def fitted_pairs(
         yield options[0][row], options[1][column]
 
 
-def _options(side: Target, lower: float, median: float, upper: float) -> Iterator[Distribution]:
+def _options(side: Support, lower: float, median: float, upper: float) -> Iterator[Distribution]:
     yield flat_proposal(side)
-    spread, start = (upper - lower) / 2, side.support[0]
+    spread, start = (upper - lower) / 2, side.floats[0]
     if not spread > 0:
         return
     centre = as_node(round(Fraction(median), -math.floor(math.log10(spread / 2))))

@@ -9,6 +9,7 @@ from sampler.arrays import Floats
 from sampler.bound.plane import verdicts
 from sampler.bound.plane.answers import Bound2D, Law2D, Proposals
 from sampler.bound.plane.density import Density
+from sampler.bound.verdicts import Latest
 from sampler.integrate.plane.enclosure import Cloud
 from sampler.integrate.plane.law import marginal, measure
 from sampler.lazy import lazy
@@ -22,7 +23,7 @@ _TRACE = 1e-15
 class Joint:
     def __init__(self, density: Density) -> None:
         self._density = density
-        self._bounds: dict[str, Bound2D] = {}
+        self._bounds = Latest[Bound2D](_KEPT_BOUNDS)
 
     def log_f(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return (self._density.log_positive_part if self._sign_flaw else self._density.log_size)(
@@ -50,14 +51,9 @@ class Joint:
         return self._sign_flaw or verdicts.volume_flaw(self._density)
 
     def bound_under(self, proposals: Proposals) -> Bound2D:
-        """The latest verdicts are kept, as choosing g needs them too."""
-        key = repr(proposals)
-        bound = (
-            self._sign_flaw
-            or self._bounds.get(key)
-            or verdicts.find_bound(self._density, proposals)
+        bound = self._sign_flaw or self._bounds.get(
+            repr(proposals), lambda: verdicts.find_bound(self._density, proposals)
         )
-        self._bounds = dict([*self._bounds.items(), (key, bound)][-_KEPT_BOUNDS:])
         # Under a finite M the volume is finite too, so it needs no study of its own.
         if bound.verdict == "ok" or not self.flaw:
             return bound

@@ -5,23 +5,22 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampler.arrays import Floats
-from sampler.bound.plane.answers import Bound2D, Proposals
+from sampler.arrays import Draws, Floats
+from sampler.bound.plane.answers import Bound2D, Law2D, Proposals
 from sampler.bound.plane.boxes import NAMES, Pair
 from sampler.errors import InputError
 from sampler.inputs import read_seed, read_whole
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
 from sampler.plane.target import Support2D, Target2D, on_axis
-from sampler.problem import is_auto, log_M_to_run, log_M_to_sample, read_proposal
+from sampler.problem import BaseProblem, is_auto, read_proposal
 from sampler.proposal import Distribution
 from sampler.sampling import frozen
-from sampler.sampling.runs import MAX_TRIALS, Run, Trials, judge
+from sampler.sampling.runs import BLOCK, MAX_TRIALS, RUN_WORK, Trials, judge, trials_at
 
 MAX_DRAWS = 50_000_000
-_BLOCK = 16_384
-# In the units of `Target2D.cost`: about two seconds for a run, and a minute for a sample.
-_RUN_WORK, _SAMPLE_WORK, _TRIAL_COST = 2e9, 6e10, 80
+# In the units of `Target2D.cost`: about a minute for a sample, and the upkeep of one trial.
+_SAMPLE_WORK, _TRIAL_COST = 6e10, 80
 
 
 def _read_factor(name: str, g: str | Distribution | None) -> Distribution | None:
@@ -34,10 +33,14 @@ def _read_factor(name: str, g: str | Distribution | None) -> Distribution | None
     return proposal
 
 
-class Problem2D:
+class Problem2D(BaseProblem[Pair]):
     """Sample f(x, y), which is 0 outside `support`, with x and y proposed independently from g.
 
-    A g that is None is fitted to f. On a bounded side it is uniform, unless that accepts little.
+    Args:
+        f: A formula in x and y, or a `Target2D`, which then brings its own support.
+        support: The two ends for x, then the two for y. An end that is None is infinite.
+        g: A continuous proposal for x and one for y. One that is None is fitted to f: on a
+            bounded side it is uniform, unless that accepts little.
     """
 
     def __init__(
@@ -61,17 +64,8 @@ class Problem2D:
         return self.target.form.bound_under(self.proposals)
 
     @property
-    def log_Z(self) -> float | None:
-        """ln of the volume under f; None if it has none or it cannot be computed reliably."""
-        return None if (law := self.target.law) is None else law.log_Z
-
-    @property
-    def mean(self) -> Pair | None:
-        return None if (law := self.target.law) is None else law.mean
-
-    @property
-    def variance(self) -> Pair | None:
-        return None if (law := self.target.law) is None else law.variance
+    def _law(self) -> Law2D | None:
+        return self.target.law
 
     def marginal(self, axis: int, points: ArrayLike) -> Floats:
         """The density of x (axis 0) or of y (axis 1); NaN where it is not known."""
@@ -84,19 +78,12 @@ class Problem2D:
 
     @property
     def most_trials(self) -> int:
-        return min(MAX_TRIALS, int(_RUN_WORK / self.target.cost))
-
-    def run(self, trials: int = 1000, seed: int | None = None, M: float | str | None = None) -> Run:
-        """Draw every x, then every y, then every u. The run's `x` has a row (x, y) a trial."""
-        count, stream = read_whole(trials, "trials", 1, self.most_trials), read_seed(seed)
-        log_M = log_M_to_run(self.bound, M)
-        self.check_drawable()
-        return judge(self._trials(np.random.default_rng(stream), count), log_M)
+        return min(MAX_TRIALS, int(RUN_WORK / self.target.cost))
 
     def sample(self, count: int, seed: int | None = None) -> Floats:
         """Exact, independent draws from f, as an array with a row (x, y) a draw."""
         size, stream = read_whole(count, "count", 0, MAX_DRAWS), read_seed(seed)
-        log_M = log_M_to_sample(self.bound)
+        log_M = self._valid_log_M()
         self.check_drawable()
         most = _SAMPLE_WORK / (self.target.cost + _TRIAL_COST)
         refusal = InputError("plane.hopeless", field="g", count=f"{size:,}", most=f"{most:.1g}")
@@ -108,21 +95,24 @@ class Problem2D:
             # Where Z is not known, the rate so far tells when to give up.
             if trials * size > 2 * most * (done + 20):
                 raise refusal
-            kept = judge(self._trials(rng, _BLOCK), log_M).samples[: size - done]
+            kept = judge(self._draw(rng, BLOCK), log_M).samples[: size - done]
             draws[done : done + len(kept)] = kept
-            done, trials = done + len(kept), trials + _BLOCK
+            done, trials = done + len(kept), trials + BLOCK
         return draws
 
     def check_drawable(self) -> None:
         if not self.target.form.is_drawable(self.proposals):
             raise InputError("sample.beyond_floats", field="f")
 
-    def _trials(self, rng: np.random.Generator, count: int) -> Trials:
+    def _trials(self, count: int, seed: int | None) -> Trials:
+        self.check_drawable()
+        return self._draw(np.random.default_rng(seed), count)
+
+    def _draw(self, rng: np.random.Generator, count: int) -> Trials:
         points = np.array([frozen.draw(g, rng, count) for g in self.proposals], dtype=float)
-        u, log_g, threshold = rng.random(count), np.empty(count), np.empty(count)
-        for start in range(0, count, _BLOCK):
-            block = slice(start, start + _BLOCK)
-            log_g[block] = sum(map(Distribution.log_pdf, self.proposals, points[:, block]))
-            threshold[block] = self.target.form.log_ratio(self.proposals, points[:, block])
-        with np.errstate(all="ignore"):
-            return Trials(points.T, u, log_g, threshold - np.log(u))
+        return trials_at(points.T, rng, self._logs)
+
+    def _logs(self, rows: Draws) -> tuple[Floats, Floats]:
+        points = np.asarray(rows, dtype=float).T
+        log_g = np.add(*map(Distribution.log_pdf, self.proposals, points))
+        return log_g, self.target.form.log_ratio(self.proposals, points)

@@ -16,7 +16,7 @@ from sampler.numerics.balls import exact, precision
 from sampler.plane.fitting import POOR_RATE, flat_proposal
 from sampler.proposal import Distribution
 from sampler.proposals.suggest import suggest_proposal
-from sampler.sampling.runs import log_ratio
+from sampler.support import Support
 from sampler.target import Target
 from sampler.verdict import Bound
 
@@ -116,7 +116,7 @@ class Product:
         return _product(self._factors[0].log_f(x), self._factors[1].log_f(y))
 
     def log_ratio(self, proposals: Proposals, points: Floats) -> Floats:
-        return _product(*map(log_ratio, self._factors, proposals, points))
+        return _product(*map(Target.log_ratio, self._factors, proposals, points))
 
     @lazy
     def flaw(self) -> Bound2D | None:
@@ -180,7 +180,7 @@ def _place(factor: Target, bound: Bound) -> float:
 
 def _suggest(factor: Target) -> Distribution:
     """The g from the support alone, unless that is no good box and a fitted one works."""
-    box = flat_proposal(factor)
+    box = flat_proposal(Support(factor.ends, factor.support))
     if box.family.name == "uniform":
         log_M = factor.bound_under(box).log_M
         if log_M is None or not factor.law or factor.law.log_Z - log_M > math.log(POOR_RATE) / 2:

@@ -16,7 +16,8 @@ from sampler.lazy import lazy
 from sampler.parsing.reading import Formula, parse
 from sampler.plane.joint import Joint
 from sampler.plane.product import Product, separate
-from sampler.target import End, Target
+from sampler.support import End, read_support
+from sampler.target import Target
 
 Support2D = tuple[tuple[End, End], tuple[End, End]]
 
@@ -40,14 +41,13 @@ class Target2D:
         sides = (None, None) if support is None else support
         if not isinstance(sides, tuple | list | np.ndarray) or len(sides) != 2:
             raise InputError("plane.support_pairs", field="support")
-        # A flat target along each axis holds that side's ends.
         self.sides = []
         for name, side in zip(NAMES, sides, strict=True):
             if isinstance(side, str | int | float):
                 raise InputError("plane.support_pairs", field="support")
             with on_axis(name):
-                self.sides.append(Target("1", side))
-        self.support = tuple(side.support for side in self.sides)
+                self.sides.append(read_support(side))
+        self.support = tuple(side.floats for side in self.sides)
         self._ends, self._density = sides, Density(self.formula.tree, self.sides)
         self.cost = self._density.cost
 

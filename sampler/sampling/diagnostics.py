@@ -8,11 +8,10 @@ import numpy as np
 from scipy import special
 
 from sampler.arrays import Draws, Floats
-from sampler.integrate.line.curve import curve_grid
 from sampler.integrate.line.law import Law
-from sampler.problem import Problem
+from sampler.proposal import Proposal
 from sampler.sampling.distortion import acceptance_rates
-from sampler.sampling.runs import Run, log_ratio
+from sampler.sampling.runs import Run
 from sampler.target import Target
 from sampler.verdict import Bound
 
@@ -93,16 +92,23 @@ class _Bounded(Protocol):
     def bound(self) -> Bound: ...
 
 
-def ratio_curve(problem: Problem, lo: float, hi: float) -> RatioCurve:
+class _OnLine(_Bounded, Protocol):
+    """A problem in one dimension."""
+
+    target: Target
+    proposal: Proposal
+
+
+def ratio_curve(problem: _OnLine, lo: float, hi: float) -> RatioCurve:
     """From lo to hi, through the place where the ratio is largest if that lies between."""
     target, where = problem.target, problem.bound.where
     marks = np.array([math.nan if where is None else where, *problem.proposal.support])
-    x = np.union1d(curve_grid(target, lo, hi), marks[(marks >= lo) & (marks <= hi)])
+    x = np.union1d(target.grid(lo, hi), marks[(marks >= lo) & (marks <= hi)])
     x = np.unique(np.round(x)) if target.discrete else x
-    return RatioCurve(x, log_ratio(target, problem.proposal, x))
+    return RatioCurve(x, target.log_ratio(problem.proposal, x))
 
 
-def qq_points(problem: Problem, run: Run, shown: int | None = None) -> Quantiles:
+def qq_points(problem: _OnLine, run: Run, shown: int | None = None) -> Quantiles:
     """Draws in order against the true quantiles, thinned but always with the extremes."""
     draws = np.sort(_draws(run, shown)).astype(float)
     places = np.linspace(0, len(draws) - 1, min(len(draws), _QQ_POINTS)).round().astype(int)
@@ -112,13 +118,13 @@ def qq_points(problem: Problem, run: Run, shown: int | None = None) -> Quantiles
     )
 
 
-def quantiles(problem: Problem, run: Run, shown: int | None = None) -> Quantiles:
+def quantiles(problem: _OnLine, run: Run, shown: int | None = None) -> Quantiles:
     draws, law, chances = _draws(run, shown), problem.target.law, np.array(QUANTILES)
     observed = np.quantile(draws, chances, method="inverted_cdf") if len(draws) else None
     return Quantiles(chances, observed, law.quantile(chances) if law else None)
 
 
-def waits(problem: Problem, run: Run, shown: int | None = None) -> Waits:
+def waits(problem: _OnLine, run: Run, shown: int | None = None) -> Waits:
     """The waits against the geometric law of the true rate at the run's M."""
     lengths = np.diff(np.flatnonzero(run.accepted[:shown]), prepend=-1)
     rate = float(acceptance_rates(problem.target, problem.proposal, [run.log_M])[0])
@@ -148,7 +154,7 @@ def estimate_area(
     return AreaEstimate(log_Z, log_lo, log_hi, problem.log_Z, problem.bound.allows(run.log_M))
 
 
-def run_fit(problem: Problem, run: Run, shown: int | None = None) -> GoodnessOfFit:
+def run_fit(problem: _OnLine, run: Run, shown: int | None = None) -> GoodnessOfFit:
     return goodness_of_fit(problem.target, _draws(run, shown))
 
 

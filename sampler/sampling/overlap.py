@@ -3,7 +3,6 @@
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.integrate.line.curve import curve_grid
 from sampler.numerics.cells import ranks
 from sampler.numerics.log_sums import log_sum
 from sampler.proposal import Proposal
@@ -52,10 +51,8 @@ class OverlapStrips:
         self._ratios = np.where(log_f == -np.inf, -np.inf, log_f - log_g)
         self._highest = np.fmax.reduce(self._ratios, axis=None) if law else np.inf
         self._wavy = np.zeros(len(wide), bool)
-        if len(target.waves):
-            self._wavy = wide & (
-                np.abs(np.diff(target.waves.phases(edges), axis=0)).max(axis=1) > 1
-            )
+        if not target.formal_flaw and (waves := target.density.waves):
+            self._wavy = wide & (np.abs(np.diff(waves.phases(edges), axis=0)).max(axis=1) > 1)
 
     def parts(self) -> tuple[Floats, Floats]:
         """ln of the masses of f and of g at each x."""
@@ -118,7 +115,7 @@ def _first_edges(target: Target, proposal: Proposal) -> Floats:
         step = len(table.lo) // (_MOST_STRIPS // 3) + 1
         of_f = np.append(table.lo[::step], table.hi[-1])
     else:
-        of_f = curve_grid(target, *proposal.quantile([1e-3, 1 - 1e-3]).tolist())
+        of_f = target.grid(*proposal.quantile([1e-3, 1 - 1e-3]).tolist())
     ends = np.concatenate([target.support, proposal.support, target.poles])
     # A draw can round onto a pole, so that the pole alone has mass.
     beside = (

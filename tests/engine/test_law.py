@@ -7,7 +7,6 @@ import pytest
 from scipy import stats
 
 from sampler import Target
-from sampler.integrate.line.curve import curve_grid
 from tests.case_files import rows, target_of
 
 MEASURABLE = [
@@ -116,7 +115,7 @@ def test_the_view_is_readable(f, support, inner, outer):
 )
 def test_the_grid_draws_the_whole_area(f):
     target = Target(f, (0, 1))
-    x = target.law.grid(0, 1)
+    x = target.grid(0, 1)
     drawn = np.trapezoid(np.exp(target.log_f(x)), x)
     assert drawn == pytest.approx(math.exp(target.law.log_Z), rel=2e-4)
 
@@ -125,7 +124,7 @@ def test_the_grid_draws_the_whole_area(f):
 def test_a_flawed_f_has_no_law_but_can_be_drawn(f):
     target = Target(f, (0, 1))
     assert target.law is None
-    assert 300 <= len(curve_grid(target, 0, 1)) <= 1100
+    assert 300 <= len(target.grid(0, 1)) <= 1100
 
 
 @pytest.mark.parametrize(
@@ -156,4 +155,4 @@ def test_a_mixture_likelihood_over_many_data():
 
 def test_rounding_beside_a_removable_point_is_not_drawn():
     target = Target("(exp(x)-1-x)/x^2", (-1, 1))
-    assert np.diff(target.log_f(target.law.grid(-1, 1))).min() > -0.01
+    assert np.diff(target.log_f(target.grid(-1, 1))).min() > -0.01

@@ -22,7 +22,7 @@ ROWS = [row for name in ("problems", "more_problems") for row in rows(name) if r
 def verdict(f, support, g, log=False):
     proposal = read_proposal(g)
     target = Target(f, tuple(support), discrete=proposal.discrete, log=log)
-    return find_flaw(target) or find_bound(target, proposal)
+    return find_flaw(target.density) or find_bound(target.density, proposal)
 
 
 def assert_tight(bound, log_M):
@@ -152,7 +152,7 @@ def test_only_the_parts_where_f_is_positive_are_uncovered():
 def test_awkward_formulas_are_proved(f, support, g):
     proposal = read_proposal(g)
     target = Target(f, support, discrete=proposal.discrete)
-    bound = find_flaw(target) or find_bound(target, proposal)
+    bound = find_flaw(target.density) or find_bound(target.density, proposal)
     assert bound.proved
     assert contradiction(random.Random(1), target, proposal, bound) is None
 
@@ -185,7 +185,7 @@ def test_mpmath_contradicts_no_verdict_on_random_formulas():
             target = Target(f, support, discrete=proposal.discrete)
         except InputError:
             continue
-        bound = find_flaw(target) or find_bound(target, proposal)
+        bound = find_flaw(target.density) or find_bound(target.density, proposal)
         assert contradiction(rng, target, proposal, bound) is None, (f, support, g)
         proved += bound.proved
     assert proved > 60
@@ -206,7 +206,7 @@ def test_concurrent_visitors_get_the_same_verdicts_and_leave_arb_as_it_was():
 
     def under(proposal):
         start.wait()
-        return find_flaw(shared) or find_bound(shared, proposal)
+        return find_flaw(shared.density) or find_bound(shared.density, proposal)
 
     with ctx.workprec(30), ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda problem: verdict(*problem), problems * 2)) == alone * 2

@@ -11,8 +11,8 @@ from sampler.algebra.ends import NOTHING, Limit
 from sampler.algebra.roots import Singularities
 from sampler.arrays import Bools, Floats
 from sampler.bound.line.pieces import Piece, plain_value
+from sampler.bound.line.progress import Peak, Progress
 from sampler.bound.line.tails import Crest, Tail
-from sampler.bound.stopping import Peak, Progress
 from sampler.lazy import lazy
 from sampler.numerics import cells
 from sampler.numerics.balls import Number, float_bounds, snap

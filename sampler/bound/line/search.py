@@ -10,7 +10,8 @@ from sampler.algebra.oscillation import cycle, extent, whole_period
 from sampler.algebra.simplify import Span
 from sampler.bound.line.active_cells import Front
 from sampler.bound.line.pieces import Piece
-from sampler.bound.stopping import Goal, Progress
+from sampler.bound.line.progress import Progress
+from sampler.bound.stopping import Goal
 from sampler.numerics.balls import exact, nearest, tidy
 
 _MOST_SPLITS = 40

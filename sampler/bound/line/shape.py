@@ -1,7 +1,7 @@
 """All that intervals and series can tell of one f, whatever the proposal."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +14,16 @@ from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
 from sampler.algebra.simplify import Span
 from sampler.arrays import Floats
-from sampler.bound.line.pieces import Piece
+from sampler.bound.line.pieces import End, Piece
 from sampler.bound.line.search import Search
 from sampler.bound.stopping import SURVEY, Goal
-from sampler.expr.evaluation import evaluate
-from sampler.expr.tree import Node, call
+from sampler.expr.tree import Node
 from sampler.lazy import lazy
 from sampler.numerics import cells
 from sampler.numerics.balls import Intractable, Number, exact, float_bounds, nearest, precision
 from sampler.numerics.budget import TooLong, limited
 from sampler.numerics.intervals import Interval
+from sampler.support import exact_ends
 
 
 class Enclosure(NamedTuple):
@@ -33,16 +33,6 @@ class Enclosure(NamedTuple):
     hi: Floats
     slope_lo: Floats
     slope_hi: Floats
-
-
-def exact_ends(ends: Sequence[Node], discrete: bool) -> list[Number | None]:
-    """The ends of a support as numbers, None if infinite, and whole if it is discrete."""
-    lo, hi = ends
-    inward = (call("ceil", lo), call("floor", hi)) if discrete else ends
-    return [
-        None if math.isinf(evaluate(end)) else Converter()(rounded).value
-        for end, rounded in zip(ends, inward, strict=True)
-    ]
 
 
 def _is_overshoot(piece: Piece) -> bool:
@@ -89,6 +79,15 @@ class Shape:
     def pieces(self) -> tuple[Piece, ...]:
         """The stretches between break points and poles on which f is not plainly 0."""
         return tuple(front.piece for front in self.survey.fronts if front.piece.f is not ZERO)
+
+    @property
+    def piece_ends(self) -> list[End]:
+        return [end for piece in self.pieces for end in piece.ends]
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The least range that holds all the pieces."""
+        return self.pieces[0].lo, self.pieces[-1].hi
 
     @lazy
     def _exact_breaks(self) -> dict[float, Number]:

@@ -12,7 +12,7 @@ from sampler.algebra.scales import LADDER
 from sampler.algebra.series import Series
 from sampler.arrays import Floats
 from sampler.bound.line.pieces import Piece
-from sampler.bound.stopping import Peak, Progress
+from sampler.bound.line.progress import Peak, Progress
 from sampler.numerics.intervals import Interval
 
 # Bounds on the highest value that an oscillating coefficient keeps coming back to.

@@ -1,11 +1,6 @@
 """The verdict on f alone, and then on f under a proposal."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable
-from decimal import ROUND_CEILING
-from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from flint import arb
@@ -13,56 +8,46 @@ from flint import arb
 from sampler.algebra.canonical import INFINITY, Expr, negate
 from sampler.algebra.compiled import ball
 from sampler.algebra.ends import NOTHING, Approach
+from sampler.bound.line.log_density import LogDensity
 from sampler.bound.line.pieces import Piece
+from sampler.bound.line.progress import Peak
 from sampler.bound.line.search import Search
-from sampler.bound.line.shape import Shape, exact_ends
-from sampler.bound.stopping import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT, Peak
+from sampler.bound.line.shape import Shape
+from sampler.bound.stopping import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT
+from sampler.bound.verdicts import (
+    OUT_OF_BUDGET,
+    ZERO_THROUGHOUT,
+    decided,
+    is_settled,
+    ok_bound,
+    place_of,
+    rounding_slack,
+)
 from sampler.expr.evaluation import evaluate_log
-from sampler.magnitude import format_log
-from sampler.numerics.balls import Intractable, Number, float_bounds
-from sampler.numerics.budget import TooLong, limited
-from sampler.verdict import Bound, Cause, Place
-
-if TYPE_CHECKING:
-    from sampler.proposal import Distribution
-    from sampler.target import Target
-
-T = TypeVar("T")
-# The widest gap between the largest ratio seen and the bound, for a proof and for an estimate.
-_PROVED_GAP, _ESTIMATED_GAP = 9e-7, 1e-4
-_TEXT_DIGITS = 7
-OUT_OF_BUDGET = Bound("unknown", cause="budget")
+from sampler.numerics.balls import Number, float_bounds
+from sampler.proposal import Distribution
+from sampler.support import exact_ends
+from sampler.verdict import Bound, Cause
 
 
-def decided(decide: Callable[[], T]) -> T | Bound:
-    """What a proof finds within its allowance, or `unknown` if it cannot go on."""
-    try:
-        with limited():
-            return decide()
-    except Intractable:
-        return Bound("unknown", cause="precision")
-    except (TooLong, RecursionError):
-        return OUT_OF_BUDGET
-
-
-def find_flaw(target: Target) -> Bound | None:
+def find_flaw(density: LogDensity) -> Bound | None:
     """Why f is no density, whatever g is; None if it is one."""
-    return decided(lambda: _negative(target.shape) or _not_integrable(target))
+    return decided(lambda: _negative(density.shape) or _not_integrable(density))
 
 
-def find_bound(target: Target, proposal: Distribution) -> Bound:
+def find_bound(density: LogDensity, proposal: Distribution) -> Bound:
     """The verdict on a target that has no flaw, under this proposal."""
-    return decided(lambda: _ratio(target, proposal))
+    return decided(lambda: _ratio(density, proposal))
 
 
-def _ratio(target: Target, proposal: Distribution) -> Bound:
-    shape, (lo, hi) = target.shape, exact_ends(proposal.ends, proposal.discrete)
+def _ratio(density: LogDensity, proposal: Distribution) -> Bound:
+    shape, (lo, hi) = density.shape, exact_ends(proposal.ends, proposal.discrete)
     if uncovered := _uncovered(shape, lo, hi):
         return uncovered
     found = shape.search_ratio(proposal.tree, lo, hi, SUPREMUM)
     if found.runaway:
         return _no_finite_M(shape, found.runaway)
-    return _bounded(found, target.support)
+    return _bounded(found, density.support)
 
 
 def _undecided(found: Search) -> Bound:
@@ -83,7 +68,7 @@ def _negative(shape: Shape) -> Bound | None:
             continue
         if work > POSITIVE.budget:
             return OUT_OF_BUDGET
-        found = Search([piece], _always(negate(form)), POSITIVE)
+        found = _search_negative(piece, form)
         if found.peak:
             return Bound("negative", where=_plainest(found.peak, 0), place="point", cause=cause)
         work += found.work
@@ -92,8 +77,9 @@ def _negative(shape: Shape) -> Bound | None:
     return doubt
 
 
-def _always(expression: Expr) -> Callable[[Piece], Expr]:
-    return lambda _: expression
+def _search_negative(piece: Piece, form: Expr) -> Search:
+    opposite = negate(form)
+    return Search([piece], lambda _: opposite, POSITIVE)
 
 
 def _plainest(peak: Peak, above: float) -> float:
@@ -105,40 +91,38 @@ def _plainest(peak: Peak, above: float) -> float:
     return peak.where
 
 
-def _not_integrable(target: Target) -> Bound | None:
-    shape = target.shape
+def _not_integrable(density: LogDensity) -> Bound | None:
+    shape = density.shape
     for piece in shape.parts:
         if piece.log_f is INFINITY:
             return Bound("negative", where=piece.middle, place="point", cause="undefined")
     survey = shape.survey
-    if shape.discrete and (bad := _bad_term(target)):
+    if shape.discrete and (bad := _bad_term(density)):
         return bad
-    answers = [(end.at, end.integrable()) for piece in shape.pieces for end in piece.ends]
+    answers = [(end.at, end.integrable()) for end in shape.piece_ends]
     for at, answer in sorted(answers, key=lambda pair: abs(pair[0])):
         if answer is False:
             cause: Cause = "tail" if math.isinf(at) else "pole"
-            return Bound("not_integrable", where=at, place=_place(at, target.support), cause=cause)
+            return Bound(
+                "not_integrable", where=at, place=place_of(at, density.support), cause=cause
+            )
     if survey.upper <= NOTHING:
-        return Bound("not_integrable", cause="zero")
+        return ZERO_THROUGHOUT
     is_known = survey.upper <= survey.bar and NOTHING < survey.lower < SURVEY_LIMIT
     return None if is_known and all(answer for _, answer in answers) else _undecided(survey)
 
 
-def _bad_term(target: Target) -> Bound | None:
+def _bad_term(density: LogDensity) -> Bound | None:
     """A whole x at which a discrete f is infinite or undefined."""
-    shape, survey = target.shape, target.shape.survey
+    shape, survey = density.shape, density.shape.survey
     suspects = (*shape.breaks, survey.stuck, survey.peak.where if survey.peak else None)
     points = np.array([x for x in suspects if x is not None and x.is_integer()])
-    for x, size in zip(points.tolist(), evaluate_log(target.tree, points)[1], strict=True):
+    for x, size in zip(points.tolist(), evaluate_log(density.tree, points)[1], strict=True):
         if math.isnan(size):
             return Bound("negative", where=x, place="point", cause="undefined")
         if size == math.inf:
             return Bound("not_integrable", where=x, place="point", cause="pole")
     return None
-
-
-def _place(at: float, support: tuple[float, float]) -> Place:
-    return "infinity" if math.isinf(at) else "end" if at in support else "point"
 
 
 def _uncovered(shape: Shape, lo: Number | None, hi: Number | None) -> Bound | None:
@@ -164,7 +148,7 @@ def _no_finite_M(shape: Shape, runaway: Approach) -> Bound:
     if math.isfinite(at):
         is_pole = any(end.at == at and end.bounded is False for end in ends)
         cause = "pole" if is_pole else "g_vanishes"
-    place = _place(at, (shape.pieces[0].lo, shape.pieces[-1].hi))
+    place = place_of(at, shape.extent)
     return Bound("no_finite_M", where=at, place=place, cause=cause)
 
 
@@ -178,31 +162,15 @@ def _bounded(found: Search, support: tuple[float, float]) -> Bound:
     if not is_settled(lower, found.upper):
         return _undecided(found)
     is_flat = all(_is_level(front.piece, front.expression, lower) for front in found.fronts)
-    return ok_bound(lower, found.upper, where, "everywhere" if is_flat else _place(where, support))
-
-
-def _slack(log_M: float) -> float:
-    """Covers the rounding of a typed M and of its logarithm."""
-    return 1e-13 + 8 * math.ulp(log_M)
-
-
-def is_settled(lower: float, upper: float) -> bool:
-    """Whether the largest ln f/g seen is near enough to the bound for the verdict `ok`."""
-    return upper - lower <= _ESTIMATED_GAP + _slack(lower)
-
-
-def ok_bound(lower: float, upper: float, where: float | None, place: Place | None) -> Bound:
-    """The verdict `ok`, from the largest ln f/g seen and a bound; far apart, an estimate."""
-    slack = _slack(lower)
-    proved = upper - lower <= _PROVED_GAP + slack
-    text = format_log(max(lower - slack / 2, upper - 1e-7), _TEXT_DIGITS, ROUND_CEILING)
-    return Bound("ok", upper, proved, where, place, M_text=text, valid_from=lower - slack)
+    return ok_bound(
+        lower, found.upper, where, "everywhere" if is_flat else place_of(where, support)
+    )
 
 
 def _is_level(piece: Piece, expression: Expr, level: float) -> bool:
     """Whether it has this value throughout. If it is analytic, two arbitrary points tell."""
     if expression.is_number:
-        return bool(arb(expression.value) > level - _slack(level))
+        return bool(arb(expression.value) > level - rounding_slack(level))
     if piece.span.discrete or not expression.is_analytic:
         return False
     step = min(piece.hi - piece.lo, 1) / math.e

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from sampler.bound.line.verdicts import ok_bound
 from sampler.bound.plane.boxes import Pair
+from sampler.bound.verdicts import ok_bound
 from sampler.proposal import Distribution
 from sampler.verdict import Bound, Place
 

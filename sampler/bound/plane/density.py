@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from sampler.algebra.canonical import Expr, apply
 from sampler.algebra.convert import Converter
 from sampler.arrays import Floats
-from sampler.bound.line.shape import exact_ends
 from sampler.bound.plane.boxes import region_of
 from sampler.bound.plane.forms import Case, Rectangle, cases, stepped, without_sincs
 from sampler.bound.plane.supremum import Supremum
@@ -19,7 +18,7 @@ from sampler.expr.log_form import stable_log
 from sampler.expr.tree import Node
 from sampler.lazy import lazy
 from sampler.numerics.balls import precision
-from sampler.target import Target
+from sampler.support import Support, exact_ends
 
 # The height of f is needed only roughly: it scales the integrands.
 SURVEY = Goal(tolerance=0.5, survey=True, budget=30_000_000)
@@ -28,17 +27,17 @@ SURVEY = Goal(tolerance=0.5, survey=True, budget=30_000_000)
 class Density:
     """Each of `sides` holds the ends of one axis. Ask for expressions inside `limited()`."""
 
-    def __init__(self, tree: Node, sides: Sequence[Target]) -> None:
+    def __init__(self, tree: Node, sides: Sequence[Support]) -> None:
         self._tree, self.sides = tree, sides
         self._plain = FloatProgram(tree)
         self.cost = self._plain.cost
         with precision():
-            self.ends = [(lo, hi) for lo, hi in (exact_ends(side.ends, False) for side in sides)]
+            self.ends = [(lo, hi) for lo, hi in (exact_ends(side.ends) for side in sides)]
             self.region, self.rectangle = region_of(self.ends), Rectangle(*self.ends)
 
     @lazy
     def _stable(self) -> FloatProgram:
-        return FloatProgram(stable_log(self._tree, self.sides[0].support))
+        return FloatProgram(stable_log(self._tree, self.sides[0].floats))
 
     def log_size(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """ln|f|; -inf outside the support and where f is undefined."""
@@ -47,7 +46,7 @@ class Density:
         if (gaps := np.isnan(logs)).any():
             logs[gaps] = self._plain.signed_log(points[0][gaps], points[1][gaps])[1]
         for values, side in zip(points, self.sides, strict=True):
-            logs[(values < side.support[0]) | (values > side.support[1])] = -np.inf
+            logs[(values < side.floats[0]) | (values > side.floats[1])] = -np.inf
         return np.where(np.isnan(logs), -np.inf, logs)
 
     def log_positive_part(self, x: ArrayLike, y: ArrayLike) -> Floats:

@@ -12,8 +12,6 @@ from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
 from sampler.arrays import Floats
 from sampler.bound import stopping
-from sampler.bound.line.shape import exact_ends
-from sampler.bound.line.verdicts import OUT_OF_BUDGET, decided, is_settled
 from sampler.bound.plane.answers import Bound2D, Proposals, ok_at, placed
 from sampler.bound.plane.boxes import Ends, Pair, region_of
 from sampler.bound.plane.density import Density
@@ -21,8 +19,10 @@ from sampler.bound.plane.forms import Case, cases, joined, swapped, tightened
 from sampler.bound.plane.poles import curve_is_integrable
 from sampler.bound.plane.supremum import Supremum
 from sampler.bound.plane.surface import Surface
+from sampler.bound.verdicts import OUT_OF_BUDGET, ZERO_THROUGHOUT, decided, is_settled
 from sampler.numerics.balls import exact
 from sampler.numerics.intervals import Interval
+from sampler.support import exact_ends
 from sampler.verdict import Bound, Cause
 
 # A box costs more than a cell, and there are more of them.
@@ -100,7 +100,7 @@ def _not_integrable(density: Density) -> Bound | None:
         cause: Cause = "pole" if np.isfinite(survey.runaway).all() else "tail"
         return Bound2D("not_integrable", where=_plain(survey.runaway, density), cause=cause)
     if survey.upper <= NOTHING:
-        return Bound("not_integrable", cause="zero")
+        return ZERO_THROUGHOUT
     is_finite: bool | None = survey.upper < stopping.SURVEY_LIMIT
     if (
         survey.stuck is not None
@@ -117,7 +117,7 @@ def _uncovered(density: Density, proposals: Proposals) -> Bound | None:
         # Boxes cannot tell a boundary that touches an end of g from one that just crosses it.
         margin = np.minimum(4 * density.region.grain(support), 1e-9 * np.diff(support))
         below, above = (support + margin * [-1, 1]).tolist()
-        first, last = density.sides[axis].support
+        first, last = density.sides[axis].floats
         strips: list[Ends] = [(lo, exact(min(below, last)))] if below > first else []
         strips += [(exact(max(above, first)), hi)] if above < last else []
         for strip in strips:
@@ -153,8 +153,8 @@ def _ratio(density: Density, proposals: Proposals) -> Bound:
 
 
 def _shared_ends(density: Density, axis: int, proposals: Proposals) -> Ends:
-    own, theirs = density.sides[axis].support, proposals[axis].support
-    (lo, hi), (start, stop) = density.ends[axis], exact_ends(proposals[axis].ends, False)
+    own, theirs = density.sides[axis].floats, proposals[axis].support
+    (lo, hi), (start, stop) = density.ends[axis], exact_ends(proposals[axis].ends)
     return start if theirs[0] > own[0] else lo, stop if theirs[1] < own[1] else hi
 
 

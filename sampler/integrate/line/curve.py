@@ -1,19 +1,17 @@
 """The points at which to evaluate f so that straight lines between them draw it faithfully."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from sampler.arrays import Floats, Indices
+from sampler.bound.line.log_density import LogDensity
+from sampler.expr.evaluation import Signed
 from sampler.integrate.line import cells as rule
-from sampler.integrate.line.cells import Mode
+from sampler.integrate.line.cells import Cells, Mode
 from sampler.integrate.line.precision import Interpolant
 from sampler.numerics.log_sums import scaled
-
-if TYPE_CHECKING:
-    from sampler.target import Target
 
 _EVEN, _BENDS, _EXTREMES, _BREAKS = 321, 300, 200, 100
 _MOST_STEMS = 1000
@@ -24,44 +22,54 @@ _ROUGH = np.log(1e-3)
 _JUMP, _POLE = 1e-9, 1e-5
 
 
-def curve_grid(target: Target, lo: float, hi: float) -> Floats:
-    """Sorted x from lo to hi that show f's spikes, jumps and poles, even if f is no density."""
-    with np.errstate(all="ignore"):
-        return _stems(target, lo, hi) if target.discrete else _curve(target, lo, hi)
+def curve_grid(target: Any, lo: float, hi: float) -> Floats:
+    """The same as `Target.grid`."""
+    return np.asarray(target.grid(lo, hi))
 
 
-def _stems(target: Target, lo: float, hi: float) -> Floats:
-    lo, hi = np.ceil(max(lo, target.support[0])), np.floor(min(hi, target.support[1]))
+def stem_points(lo: float, hi: float, quantile: Callable[[Floats], Floats] | None) -> Floats:
+    """The whole numbers from lo to hi; of too many, some evenly spread and some at quantiles."""
+    lo, hi = np.ceil(lo), np.floor(hi)
     if hi - lo < _MOST_STEMS:
         return np.arange(lo, hi + 1, dtype=float)
     even = np.round(np.linspace(lo, hi, _MOST_STEMS // 2))
-    if not target.law:
+    if quantile is None:
         return even
-    typical = target.law.quantile((np.arange(_MOST_STEMS // 2) + 0.5) / (_MOST_STEMS // 2))
+    typical = quantile((np.arange(_MOST_STEMS // 2) + 0.5) / (_MOST_STEMS // 2))
     return np.union1d(even, typical[(typical >= lo) & (typical <= hi)])
 
 
-def _curve(target: Target, lo: float, hi: float) -> Floats:
+def curve_points(
+    density: LogDensity,
+    signed_log: Callable[[Floats], Signed],
+    poles: Floats,
+    cells: Cells | None,
+    lo: float,
+    hi: float,
+) -> Floats:
+    """Sorted x from lo to hi. `cells` are those of the integral of f, or None if f is flawed."""
+
     def within(x: Floats) -> Floats:
         return x[(x >= lo) & (x <= hi)]
 
     length = hi - lo
-    breaks = within(np.union1d(target.support, [] if target.formal_flaw else target.shape.breaks))
+    breaks = within(np.union1d(density.support, [] if cells is None else density.shape.breaks))
     breaks = breaks[:: len(breaks) // _BREAKS + 1]
     step = np.maximum(_JUMP * length, 4 * np.spacing(np.abs(breaks)))
     even = np.linspace(lo, hi, 8 * (_EVEN - 1) + 1)
     fixed = within(np.concatenate([even[::8], breaks - step, breaks + step]))
-    marks = within(np.concatenate([breaks, target.centres[:: len(target.centres) // 30 + 1]]))
+    marks = within(np.concatenate([breaks, density.centres[:: len(density.centres) // 30 + 1]]))
     graded = length * np.geomspace(_POLE, 1e-2, 12)
     near = np.add.outer(marks, np.concatenate([-graded, graded])).ravel()
-    x = np.unique(within(np.concatenate([even, fixed, near, _seen(target, lo, hi)])))
-    for pole in within(target.poles):
+    seen = density.centres if cells is None else _nodes(cells, lo, hi)
+    x = np.unique(within(np.concatenate([even, fixed, near, seen])))
+    for pole in within(poles):
         x = x[np.abs(x - pole) > _POLE * length / 2]
     # The value exactly at a jump belongs to neither side of the line.
     x = np.setdiff1d(x, breaks[(breaks > lo) & (breaks < hi)])
-    sign, size = target.signed_log(x)
-    if not target.formal_flaw:
-        size = _without_rounding(target, x, size)
+    sign, size = signed_log(x)
+    if cells is not None and len(cells):
+        size = _without_rounding(cells, x, size)
     x, sign, size = (values[size != np.inf] for values in (x, sign, size))
     if len(x) < 3:
         return even[::8]
@@ -72,11 +80,8 @@ def _curve(target: Target, lo: float, hi: float) -> Floats:
     return np.union1d(x[chosen], np.intersect1d(x, fixed))
 
 
-def _without_rounding(target: Target, x: Floats, size: Floats) -> Floats:
+def _without_rounding(cells: Cells, x: Floats, size: Floats) -> Floats:
     """These values of ln f, with inf for each that rounding has spoiled."""
-    cells = target.total.integral.followed
-    if not len(cells):
-        return size
     Interpolant(cells[cells["mode"] == Mode.PRECISE]).apply(x, precise := size.copy())
     size = np.where(np.log(np.abs(size - precise)) > _ROUGH, np.inf, size)
     rough = (cells["mode"] == Mode.FLOAT) & (cells["noise"] > cells["integral"] + _ROUGH)[:, 0]
@@ -86,11 +91,8 @@ def _without_rounding(target: Target, x: Floats, size: Floats) -> Floats:
     return np.where(inside, np.inf, size)
 
 
-def _seen(target: Target, lo: float, hi: float) -> Floats:
+def _nodes(cells: Cells, lo: float, hi: float) -> Floats:
     """The nodes that integration needed, which include every spike."""
-    if target.formal_flaw:
-        return target.centres
-    cells = target.total.integral.followed
     left, right = np.sort(rule.edges(cells), axis=0)
     cells = cells[(right > lo) & (left < hi) & (right > left)]
     tallest = np.argsort(-(cells["log_h"] - rule.log_distances(cells)).max(axis=1), kind="stable")

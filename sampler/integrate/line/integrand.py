@@ -1,14 +1,12 @@
 """Fills cells with values of f and with bounds on it, and counts the work."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sampler.algebra.asymptotes import Asymptote
 from sampler.arrays import Floats
+from sampler.bound.line.log_density import LogDensity
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line import error_bounds
 from sampler.integrate.line.cells import Cells, Mode
@@ -16,9 +14,6 @@ from sampler.integrate.lobatto import COUNT, NODES
 from sampler.numerics.intervals import Interval
 from sampler.numerics.log_float import LogFloat
 from sampler.numerics.log_sums import log_gap, log_sum
-
-if TYPE_CHECKING:
-    from sampler.target import Target
 
 # Work is counted in the units of `Program.cost`. These prices are for each step of the formula.
 PRECISE_POINT = 3_000
@@ -45,8 +40,8 @@ def rounding_noise(logs: Floats, lo: Floats, hi: Floats) -> Floats:
 class Integrand:
     """h for the cells of one integration; `work` is what that has cost so far."""
 
-    def __init__(self, target: Target) -> None:
-        self._shape, self._program = target.shape, target.log_program
+    def __init__(self, density: LogDensity) -> None:
+        self._shape, self._program = density.shape, density.log_program
         self._steps, self._cost = self._program.steps + 1, self._program.cost
         self._closer: set[int] = set()
         self.work = 0.0

@@ -1,24 +1,19 @@
 """The distribution that f describes, once it is divided by its area."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
+from sampler.bound.line.log_density import LogDensity
 from sampler.integrate.line.cells import Mode
-from sampler.integrate.line.curve import curve_grid
 from sampler.integrate.line.quadrature import BUDGET
 from sampler.integrate.line.table import Table
 from sampler.integrate.line.total import Total, total
 from sampler.integrate.line.view import readable_range
 from sampler.lazy import lazy
-
-if TYPE_CHECKING:
-    from sampler.target import Target
 
 # A share below this is integrated afresh, as the table holds only its first digits.
 _TAIL = 1e-4
@@ -28,13 +23,17 @@ _MOST_PEAKS = 100
 class Law:
     """A moment is None if it does not exist or, unless `moments_known`, cannot be computed."""
 
-    def __init__(self, target: Target, whole: Total) -> None:
-        self._target, self._total = target, whole
+    def __init__(
+        self, density: LogDensity, whole: Total, grid: Callable[[float, float], Floats]
+    ) -> None:
+        self._density, self._total, self.grid = density, whole, grid
         integral = whole.integral
         self.log_Z = integral.tally.log_Z
         self.mean = integral.tally.mean if integral.order >= 1 else None
         self.variance = max(integral.tally.variance, 0.0) if integral.order >= 2 else None
-        self.moments_known = all(finite is False for finite in target.moments[integral.order :])
+        self.moments_known = all(
+            finite is False for finite in density.has_moments[integral.order :]
+        )
 
     @lazy
     def table(self) -> Table:
@@ -44,17 +43,17 @@ class Law:
     def cdf(self, x: ArrayLike) -> Floats:
         """P(X <= x)."""
         points = np.asarray(x, dtype=float)
-        return self.table.cdf(np.floor(points) + 0.5 if self._target.discrete else points)
+        return self.table.cdf(np.floor(points) + 0.5 if self._density.discrete else points)
 
     def quantile(self, p: ArrayLike) -> Floats:
         """The least x with P(X <= x) >= p."""
         chances = np.asarray(p, dtype=float)
-        if self._target.discrete:
+        if self._density.discrete:
             # Rounding must not push a p that is exactly P(X <= k) on to k + 1.
             points = np.ceil(self.table.quantile(np.maximum(chances - 1e-13, 1e-20)) - 0.5) + 0.0
         else:
             points = self.table.quantile(chances)
-        return np.asarray(np.clip(points, *self._target.support))
+        return np.asarray(np.clip(points, *self._density.support))
 
     def mass(self, lo: float, hi: float) -> float:
         """P(lo <= X <= hi)."""
@@ -62,15 +61,15 @@ class Law:
 
     def log_mass(self, lo: float, hi: float) -> float:
         """ln P(lo <= X <= hi), with its digits however far out the range lies."""
-        first, last = self._target.span
+        first, last = self._density.span
         lo, hi, gap = max(lo, first), min(hi, last), 0
-        if self._target.discrete:
+        if self._density.discrete:
             lo, hi, gap = float(np.ceil(lo)), float(np.floor(hi)), 1
         if not lo < hi + gap:
             return -math.inf
         share = float(self.cdf(hi) - self.cdf(np.nextafter(lo, -np.inf)))
         if share < _TAIL:
-            part = total(self._target, (lo, hi), 0, BUDGET / 4).integral
+            part = total(self._density, (lo, hi), 0, BUDGET / 4).integral
             if (afresh := part.tally.log_Z - self.log_Z) < math.log(2 * _TAIL):
                 return afresh
         return math.log(share) if share > 0 else -math.inf
@@ -79,11 +78,11 @@ class Law:
     def view(self) -> tuple[float, float]:
         """The range of x that makes a readable plot."""
         wanted = None if self.mean is None else self.quantile([0.05, 0.95])
-        if len(self._target.poles) and self.mean is not None and self.variance is not None:
+        if len(self._density.poles) and self.mean is not None and self.variance is not None:
             # A pole squeezes every quantile towards itself.
             spread = self.mean + 3 * math.sqrt(self.variance) * np.array([-1, 1])
             wanted = np.append(self.quantile([0.01, 0.99]), spread.clip(*self.extent))
-        return readable_range(self.table, self._target.support, self._target.discrete, wanted)
+        return readable_range(self.table, self._density.support, self._density.discrete, wanted)
 
     @lazy
     def extent(self) -> tuple[float, float]:
@@ -91,8 +90,7 @@ class Law:
         cells, whole = self._total.integral.cells, self._total.whole
         if len(whole) and (cells["integral"][cells["mode"] != Mode.TERMS, 0] == -np.inf).all():
             return float(whole[0]), float(whole[-1])
-        pieces = self._target.shape.pieces
-        return pieces[0].lo, pieces[-1].hi
+        return self._density.shape.extent
 
     @lazy
     def peaks(self) -> Floats:
@@ -104,15 +102,3 @@ class Law:
         tops = np.flatnonzero((height[1:-1] > height[:-2]) & (height[1:-1] >= height[2:]))
         tops = tops[np.argsort(-height[tops + 1], kind="stable")[:_MOST_PEAKS]]
         return np.asarray(lo[tops] / 2 + hi[tops] / 2)
-
-    def grid(self, lo: float, hi: float) -> Floats:
-        """Sorted x from lo to hi that draw f faithfully."""
-        return curve_grid(self._target, lo, hi)
-
-
-def measure(target: Target) -> Law | None:
-    """The normalised f; None if f is flawed or cannot be integrated reliably."""
-    whole = None if target.flaw else target.total
-    if whole is None or whole.integral.order < 0 or not math.isfinite(whole.integral.tally.log_Z):
-        return None
-    return Law(target, whole)

@@ -1,23 +1,19 @@
 """Where floats cannot evaluate f: stand-ins made from high-precision values, or else a refusal."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sampler.arrays import Floats, reach
+from sampler.bound.line.log_density import LogDensity
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line import error_bounds
 from sampler.integrate.line.cells import FLOAT_REACH, Cells, Mode
-from sampler.integrate.line.quadrature import LARGEST_LOG, is_finest
+from sampler.integrate.line.quadrature import LARGEST_LOG, Integral, is_finest
+from sampler.integrate.line.total import Total
 from sampler.integrate.lobatto import ALLOWED, COUNT, TO_LEGENDRE, WEIGHTS, legendre_series
 from sampler.numerics.intervals import absolute
 from sampler.numerics.log_sums import log_gap, log_sum, scaled
-
-if TYPE_CHECKING:
-    from sampler.target import Target
 
 # A distribution must be this many floats wide for its draws to follow it.
 _NARROWEST = 1000
@@ -59,9 +55,9 @@ class Patches:
     Beyond the last cells it comes from the series of f.
     """
 
-    def __init__(self, target: Target, cells: Cells) -> None:
-        self._interpolant, self._redone = Interpolant(cells), target.total.redone
-        ends = (end.asymptote for piece in target.shape.pieces for end in piece.ends)
+    def __init__(self, density: LogDensity, cells: Cells, redone: Floats) -> None:
+        self._interpolant, self._redone = Interpolant(cells), redone
+        ends = (end.asymptote for end in density.shape.piece_ends)
         self._ends = [end for end in ends if end and end.is_smooth and (end.way > 0 or not end.at)]
 
     def apply(self, x: Floats, logs: Floats) -> None:
@@ -78,85 +74,85 @@ class Patches:
             logs[known] = log_terms[rows[known]]
 
 
-def find_patches(target: Target) -> Patches | None:
+def find_patches(density: LogDensity, total: Total) -> Patches | None:
     """Patches, if floats would misplace enough of the mass for any test to notice."""
-    integral, redone = target.total.integral, bool(target.total.redone.size)
+    integral, redone = total.integral, bool(total.redone.size)
     cells = integral.cells[integral.cells["mode"] == Mode.PRECISE]
     if not (len(cells) or redone):
         return None
     with np.errstate(all="ignore"):
         x = rule.places(cells)
         s = rule.log_distances(cells) - integral.tally.log_Z
-        floats = np.exp(target.log_floats(x) + s)
+        floats = np.exp(density.log_floats(x) + s)
         gaps = np.abs(floats - np.exp(cells["log_h"] - integral.tally.log_Z))
         # Within a few floats of an anchor, it is x that is rough and not f.
         slip = 4 * np.spacing(np.abs(x)) / np.abs(x - cells["anchor"][:, None])
         gaps = np.where(slip < 1e-3, np.maximum(gaps - slip * floats, 0), 0)
         misplaced = (gaps @ WEIGHTS) @ rule.width(cells)
-        return Patches(target, cells) if redone or not misplaced < _NEGLIGIBLE else None
+        return (
+            Patches(density, cells, total.redone) if redone or not misplaced < _NEGLIGIBLE else None
+        )
 
 
-def outruns_floats(target: Target) -> bool:
+def outruns_floats(density: LogDensity, integral: Integral) -> bool:
     """Whether f may have weight that no draw can hold: too far out, or too finely laid out."""
-    integral = target.total.integral
     cells, log_Z = integral.cells[integral.cells["mode"] != Mode.TERMS], integral.tally.log_Z
     with np.errstate(all="ignore"):
-        far = np.abs(rule.edges(cells)).max(axis=0) > reach(target.discrete)
+        far = np.abs(rule.edges(cells)).max(axis=0) > reach(density.discrete)
         most = np.logaddexp(
             cells["integral"], np.logaddexp(error_bounds.room(cells), cells["error"])
         )
         beyond = np.exp(np.minimum(most, cells["roof"])[far, 0] - log_Z).sum()
-        lump = 0 if target.discrete else np.exp(_in_one_float(target, cells).max() - log_Z)
-        aliased = np.exp(_aliased(target, cells) - log_Z).sum()
+        lump = 0 if density.discrete else np.exp(_in_one_float(density, cells).max() - log_Z)
+        aliased = np.exp(_aliased(density, cells) - log_Z).sum()
     return bool(beyond > _NEGLIGIBLE or aliased > _MOST_MISPLACED or lump > _MOST_IN_A_FLOAT)
 
 
-def beyond_floats(target: Target) -> float | None:
+def beyond_floats(density: LogDensity, integral: Integral) -> float | None:
     """A place where f may have mass and floats cannot follow it, even with patches."""
-    integral = target.total.integral
     cells, tally = integral.cells, integral.tally
     with np.errstate(all="ignore"):
         places = np.nan_to_num(rule.edges(cells)[0])
         if LARGEST_LOG < abs(tally.log_Z) < np.inf:
             return float(places[cells["integral"][:, 0].argmax()])
         for logs, most in (
-            (_between_floats(target, cells), ALLOWED),
-            (_misplaced(target, cells, tally.log_Z), _MOST_MISPLACED),
+            (_between_floats(density, cells), ALLOWED),
+            (_misplaced(density, cells, tally.log_Z), _MOST_MISPLACED),
         ):
             if log_sum(logs) > tally.log_Z + math.log(most):
                 return float(places[logs.argmax()])
         spread = np.exp((tally.log_spread - tally.log_Z) / 2) / np.spacing(abs(tally.mean))
-    is_narrow = integral.order == 2 and spread < _NARROWEST and not target.discrete
+    is_narrow = integral.order == 2 and spread < _NARROWEST and not density.discrete
     return tally.mean if is_narrow else None
 
 
-def _between_floats(target: Target, cells: Cells) -> Floats:
+def _between_floats(density: LogDensity, cells: Cells) -> Floats:
     """ln of the mass that may lie unseen in each cell that is down to a few floats."""
     inmost = (cells["mode"] == Mode.REST) & (cells["s1"] < np.inf)
-    finest = (cells["mode"] < Mode.REST) & is_finest(cells, False) & (not target.discrete)
+    finest = (cells["mode"] < Mode.REST) & is_finest(cells, False) & (not density.discrete)
     return np.where(inmost | finest, error_bounds.room(cells)[:, 0], -np.inf)
 
 
-def _aliased(target: Target, cells: Cells) -> Floats:
+def _aliased(density: LogDensity, cells: Cells) -> Floats:
     """ln of the mass of each averaged cell whose waves are too fast for floats to follow."""
     cells = cells[cells["mode"] == Mode.AVERAGED]
-    if target.discrete or not len(cells):
+    if density.discrete or not len(cells):
         return np.empty(0)
     box = rule.hull(cells)
-    cycles = absolute(target.waves.speeds(box)).lo.max(axis=1) * np.spacing(absolute(box).hi)
+    cycles = absolute(density.waves.speeds(box)).lo.max(axis=1) * np.spacing(absolute(box).hi)
     return np.asarray(cells["integral"][cycles * _FLOATS_TO_A_CYCLE > 1, 0])
 
 
-def _in_one_float(target: Target, cells: Cells) -> Floats:
+def _in_one_float(density: LogDensity, cells: Cells) -> Floats:
     """ln of the most mass that rounds onto one float in each cell, apart from poles."""
     logs = (
         cells["log_h"] - rule.log_distances(cells) + np.log(np.spacing(np.abs(rule.places(cells))))
     )
-    at_pole = np.isin(cells["anchor"], target.poles)
+    at_pole = np.isin(cells["anchor"], density.poles)
     return np.where((cells["mode"] < Mode.REST) & ~at_pole, logs.max(axis=1), -np.inf)
 
 
-def _misplaced(target: Target, cells: Cells, log_Z: float) -> Floats:
+def _misplaced(density: LogDensity, cells: Cells, log_Z: float) -> Floats:
     """ln of the mass that floats get wrong in each cell, by spot checks where that is in doubt."""
     doubt = np.where(cells["mode"] == Mode.AVERAGED, cells["integral"][:, 0], cells["noise"][:, 0])
     logs = np.where(np.isin(cells["mode"], (Mode.PRECISE, Mode.TERMS)), doubt, -np.inf)
@@ -166,12 +162,8 @@ def _misplaced(target: Target, cells: Cells, log_Z: float) -> Floats:
         spread = np.searchsorted(weights, weights[-1] * np.linspace(0, 1, _SPOT_CHECKS))
         rows = np.unique(np.append(rows[spread], rows[:: len(rows) // _SPOT_CHECKS + 1]))
         x = rule.places(cells[rows])[:, COUNT // 3]
-        x = np.round(x) if target.discrete else x
-        floats = target.log_floats(x)
-        floats, precise = (
-            target.terms.decide(x, floats) if target.discrete else floats,
-            target.shape.precise(x),
-        )
+        x = np.round(x) if density.discrete else x
+        floats, precise = density.log_f(x), density.shape.precise(x)
         gaps = log_gap(np.maximum(floats, precise), np.minimum(floats, precise))
         gaps = np.where(np.isnan(precise), np.inf, gaps + rule.log_length(cells[rows]))
         logs[rows] = np.minimum(gaps, doubt[rows])

@@ -4,15 +4,13 @@ A cell is settled when its nodes agree with a polynomial, their values are good,
 no room for anything between them (see `error_bounds`).
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sampler.arrays import Bools, Floats, Indices
+from sampler.bound.line.log_density import LogDensity
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line import error_bounds
 from sampler.integrate.line.averaging import Averager
@@ -22,9 +20,6 @@ from sampler.integrate.line.integrand import Integrand
 from sampler.integrate.line.moments import Moments
 from sampler.integrate.lobatto import ALLOWED
 from sampler.numerics.log_sums import scaled
-
-if TYPE_CHECKING:
-    from sampler.target import Target
 
 BUDGET = 2e9
 # Past this, rounding ln f to a float moves f by more than is allowed.
@@ -67,9 +62,11 @@ class Integral:
         return self.cells[self.cells["mode"] < Mode.REST]
 
 
-def integrate(target: Target, cells: Cells, settled: Cells, order: int, budget: float) -> Integral:
+def integrate(
+    density: LogDensity, cells: Cells, settled: Cells, order: int, budget: float
+) -> Integral:
     """f and its moments up to `order` over the cells, together with parts that are `settled`."""
-    return _Refinement(target, cells, settled, budget).finish(order)
+    return _Refinement(density, cells, settled, budget).finish(order)
 
 
 def is_finest(cells: Cells, discrete: bool) -> Bools:
@@ -93,10 +90,10 @@ def _worst(log_errors: Floats) -> Bools:
 
 
 class _Refinement:
-    def __init__(self, target: Target, cells: Cells, settled: Cells, budget: float) -> None:
-        self.discrete, self.budget = target.discrete, budget
-        self.integrand = Integrand(target)
-        self.averager = Averager(target.shape.pieces, target.waves) if target.waves else None
+    def __init__(self, density: LogDensity, cells: Cells, settled: Cells, budget: float) -> None:
+        self.discrete, self.budget = density.discrete, budget
+        self.integrand = Integrand(density)
+        self.averager = Averager(density.shape.pieces, density.waves) if density.waves else None
         rest = cells["mode"] == Mode.REST
         filled = self.integrand.fill(cells[~rest]), self.integrand.fill_rest(cells[rest])
         self.cells = np.concatenate([*filled, settled, rule.blank(1)])

@@ -1,14 +1,12 @@
 """The total of f. A sum goes term by term where f changes quickly, and as an integral elsewhere."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sampler.arrays import Bools, Floats, Indices, reach
+from sampler.bound.line.log_density import LogDensity
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line import initial_mesh
 from sampler.integrate.line.averaging import FAST
@@ -19,9 +17,6 @@ from sampler.integrate.line.quadrature import BUDGET, Integral, integrate
 from sampler.numerics.cells import ranks
 from sampler.numerics.intervals import LARGEST
 from sampler.numerics.log_sums import log_sum
-
-if TYPE_CHECKING:
-    from sampler.target import Target
 
 # Terms added one by one on each side of a place where f may change quickly.
 _MARGIN = 2048
@@ -37,7 +32,7 @@ _CLOSE = 1e-7
 
 @dataclass(frozen=True)
 class Total:
-    """An integral, and for a discrete target the terms in it that were added one by one.
+    """An integral, and for a discrete f the terms in it that were added one by one.
 
     `redone` has the whole numbers at which floats were too rough, above ln f there.
     """
@@ -48,30 +43,30 @@ class Total:
     redone: Floats = field(default_factory=lambda: np.empty((2, 0)))
 
 
-def total(target: Target, span: Span, order: int, budget: float = BUDGET) -> Total:
+def total(density: LogDensity, span: Span, order: int, budget: float = BUDGET) -> Total:
     """The integral or the sum of f over the span, with moments up to `order`."""
     with np.errstate(all="ignore"):
-        if target.discrete:
-            return _add_up(target, span, order, budget)
-        cells = initial_mesh.first_cells(target, span, budget)
-        return Total(integrate(target, cells, _slivers(target, span), order, budget))
+        if density.discrete:
+            return _add_up(density, span, order, budget)
+        cells = initial_mesh.first_cells(density, span, budget)
+        return Total(integrate(density, cells, _slivers(density, span), order, budget))
 
 
-def _slivers(target: Target, span: Span) -> Cells:
+def _slivers(density: LogDensity, span: Span) -> Cells:
     """The stretches that no float enters. All that they may hold is unseen."""
-    found = [(at, area) for at, area in target.shape.slivers if span[0] <= at <= span[1]]
+    found = [(at, area) for at, area in density.shape.slivers if span[0] <= at <= span[1]]
     cells = rule.blank(len(found))
     cells["anchor"], cells["room"][:, 0] = np.reshape(found, (-1, 2)).T
     cells["mode"], cells["roof"] = Mode.REST, cells["room"]
     return cells
 
 
-def _add_up(target: Target, span: Span, order: int, budget: float) -> Total:
+def _add_up(density: LogDensity, span: Span, order: int, budget: float) -> Total:
     """Terms are added in windows, which grow until the stretches between them are shown smooth."""
     lo, hi = span
-    most = min(_MOST_TERMS, budget / (_TERM_COST * target.log_program.cost))
-    margin = min(max(_MARGIN, 10 * FAST * target.waves.whole_period), most // 4)
-    centres = np.concatenate([span, [0.0], target.shape.breaks, target.centres])
+    most = min(_MOST_TERMS, budget / (_TERM_COST * density.log_program.cost))
+    margin = min(max(_MARGIN, 10 * FAST * density.waves.whole_period), most // 4)
+    centres = np.concatenate([span, [0.0], density.shape.breaks, density.centres])
     centres = centres[np.isfinite(centres)]
     windows = [span] if hi - lo < 8 * _MARGIN else [(c - margin, c + margin) for c in centres]
     if _size(_merged(windows, span)) > most:
@@ -79,13 +74,13 @@ def _add_up(target: Target, span: Span, order: int, budget: float) -> Total:
     for _ in range(_MOST_PASSES):
         windows = _merged(windows, span)
         x = np.concatenate([np.empty(0), *(np.arange(a, b + 1) for a, b in windows)])
-        log_terms, noise, redone = _terms(target, x)
+        log_terms, noise, redone = _terms(density, x)
         bounds = np.reshape([lo - 1, *np.ravel(windows), hi + 1], (-1, 2))
         gaps = [(a + 0.5, b - 0.5) for a, b in bounds.tolist() if b - a > 1]
         live = log_terms > -np.inf
         settled = np.concatenate([_lumps(x[live], log_terms[live]), _doubts(x, noise)])
-        integral = integrate(target, initial_mesh.gap_cells(gaps, margin), settled, order, budget)
-        budget -= integral.work + len(x) * target.log_program.cost
+        integral = integrate(density, initial_mesh.gap_cells(gaps, margin), settled, order, budget)
+        budget -= integral.work + len(x) * density.log_program.cost
         rough = [span] if integral.unsettled and hi - lo < most else integral.unsettled
         wider = _merged([*windows, *((a - margin, b + margin) for a, b in rough)], span)
         if not _size(windows) < _size(wider) <= most or budget < 0:
@@ -111,16 +106,16 @@ def _merged(windows: Iterable[Span], span: Span) -> list[Span]:
     return merged
 
 
-def _terms(target: Target, x: Floats) -> tuple[Floats, Floats, Bools]:
+def _terms(density: LogDensity, x: Floats) -> tuple[Floats, Floats, Bools]:
     """ln of each term, ln of how far it may be off, and whether floats were too rough for it."""
     blocks = np.array_split(x, len(x) // _BLOCK + 1)
-    floats = np.concatenate([target.log_floats(block) for block in blocks])
-    lo, hi = np.concatenate([target.terms.bounds(block) for block in blocks], axis=1)
+    floats = np.concatenate([density.log_floats(block) for block in blocks])
+    lo, hi = np.concatenate([density.terms.bounds(block) for block in blocks], axis=1)
     logs = np.where(floats > hi + _CLOSE, hi, floats)
     noise = rounding_noise(logs, lo, hi)
     doubtful = _doubtful(x, logs, noise)
-    picked = doubtful[: int(BUDGET / 2 / (PRECISE_POINT * (target.log_program.steps + 1)))]
-    precise = target.shape.precise(x[picked])
+    picked = doubtful[: int(BUDGET / 2 / (PRECISE_POINT * (density.log_program.steps + 1)))]
+    precise = density.shape.precise(x[picked])
     logs[picked[precise < np.inf]], noise[picked[precise < np.inf]] = (
         precise[precise < np.inf],
         -np.inf,

@@ -9,12 +9,12 @@ from sampler.algebra import canonical
 from sampler.algebra.canonical import UNIT
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats, Indices
-from sampler.bound.line.verdicts import decided
 from sampler.bound.plane.answers import Law2D
 from sampler.bound.plane.boxes import REACH, Region
 from sampler.bound.plane.density import Density
 from sampler.bound.plane.forms import VARIABLES, swapped
 from sampler.bound.plane.outer_bounds import VolumeFringe
+from sampler.bound.verdicts import decided
 from sampler.integrate.lobatto import ALLOWED
 from sampler.integrate.plane.break_points import Marks
 from sampler.integrate.plane.enclosure import Cloud, VolumeBounds

@@ -1,16 +1,14 @@
 """The envelope that builds itself, and the verdict that goes with it."""
 
 import math
-from decimal import ROUND_CEILING
 
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.magnitude import format_log
+from sampler.bound.verdicts import text_of_M
 from sampler.proposals.envelope.cells import Cells, cover, recut
 from sampler.proposals.envelope.poles import MOST_POLES, Cap, caps_at, find_poles
 from sampler.proposals.envelope.steps import Envelope
-from sampler.sampling.runs import log_ratio
 from sampler.target import Target
 from sampler.verdict import Bound
 
@@ -69,7 +67,7 @@ def _capped(target: Target, cells: Cells, caps: list[Cap]) -> Envelope | None:
 def envelope_bound(target: Target, envelope: Envelope) -> Bound:
     """M is the envelope's area, and `where` is the place at which f comes closest to the roof."""
     points = _corners(envelope)
-    ratios = np.nan_to_num(log_ratio(target, envelope, points), nan=-np.inf, posinf=-np.inf)
+    ratios = np.nan_to_num(target.log_ratio(envelope, points), nan=-np.inf, posinf=-np.inf)
     closest = ratios.argmax()
     return Bound(
         "ok",
@@ -77,7 +75,7 @@ def envelope_bound(target: Target, envelope: Envelope) -> Bound:
         proved=envelope.proved,
         where=float(points[closest]),
         place="point",
-        M_text=format_log(envelope.log_area, 7, ROUND_CEILING),
+        M_text=text_of_M(envelope.log_area),
         valid_from=min(float(ratios[closest]), envelope.log_area),
     )
 

@@ -9,7 +9,6 @@ from sampler.expr.evaluation import FloatProgram
 from sampler.expr.log_form import stable_log
 from sampler.proposal import Distribution
 from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
-from sampler.sampling.runs import log_ratio
 from sampler.target import Target
 
 _TRIAL_COST = 30.0
@@ -40,13 +39,13 @@ class Direct:
     def _log_ratio(self, x: Draws) -> Floats:
         """`log_ratio` in one pass, leaving to it only the points that need its care."""
         if self._fused is None:
-            return log_ratio(self._target, self._proposal, x)
-        ratio, (lo, hi) = self._fused(x), self._target.span
+            return self._target.log_ratio(self._proposal, x)
+        ratio, (lo, hi) = self._fused(x), self._target.density.span
         inside = (x >= lo) & (x <= hi)
         if not (plain := inside & np.isfinite(ratio)).all():
             ratio[~inside] = -np.inf
             if len(odd := (inside & ~plain).nonzero()[0]):
-                ratio[odd] = log_ratio(self._target, self._proposal, x[odd])
+                ratio[odd] = self._target.log_ratio(self._proposal, x[odd])
         return ratio
 
     def _pilot(self) -> float:

@@ -1,0 +1,70 @@
+"""The rules by which a search becomes a verdict, in any number of dimensions. See docs/proof.md."""
+
+import math
+from collections.abc import Callable
+from decimal import ROUND_CEILING
+from typing import Generic, TypeVar
+
+from sampler.magnitude import format_log
+from sampler.numerics.balls import Intractable
+from sampler.numerics.budget import TooLong, limited
+from sampler.verdict import Bound, Place
+
+T = TypeVar("T")
+OUT_OF_BUDGET = Bound("unknown", cause="budget")
+ZERO_THROUGHOUT = Bound("not_integrable", cause="zero")
+# The widest gap between the largest ratio seen and the bound, for a proof and for an estimate.
+_PROVED_GAP, _ESTIMATED_GAP = 9e-7, 1e-4
+# The digits of the M that is shown, and how far under the bound it may be, so that 1.5 stays 1.5.
+_TEXT_DIGITS, _TEXT_GAP = 7, 1e-7
+
+
+class Latest(Generic[T]):
+    """The latest verdicts by their proposal, as choosing g finds some that are then asked for."""
+
+    def __init__(self, count: int) -> None:
+        self._count, self._kept = count, dict[str, T]()
+
+    def get(self, key: str, find: Callable[[], T]) -> T:
+        found = self._kept.get(key) or find()
+        # Replaced whole, so that threads need no lock.
+        self._kept = dict([*self._kept.items(), (key, found)][-self._count :])
+        return found
+
+
+def decided(decide: Callable[[], T]) -> T | Bound:
+    """What a proof finds within its budget, or `unknown` if it cannot go on."""
+    try:
+        with limited():
+            return decide()
+    except Intractable:
+        return Bound("unknown", cause="precision")
+    except (TooLong, RecursionError):
+        return OUT_OF_BUDGET
+
+
+def rounding_slack(log_M: float) -> float:
+    """Covers the rounding of a typed M and of its logarithm."""
+    return 1e-13 + 8 * math.ulp(log_M)
+
+
+def is_settled(lower: float, upper: float) -> bool:
+    """Whether the largest ln f/g seen is near enough to the bound for the verdict `ok`."""
+    return upper - lower <= _ESTIMATED_GAP + rounding_slack(lower)
+
+
+def ok_bound(lower: float, upper: float, where: float | None, place: Place | None) -> Bound:
+    """The verdict `ok`, from the largest ln f/g seen and a bound; far apart, an estimate."""
+    slack = rounding_slack(lower)
+    proved = upper - lower <= _PROVED_GAP + slack
+    text = text_of_M(max(lower - slack / 2, upper - _TEXT_GAP))
+    return Bound("ok", upper, proved, where, place, M_text=text, valid_from=lower - slack)
+
+
+def place_of(at: float, support: tuple[float, float]) -> Place:
+    return "infinity" if math.isinf(at) else "end" if at in support else "point"
+
+
+def text_of_M(log_M: float) -> str:
+    """A short decimal, rounded up so that it is valid when typed back."""
+    return format_log(log_M, _TEXT_DIGITS, ROUND_CEILING)

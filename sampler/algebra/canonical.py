@@ -20,14 +20,15 @@ from sampler.numerics.budget import spend_node
 
 KERNELS = AUXILIARY | {name: f.kernel for name, f in FUNCTIONS.items() if f.kernel}
 NIL, UNIT = fmpq(0), fmpq(1)
+# Bits that say what occurs anywhere in an expression.
 _JUMPS, _KINKS, _EXP, _WAVES = 1, 2, 4, 8
-_TRAITS = (
-    dict.fromkeys(("where", "floor"), _JUMPS)
-    | dict.fromkeys(("abs", "min", "max"), _KINKS)
-    | {"exp": _EXP, "sin": _WAVES, "cos": _WAVES, "fraction": _WAVES | _JUMPS}
-)
+_TRAITS = {
+    name: _JUMPS * kernel.jumps | _KINKS * kernel.kinks | _WAVES * bool(kernel.period)
+    for name, kernel in KERNELS.items()
+} | {"exp": _EXP}
+# These are as large or as small as an exponential among their arguments.
 _PASS_SIZE = {"sum", "product", "where", "abs", "min", "max"}
-# An expression of this size gets the cheaper of two ways.
+# From this many nodes, as in a likelihood, an expression gets cheaper and coarser methods.
 LARGE = 600
 
 

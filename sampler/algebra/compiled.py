@@ -20,7 +20,7 @@ from sampler.algebra.polynomials import complete_squares
 from sampler.arrays import Floats
 from sampler.numerics import intervals
 from sampler.numerics.balls import Number, exact, float_bounds, magnitude, nearest, snap, whole
-from sampler.numerics.complex_bounds import OF_ARITHMETIC, OF_FUNCTIONS, Neighbourhood
+from sampler.numerics.complex_bounds import OF_ARITHMETIC, Neighbourhood
 from sampler.numerics.intervals import LARGEST, Interval
 
 Operation = Callable[..., Interval]
@@ -29,7 +29,7 @@ _ELEMENTS_AT_ONCE = 400_000
 # Sizes past which a value may be lost, beside others, in the 150 bits to which `snap` looks.
 _EXTREME, _FAINT, _LOG_EXTREME = arb(2.0**100), arb(2.0**-100), 70
 _BLUR = arb(0, 2.0**-140)
-_MAJORANTS = OF_ARITHMETIC | {KERNELS[name].bounds: rule for name, rule in OF_FUNCTIONS.items()}
+_MAJORANTS = OF_ARITHMETIC | {kernel.bounds: kernel.majorant for kernel in KERNELS.values()}
 
 
 class _Step(NamedTuple):

@@ -151,7 +151,7 @@ class Converter:
         return where(negate(gap), ZERO, ONE)
 
     def _call(self, name: str, args: tuple[Expr, ...]) -> Expr:
-        if name == "log":
+        if name in KERNELS and KERNELS[name].needs_positive:
             self._require(args[0])
         if name == "gamma" and self._is_whole(args[0]):
             return apply("exp", apply("log_gamma", *args))

@@ -129,7 +129,7 @@ class Expansion:
     def _far(self, part: Expr, argument: Series) -> Series:
         """A function of something that grows without limit."""
         u = part.args[0]
-        if part.op in ("sin", "cos", "fraction"):
+        if KERNELS[part.op].period:
             return monomial(part)
         if part.op == "floor":
             return add(argument, scaled(monomial(apply("fraction", u)), _MINUS_ONE))

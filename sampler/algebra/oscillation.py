@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
-from sampler.algebra.canonical import UNIT, Expr, X, apply, combine, content, rebuild, scale
+from sampler.algebra.canonical import KERNELS, Expr, X, apply, combine, content, rebuild, scale
 from sampler.algebra.compiled import Encloser, IntervalProgram, ball
 from sampler.arrays import Floats
 from sampler.numerics.balls import Number, float_bounds, log_size, magnitude, nearest, tidy, whole
 from sampler.numerics.intervals import Interval
 
-_PERIODIC = ("sin", "cos", "fraction")
+_PERIODS = {name: kernel.period for name, kernel in KERNELS.items() if kernel.period}
 _MOST_TURNS, _TIES = 200, 8
 
 
@@ -35,7 +35,7 @@ def cycle(root: Expr) -> Cycle | None:
         if part is X:
             raise LookupError
         if part not in known:
-            known[part] = turn(part) if part.op in _PERIODIC else other(part)
+            known[part] = turn(part) if part.op in _PERIODS else other(part)
         return known[part]
 
     def other(part: Expr) -> Expr:
@@ -47,9 +47,7 @@ def cycle(root: Expr) -> Cycle | None:
         if bare := [(term, weight) for term, weight in angle.terms if not term.oscillates]:
             speed, phase = content(combine(bare))
             phases.add(phase)
-            periods.append(
-                tidy((UNIT if part.op == "fraction" else 2 * arb.pi()) / magnitude(speed))
-            )
+            periods.append(tidy(_PERIODS[part.op]() / magnitude(speed)))
             inner.append((X, speed))
         return apply(part.op, combine(inner, angle.value))
 

@@ -74,8 +74,10 @@ class _Code(Printer):
         return self._choice(node.condition, node.then, self.show(node.otherwise))
 
     def call(self, name: str, args: tuple[Node, ...]) -> Printed:
+        function = FUNCTIONS[name]
+        if (template := getattr(function, self._language)) is None and function.definition:
+            return self.printed(function.definition(*args))
         shown = list(map(self.show, args))
-        template: str = getattr(FUNCTIONS[name], self._language)
         return template.format(*shown, args=", ".join(shown)), Binding.ATOM
 
 

@@ -101,8 +101,11 @@ def _folded(node: Node) -> Node:
             return argument
         case Call("min" | "max" as name, args) if all(exact(arg) is not None for arg in args):
             return (min if name == "min" else max)(args, key=lambda arg: exact(arg) or 0)
-        case Call(name, (argument,)) if (known := exact(argument)) is not None:
-            return _folded_call(name, known) or node
+        case Call(name, (argument,)) if (
+            name in FUNCTIONS and (known := exact(argument)) is not None
+        ):
+            if (value := FUNCTIONS[name].exact(known)) is not None:
+                return number(Fraction(value))
     return node
 
 
@@ -150,15 +153,3 @@ def _folded_power(base: Node, exponent: Node) -> Node:
     ):
         return number(known ** int(power))
     return Pow(base, exponent)
-
-
-def _folded_call(name: str, argument: Fraction) -> Node | None:
-    if name == "floor":
-        return as_node(math.floor(argument))
-    if name == "sqrt" and argument >= 0:
-        root = Fraction(math.isqrt(argument.numerator), math.isqrt(argument.denominator))
-        return number(root) if root**2 == argument else None
-    if name == "log" and argument == 1:
-        return ZERO
-    gives_one = {"exp": (0,), "gamma": (1, 2), "factorial": (0, 1)}
-    return ONE if argument in gives_one.get(name, ()) else None

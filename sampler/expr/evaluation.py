@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.expr.functions import FUNCTIONS
+from sampler.expr.functions import FUNCTIONS, Function
 from sampler.expr.tree import (
     Add,
     Call,
@@ -42,10 +42,7 @@ RELATIONS: dict[str, np.ufunc] = {
     "==": np.equal,
     "!=": np.not_equal,
 }
-# SciPy's functions leave float range without raising the processor's flags.
-_UNFLAGGED = {"gamma", "erfc", "i0", "factorial", "beta", "choose", "Phi"}
-_THROUGH_ZERO = {"tan", "sinh", "atanh", "log1p", "expm1"}
-_COSTS = {"abs": 1, "min": 1, "max": 1, "floor": 1, "sqrt": 2, "exp": 6, "log": 6, "log1p": 10}
+# The extra work of a step that leaves float range, in units of about one addition.
 _MEND_COST = 35
 
 
@@ -53,7 +50,7 @@ class _Operation(NamedTuple):
     """`mend` is called where `plain` left float range, or every time if `always`."""
 
     plain: Callable[..., Floats]
-    mend: Callable[..., LogFloat]
+    mend: log_float.Rule
     cost: int = 1
     always: bool = False
 
@@ -260,26 +257,30 @@ def _is_exp(node: Node) -> bool:
 @cache
 def _function(name: str) -> _Operation:
     function = FUNCTIONS[name]
-    mend = log_float.FORMS.get(name) or _unmended
-    if name not in log_float.FORMS and function.definition:
-        definition = FloatProgram(function.definition(*(X, Y)[: function.arity]))
+    rule: log_float.Rule = log_float.through_zero if function.through_zero else _unmended
+    rule = function.beyond_floats or _by_definition(function) or rule
+    # Only NumPy's own functions raise the processor's flags when they leave float range.
+    always = function.steep and function.values is not getattr(np, name, None)
+    return _Operation(function.values, rule, function.cost, always)
 
-        def mend(plain: Floats, *operands: LogFloat) -> LogFloat:
-            size = np.log(np.abs(plain))
-            doubtful = reduce(np.logical_or, [log_float.lost(a.log()) for a in operands])
-            doubtful = doubtful | log_float.lost(size)
-            if not doubtful.any():
-                return LogFloat(plain)
-            full = definition.run(*operands)
-            if name in _THROUGH_ZERO:
-                tiny = operands[0].log() < 0
-                full = log_float.choose(
-                    np.where(tiny, operands[0].value, full.value), _plain(tiny), operands[0], full
-                )
-            return LogFloat(
-                np.where(doubtful, full.value, plain), np.where(doubtful, full.log(), size)
+
+def _by_definition(function: Function) -> log_float.Rule | None:
+    if function.definition is None:
+        return None
+    definition = FloatProgram(function.definition(*(X, Y)[: function.arity]))
+
+    def mend(plain: Floats, *operands: LogFloat) -> LogFloat:
+        size = np.log(np.abs(plain))
+        doubtful = reduce(np.logical_or, [log_float.lost(a.log()) for a in operands])
+        doubtful = doubtful | log_float.lost(size)
+        if not doubtful.any():
+            return LogFloat(plain)
+        full = definition.run(*operands)
+        if function.through_zero:
+            tiny = operands[0].log() < 0
+            full = log_float.choose(
+                np.where(tiny, operands[0].value, full.value), _plain(tiny), operands[0], full
             )
+        return LogFloat(np.where(doubtful, full.value, plain), np.where(doubtful, full.log(), size))
 
-    always = name in _UNFLAGGED
-    cost = 80 if always else _COSTS.get(name, 20)
-    return _Operation(function.values, mend, cost, always)
+    return mend

@@ -1,76 +1,114 @@
-"""The functions a formula may call, each declared once with all its forms."""
+"""The functions that a formula may call. All that is known of one is in its entry in FUNCTIONS.
 
+To add a function, add an entry. The shortest gives its values and its definition:
+
+    Function("softplus", lambda u: np.logaddexp(0, u), definition=lambda u: _log(1 + _exp(u)))
+
+It is then read, evaluated, bounded, integrated, typeset and exported. A function that the others
+cannot express needs a `Kernel` in place of the definition, as `digamma` has.
+"""
+
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 from flint import arb
 from scipy import special
 
 from sampler.arrays import Floats
-from sampler.expr.kernels import Kernel, ball_log, ball_wave
+from sampler.expr.kernels import AUXILIARY, Kernel, ball_log
 from sampler.expr.tree import INF, PI, ZERO, Call, Compare, Node, Num, Where, as_node, call, rewrite
+from sampler.numerics import log_float
 from sampler.numerics.balls import snap
-from sampler.numerics.intervals import Interval, absolute, monotone, wave
+from sampler.numerics.complex_bounds import Neighbourhood, exp_change, log_change, only
+from sampler.numerics.intervals import SPECIAL, Interval, absolute, monotone, wave
+from sampler.numerics.log_float import SAFE, LogFloat, from_size, lost, mend
+
+Form = Callable[..., Node]
 
 
 @dataclass(frozen=True)
 class Function:
-    """One function.
+    """One function. It needs `values`, and one of `definition`, `reduction` and `kernel`.
 
-    `latex`, `python` and `r` are templates: `{0}`, `{1}` are the arguments and `{args}` all of
-    them. A function with a `definition` is not primitive: analysis sees only that definition.
-    For proofs, a primitive has either a `kernel` or a `reduction` to functions that have one.
-    `python` and `r` of `choose` hold for whole k only, and Python's not for a negative n.
+    name, aliases: what it is called in a formula; aliases are parted by spaces.
+    arity: its number of arguments; None for two or more.
+    values: computes it on arrays of floats.
+    definition: the same in terms of other functions, for whatever the entry leaves out.
+    reduction: a form for proofs alone, which may use `kernels.AUXILIARY`.
+    kernel: its rigorous forms, if proofs take it as it is.
+    latex, python, r: templates, in which `{0}`, `{1}` are the arguments and `{args}` all of them.
+        By default it is typeset by its name, and exported as its definition.
+
+    The rest keep digits or save time:
+
+    steep: it leaves float range at ordinary arguments, as exp does.
+    never_negative: a script may take its logarithm without `abs`.
+    through_zero: it equals its argument where that is tiny.
+    beyond_floats: its rule in `log_float`, for an argument or value outside float range.
+    log_abs: ln|value|, in a form that stays in float range.
+    less_one: its value less 1, without the subtraction. If it is `odd`, that also gives 1 more.
+    left_tail: for an S-shaped function that rises to 1, its height above its limit at -inf.
+    exact: its value at a fraction, or None unless that is a fraction too.
+    cost: the work of one value, in units of about one addition.
     """
 
     name: str
     values: Callable[..., Floats]
-    latex: str
-    python: str
-    r: str
-    arity: int | None = 1  # None: two or more
-    definition: Callable[..., Node] | None = None
+    _: KW_ONLY
+    aliases: str = ""
+    arity: int | None = 1
+    definition: Form | None = None
+    reduction: Form | None = None
     kernel: Kernel | None = None
-    reduction: Callable[..., Node] | None = None
+    latex: str | None = None
+    python: str | None = None
+    r: str | None = None
+    steep: bool = False
+    never_negative: bool = False
+    through_zero: bool = False
+    beyond_floats: log_float.Rule | None = None
+    log_abs: Form | None = None
+    less_one: Form | None = None
+    odd: bool = False
+    left_tail: Form | None = None
+    exact: Callable[[Any], Fraction | int | None] = lambda _: None
+    cost: int = 20
+
+    def __post_init__(self) -> None:
+        if self.name in AUXILIARY:
+            raise ValueError(f"Proofs already have a function named {self.name}.")
+        if not (self.definition or (self.python and self.r and (self.reduction or self.kernel))):
+            raise TypeError(f"{self.name} needs a definition, or else code and a form for proofs.")
 
 
-def _named(name: str) -> str:
+def operator_name(name: str) -> str:
+    """The LaTeX template of a function that is set as an upright word."""
     return r"\operatorname{{" + name + r"}}\left({args}\right)"
 
 
-def _ufunc(
-    name: str,
-    numpy_name: str | None = None,
-    definition: Callable[..., Node] | None = None,
-    kernel: Kernel | None = None,
-    reduction: Callable[..., Node] | None = None,
-) -> Function:
-    """A function of one argument that NumPy and R both have."""
-    numpy_name = numpy_name or name
-    return Function(
-        name,
-        getattr(np, numpy_name),
-        _named("ln" if name == "log" else numpy_name),
-        f"np.{numpy_name}({{0}})",
-        f"{name}({{0}})",
-        definition=definition,
-        kernel=kernel,
-        reduction=reduction,
-    )
+def _numpy(name: str, values: np.ufunc, **facts: Any) -> Function:
+    """A function that NumPy has and, unless `r` is given, that R has under this name."""
+    own = values.__name__
+    usual = {"latex": operator_name(own), "python": f"np.{own}({{args}})", "r": f"{name}({{args}})"}
+    facts = usual | facts
+    return Function(name, values, **facts)
 
 
-def _exp(u: Node) -> Node:
-    return call("exp", u)
+def _scipy(name: str, values: np.ufunc, **facts: Any) -> Function:
+    return Function(name, values, python=f"special.{values.__name__}({{args}})", **facts)
 
 
-def _gamma(u: Node) -> Node:
-    return call("gamma", u)
+_exp, _log, _sqrt, _gamma = (partial(call, name) for name in ("exp", "log", "sqrt", "gamma"))
+# A special function is slow, and each of its values is checked for overflow.
+_SPECIAL_COST = 80
 
 
-def _choose(is_fractional: Callable[[Node], Node], n: Node, k: Node) -> Node:
+def _choose(is_fractional: Form, n: Node, k: Node) -> Node:
     """n(n-1)...(n-k+1)/k! for any n, and the gamma function's curve between whole k."""
     started, within = Compare(">", k + 1, ZERO), Compare(">", n + 1, k)
     top, bottom = _gamma(n + 1), _gamma(k + 1) * _gamma(n - k + 1)
@@ -89,7 +127,7 @@ def _choose_values(n: Floats, k: Floats) -> Floats:
     return np.where(is_zero, 0.0, size * np.power(-1.0, np.where(is_negative, k, 0)))
 
 
-def _odd(right_half: Callable[[Node], Node]) -> Callable[[Node], Node]:
+def _odd(right_half: Form) -> Form:
     """An odd function from a form that suits u > 0, so that 1 ± it keeps its digits far out."""
     return lambda u: Where(Compare(">", u, ZERO), right_half(u), -right_half(-u))
 
@@ -99,92 +137,210 @@ def _reflected_gamma(u: Node) -> Node:
     return Where(Compare(">", u, ZERO), _exp(call("log_gamma", u)), left)
 
 
-def _extreme(pick: np.ufunc, ball: Callable[[arb, arb], arb], direction: int) -> Kernel:
+def _gamma_beyond_floats(plain: Floats, a: LogFloat) -> LogFloat:
+    size = np.where(a.log() < -SAFE, -a.log(), special.gammaln(a.value))
+    size = np.where(a.value == np.inf, np.inf, size)
+    # At its poles Γ counts as infinite, so that 1/Γ is 0 there.
+    return mend(plain, lost(size), np.nan_to_num(special.gammasgn(a.value), nan=1.0), size)
+
+
+def _digamma_beyond_floats(plain: Floats, a: LogFloat) -> LogFloat:
+    """It is ln u for a huge u, and -1/u for a tiny one."""
+    plain, tiny = np.where(a.value == np.inf, a.log(), plain), (a.log() < -SAFE) & (a.sign() > 0)
+    return mend(plain, tiny, -1.0, np.where(tiny, -a.log(), np.log(np.abs(plain))))
+
+
+def _far_digamma(u: Node) -> tuple[Node, Node]:
+    series = call("noise", u) / (120 * u**4) - 1 / (2 * u) - 1 / (12 * u**2)
+    return -INF, _log(u) + call("slight", series)
+
+
+def _digamma_majorant(_: Interval, u: Neighbourhood) -> Floats:
+    """It moves most towards its pole at 0, and its slope at v is below (v + 1)/v²."""
+    nearest = u.lo - u.radius
+    return only(nearest > 0, u.radius * (nearest + 1) / nearest**2)
+
+
+def _atan_majorant(_: Interval, u: Neighbourhood) -> Floats:
+    to_pole = np.hypot(1, u.least)
+    return only(u.radius < to_pole, u.radius / to_pole / (to_pole - u.radius))
+
+
+def _exact_root(square: Fraction) -> Fraction | None:
+    root = Fraction(math.isqrt(abs(square.numerator)), math.isqrt(square.denominator))
+    return root if root**2 == square else None
+
+
+def _wave(values: np.ufunc, ball: Callable[[arb], arb], crest: float, slope: Form) -> Kernel:
+    """Sine or cosine, whose crest is `crest` turns past 0."""
     return Kernel(
-        lambda u, v: Interval(pick(u.lo, v.lo), pick(u.hi, v.hi)),
-        ball,
-        lambda u, v: (call("ramp", direction * (u - v)), call("ramp", direction * (v - u))),
+        wave(values, crest),
+        # No ball hits a multiple of pi/2 other than 0, so the value there is made exact.
+        lambda u: snap(ball(u)) if abs(u) > 1 else ball(u),
+        lambda u: (slope(u),),
+        majorant=lambda _, u: np.expm1(u.radius),
+        period=lambda: 2 * arb.pi(),
+    )
+
+
+def _extreme(name: str, pick: np.ufunc, direction: int) -> Function:
+    def majorant(_: Interval, u: Neighbourhood, v: Neighbourhood) -> Floats:
+        above, below = (u.radius, v.radius)[::direction]
+        return np.where(u.lo >= v.hi, above, only(u.hi <= v.lo, below))
+
+    return Function(
+        name,
+        lambda *args: reduce(pick, args),
+        arity=None,
+        python=f"reduce(np.{pick.__name__}, [{{args}}])",
+        r=f"p{name}({{args}})",
+        beyond_floats=log_float.extreme(direction),
+        cost=1,
+        kernel=Kernel(
+            lambda u, v: Interval(pick(u.lo, v.lo), pick(u.hi, v.hi)),
+            getattr(arb, name),
+            lambda u, v: (call("ramp", direction * (u - v)), call("ramp", direction * (v - u))),
+            majorant=majorant,
+            kinks=True,
+        ),
     )
 
 
 # fmt: off
 FUNCTIONS = {function.name: function for function in (
-    _ufunc("exp", kernel=Kernel(monotone(np.exp, least=0), arb.exp, lambda u: (_exp(u),), sign=1)),
-    # The kernel is ln|u|: a proof checks separately that u is not negative.
-    _ufunc("log", kernel=Kernel(
-        lambda u: monotone(np.log, margin=0)(absolute(u)), ball_log, lambda u: (1 / u,))),
-    _ufunc("sin", kernel=Kernel(
-        wave(np.sin, 0.25), ball_wave(arb.sin), lambda u: (call("cos", u),))),
-    _ufunc("cos", kernel=Kernel(
-        wave(np.cos, 0), ball_wave(arb.cos), lambda u: (-call("sin", u),))),
-    _ufunc("atan", "arctan", kernel=Kernel(
-        monotone(np.arctan), arb.atan, lambda u: (1 / (1 + u**2),),
+    # Powers and logarithms
+    _numpy("exp", np.exp, steep=True, never_negative=True, cost=6, exact={0: 1}.get,
+           beyond_floats=lambda plain, a: LogFloat(plain, a.value),
+           less_one=lambda u: call("expm1", u),
+           kernel=Kernel(monotone(np.exp, least=0), arb.exp, lambda u: (_exp(u),), sign=1,
+                         majorant=lambda _, u: exp_change(u.hi, u.radius))),
+    _numpy("log", np.log, aliases="ln loge", latex=operator_name("ln"), cost=6, exact={1: 0}.get,
+           beyond_floats=lambda _, a: LogFloat(
+               np.where(np.signbit(a.value) & (a.log() > -np.inf), np.nan, a.log())),
+           # The kernel is ln|u|, so that the logarithm of a product is a sum.
+           kernel=Kernel(lambda u: monotone(np.log, margin=0)(absolute(u)), ball_log,
+                         lambda u: (1 / u,), needs_positive=True,
+                         majorant=lambda _, u: log_change(u.radius / u.least))),
+    _numpy("sqrt", np.sqrt, aliases="√", latex=r"\sqrt{{{0}}}", never_negative=True, cost=2,
+           exact=_exact_root, definition=lambda u: u ** Fraction(1, 2)),
+    _numpy("cbrt", np.cbrt, latex=r"\sqrt[3]{{{0}}}", r="(sign({0})*abs({0})^(1/3))",
+           definition=lambda u: call("sign", u) * call("abs", u) ** Fraction(1, 3)),
+    _numpy("log1p", np.log1p, through_zero=True, cost=10, definition=lambda u: _log(1 + u)),
+    _numpy("expm1", np.expm1, through_zero=True, steep=True, definition=lambda u: _exp(u) - 1),
+    _numpy("log2", np.log2, latex=r"\log_2\left({0}\right)",
+           definition=lambda u: _log(u) / _log(2)),
+    _numpy("log10", np.log10, latex=r"\log_{{10}}\left({0}\right)",
+           definition=lambda u: _log(u) / _log(10)),
+
+    # Trigonometric
+    _numpy("sin", np.sin, through_zero=True,
+           kernel=_wave(np.sin, arb.sin, 0.25, lambda u: call("cos", u))),
+    _numpy("cos", np.cos, less_one=lambda u: -2 * call("sin", u / 2) ** 2,
+           kernel=_wave(np.cos, arb.cos, 0, lambda u: -call("sin", u))),
+    _numpy("tan", np.tan, through_zero=True, definition=lambda u: call("sin", u) / call("cos", u)),
+    _numpy("asin", np.arcsin, aliases="arcsin", through_zero=True,
+           reduction=lambda u: 2 * call("atan", u / (1 + _sqrt(1 - u**2)))),
+    _numpy("acos", np.arccos, aliases="arccos", reduction=lambda u: PI / 2 - call("asin", u)),
+    _numpy("atan", np.arctan, aliases="arctan", through_zero=True, kernel=Kernel(
+        monotone(np.arctan), arb.atan, lambda u: (1 / (1 + u**2),), majorant=_atan_majorant,
         far=lambda u: (-PI / 2 - call("atan", 1 / u), PI / 2 - call("atan", 1 / u)))),
-    _ufunc("asin", "arcsin",
-           reduction=lambda u: 2 * call("atan", u / (1 + call("sqrt", 1 - u**2)))),
-    _ufunc("acos", "arccos", reduction=lambda u: PI / 2 - call("asin", u)),
-    _ufunc("tanh", reduction=_odd(lambda u: 1 - 2 / (_exp(2 * u) + 1))),
-    _ufunc("asinh", "arcsinh", reduction=_odd(lambda u: call("log", u + call("sqrt", u**2 + 1)))),
-    Function("abs", np.abs, r"\left|{0}\right|", "np.abs({0})", "abs({0})",
-             kernel=Kernel(absolute, abs, lambda u: (2 * call("ramp", u) - 1,), sign=1)),
-    Function("floor", np.floor, r"\left\lfloor {0}\right\rfloor", "np.floor({0})", "floor({0})",
-             kernel=Kernel(lambda u: Interval(np.floor(u.lo), np.floor(u.hi)),
-                           lambda u: snap(u).floor(), lambda u: (call("stair", u),))),
-    Function("min", lambda *args: reduce(np.minimum, args), _named("min"),
-             "reduce(np.minimum, [{args}])", "pmin({args})", arity=None,
-             kernel=_extreme(np.minimum, arb.min, -1)),
-    Function("max", lambda *args: reduce(np.maximum, args), _named("max"),
-             "reduce(np.maximum, [{args}])", "pmax({args})", arity=None,
-             kernel=_extreme(np.maximum, arb.max, 1)),
-    Function("gamma", special.gamma, r"\Gamma\left({0}\right)", "special.gamma({0})", "gamma({0})",
-             reduction=_reflected_gamma),
-    Function("erf", special.erf, _named("erf"), "special.erf({0})", "(2*pnorm(sqrt(2)*({0}))-1)",
-             reduction=_odd(lambda u: 1 - call("erfc", u))),
-    Function("erfc", special.erfc, _named("erfc"), "special.erfc({0})",
-             "(2*pnorm(-sqrt(2)*({0})))", reduction=lambda u: _exp(call("log_erfc", u))),
-    Function("i0", special.i0, r"I_0\left({0}\right)", "special.i0({0})", "besselI(abs({0}), 0)",
-             reduction=lambda u: _exp(call("log_i0", u))),
-    Function("sqrt", np.sqrt, r"\sqrt{{{0}}}", "np.sqrt({0})", "sqrt({0})",
-             definition=lambda u: u ** Fraction(1, 2)),
-    Function("cbrt", np.cbrt, r"\sqrt[3]{{{0}}}", "np.cbrt({0})", "(sign({0})*abs({0})^(1/3))",
-             definition=lambda u: call("sign", u) * call("abs", u) ** Fraction(1, 3)),
-    _ufunc("tan", definition=lambda u: call("sin", u) / call("cos", u)),
-    _ufunc("sinh", definition=lambda u: (_exp(u) - _exp(-u)) / 2),
-    _ufunc("cosh", definition=lambda u: (_exp(u) + _exp(-u)) / 2),
-    _ufunc("acosh", "arccosh", definition=lambda u: call("log", u + call("sqrt", u**2 - 1))),
-    _ufunc("atanh", "arctanh", definition=lambda u: call("log", (1 + u) / (1 - u)) / 2),
-    _ufunc("log1p", definition=lambda u: call("log", 1 + u)),
-    _ufunc("expm1", definition=lambda u: _exp(u) - 1),
-    _ufunc("sign", definition=lambda u: Compare(">", u, ZERO) - Compare("<", u, ZERO)),
-    Function("log2", np.log2, r"\log_2\left({0}\right)", "np.log2({0})", "log2({0})",
-             definition=lambda u: call("log", u) / call("log", 2)),
-    Function("log10", np.log10, r"\log_{{10}}\left({0}\right)", "np.log10({0})", "log10({0})",
-             definition=lambda u: call("log", u) / call("log", 10)),
-    Function("ceil", np.ceil, r"\left\lceil {0}\right\rceil", "np.ceil({0})", "ceiling({0})",
-             definition=lambda u: -call("floor", -u)),
-    Function("mod", np.mod, _named("mod"), "np.mod({0}, {1})", "(({0}) %% ({1}))", arity=2,
-             definition=lambda u, v: u - v * call("floor", u / v),
+
+    # Hyperbolic
+    _numpy("sinh", np.sinh, steep=True, through_zero=True,
+           definition=lambda u: (_exp(u) - _exp(-u)) / 2),
+    _numpy("cosh", np.cosh, steep=True, never_negative=True,
+           less_one=lambda u: 2 * call("sinh", u / 2) ** 2,
+           definition=lambda u: (_exp(u) + _exp(-u)) / 2),
+    _numpy("tanh", np.tanh, through_zero=True, odd=True,
+           less_one=lambda u: -2 / (1 + _exp(2 * u)), left_tail=lambda u: 2 / (1 + _exp(-2 * u)),
+           reduction=_odd(lambda u: 1 - 2 / (_exp(2 * u) + 1))),
+    _numpy("asinh", np.arcsinh, aliases="arcsinh arsinh",
+           beyond_floats=lambda plain, a: log_float.through_zero(
+               np.where(np.isinf(plain), a.sign() * (a.log() + math.log(2)), plain), a),
+           reduction=_odd(lambda u: _log(u + _sqrt(u**2 + 1)))),
+    _numpy("acosh", np.arccosh, aliases="arccosh arcosh",
+           definition=lambda u: _log(u + _sqrt(u**2 - 1))),
+    _numpy("atanh", np.arctanh, aliases="arctanh artanh", through_zero=True,
+           definition=lambda u: _log((1 + u) / (1 - u)) / 2),
+
+    # Steps and kinks
+    _numpy("abs", np.abs, aliases="fabs absolute", latex=r"\left|{0}\right|", python="np.abs({0})",
+           never_negative=True, cost=1, beyond_floats=lambda plain, a: LogFloat(plain, a.size),
+           kernel=Kernel(absolute, abs, lambda u: (2 * call("ramp", u) - 1,), sign=1, kinks=True,
+                         majorant=lambda _, u: only((u.lo >= 0) | (u.hi <= 0), u.radius))),
+    _numpy("sign", np.sign, aliases="sgn",
+           definition=lambda u: Compare(">", u, ZERO) - Compare("<", u, ZERO)),
+    _numpy("floor", np.floor, latex=r"\left\lfloor {0}\right\rfloor", cost=1, exact=math.floor,
+           beyond_floats=lambda plain, a: LogFloat(
+               plain, np.where(np.isinf(plain), a.log(), np.log(np.abs(plain)))),
+           kernel=Kernel(lambda u: Interval(np.floor(u.lo), np.floor(u.hi)),
+                         lambda u: snap(u).floor(), lambda u: (call("stair", u),), jumps=True,
+                         majorant=lambda values, _: only(values.lo == values.hi, 0.0))),
+    _numpy("ceil", np.ceil, aliases="ceiling", latex=r"\left\lceil {0}\right\rceil",
+           r="ceiling({0})", definition=lambda u: -call("floor", -u)),
+    Function("mod", np.mod, aliases="np.remainder", arity=2, python="np.mod({args})",
+             r="(({0}) %% ({1}))", definition=lambda u, v: u - v * call("floor", u / v),
              reduction=lambda u, v: v * call("fraction", u / v)),
-    Function("factorial", lambda u: special.gamma(u + 1), r"\left({0}\right)!",
-             "special.gamma({0} + 1)", "factorial({0})", definition=lambda u: _gamma(u + 1)),
-    Function("lgamma", special.gammaln, r"\ln\Gamma\left({0}\right)", "special.gammaln({0})",
-             "lgamma({0})", definition=lambda u: call("log", call("abs", _gamma(u)))),
-    Function("beta", special.beta, r"\mathrm{{B}}\left({args}\right)", "special.beta({args})",
-             "beta({args})", arity=2,
-             definition=lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b)),
-    Function("choose", _choose_values, r"\binom{{{0}}}{{{1}}}", "special.binom({args})",
-             "choose({args})", arity=2,
+    _extreme("min", np.minimum, -1),
+    _extreme("max", np.maximum, 1),
+
+    # Special
+    _scipy("gamma", special.gamma, latex=r"\Gamma\left({0}\right)", r="gamma({0})",
+           steep=True, cost=_SPECIAL_COST, exact={1: 1, 2: 1}.get, reduction=_reflected_gamma,
+           beyond_floats=_gamma_beyond_floats, log_abs=lambda u: call("lgamma", u)),
+    _scipy("lgamma", special.gammaln, aliases="gammaln loggamma", r="lgamma({0})",
+           latex=r"\ln\Gamma\left({0}\right)", definition=lambda u: _log(call("abs", _gamma(u)))),
+    Function("digamma", lambda u: np.where(u < 0, np.nan, special.digamma(u)),
+             latex=r"\psi\left({0}\right)", python="special.digamma({0})", r="digamma({0})",
+             cost=_SPECIAL_COST, beyond_floats=_digamma_beyond_floats, kernel=Kernel(
+        monotone(lambda u: np.where(u > 0, special.digamma(u), -np.inf),
+                 error=SPECIAL, margin=SPECIAL),
+        arb.digamma, lambda u: (call("zeta", 2, u),), needs_positive=True, far=_far_digamma,
+        near=lambda u: Where(Compare(">", u, ZERO), call("digamma", u + 1) - 1 / u, -INF),
+        majorant=_digamma_majorant)),
+    Function("factorial", lambda u: special.gamma(u + 1), aliases="fact",
+             latex=r"\left({0}\right)!", python="special.gamma({0} + 1)", r="factorial({0})",
+             steep=True, cost=_SPECIAL_COST, exact={0: 1, 1: 1}.get,
+             log_abs=lambda u: call("lgamma", u + 1), definition=lambda u: _gamma(u + 1)),
+    _scipy("beta", special.beta, aliases="betafn", arity=2, steep=True, cost=_SPECIAL_COST,
+           latex=r"\mathrm{{B}}\left({args}\right)", r="beta({args})",
+           definition=lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b)),
+    # Its code holds for whole k only, and Python's not for a negative n.
+    Function("choose", _choose_values, arity=2, steep=True, cost=_SPECIAL_COST,
+             latex=r"\binom{{{0}}}{{{1}}}", python="special.binom({args})", r="choose({args})",
              # Floats find a whole n by the pole at -n: a floor would pass for a wave in integrals.
              definition=partial(_choose, lambda n: Compare("<", call("lgamma", -n), INF)),
              reduction=partial(_choose, lambda n: Compare("<", call("floor", n), n))),
-    Function("Phi", special.ndtr, r"\Phi\left({0}\right)", "special.ndtr({0})", "pnorm({0})",
-             definition=lambda u: call("erfc", -u / call("sqrt", 2)) / 2),
+    _scipy("erf", special.erf, r="(2*pnorm(sqrt(2)*({0}))-1)", odd=True,
+           beyond_floats=partial(log_float.through_zero, slope=2 / math.sqrt(math.pi)),
+           less_one=lambda u: -call("erfc", u), left_tail=lambda u: call("erfc", -u),
+           reduction=_odd(lambda u: 1 - call("erfc", u))),
+    _scipy("erfc", special.erfc, r="(2*pnorm(-sqrt(2)*({0})))",
+           steep=True, never_negative=True, cost=_SPECIAL_COST,
+           beyond_floats=from_size(lambda u: special.log_ndtr(-math.sqrt(2) * u) + math.log(2)),
+           log_abs=lambda u: _log(2) + call("log_ndtr", -_sqrt(2) * u),
+           reduction=lambda u: _exp(call("log_erfc", u))),
+    _scipy("Phi", special.ndtr, aliases="Φ ndtr", latex=r"\Phi\left({0}\right)", r="pnorm({0})",
+           steep=True, never_negative=True, cost=_SPECIAL_COST,
+           less_one=lambda u: -call("Phi", -u), left_tail=lambda u: call("Phi", u),
+           log_abs=lambda u: call("log_ndtr", u),
+           definition=lambda u: call("erfc", -u / _sqrt(2)) / 2),
+    _scipy("log_ndtr", special.log_ndtr, latex=r"\ln\Phi\left({0}\right)", cost=_SPECIAL_COST,
+           r="pnorm({0}, log.p=TRUE)", definition=lambda u: _log(call("Phi", u))),
+    _scipy("i0", special.i0, latex=r"I_0\left({0}\right)", r="besselI(abs({0}), 0)",
+           steep=True, never_negative=True, cost=_SPECIAL_COST,
+           beyond_floats=from_size(
+               lambda u: np.where(np.isinf(u), np.inf, np.log(special.i0e(u)) + np.abs(u))),
+           log_abs=lambda u: call("abs", u) + _log(call("i0e", u)),
+           reduction=lambda u: _exp(call("log_i0", u))),
+    _scipy("i0e", special.i0e, r="besselI(abs({0}), 0, TRUE)", cost=_SPECIAL_COST,
+           definition=lambda u: call("i0", u) * _exp(-call("abs", u))),
 )}
 # fmt: on
 
 
 def primitive(node: Node) -> Node:
-    """The same tree with every non-primitive function replaced by its definition."""
+    """The same tree with every function that has a definition replaced by it."""
 
     def expand(part: Node) -> Node:
         if isinstance(part, Call) and (definition := FUNCTIONS[part.name].definition):

@@ -1,16 +1,28 @@
-"""The forms of a function that proofs need, and the functions that only proofs use."""
+"""What a proof needs to know of a function, and the functions that only proofs use.
+
+Special functions enter proofs as logarithms, which stay in float range. Their forms far out are
+Stirling's series and the asymptotic series of erfc and I0 (DLMF §5.11, §7.12 and §10.40).
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 from scipy import special
 
 from sampler.arrays import Floats
 from sampler.expr.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call
 from sampler.numerics import intervals
-from sampler.numerics.balls import snap
+from sampler.numerics.balls import Number, snap
+from sampler.numerics.complex_bounds import (
+    Majorant,
+    Neighbourhood,
+    by_cauchy,
+    exp_change,
+    log_change,
+    only,
+)
 from sampler.numerics.intervals import (
     ELEMENTARY,
     LARGEST,
@@ -26,38 +38,51 @@ _GAMMA_TROUGH, _LEAST_LOG_GAMMA = 1.4616321449683623, -0.1214862905359
 _LOG_TAU = call("log", 2 * PI)
 
 
+# The gap between two logarithms from which the smaller term is a mere correction to their sum.
+_APART = 3.0
+
+
 @dataclass(frozen=True)
 class Kernel:
-    """`bounds` encloses the function over intervals, and `ball` at a point.
+    """A function as proofs see it. Leaving out an optional part weakens a proof, but is sound.
 
-    `partials` gives its derivative by each argument. `sign` is 1 if it is never negative.
-    Where it has no Taylor series, `far` gives forms for u <= -2 and for u >= 2, and `near` one for
-    |u| <= 1. In them, `noise` bounds a remainder.
+    bounds: encloses it over intervals; `intervals.monotone` makes most of these.
+    ball: its value in Arb's ball arithmetic.
+    partials: its derivative by each argument, as trees.
+    majorant: how far it moves off the real line, which lets quadrature prove its error on wide
+        cells; see `complex_bounds`.
+    far, near: where it has no Taylor series, its forms for u <= -2 and for u >= 2, and one for
+        |u| <= 1. In them, `noise` bounds a remainder. Tails and poles need these.
+    period: gives its period, at the working precision.
+    sign: 1 if it is never negative.
+
+    These are not optional where they hold:
+
+    jumps, kinks: it is not continuous, or not smooth.
+    needs_positive: it is undefined where its argument is negative, which a proof checks.
     """
 
     bounds: Callable[..., Interval]
     ball: Callable[..., arb]
     partials: Callable[..., tuple[Node, ...]] | None = None
-    sign: int | None = None
+    _: KW_ONLY
+    majorant: Majorant = lambda *_: np.asarray(np.inf)
     far: Callable[[Node], tuple[Node, Node]] | None = None
     near: Callable[[Node], Node] | None = None
-
-
-def _positive_part(u: Interval) -> Interval:
-    return intervals.clip(u, 0, np.inf)
+    period: Callable[[], Number] | None = None
+    sign: int | None = None
+    jumps: bool = False
+    kinks: bool = False
+    needs_positive: bool = False
 
 
 def _log_gamma(u: Interval) -> Interval:
-    u = _positive_part(u)
+    u = intervals.clip(u, 0, np.inf)
     # SciPy overflows on the smallest floats, where Γ(u) is 1/u.
     left, right = (np.where(end < 1e-300, -np.log(end), special.gammaln(end)) for end in u)
     trough = (u.lo <= _GAMMA_TROUGH) & (u.hi >= _GAMMA_TROUGH)
     least = np.where(trough, _LEAST_LOG_GAMMA, np.minimum(left, right))
     return outward(least, np.maximum(left, right), ELEMENTARY, 1e-14)
-
-
-def _digamma(u: Floats) -> Floats:
-    return np.where(u > 0, special.digamma(u), -np.inf)
 
 
 def _zeta(order: Interval, u: Interval) -> Interval:
@@ -121,11 +146,6 @@ def ball_log(u: arb) -> arb:
     return arb.neg_inf() if u.is_zero() else abs(u).log()
 
 
-def ball_wave(wave: Callable[[arb], arb]) -> Callable[[arb], arb]:
-    """Sine or cosine, exact at the multiples of pi/2 other than 0, which no ball hits exactly."""
-    return lambda u: snap(wave(u)) if abs(u) > 1 else wave(u)
-
-
 def _fraction(u: Interval) -> Interval:
     step = np.floor(u.lo)
     lo, hi = intervals.clip(outward(u.lo - step, u.hi - step), 0, 1)
@@ -162,6 +182,33 @@ def _near_log_i0(u: Node) -> Node:
     return call("log", 1 + u**2 / 4 + u**4 / 64 + call("noise", u) * u**6 / 2000)
 
 
+def _log_pair_majorant(values: Interval, u: Neighbourhood, v: Neighbourhood) -> Floats:
+    """For ln|e^u ± e^v|."""
+    gap = np.maximum(u.lo - v.hi, v.lo - u.hi)
+    correction = log_change(exp_change(-gap - np.log1p(-np.exp(-gap)), u.radius + v.radius))
+    shares = exp_change(u.hi - values.lo, u.radius) + exp_change(v.hi - values.lo, v.radius)
+    larger = np.where(u.lo > v.hi, u.radius, v.radius)
+    return np.where(gap > _APART, larger + correction, log_change(shares))
+
+
+def _log_gamma_majorant(_: Interval, u: Neighbourhood) -> Floats:
+    slope = np.maximum(-special.digamma(u.lo), special.digamma(u.hi))
+    # The k-th coefficient is ζ(k, u)/k, which is at most (u + 1)/(k u^k).
+    return only(u.lo > 0, by_cauchy(slope, (u.lo + 1) / 2, u.lo, u.radius))
+
+
+def _log_erfc_majorant(_: Interval, u: Neighbourhood) -> Floats:
+    # The zeros of erfc lie along the diagonals of the left half-plane, the first at -1.35 + 1.99i.
+    reach = np.maximum(1.0, u.least / 2)
+    bend = np.where(u.hi < -2, np.exp(-(reach**2)), 1.5 * reach**2)
+    return by_cauchy(2 / np.sqrt(np.pi) / special.erfcx(u.hi), bend, reach, u.radius)
+
+
+def _log_i0_majorant(_: Interval, u: Neighbourhood) -> Floats:
+    # The zeros of I0 lie on the imaginary axis, the first at 2.4i.
+    return by_cauchy(np.minimum(u.most / 2, 1.0), 0.5, np.maximum(1.0, u.least / 2), u.radius)
+
+
 def _undefined(*_: arb) -> arb:
     return arb.nan()
 
@@ -171,15 +218,14 @@ AUXILIARY = {
     # ln Γ(u), and +inf unless u > 0.
     "log_gamma": Kernel(
         _log_gamma, lambda u: arb.pos_inf() if snap(u) <= 0 else u.lgamma(),
-        lambda u: (call("digamma", u),), far=_stirling, near=_near_log_gamma),
-    "digamma": Kernel(
-        monotone(_digamma, error=SPECIAL, margin=SPECIAL), arb.digamma,
-        lambda u: (call("zeta", 2, u),)),
-    # Hurwitz's, of a constant order.
+        lambda u: (call("digamma", u),), far=_stirling, near=_near_log_gamma,
+        majorant=_log_gamma_majorant),
+    # Hurwitz's zeta function, of a constant order.
     "zeta": Kernel(_zeta, arb.zeta, lambda order, u: (ZERO, -order * call("zeta", order + 1, u))),
     "log_erfc": Kernel(
         monotone(_log_erfc, rising=False, error=SPECIAL), lambda u: u.erfc().log(),
-        lambda u: (-2 / (call("sqrt", PI) * call("erfcx", u)),), far=_far_log_erfc),
+        lambda u: (-2 / (call("sqrt", PI) * call("erfcx", u)),), far=_far_log_erfc,
+        majorant=_log_erfc_majorant),
     "erfcx": Kernel(
         monotone(special.erfcx, rising=False, error=8 * SPECIAL, least=0),
         lambda u: u.erfc() * (u * u).exp(),
@@ -187,21 +233,30 @@ AUXILIARY = {
     "log_i0": Kernel(
         lambda u: monotone(_log_i0, error=SPECIAL, margin=SPECIAL)(intervals.absolute(u)),
         lambda u: abs(u) + abs(u).bessel_i(0, scaled=True).log(),
-        lambda u: (call("bessel_ratio", u),), sign=1, far=_far_log_i0, near=_near_log_i0),
+        lambda u: (call("bessel_ratio", u),), sign=1, far=_far_log_i0, near=_near_log_i0,
+        majorant=_log_i0_majorant),
+    # I1(u)/I0(u).
     "bessel_ratio": Kernel(
         monotone(_bessel_ratio, error=SPECIAL), lambda u: u.bessel_i(1) / u.bessel_i(0),
         lambda u: (1 - call("bessel_ratio", u) / u - call("bessel_ratio", u) ** 2,)),
     # ln(e^u + e^v) and ln|e^u - e^v|.
     "log_sum": Kernel(
-        _log_sum, _ball_log_sum, lambda u, v: (call("expit", u - v), call("expit", v - u))),
+        _log_sum, _ball_log_sum, lambda u, v: (call("expit", u - v), call("expit", v - u)),
+        majorant=_log_pair_majorant),
     "log_gap": Kernel(
         _log_gap, _ball_log_gap,
-        lambda u, v: (1 / (1 - call("exp", v - u)), 1 / (1 - call("exp", u - v)))),
+        lambda u, v: (1 / (1 - call("exp", v - u)), 1 / (1 - call("exp", u - v))),
+        majorant=_log_pair_majorant),
     "expit": Kernel(monotone(special.expit, least=0), lambda u: 1 / (1 + (-u).exp()), sign=1),
     # The second argument where the first is positive, else the third.
-    "where": Kernel(intervals.choose, _undefined),
+    "where": Kernel(
+        intervals.choose, _undefined, jumps=True,
+        majorant=lambda _, c, u, v: np.where(c.lo > 0, u.radius, only(c.hi <= 0, v.radius))),
+    # u - floor(u).
     "fraction": Kernel(
-        _fraction, lambda u: snap(u) - snap(u).floor(), lambda u: (ONE + call("stair", u),), 1),
+        _fraction, lambda u: snap(u) - snap(u).floor(), lambda u: (ONE + call("stair", u),),
+        majorant=lambda _, u: only(np.floor(u.lo) == np.floor(u.hi), u.radius),
+        period=lambda: fmpq(1), sign=1, jumps=True),
     # The slopes of max(u, 0), of floor(u), and of the `where` that is the second argument.
     "ramp": Kernel(_ramp, lambda u: (1 + u.sgn()) / 2, sign=1),
     "stair": Kernel(

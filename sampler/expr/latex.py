@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
 
-from sampler.expr.functions import FUNCTIONS
+from sampler.expr.functions import FUNCTIONS, operator_name
 from sampler.expr.printing import Binding, Printed, Printer, as_chain
 from sampler.expr.tree import (
     Add,
@@ -28,6 +28,8 @@ _MOST_DIGITS = 24
 _MOST_COLUMNS = 10
 _LONGEST_RAISED = 14  # nodes in the exponent of e; a longer one is set as exp(...)
 
+# By custom, these carry their power before the argument: sin²(x).
+_SQUARED_NAMES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _DOTS = Var("...")
 _SYMBOLS = {
     "pi": r"\pi ", "inf": r"\infty ", "...": r"\cdots ",
@@ -133,11 +135,11 @@ class _Latex(Printer):
         elif name == "factorial" and isinstance(args[0], Var | Num | Const):
             return self.show(args[0], Binding.ATOM) + "!", Binding.POWER
         shown = list(map(self.show, args))
-        text = FUNCTIONS[name].latex.format(*shown, args=",".join(shown))
-        return text, Binding.POWER if name in ("factorial", "sqrt", "cbrt") else Binding.ATOM
-
-
-_SQUARED_NAMES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+        template = FUNCTIONS[name].latex or operator_name(name.replace("_", r"\_"))
+        # A power of a root or of a factorial needs brackets.
+        is_open = template.startswith(r"\sqrt") or template.endswith("!")
+        text = template.format(*shown, args=",".join(shown))
+        return text, Binding.POWER if is_open else Binding.ATOM
 
 
 def _flattened(node: Node) -> list[Node]:

@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
 from typing import TypeAlias
 
 from sampler.expr.evaluation import evaluate
-from sampler.expr.functions import FUNCTIONS
+from sampler.expr.functions import FUNCTIONS, Form
 from sampler.expr.tree import (
     INF,
     ONE,
@@ -39,22 +39,7 @@ Support: TypeAlias = tuple[float, float]
 _MOST_BITS = 20_000
 # One logarithm serves a product of this many factors.
 _SHARED_LOG = 6
-# For each function: what u ↦ function(u) - 1 is, without the subtraction.
-_LESS_ONE = {
-    "exp": lambda u: call("expm1", u),
-    "cos": lambda u: -2 * call("sin", u / 2) ** 2,
-    "cosh": lambda u: 2 * call("sinh", u / 2) ** 2,
-    "erf": lambda u: -call("erfc", u),
-    "Phi": lambda u: -call("Phi", -u),
-    "tanh": lambda u: -2 / (1 + call("exp", 2 * u)),
-}
-# Functions that are odd about their middle, each less its value at -inf.
-_LEFT_TAILS: dict[str, Callable[[Node], Node]] = {
-    "Phi": lambda u: call("Phi", u),
-    "erf": lambda u: call("erfc", -u),
-    "tanh": lambda u: 2 / (1 + call("exp", -2 * u)),
-}
-# They round to 1 not far past this argument.
+# The S-shaped functions round to 1 not far past this argument.
 _SATURATED = 3
 
 
@@ -99,10 +84,8 @@ class _Collected:
                 self.add_log(base, times / 2, False)
             case Call("abs", (base,)):
                 self.add_log(base, times, False)
-            case Call("gamma", (argument,)):
-                self._terms[call("lgamma", argument)] += times
-            case Call("factorial", (argument,)):
-                self._terms[call("lgamma", argument + 1)] += times
+            case Call(name, args) if log_abs := FUNCTIONS[name].log_abs:
+                self._terms[log_abs(*args)] += times
             case Pow(base, exponent) if (power := _rational(exponent)) is not None:
                 self.add_log(base, times * power, False)
             case Pow(base, exponent):
@@ -189,7 +172,7 @@ def _excess(node: Node) -> Node | None:
 
 def complemented(total: Add) -> Add:
     """The sum in terms of small tails, such as 1 - Phi(-15) for Phi(15), so that no 1s cancel."""
-    if not any(isinstance(part, Call) and part.name in _LEFT_TAILS for part in _near(total)):
+    if not any(map(_left_tail, _near(total))):
         return total
     if len(total.terms) == 2 and (mirrored := _between(*map(_split, total.terms))):
         return mirrored
@@ -198,27 +181,37 @@ def complemented(total: Add) -> Add:
         factor, core = _split(term)
         if core == ONE:
             level += factor
-        elif not (isinstance(core, Call) and core.name in _LEFT_TAILS and is_constant(core)):
-            terms.append(term)
-        elif (argument := evaluate(core.args[0])) > _SATURATED:
-            level, is_changed = level + factor, True
-            terms.append(_scaled(factor, _LESS_ONE[core.name](*core.args)))
-        elif argument < -_SATURATED and core.name != "Phi":
-            level, is_changed = level - factor, True
-            terms.append(_scaled(-factor, _LESS_ONE[core.name](-core.args[0])))
-        else:
-            terms.append(term)
+            continue
+        if _left_tail(core) and is_constant(core):
+            argument = evaluate(core.children[0])
+            side = 1 if argument > 0 else -1
+            if abs(argument) > _SATURATED and (tail := _less_one(core, side)):
+                level, is_changed = level + side * factor, True
+                term = _scaled(side * factor, tail)
+        terms.append(term)
     return Add((as_node(level), *terms)) if is_changed else total
+
+
+def _left_tail(node: Node) -> Form | None:
+    return FUNCTIONS[node.name].left_tail if isinstance(node, Call) else None
+
+
+def _less_one(node: Node, sign: Fraction | int) -> Node | None:
+    """sign * node - 1 for a sign of 1 or -1, if a known form gives that without cancellation."""
+    if not (isinstance(node, Call) and (form := (function := FUNCTIONS[node.name]).less_one)):
+        return None
+    if sign == -1 and function.odd:
+        return form(-node.args[0])
+    return form(*node.args) if sign == 1 else None
 
 
 def _between(first: tuple[Fraction, Node], second: tuple[Fraction, Node]) -> Add | None:
     """Phi(a) - Phi(b), taken on whichever side of 0 both values are small."""
     (factor, upper), (other, lower) = first, second
-    if not (isinstance(upper, Call) and isinstance(lower, Call) and upper.name == lower.name):
+    tail = _left_tail(upper)
+    if not tail or tail is not _left_tail(lower) or factor != -other or is_constant(upper - lower):
         return None
-    if factor != -other or upper.name not in _LEFT_TAILS or is_constant(upper - lower):
-        return None
-    (a,), (b,), tail = upper.args, lower.args, _LEFT_TAILS[upper.name]
+    (a,), (b,) = upper.children, lower.children
     return Add(
         (_scaled(factor, tail(call("min", a, -b))), _scaled(other, tail(call("min", b, -a))))
     )
@@ -248,19 +241,10 @@ def _steady(node: Node) -> Node:
             parts = [_split(term) for term in terms]
             level = sum(factor for factor, core in parts if core == ONE)
             for place, (factor, core) in enumerate(parts):
-                if level and isinstance(core, Call) and (new := _joined(core, factor / level)):
+                if level and (new := _less_one(core, -factor / level)):
                     others = [t for i, t in enumerate(terms) if i != place and parts[i][1] != ONE]
                     return Add((_scaled(-Fraction(level), new), *others))
     return node
-
-
-def _joined(core: Call, ratio: Fraction) -> Node | None:
-    """-(1 + ratio * core), where a known form gives that without cancellation."""
-    if ratio == -1 and core.name in _LESS_ONE:
-        return _LESS_ONE[core.name](*core.args)
-    if ratio == 1 and core.name in ("erf", "tanh"):
-        return _LESS_ONE[core.name](-core.args[0])
-    return None
 
 
 def _scaled(factor: Fraction, node: Node) -> Node:

@@ -1,4 +1,4 @@
-"""Arithmetic on arrays whose values may lie far outside float range.
+"""Arithmetic on arrays whose values may lie far outside float range: a logarithmic number system.
 
 Each operation is given the plain float result, and mends it where that over- or underflowed.
 """
@@ -8,12 +8,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from sampler.arrays import Bools, Floats
 
 # A float whose logarithm is within this has all its digits.
-_SAFE = 700.0
+SAFE = 700.0
+# exp gives 0 below this, and is slow to do so.
+_UNDERFLOW = -746
 
 
 class LogFloat(NamedTuple):
@@ -33,16 +34,22 @@ class LogFloat(NamedTuple):
         return np.copysign(1.0, self.value)
 
 
+# Takes the plain float result, and then the operands.
+Rule = Callable[..., LogFloat]
+
+
 def from_log(sign: Floats | float, size: Floats) -> LogFloat:
-    values = np.exp(size, out=np.zeros(np.shape(size)), where=~(size < -746))
+    values = np.exp(size, out=np.zeros(np.shape(size)), where=~(size < _UNDERFLOW))
     return LogFloat(np.copysign(values, sign), size)
 
 
 def lost(size: Floats) -> Bools:
-    return ~(np.abs(size) < _SAFE)
+    """Where a float with this logarithm may have over- or underflowed."""
+    return ~(np.abs(size) < SAFE)
 
 
 def mend(plain: Floats, doubtful: Bools, sign: Floats | float, size: Floats) -> LogFloat:
+    """The plain result, or where that is `doubtful` the one with this sign and logarithm."""
     if not doubtful.any():
         return LogFloat(plain, size if lost(size).any() else None)
     return LogFloat(np.where(doubtful, from_log(sign, size).value, plain), size)
@@ -51,7 +58,7 @@ def mend(plain: Floats, doubtful: Bools, sign: Floats | float, size: Floats) -> 
 def add(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
     size = np.log(np.abs(plain))
     # An addend with few digits left still counts in a sum that is only just in range.
-    doubtful = ~(np.abs(size) < _SAFE - 40)
+    doubtful = ~(np.abs(size) < SAFE - 40)
     if not doubtful.any():
         return LogFloat(plain)
     first, second, up, down = (
@@ -109,7 +116,7 @@ def negative(plain: Floats, a: LogFloat) -> LogFloat:
     return LogFloat(plain, a.size, a.off)
 
 
-def compare(relation: np.ufunc) -> Callable[[Floats, LogFloat, LogFloat], LogFloat]:
+def compare(relation: np.ufunc) -> Rule:
     def holds(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
         if a.size is not None or b.size is not None:
             tied = a.value == b.value
@@ -132,7 +139,9 @@ def choose(plain: Floats, condition: LogFloat, then: LogFloat, otherwise: LogFlo
     return LogFloat(plain, np.where(condition.value != 0, then.log(), otherwise.log()))
 
 
-def _extreme(direction: int) -> Callable[[Floats, LogFloat, LogFloat], LogFloat]:
+def extreme(direction: int) -> Rule:
+    """The rule for the larger of two values (1), or for the smaller (-1)."""
+
     def pick(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
         if a.off is not None and b.off is not None and a.size is None and b.size is None:
             return LogFloat(plain, None, plain == 0)
@@ -143,52 +152,18 @@ def _extreme(direction: int) -> Callable[[Floats, LogFloat, LogFloat], LogFloat]
     return pick
 
 
-def _log(plain: Floats, a: LogFloat) -> LogFloat:
-    size = a.log()
-    return LogFloat(np.where(np.signbit(a.value) & (size > -np.inf), np.nan, size))
+def through_zero(plain: Floats, a: LogFloat, slope: float = 1.0) -> LogFloat:
+    """For a function that is `slope` times its argument where that is tiny."""
+    tiny = a.log() < -SAFE
+    size = np.where(tiny, a.log() + math.log(slope), np.log(np.abs(plain)))
+    return mend(plain, tiny, a.value, size)
 
 
-def _gamma(plain: Floats, a: LogFloat) -> LogFloat:
-    size = np.where(a.log() < -_SAFE, -a.log(), special.gammaln(a.value))
-    size = np.where(a.value == np.inf, np.inf, size)
-    # At its poles Γ counts as infinite, so that 1/Γ is 0 there.
-    return mend(plain, lost(size), np.nan_to_num(special.gammasgn(a.value), nan=1.0), size)
+def from_size(log_size: Callable[[Floats], Floats]) -> Rule:
+    """The rule for a positive function whose logarithm floats can compute."""
 
-
-def _sized(log_size: Callable[[Floats], Floats]) -> Callable[[Floats, LogFloat], LogFloat]:
     def positive(plain: Floats, a: LogFloat) -> LogFloat:
         size = log_size(a.value)
         return mend(plain, lost(size), 1.0, size)
 
     return positive
-
-
-def through_zero(plain: Floats, a: LogFloat, slope: float = 1.0) -> LogFloat:
-    """For a function that is `slope` times its argument where that is tiny."""
-    tiny = a.log() < -_SAFE
-    size = np.where(tiny, a.log() + math.log(slope), np.log(np.abs(plain)))
-    return mend(plain, tiny, a.value, size)
-
-
-def _asinh(plain: Floats, a: LogFloat) -> LogFloat:
-    return through_zero(np.where(np.isinf(plain), a.sign() * (a.log() + math.log(2)), plain), a)
-
-
-def _floor(plain: Floats, a: LogFloat) -> LogFloat:
-    return LogFloat(plain, np.where(np.isinf(plain), a.log(), np.log(np.abs(plain))))
-
-
-FORMS: dict[str, Callable[..., LogFloat]] = {
-    "exp": lambda plain, a: LogFloat(plain, a.value),
-    "log": _log,
-    "abs": lambda plain, a: LogFloat(plain, a.size),
-    "floor": _floor,
-    "min": _extreme(-1),
-    "max": _extreme(1),
-    "gamma": _gamma,
-    "erf": lambda plain, a: through_zero(plain, a, 2 / math.sqrt(math.pi)),
-    "erfc": _sized(lambda u: special.log_ndtr(-math.sqrt(2) * u) + math.log(2)),
-    "i0": _sized(lambda u: np.where(np.isinf(u), np.inf, np.log(special.i0e(u)) + np.abs(u))),
-    "asinh": _asinh,
-    **dict.fromkeys(("sin", "atan", "asin", "tanh"), through_zero),
-}

@@ -48,19 +48,11 @@ CONSTANTS: dict[str, Node] = {
     "math.ln2": call("log", 2), "math.ln10": call("log", 10),
 }  # fmt: skip
 _HALF = tidy(ONE / 2)
-INVERSES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+INVERSES = [name for name in FUNCTIONS if f"a{name}" in FUNCTIONS]
+# In the brackets of these, `x = 0` is a condition and not a keyword argument.
 TAKES_A_CONDITION = (
-    "where",
-    "ifelse",
-    "if_else",
-    "if",
-    "i",
-    "indicator",
-    "ind",
-    "boole",
-    "and",
-    "or",
-)
+    "where", "ifelse", "if_else", "if", "i", "indicator", "ind", "boole", "and", "or",
+)  # fmt: skip
 
 
 def raised(base: Node, exponent: Node) -> Node:
@@ -325,12 +317,7 @@ def _reciprocal(name: str) -> Spelling:
 
 
 # fmt: off
-_ALIASES = {
-    "log": "ln loge", "sqrt": "√", "abs": "fabs absolute", "ceil": "ceiling", "sign": "sgn",
-    "asin": "arcsin", "acos": "arccos", "atan": "arctan", "asinh": "arcsinh arsinh",
-    "acosh": "arccosh arcosh", "atanh": "arctanh artanh", "factorial": "fact",
-    "lgamma": "gammaln loggamma", "Phi": "Φ ndtr", "beta": "betafn", "mod": "np.remainder",
-}
+# Names that stand for an expression in the functions, or whose meaning depends on the arguments.
 _COMPOUND: dict[str, Spelling] = {
     "log": _log, "exp": _exp, "gamma Γ": _gamma, "beta B β": _beta, "binom binomial": _binomial,
     "sinc np.sinc": _sinc,
@@ -383,8 +370,7 @@ _COMPOUND: dict[str, Spelling] = {
 
 NAMES: dict[str, Spelling] = {
     **SPELLINGS,
-    **{name: _plain(name) for name in FUNCTIONS},
-    **{alias: _plain(name) for name, aliases in _ALIASES.items() for alias in aliases.split()},
+    **{word: _plain(name) for name, f in FUNCTIONS.items() for word in (name, *f.aliases.split())},
     **{name: spelling for names, spelling in _COMPOUND.items() for name in names.split()},
 }
 del NAMES["Exp"]

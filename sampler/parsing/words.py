@@ -30,7 +30,7 @@ _FAMILY_AFFIX = re.compile(
 # Real functions whose names are close to ours, or are products of ours: they are not misspelt.
 _UNSUPPORTED = re.compile(
     r"erf(?:i|cx|c?inv)|exp(?:[inm1]|int)|logm|sqrtm|a?(?:sin|cos|tan|cot)d|a(?:rc)?tan2|factorial[2k]"
-    r"|(?:di|tri|poly|r|multi)gamma|gammaincc?|betainc|(?:ndtr|erf)i|[ijky][01nv]e?(?<!i0)|bessel[jky]"
+    r"|(?:tri|poly|r|multi)gamma|gammaincc?|betainc|(?:ndtr|erf)i|[ijky][01nv]e?|bessel[jky]"
 )
 _FUNCTIONS = [*FUNCTIONS, *(name for name in SPELLINGS if len(name) > 4 and "." not in name)]
 _FUNCTIONS += "dexp", "ifelse", "where", "prod", "table", "logsumexp"
@@ -91,7 +91,7 @@ def split_word(word: str, defined: Collection[str]) -> list[str] | None:
 
 
 def is_unsupported(word: str) -> bool:
-    return _UNSUPPORTED.fullmatch(_without_module(word).lower()) is not None
+    return bool(_UNSUPPORTED.fullmatch(_without_module(word).lower())) and not known_name(word)
 
 
 def _is_own_name(word: str) -> bool:

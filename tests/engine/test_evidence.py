@@ -111,6 +111,7 @@ FUNCTIONS = {
     "sin": (lambda: apply("sin", X), mp.cos),
     "atan": (lambda: apply("atan", X), lambda z: 1 / (1 + z * z)),
     "log_gamma": (lambda: apply("log_gamma", X), mp.digamma),
+    "digamma": (lambda: apply("digamma", X), lambda z: mp.polygamma(1, z)),
     "log_erfc": (
         lambda: apply("log_erfc", X),
         lambda z: -2 * mp.exp(-z * z) / mp.erfc(z) / mp.sqrt(mp.pi),

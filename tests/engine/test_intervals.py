@@ -97,6 +97,8 @@ def scale_at(scale, z):
     [
         ("lgamma(x+3.5)-lgamma(2x)", None),
         ("log(erfc(x/3))+log(erfc(-x))", None),
+        ("digamma(x+2)", None),
+        ("digamma(3x)", 0),
         ("log(i0(x))", None),
         ("log(i0(9x))", 0),
         ("atan(x-7)*sqrt(x^2+40x)", None),

@@ -14,7 +14,7 @@ from sampler.expr.tree import Node, as_node
 from sampler.families import FAMILIES, Family, Parameter
 from sampler.integrate.line.law import Law
 from sampler.proposal import Distribution
-from sampler.proposals.landscape import NO_M, Landscape, log_densities
+from sampler.proposals.estimate import NO_M, Landscape, log_densities
 from sampler.proposals.suggest import fitted
 from sampler.target import Target
 from sampler.verdict import Bound

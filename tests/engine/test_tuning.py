@@ -8,7 +8,7 @@ import pytest
 from sampler import Target
 from sampler.families import FAMILIES
 from sampler.problem import read_proposal
-from sampler.proposals.landscape import log_densities
+from sampler.proposals.estimate import log_densities
 from sampler.proposals.suggest import fitted
 from sampler.proposals.tuning import Tuner, ranked
 from tests.case_files import rows, target_of

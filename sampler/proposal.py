@@ -79,6 +79,14 @@ class Distribution:
         return np.where(chances <= 0, lo, np.where(chances >= 1, hi, points))
 
 
+def if_allowed(family: Family, arguments: Sequence[Node]) -> Distribution | None:
+    """The distribution, or None if the family does not allow these parameters."""
+    try:
+        return Distribution(family, arguments)
+    except InputError:
+        return None
+
+
 def _check(family: Family, values: tuple[float, ...]) -> None:
     for parameter, value in zip(family.parameters, values, strict=True):
         _check_parameter(family, parameter, value)

@@ -1,156 +1,165 @@
-"""A quick estimate of the smallest M for many parameters of one family at once.
+"""A quick estimate of ln M for many parameters of one family at once.
 
-It compares f and g at fixed points, and their powers in the tails and at poles. It proves nothing.
+The estimate is the largest ln f/(Z g) at a fixed set of probe points. It guides the choice of g
+and proves nothing. Throughout, `values` has a row for each parameter and a column for each g.
 """
 
 import math
-from collections.abc import Mapping
-from functools import cache, reduce
+from copy import copy
+from functools import cache
 
 import numpy as np
-from scipy import special
 
 from sampler.arrays import Floats
-from sampler.expr.evaluation import RELATIONS, evaluate
-from sampler.expr.functions import FUNCTIONS, primitive
-from sampler.expr.tree import Add, Call, Compare, Div, Mul, Neg, Node, Pow, Var, Where, X
+from sampler.expr.evaluation import FloatProgram
+from sampler.expr.log_form import stable_log
+from sampler.expr.tree import Node, Var, X, call
 from sampler.families import FAMILIES, Family
 from sampler.integrate.line.law import Law
+from sampler.numerics.log_float import LogFloat
 from sampler.target import Target
 
 # A score from here up means no finite M. It still falls towards parameters that have one.
 NO_M = 1e6
-_BULK, _THINNING, _PLAIN_COST = 1500, 10, 300
+# Probes across the bulk, and the one in so many of all probes that the coarse set keeps.
+_BULK, _THINNING = 1500, 10
+# Distances from the median, in widths of the bulk. M is infinite if the ratio still rises far out.
 _NEAR, _FAR = np.geomspace(1e-2, 1e5, 800), np.geomspace(1e5, 1e12, 15)[1:]
-_Values = Mapping[str, Floats]
+# The relative error of ln f, a rise of the ratio and a difference of powers that count as none.
+_ROUNDING, _FAINT_RISE, _FAINT_POWER = 1e-14, 0.01, 1e-6
+# The largest `Target.cost` at which f is worth evaluating in ball arithmetic near its ends.
+_CHEAP = 300
 
 
-class Landscape:
-    """`lo` and `hi` are the ends of where f is positive, and `width` the size of its bulk."""
+class _ParametricProgram(FloatProgram):
+    """A program in x and a family's parameters, each of which has a slot that a run fills."""
+
+    def __init__(self, tree: Node, parameters: list[Var]) -> None:
+        self._parameters = parameters
+        self._rows: dict[int, int] = {}
+        super().__init__(tree)
+
+    def _translate(self, node: Node) -> int:
+        if not isinstance(node, Var) or node == X:
+            return super()._translate(node)
+        slot = self._constant(node, None)
+        self._rows[slot] = self._parameters.index(node)
+        return slot
+
+    def at(self, values: Floats, x: Floats) -> Floats:
+        filled = copy(self)
+        filled._constants = self._constants.copy()
+        for slot, row in self._rows.items():
+            filled._constants[slot] = LogFloat(values[row, :, None])
+        return filled.run(LogFloat(x)).value
+
+
+@cache
+def _programs(name: str) -> list[_ParametricProgram]:
+    """A family's ln g arranged for floats, its ln g as written, and the ends of its support."""
+    family = FAMILIES[name]
+    parameters = [Var(parameter.name) for parameter in family.parameters]
+    density = family.density(X, *parameters)
+    logs = stable_log(density, (-math.inf, math.inf)), call("log", density)
+    return [_ParametricProgram(tree, parameters) for tree in (*logs, *family.support(*parameters))]
+
+
+def log_densities(family: Family, values: Floats, x: Floats, outside: float = -math.inf) -> Floats:
+    """ln g at each x, a row for each g. It is `outside` off g's support and where undefined."""
+    stable, written, lo, hi = _programs(family.name)
+    logs = stable.at(values, x) + np.zeros((values.shape[1], len(x)))
+    inside = (x >= lo.at(values, x)) & (x <= hi.at(values, x))
+    # The stable form turns 0^0, at an end of the support, into 0 * ln 0.
+    if (gaps := (np.isnan(logs) & inside).any(axis=0)).any():
+        logs[:, gaps] = np.fmax(logs[:, gaps], written.at(values, x[gaps]))
+    return np.where(inside & ~np.isnan(logs), logs, outside)
+
+
+def probes_at(x: Floats, log_pdf: Floats, rounding: float) -> Floats:
+    """The x at which f is positive, stacked on ln f/Z there.
+
+    That is lowered by its relative `rounding`, which must not decide between equal tails.
+    """
+    x, log_pdf = np.array([x, log_pdf])[:, np.isfinite(x) & np.isfinite(log_pdf)]
+    return np.array([x, log_pdf - rounding * np.abs(log_pdf)])
+
+
+def log_ratios(
+    family: Family, values: Floats, probes: Floats, outside: float = -math.inf
+) -> Floats:
+    """ln f/(Z g) at each probe, a row for each g. `outside` is as in `log_densities`."""
+    return np.asarray(probes[1] - log_densities(family, values, probes[0], outside))
+
+
+class Estimator:
+    """Estimates that are close enough to tune by, from the `fine` probes or the `coarse` ones.
+
+    `lo` and `hi` are the ends of where f is positive, and `width` is the size of its bulk.
+    """
 
     def __init__(self, target: Target, law: Law) -> None:
-        self._ends = [end for piece in target.shape.pieces for end in piece.ends]
-        self.lo, self.hi = self._ends[0].at, self._ends[-1].at
+        ends = [end for piece in target.shape.pieces for end in piece.ends]
+        self.lo, self.hi = ends[0].at, ends[-1].at
         self.width = law.view[1] - law.view[0]
         self._target, self._log_Z = target, law.log_Z
-        middle, ways = float(law.quantile(0.5)), np.array([[-1.0], [1.0]])
-        inner = np.array([[self.lo], [self.hi]])
-        landmarks = [law.peaks, np.asarray(target.shape.breaks)[:200], inner]
+        median, ways = float(law.quantile(0.5)), np.array([[-1.0], [1.0]])
+        edges = np.array([[self.lo], [self.hi]])
+        landmarks = [law.peaks, np.asarray(target.shape.breaks)[:200], edges]
         spread = [
             law.quantile((np.arange(_BULK) + 0.5) / _BULK),
             np.linspace(*law.view, _BULK),
             law.grid(*law.view),
-            middle + ways * self.width * _NEAR,
-            inner - ways * self.width * _NEAR[::4] / 1e6,
+            median + ways * self.width * _NEAR,
+            edges - ways * self.width * _NEAR[::4] / 1e6,
         ]
-        self.fine = self._points(*landmarks, *spread)
-        self.coarse = self._points(*landmarks, *(part[..., ::_THINNING] for part in spread))
-        self._far = self._points(middle + ways * self.width * _FAR)
+        self.fine = self._probes(*landmarks, *spread)
+        self.coarse = self._probes(*landmarks, *(part[..., ::_THINNING] for part in spread))
+        self._far = self._probes(median + ways * self.width * _FAR)
+        # Each end at which f is like a power: that power, the place, and the way into f's piece.
+        self._powers = [
+            (end.power, end.at, (-1) ** index)
+            for index, end in enumerate(ends)
+            if math.isfinite(end.power)
+            and (end.power < 0 or end.at in (self.lo, self.hi))
+            and (math.isinf(end.at) or not target.discrete)
+        ]
 
-    def _points(self, *parts: Floats) -> Floats:
-        """Those of these x at which f is positive, stacked on ln f/Z there."""
+    def _probes(self, *parts: Floats) -> Floats:
         x = np.concatenate([np.ravel(part) for part in parts])
-        inside = np.nextafter([self.lo, self.hi], [self.hi, self.lo])
+        # Beside an end at 0, the very next float would send the evaluator down its slow path.
+        margins = self.width * np.array([1e-290, -1e-290])
+        inside = np.nextafter([self.lo, self.hi], [self.hi, self.lo]) + margins
         x = np.unique(np.round(x) if self._target.discrete else np.clip(x, *inside))
         x = x[np.abs(x) < 1e300]
         log_f = self._target.log_f(x)
-        if self._target.cost < _PLAIN_COST and not self._target.discrete:
+        if self._target.cost < _CHEAP and not self._target.discrete:
             # Where f falls to 0 at an end, rounding can leave it far too large beside a small g.
             near = np.minimum(x - self.lo, self.hi - x) < 1e-3 * self.width
             log_f[near] = self._target.shape.precise(x[near])
-        return np.array([x, log_f - self._log_Z])[:, np.isfinite(log_f)]
+        return probes_at(x, log_f - self._log_Z, _ROUNDING)
 
-    def ratios(self, family: Family, values: Floats, points: Floats) -> Floats:
-        """ln f/(Z g), with a row for each column of `values`."""
-        x, log_f = points
-        # Far out, rounding must not decide between tails that are the same.
-        return np.asarray(log_f - 1e-14 * np.abs(log_f) - log_densities(family, values, x))
-
-    def score(self, family: Family, values: Floats, points: Floats) -> Floats:
-        """ln M/Z for each column of parameter values, or else NO_M and up."""
+    def score(self, family: Family, values: Floats, probes: Floats) -> Floats:
+        """ln M/Z for each g, or else NO_M and up."""
         with np.errstate(all="ignore"):
             near, far = (
-                self.ratios(family, values, where).max(axis=1, initial=-np.inf)
-                for where in (points, self._far)
+                log_ratios(family, values, some).max(axis=1, initial=-np.inf)
+                for some in (probes, self._far)
             )
-            excess = np.maximum(far - near - 0.01, 0) + self._power_excess(family, values)
+            excess = np.maximum(far - near - _FAINT_RISE, 0)
+            excess += sum(_power_excess(family, values, *end) for end in self._powers)
             score = np.where(excess > 0, NO_M + np.log1p(excess), np.maximum(near, far))
         return np.where(np.isfinite(score), np.minimum(score, 2 * NO_M), 2 * NO_M)
 
-    def _power_excess(self, family: Family, values: Floats) -> Floats:
-        """By how much f's powers beat g's, at the ends where f behaves like a power."""
-        excess = np.zeros(values.shape[1])
-        for index, end in enumerate(self._ends):
-            outer = math.isinf(end.at)
-            matters = outer or end.power < 0 or end.at in (self.lo, self.hi)
-            if not (matters and math.isfinite(end.power)) or (self._target.discrete and not outer):
-                continue
-            way, origin = (-1) ** (index + outer), 0.0 if outer else end.at
-            steps = [1e100, 1e120] if outer else np.array([1e-12, 1e-14]) * (abs(origin) or 1e-90)
-            x = origin + way * np.asarray(steps)
-            slope = np.diff(log_densities(family, values, x))[:, 0] / np.diff(
-                np.log(abs(x - origin))
-            )
-            if not outer:
-                # Where g is finite and positive at the end itself, it has no power there.
-                slope[np.isfinite(log_densities(family, values, np.array([origin]))[:, 0])] = 0
-            gain = (end.power - slope) * (1 if outer else -1)
-            excess += np.where(np.isnan(gain), np.inf, np.maximum(gain - 1e-6, 0))
-        return excess
 
-
-def log_densities(family: Family, values: Floats, x: Floats) -> Floats:
-    """ln g at each x, with a row for each column of `values`."""
-    density, ends = _trees(family.name)
-    known = {p.name: row[:, None] for p, row in zip(family.parameters, values, strict=True)}
-    with np.errstate(all="ignore"):
-        logs, (lo, hi) = _log(density, {**known, "x": x}), (_value(end, known) for end in ends)
-    logs = np.where((x >= lo) & (x <= hi) & ~np.isnan(logs), logs, -np.inf)
-    return np.broadcast_to(logs, (values.shape[1], len(x)))
-
-
-@cache
-def _trees(name: str) -> tuple[Node, tuple[Node, Node]]:
-    family = FAMILIES[name]
-    unknowns = [Var(parameter.name) for parameter in family.parameters]
-    return primitive(family.density(X, *unknowns)), family.support(*unknowns)
-
-
-def _log(node: Node, known: _Values) -> Floats:
-    """ln|node|. A compiled formula knows only x and y, and here the parameters vary too."""
-    match node:
-        case Mul(factors):
-            return reduce(np.add, (_log(factor, known) for factor in factors))
-        case Div(top, bottom):
-            return _log(top, known) - _log(bottom, known)
-        case Add(terms) if any(isinstance(term, Call | Pow | Div) for term in terms):
-            return reduce(np.logaddexp, (_log(term, known) for term in terms))
-        case Pow(base, exponent):
-            power = _value(exponent, known)
-            return np.where(power == 0, 0.0, power * _log(base, known))
-        case Call("exp", (exponent,)):
-            return _value(exponent, known)
-        case Call("gamma", (argument,)):
-            return np.asarray(special.gammaln(_value(argument, known)))
-        case Where(test, then, otherwise):
-            return np.where(_value(test, known), _log(then, known), _log(otherwise, known))
-    return np.asarray(np.log(np.abs(_value(node, known))))
-
-
-def _value(node: Node, known: _Values) -> Floats:
-    if isinstance(node, Var):
-        return known[node.name]
-    if not node.children:
-        return _constant(node)
-    parts = [_value(child, known) for child in node.children]
-    if isinstance(node, Call):
-        return FUNCTIONS[node.name].values(*parts)
-    if isinstance(node, Compare):
-        return np.asarray(RELATIONS[node.relation](*parts), dtype=float)
-    if isinstance(node, Neg):
-        return -parts[0]
-    return reduce({Add: np.add, Mul: np.multiply, Div: np.divide, Pow: np.power}[type(node)], parts)
-
-
-# Only the few numbers in the families' own densities come here.
-_constant = cache(evaluate)
+def _power_excess(family: Family, values: Floats, power: float, end: float, inward: int) -> Floats:
+    """By how much f's power at an end beats g's, which is read off two points that approach it."""
+    if math.isinf(end):
+        x = -inward * np.array([1e100, 1e120])
+        gain = power - np.diff(log_densities(family, values, x))[:, 0] / np.diff(np.log(abs(x)))
+    else:
+        x = end + inward * np.array([1e-12, 1e-14, 0]) * (abs(end) or 1e-90)
+        first, second, at_end = log_densities(family, values, x).T
+        # Where g is finite and positive at the end itself, it has no power there.
+        slope = np.where(np.isfinite(at_end), 0, second - first) / np.diff(np.log(abs(x - end)))[0]
+        gain = slope - power
+    return np.where(np.isnan(gain), np.inf, np.maximum(gain - _FAINT_POWER, 0))

@@ -1,27 +1,35 @@
-"""Round parameters that make one family a good proposal for a target, by search on a grid."""
+"""Round parameters that make one family a good proposal for a target, by a grid search.
+
+The grid of short decimals is laid around f's quartiles, and the point with the least estimated M
+wins. A link that leaves g out gets its g from here, so the grids and the probes must not change.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from fractions import Fraction
-from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
-from sampler.arrays import Floats
-from sampler.errors import InputError
-from sampler.expr.evaluation import FloatProgram, evaluate
-from sampler.expr.log_form import stable_log
-from sampler.expr.tree import ZERO, Node, X, Y, as_node
-from sampler.families import FAMILIES, Family
+from sampler.expr.evaluation import evaluate
+from sampler.expr.tree import Node, as_node
+from sampler.families import Family
 from sampler.integrate.line.law import Law
-from sampler.proposal import LARGEST_PARAMETER, Distribution
+from sampler.proposal import LARGEST_PARAMETER, Distribution, if_allowed
+from sampler.proposals.estimate import log_ratios, probes_at
 from sampler.target import Target
 
+# The options for each parameter. Of nearly equal fractions the shortest wins; trees count alike.
+_Grid = tuple[Sequence[Node | Fraction], ...]
+
 _ROUND = ("1", "1.2", "1.5", "2", "2.5", "3", "4", "5", "6", "8")
+# The probes: the quantiles at these chances from each side, and multiples of the spread far out.
 _CHANCES = np.concatenate([np.geomspace(1e-3, 0.02, 8), np.linspace(0.03, 0.5, 40)])
 _FAR = np.geomspace(0.3, 1e12, 70)
+# The relative error allowed for in ln f, and the gain in ln M that is worth one more digit.
+_ROUNDING, _DIGIT_COST = 1e-13, 0.02
 # A rate this far below that on the bulk alone shows that a tail or a pole of f wins.
 _OUTGROWN = math.log(200)
 
@@ -35,17 +43,8 @@ class Fit:
     covers: bool
 
 
-@dataclass(frozen=True)
-class _Search:
-    """Parameters in which Y stands for each of `values`, and X for each of `locations`."""
-
-    template: tuple[Node, ...]
-    values: Sequence[Fraction] = (Fraction(1),)
-    locations: Sequence[Node] = (ZERO,)
-
-
-class Portrait:
-    """What fitting needs to know of a target, gathered once for all families."""
+class Fitter:
+    """Fits any family to one target. `lo` and `hi` are the ends of where f is positive."""
 
     def __init__(self, target: Target, law: Law) -> None:
         self._target, self._law = target, law
@@ -57,6 +56,7 @@ class Portrait:
             [*law.quantile([0.25, 0.5, 0.75]), *law.view], -LARGEST_PARAMETER, LARGEST_PARAMETER
         ).tolist()
         least = 0.5 if target.discrete else max(1 / LARGEST_PARAMETER, 1e-15 * abs(self._median))
+        # Half the interquartile range, the same on a log scale, and the width of the plot.
         self._spread = max((upper - lower) / 2, (last - first) * 1e-3, least)
         self._log_spread = math.log1p(min((upper - lower) / lower, 1e300)) if lower > 0 else 1.0
         self._reach = max(last - first, 2 * self._spread)
@@ -66,43 +66,33 @@ class Portrait:
         far.append(np.asarray(target.shape.breaks)[:200])
         x = np.concatenate([bulk, *far])
         x = np.round(x) if target.discrete else x
-        log_f = target.log_f(x) - law.log_Z
-        usable = np.isfinite(log_f) & np.isfinite(x)
-        self._x, self._in_bulk = x[usable], (np.arange(len(x)) < len(bulk))[usable]
-        # Far out, rounding must not decide between tails that are the same.
-        self._log_f = log_f[usable] - 1e-13 * np.abs(log_f[usable])
+        log_pdf, count = target.log_f(x) - law.log_Z, len(bulk)
+        self._probes = probes_at(x, log_pdf, _ROUNDING)
+        self._in_bulk = slice(probes_at(x[:count], log_pdf[:count], _ROUNDING).shape[1])
 
     def fit(self, family: Family) -> Fit | None:
+        """The best g of the family, one that covers f if any does; None if no grid suits."""
         with np.errstate(all="ignore"):
-            fits = [self._best(family, search) for search in self._searches(family.name)]
+            fits = [self._best(family, grid) for grid in self._grids(family.name) if all(grid)]
         return max(filter(None, fits), key=lambda fit: (fit.covers, fit.log_rate), default=None)
 
-    def _best(self, family: Family, search: _Search) -> Fit | None:
-        if not search.values:
-            return None
-        program, (lo, hi) = _density(family.name, search.template)
-        shifts = np.array([float(evaluate(location)) for location in search.locations])
-        x = self._x - shifts[:, None, None]
-        ratio = self._log_f - program(x, np.array(search.values, dtype=float)[:, None])
-        inside = (x >= lo) & (x <= hi)
-        ratio = np.where(inside & ~np.isnan(ratio), ratio, -np.inf)
-        whole, bulk = ratio.max(axis=-1), ratio[..., self._in_bulk].max(axis=-1, initial=-np.inf)
+    def _best(self, family: Family, grid: _Grid) -> Fit | None:
+        axes = [np.array([_value_and_digits(one) for one in options]).T for options in grid]
+        values, digits = (
+            np.reshape(np.meshgrid(*rows, indexing="ij"), (len(grid), -1))
+            for rows in zip(*axes, strict=True)
+        )
+        # Probes outside g's support are passed over here, and the supports are compared below.
+        ratios = log_ratios(family, values, self._probes, outside=math.inf)
+        whole, bulk = ratios.max(axis=1), ratios[:, self._in_bulk].max(axis=1, initial=-np.inf)
         covers = bool(whole.min() < bulk.min() + _OUTGROWN)
         log_Ms = whole if covers else bulk
-        # Of nearly equal choices, take the shortest.
-        digits = np.array(
-            [len(f"{float(value):e}".split("e")[0].strip("0")) for value in search.values]
-        )
-        row, column = np.unravel_index((log_Ms + 0.02 * digits).argmin(), log_Ms.shape)
-        chosen: dict[Node, Node] = {X: search.locations[row], Y: as_node(search.values[column])}
-        try:
-            proposal = Distribution(family, [chosen.get(part, part) for part in search.template])
-        except InputError:
-            return None
-        if not np.isfinite(log_Ms[row, column]):
+        best = int((log_Ms + _DIGIT_COST * digits.sum(axis=0)).argmin())
+        proposal = if_allowed(family, [*map(as_node, list(product(*grid))[best])])
+        if proposal is None or not np.isfinite(log_Ms[best]):
             return None
         covers &= proposal.support[0] <= self.lo and proposal.support[1] >= self.hi
-        return Fit(proposal, -float(log_Ms[row, column]), covers and self._matches_ends(proposal))
+        return Fit(proposal, -float(log_Ms[best]), covers and self._matches_ends(proposal))
 
     def _matches_ends(self, proposal: Distribution) -> bool:
         """Whether g has f's poles and as heavy a tail, which probes are too near to tell."""
@@ -121,7 +111,7 @@ class Portrait:
         powers = [end.power for end in self._ends if math.isinf(end.at) and end.power < -1]
         return -max(powers, default=-math.inf) - 1 + 1e-12
 
-    def _searches(self, name: str) -> Iterator[_Search]:
+    def _grids(self, name: str) -> Iterator[_Grid]:
         # With no mean, the quartiles may lie far beyond the peak's own width.
         narrowest = self._spread / (2 if self._law.mean is not None else 1000)
         scales = _round_numbers(narrowest, self._reach)
@@ -129,31 +119,29 @@ class Portrait:
         size = max(self._median, self._spread)
         match name:
             case "uniform" | "discrete_uniform":
-                yield _Search((first, last))
+                yield [first], [last]
             case "triangular":
                 for mode in (first, *self._locations(), last):
-                    yield _Search((first, mode, last))
+                    yield [first], [mode], [last]
             case "normal" | "laplace" | "logistic" | "cauchy":
-                yield _Search((X, Y), scales, self._locations())
-                yield from self._spike_searches()
+                yield self._locations(), scales
+                yield from self._spike_grids()
             case "student_t":
                 for df in self._indices():
-                    yield _Search((as_node(df), X, Y), scales, self._locations())
+                    yield [df], self._locations(), scales
             case "exponential":
-                yield _Search((Y,), _round_numbers(0.5 / (size + self._reach), 3 / size))
+                yield (_round_numbers(0.5 / (size + self._reach), 3 / size),)
             case "shifted_exponential":
                 gap = max(self._median - float(evaluate(first)), self._spread)
-                yield _Search((Y, X), _round_numbers(0.5 / (gap + self._reach), 3 / gap), [first])
+                yield _round_numbers(0.5 / (gap + self._reach), 3 / gap), [first]
             case "gamma":
                 for shape in self._shapes(0, (size / self._spread) ** 2 / 2):
                     rate = max(float(shape), 0.3) / size
                     least = min(rate / 3, 0.1 / self._reach) if shape <= 1 else rate / 2
-                    yield _Search((as_node(shape), Y), _round_numbers(least, 2 * rate, shape > 8))
+                    yield [shape], _round_numbers(least, 2 * rate, shape > 8)
             case "weibull":
                 for shape in self._shapes(0, 1.57 / max(self._log_spread, 1e-9)):
-                    yield _Search(
-                        (as_node(shape), Y), _round_numbers(size / 2, 2 * size + self._reach)
-                    )
+                    yield [shape], _round_numbers(size / 2, 2 * size + self._reach)
             case "beta":
                 margin = min(max(self._spread, 1e-9), 0.5)
                 middle = min(max(self._median, margin), 1 - margin)
@@ -161,37 +149,31 @@ class Portrait:
                 for a in self._shapes(0, weight * middle):
                     b = float(a) * (1 - middle) / middle
                     near = _round_numbers(b / 2, 2 * b, a > 8) if self._ends[1].bounded else []
-                    yield _Search((as_node(a), Y), [*self._shapes(1, weight * (1 - middle)), *near])
+                    yield [a], [*self._shapes(1, weight * (1 - middle)), *near]
             case "lognormal":
                 sigma = max(self._log_spread / 1.35, 1e-15)
-                mu = as_node(
-                    _rounded(math.log(self._median if self._median > 0 else size), sigma / 5)
-                )
-                yield _Search((mu, Y), _round_numbers(sigma / 2, 4 * sigma))
+                mu = _rounded(math.log(self._median if self._median > 0 else size), sigma / 5)
+                yield [mu], _round_numbers(sigma / 2, 4 * sigma)
             case "pareto" if self.lo > 0:
                 alpha = 1 / math.log1p(max(self._median - self.lo, self._spread) / self.lo)
                 alphas = [a for a in _round_numbers(alpha / 10, 2 * alpha) if a <= self._tail_index]
-                yield _Search((Y, first), [*alphas, *self._indices()])
+                yield [*alphas, *self._indices()], [first]
             case "geometric":
                 chances = _round_numbers(0.3 / (1 + size + self._reach), min(3 / (1 + size), 0.9))
-                yield _Search((Y,), chances)
+                yield (chances,)
             case "poisson":
-                yield _Search((Y,), self._means())
+                yield (self._means(),)
             case "binomial" if (n := float(evaluate(last))) >= 1:
                 chances = [_rounded(mean / n, self._spread / n / 10) for mean in self._means()]
-                yield _Search((as_node(math.ceil(n)), Y), [p for p in chances if 0 < p < 1])
+                yield [as_node(math.ceil(n))], [p for p in chances if 0 < p < 1]
 
-    def _spike_searches(self) -> Iterator[_Search]:
+    def _spike_grids(self) -> Iterator[_Grid]:
         """A narrow g on f's tallest peak, if that towers over the bulk."""
         peak = self._law.peaks[:1]
         for x, log_f in zip(peak.tolist(), self._target.log_f(peak).tolist(), strict=True):
             if 3 < (tallness := log_f - self._law.log_Z + math.log(self._spread)) < 100:
                 width = self._spread * math.exp(-tallness)
-                yield _Search(
-                    (X, Y),
-                    _round_numbers(width / 3, self._spread),
-                    [as_node(_rounded(x, width / 3))],
-                )
+                yield [_rounded(x, width / 3)], _round_numbers(width / 3, self._spread)
 
     def _means(self) -> list[Fraction]:
         middle = self._median if self._law.mean is None else self._law.mean
@@ -226,11 +208,10 @@ class Portrait:
         return as_node(_rounded(end, 1 if self._target.discrete else unit, rounding))
 
 
-@lru_cache(maxsize=256)
-def _density(name: str, template: tuple[Node, ...]) -> tuple[FloatProgram, Floats]:
-    family, arguments = FAMILIES[name], [ZERO if part == X else part for part in template]
-    lo, hi = (float(evaluate(end)) for end in family.support(*arguments))
-    return FloatProgram(stable_log(family.density(X, *arguments), (lo, hi))), np.array([lo, hi])
+def _value_and_digits(option: Node | Fraction) -> tuple[float, int]:
+    if isinstance(option, Node):
+        return float(evaluate(option)), 0
+    return float(option), len(f"{float(option):e}".split("e")[0].strip("0"))
 
 
 def _rounded(value: float, unit: float, rounding: str = ROUND_HALF_EVEN) -> Fraction:
@@ -241,6 +222,7 @@ def _rounded(value: float, unit: float, rounding: str = ROUND_HALF_EVEN) -> Frac
 
 
 def _just_under(limit: float) -> list[Fraction]:
+    """Two short decimals: one that is nearly the limit, and one well below it."""
     return [
         _rounded(value, value / parts, ROUND_FLOOR)
         for value, parts in ((limit, 10), (0.8 * limit, 2))

@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from sampler.errors import InputError
 from sampler.expr.tree import ONE, ZERO, Node, as_node
 from sampler.families import FAMILIES, Family
-from sampler.proposal import Distribution, Proposal
+from sampler.proposal import Distribution, Proposal, if_allowed
 from sampler.proposals.envelope import build_envelope
-from sampler.proposals.fitting import Fit, Portrait
+from sampler.proposals.fitting import Fit, Fitter
 from sampler.target import Target
 
 # The plainest first: a picture teaches more with a simple g than with the very best one.
@@ -49,11 +48,10 @@ def suggest_proposal(target: Target) -> Distribution:
         return _blind(target)
     tried: list[Fit] = []
     proved: list[tuple[float, Distribution]] = []
-    for fit in _candidates(target, Portrait(target, target.law)):
-        if not fit.covers or len(tried) == _MOST_PROOFS:
-            tried.append(fit)
-            break
+    for fit in _candidates(target, Fitter(target, target.law)):
         tried.append(fit)
+        if not fit.covers or len(tried) > _MOST_PROOFS:
+            break
         bound = target.bound_under(fit.proposal)
         if bound.log_M is not None:
             proved.append((bound.log_M, fit.proposal))
@@ -70,7 +68,7 @@ def suggest_proposal(target: Target) -> Distribution:
 
 def fitted(target: Target, family: Family) -> Distribution:
     """Round parameters of this family that suit f, though perhaps with no finite M."""
-    fit = Portrait(target, target.law).fit(family) if target.law else None
+    fit = Fitter(target, target.law).fit(family) if target.law else None
     if fit:
         return fit.proposal
     if (blind := _blind(target)).family is family:
@@ -81,17 +79,17 @@ def fitted(target: Target, family: Family) -> Distribution:
 def widened(target: Target, proposal: Proposal) -> Distribution:
     """A g that covers f: of the same family if that can, else the suggestion."""
     if isinstance(proposal, Distribution) and target.law:
-        fit = Portrait(target, target.law).fit(proposal.family)
+        fit = Fitter(target, target.law).fit(proposal.family)
         if fit and fit.covers and target.bound_under(fit.proposal).verdict == "ok":
             return fit.proposal
     return suggest_proposal(target)
 
 
-def _candidates(target: Target, portrait: Portrait) -> Iterator[Fit]:
+def _candidates(target: Target, fitter: Fitter) -> Iterator[Fit]:
     """Those with a decent rate in order of plainness, then the others from the best down."""
     others = []
     for name in _DISCRETE if target.discrete else _CONTINUOUS:
-        if fit := portrait.fit(FAMILIES[name]):
+        if fit := fitter.fit(FAMILIES[name]):
             if fit.covers and fit.log_rate + _bonus(fit) > _DECENT:
                 yield fit
             else:
@@ -100,7 +98,7 @@ def _candidates(target: Target, portrait: Portrait) -> Iterator[Fit]:
     def merit(fit: Fit) -> tuple[bool, bool, float]:
         lo, hi = fit.proposal.support
         rate = fit.log_rate + _bonus(fit) if fit.covers else 0
-        return fit.covers, lo <= portrait.lo and hi >= portrait.hi, rate - 0.02 * others.index(fit)
+        return fit.covers, lo <= fitter.lo and hi >= fitter.hi, rate - 0.02 * others.index(fit)
 
     yield from sorted(others, key=merit, reverse=True)
 
@@ -121,12 +119,8 @@ def _blind(target: Target) -> Distribution:
             options.reverse()
     else:
         options = [("uniform", list(target.ends)), ("cauchy", [_decimal(start), ONE])]
-    for name, arguments in options:
-        try:
-            return Distribution(FAMILIES[name], arguments)
-        except InputError:
-            continue
-    return Distribution(FAMILIES["cauchy"], [ZERO, ONE])
+    allowed = (if_allowed(FAMILIES[name], arguments) for name, arguments in options)
+    return next(filter(None, allowed), None) or Distribution(FAMILIES["cauchy"], [ZERO, ONE])
 
 
 def _decimal(value: float) -> Node:

@@ -1,37 +1,39 @@
-"""Choosing g's parameters: M along one of them, and the best of a family, with its verdict."""
+"""Tuning g's parameters: the best of a family, with its verdict, and M along one parameter.
+
+The search starts from the fitted round parameters. The estimate of ln M is a maximum, with kinks
+and with walls past which no M is finite, so it is minimised without derivatives, by differential
+evolution (Storn and Price, 1997).
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.errors import InputError
 from sampler.expr.tree import Node, as_node
 from sampler.families import FAMILIES, Family, Parameter
 from sampler.integrate.line.law import Law
-from sampler.proposal import Distribution
-from sampler.proposals.estimate import NO_M, Landscape, log_densities
+from sampler.proposal import Distribution, if_allowed
+from sampler.proposals.estimate import NO_M, Estimator, log_densities, log_ratios
 from sampler.proposals.suggest import fitted
 from sampler.target import Target
 from sampler.verdict import Bound
 
 # The share of the way back to the fitted values, and what rounding a parameter may add to ln M.
 _RETREATS = ((0, 1e-4), (0, 0.03), (0.01, 1e-5), (0.1, 1e-4))
-_MOST_DEGREES, _WIDEST = 100, 50
-_POPULATION, _MOST_ROUNDS, _MOST_CHECKS = 12, 4, 8
-_EVOLUTION: dict[str, Any] = {
-    "maxiter": 70,
-    "tol": 0,
-    "atol": 2e-6,
-    "recombination": 0.95,
-    "vectorized": True,
-    "updating": "deferred",
-    "polish": False,
-}
+# With more degrees of freedom, a Student's t is a normal in all but name.
+_MOST_DEGREES = 100
+# The factor by which the search may move a positive parameter, and a chance, from its fitted value.
+_WIDEST, _WIDEST_CHANCE = 2500, 50
+# The population for each free parameter, and the most generations and restarts of a search.
+_POPULATION, _MOST_GENERATIONS, _MOST_ROUNDS = 16, 70, 4
+# A search ends when the scores differ by less than this, and the fine probes add as little.
+_SETTLED = 1e-5
+# The most proofs that one sweep may ask for.
+_MOST_CHECKS = 8
 # A sweep covers the values whose M is within this factor of the least, in about so many steps.
 _SWEEP_HEIGHT, _SWEEP_STEPS = math.log(4), 45
 _WHOLE, _SIGNED = ("integer", "count"), ("real", "integer")
@@ -63,7 +65,7 @@ class Tuner:
     """Tunes proposals for a target that has a law."""
 
     def __init__(self, target: Target, law: Law) -> None:
-        self._target, self.log_Z, self._land = target, law.log_Z, Landscape(target, law)
+        self._target, self.log_Z, self._estimator = target, law.log_Z, Estimator(target, law)
         self.families = [one for one in FAMILIES.values() if one.discrete == target.discrete]
 
     def judge(self, proposal: Distribution) -> Tuned:
@@ -77,19 +79,11 @@ class Tuner:
         """The parameters with the least M. If none has a finite M, typical ones and the reason."""
         start = fitted(self._target, family)
         values = self._search(start)
-        if values is not None and self._is_at_a_limit(start, values):
-            further = _made(family, [as_node(Fraction(value)) for value in values])
-            values = values if further is None else self._search(further)
         if values is None:
             return self.judge(start)
-        # In a very narrow valley the search may not reach what fitting already found.
-        both = np.array([start.values, values]).T
-        values = both[:, self._land.score(family, both, self._land.fine).argmin()]
         # The estimate cannot see a factor such as ln x in a tail, so be ready to step back.
         for share, loss in _RETREATS:
-            proposal = self._rounded(
-                family, values + share * (np.array(start.values) - values), loss
-            )
+            proposal = self._rounded(family, values + share * (start.values - values), loss)
             tuned = proposal and self.judge(proposal)
             if tuned and tuned.log_rate is not None:
                 return tuned
@@ -98,94 +92,82 @@ class Tuner:
         return self.judge(start)
 
     def _search(self, start: Distribution) -> Floats | None:
-        from scipy.optimize import Bounds, differential_evolution
-
-        family, land = start.family, self._land
+        """The parameters with the least estimate of M, or None if it finds none that is finite."""
+        family, estimator = start.family, self._estimator
         limits = np.array([self._limits(start, place) for place in range(len(start.values))])
-        if not np.isfinite(limits).all() or (limits[:, 0] > limits[:, 1]).any():
-            return None
-        logs = np.array([p.domain in ("positive", "probability") for p in family.parameters])
-        if (limits[logs] <= 0).any():
-            return None
-        lo, hi = np.where(logs[:, None], np.log(np.abs(limits) + ~logs[:, None]), limits).T
+        least, most = limits[:, :1], limits[:, 1:]
+        logs = np.array([[p.domain not in _SIGNED] for p in family.parameters])
         whole = np.array([[p.domain in _WHOLE] for p in family.parameters])
+        if not (np.isfinite(limits) & (least <= most) & (~logs | (least > 0))).all():
+            return None
+        origin = np.clip(np.array(start.values)[:, None], least, most)
+        # A move from the origin is a difference, or for a positive parameter the log of a factor.
+        with np.errstate(all="ignore"):
+            lo, hi = (np.where(logs, np.log(end / origin), end - origin) for end in (least, most))
 
-        def values_at(shares: Floats) -> Floats:
-            places = lo[:, None] + (hi - lo)[:, None] * shares.reshape(len(lo), -1)
-            values = np.where(logs[:, None], np.exp(places * logs[:, None]), places)
-            values = np.where(whole, np.round(values), values)
-            return np.asarray(np.clip(values, limits[:, :1], limits[:, 1:]))
+        def values_at(moves: Floats) -> Floats:
+            values = np.where(logs, origin * np.exp(moves * logs), origin + moves)
+            return np.asarray(np.clip(np.where(whole, np.round(values), values), least, most))
 
-        def score(shares: Floats, points: Floats, /) -> Any:
-            return land.score(family, values_at(shares), points)
+        def score(moves: Floats) -> Floats:
+            return estimator.score(family, values_at(moves), probes)
 
-        rng, free = np.random.default_rng(0), int((hi > lo).sum())
-        # Half of the first generation is near the middle, where the fitted values lie.
-        crowd = rng.random((_POPULATION * max(free, 1), len(lo)))
-        crowd[::2] = 0.5 + (crowd[::2] - 0.5) * np.geomspace(1e-3, 0.3, len(crowd) // 2)[:, None]
-        points, options = land.coarse, {**_EVOLUTION, "seed": rng}
+        rng, size = np.random.default_rng(0), _POPULATION * max(int((hi > lo).sum()), 1)
+        best, probes, reach = np.zeros_like(lo), estimator.coarse, 1.0
         for _ in range(_MOST_ROUNDS):
-            found = differential_evolution(
-                score, Bounds(np.zeros(len(lo)), 1), (points,), init=crowd, **options
-            )
-            if found.fun >= NO_M:
+            # The best so far, and others at all scales around it.
+            scales = reach * np.r_[0, np.geomspace(3e-3, 1, size - 1)]
+            population = best + scales * (rng.uniform(lo, hi, (len(lo), size)) - best)
+            best, lowest, settled = _evolve(score, population, lo, hi, rng)
+            if lowest >= NO_M:
                 return None
-            ratios = land.ratios(family, values_at(found.x), land.fine)[0]
-            missed = ratios.max() - found.fun
-            if missed < 1e-5 and found.success:
+            ratios = log_ratios(family, values_at(best), estimator.fine)[0]
+            if (missed := ratios.max() - lowest) < _SETTLED and settled:
                 break
-            # Again, with the points that come closest to deciding M.
-            points = np.hstack([points, land.fine[:, np.argsort(-ratios)[:240:2]]])
-            near = np.clip(missed, 2e-3, 0.1) * rng.standard_normal(crowd.shape)
-            crowd = np.clip(found.x + near * (np.arange(len(crowd)) > 0)[:, None], 0, 1)
-        return values_at(found.x)[:, 0]
-
-    def _is_at_a_limit(self, start: Distribution, values: Floats) -> bool:
-        """Whether the search may only have run out of room."""
-        return any(
-            parameter.domain == "positive"
-            and parameter.role not in ("df", "start")
-            and not 2 / _WIDEST < value / first < _WIDEST / 2
-            for parameter, value, first in zip(
-                start.family.parameters, values, start.values, strict=True
-            )
-        )
+            # Again, with the fine probes that come closest to deciding M.
+            probes = np.hstack([probes, estimator.fine[:, np.argsort(-ratios)[:240:2]]])
+            reach = np.clip(10 * missed, 0.03, 1)
+        return values_at(best)[:, 0]
 
     def _limits(self, start: Distribution, place: int) -> tuple[float, float]:
-        parameter, value, land = start.family.parameters[place], start.values[place], self._land
+        """The least and the greatest value of a parameter that the search tries."""
+        parameter, value = start.family.parameters[place], start.values[place]
+        lo, hi, reach = self._estimator.lo, self._estimator.hi, self._reach(start, place)
         # A slanted side may do better by starting outside f's support; any other end only wastes.
-        room = land.width * (start.family.name == "triangular")
-        reach = 4 * start.values[1] if parameter.role == "log_mean" else land.width
-        return {
-            "lower": (land.lo - room, land.lo),
-            "start": (land.lo, land.lo),
-            "upper": (land.hi, land.hi + room),
-            "mode": (land.lo, land.hi),
-            "size": (max(land.hi, 1), 20 * max(land.hi, 1)),
+        room = reach * (start.family.name == "triangular")
+        by_role = {
+            "lower": (lo - room, lo),
+            "start": (lo, lo),
+            "upper": (hi, hi + room),
+            "mode": (lo, hi),
+            "size": (max(hi, 1), 20 * max(hi, 1)),
             "df": (min(value / 30, 0.1), _MOST_DEGREES),
-            "probability": (value / _WIDEST, 1 - (1 - value) / _WIDEST),
-        }.get(
-            parameter.role,
-            (value - reach, value + reach)
-            if parameter.domain == "real"
-            else (value / _WIDEST, value * _WIDEST),
-        )
+            "probability": (value / _WIDEST_CHANCE, 1 - (1 - value) / _WIDEST_CHANCE),
+        }
+        if parameter.domain == "real":
+            return by_role.get(parameter.role, (value - reach, value + reach))
+        return by_role.get(parameter.role, (value / _WIDEST, value * _WIDEST))
+
+    def _reach(self, g: Distribution, place: int) -> float:
+        """How far a location must move to take g across the bulk of f."""
+        on_log_scale = g.family.parameters[place].role == "log_mean"
+        return 4 * g.values[1] if on_log_scale else self._estimator.width
 
     def _rounded(self, family: Family, values: Floats, loss: float) -> Distribution | None:
         """The plainest numbers that do as well, such as 1/3 for 0.33334."""
         values, arguments = values.copy(), []
         for place, parameter in enumerate(family.parameters):
-            unit = self._land.width if parameter.domain in _SIGNED else values[place]
+            unit = self._estimator.width if parameter.domain in _SIGNED else values[place]
             options = list(_plain_numbers(values[place], unit))
             options = [Fraction(values[place])] if parameter.domain in _WHOLE else options
             trial = np.repeat(values[:, None], len(options) + 1, axis=1)
             trial[place, 1:] = options
-            own, *scores = self._land.score(family, trial, self._land.fine)
+            own, *scores = self._estimator.score(family, trial, self._estimator.fine)
             good = (one for one, s in zip(options, scores, strict=True) if s <= own + loss)
             chosen = next(good, Fraction(repr(float(values[place]))))
             arguments.append(self._exact_end(parameter, values[place]) or _as_tree(chosen))
             values[place] = float(chosen)
-        return _made(family, arguments)
+        return if_allowed(family, arguments)
 
     def _exact_end(self, parameter: Parameter, value: float) -> Node | None:
         """An end of the support as it was typed, such as pi."""
@@ -202,7 +184,7 @@ class Tuner:
             if proposal := with_value(base, place, count * step):
                 options.setdefault(proposal.values[place], proposal)
         values = np.array(sorted(options))
-        score = self._along(base, place, values, self._land.fine)
+        score = self._along(base, place, values, self._estimator.fine)
         log_M = np.where(score < NO_M, np.maximum(score, 0) + self.log_Z, np.inf)
         sweep = Sweep([options[value] for value in values], values, log_M)
         self._confirm(sweep)
@@ -226,13 +208,12 @@ class Tuner:
         parameter, value = base.family.parameters[place], base.values[place]
         steps = np.sinh(np.linspace(-7, 7, 141)) / np.sinh(7)
         if parameter.domain in _SIGNED:
-            reach = 4 * base.values[1] if parameter.role == "log_mean" else self._land.width
-            tried = value + 2 * reach * steps
+            tried = value + 2 * self._reach(base, place) * steps
         else:
             tried = value * 30.0**steps
         tried = np.minimum(tried, (1 + value) / 2) if parameter.domain == "probability" else tried
         tried = np.round(tried) if parameter.domain in _WHOLE else tried
-        score = self._along(base, place, tried, self._land.coarse)
+        score = self._along(base, place, tried, self._estimator.coarse)
         good = tried[score <= min(score.min() + _SWEEP_HEIGHT, NO_M - 1)]
         good = good if len(good) > 8 else tried[np.abs(steps) < 0.25]
         lo, hi = min(good.min(), value), max(good.max(), value)
@@ -244,14 +225,13 @@ class Tuner:
         margin = max((hi - lo) / 4, parameter.domain in _WHOLE, abs(value) * 1e-6)
         if parameter.domain in _SIGNED:
             return lo - margin, hi + margin
-        return max(lo - margin, 0), min(
-            hi + margin, 1 if parameter.domain == "probability" else np.inf
-        )
+        most = 1 if parameter.domain == "probability" else math.inf
+        return max(lo - margin, 0), min(hi + margin, most)
 
-    def _along(self, base: Distribution, place: int, tried: Floats, points: Floats) -> Floats:
+    def _along(self, base: Distribution, place: int, tried: Floats, probes: Floats) -> Floats:
         values = np.repeat(np.array(base.values)[:, None], len(tried), axis=1)
         values[place] = tried
-        return self._land.score(base.family, values, points)
+        return self._estimator.score(base.family, values, probes)
 
 
 def round_step(parameter: Parameter, length: float) -> Fraction:
@@ -265,9 +245,8 @@ def round_step(parameter: Parameter, length: float) -> Fraction:
 
 def with_value(base: Distribution, place: int, value: Fraction) -> Distribution | None:
     """`base` with one parameter changed, if the family allows that value."""
-    return _made(
-        base.family, [*base.arguments[:place], _as_tree(value), *base.arguments[place + 1 :]]
-    )
+    arguments = [*base.arguments[:place], _as_tree(value), *base.arguments[place + 1 :]]
+    return if_allowed(base.family, arguments)
 
 
 def ranked(results: list[Tuned]) -> list[Tuned]:
@@ -277,11 +256,28 @@ def ranked(results: list[Tuned]) -> list[Tuned]:
     )
 
 
-def _made(family: Family, arguments: list[Node]) -> Distribution | None:
-    try:
-        return Distribution(family, arguments)
-    except InputError:
-        return None
+def _evolve(
+    score: Callable[[Floats], Floats],
+    population: Floats,
+    lo: Floats,
+    hi: Floats,
+    rng: np.random.Generator,
+) -> tuple[Floats, float, bool]:
+    """The lowest point found between the limits, its score, and whether the population settled.
+
+    Each member, a column, gives way to a lower trial: one of the best quarter, plus a random share
+    of the difference between two others. Without crossover, this follows a slanted valley well.
+    """
+    scores, size = score(population), population.shape[1]
+    for _ in range(_MOST_GENERATIONS):
+        if np.ptp(scores) < _SETTLED:
+            break
+        gaps = population[:, rng.permutation(size)] - population[:, rng.permutation(size)]
+        leaders = population[:, scores.argsort()[rng.integers(size // 4, size=size)]]
+        trials = np.clip(leaders + rng.uniform(0.5, 1, size) * gaps, lo, hi)
+        new = score(trials)
+        population, scores = np.where(new <= scores, trials, population), np.minimum(new, scores)
+    return population[:, [scores.argmin()]], float(scores.min()), bool(np.ptp(scores) < _SETTLED)
 
 
 def _plain_numbers(value: float, unit: float) -> Iterator[Fraction]:

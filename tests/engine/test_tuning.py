@@ -30,6 +30,17 @@ def test_the_quick_density_is_the_real_one(family):
 
 
 @pytest.mark.parametrize(
+    "texts",
+    [("gamma(1,2)", "gamma(3,1)"), ("weibull(2,1)", "weibull(1,2)"), ("beta(1,2)", "beta(2,1)")],
+    ids=str,
+)
+def test_the_quick_density_gives_a_row_for_each_g_and_holds_at_the_ends(texts):
+    gs, x = [read_proposal(text) for text in texts], np.array([-1, 0, 0.5, 1])
+    quick = log_densities(gs[0].family, np.array([g.values for g in gs]).T, x)
+    assert quick == pytest.approx(np.array([g.log_pdf(x) for g in gs]))
+
+
+@pytest.mark.parametrize(
     ("f", "support", "best", "rate"),
     [
         (NORMAL, HALF, "exponential(1)", sqrt(pi / 2 / e)),
@@ -42,6 +53,7 @@ def test_the_quick_density_is_the_real_one(family):
         ("sin(x)", (0, "pi"), "uniform(0,pi)", 2 / pi),
         ("1/sqrt(x(1-x))", (0, 1), "beta(0.5,0.5)", 1),
         ("(1+x^2/3)^-2", LINE, "student_t(3,0,1)", 1),
+        ("(1+(x-7)^2/5)^-3", LINE, "student_t(5,7,1)", 1),
         ("Poisson(3)", None, "geometric(0.25)", 0.25 * 0.75**3 / (4.5 * exp(-3))),
         ("Binomial(10,0.3)", None, "binomial(10,0.3)", 1),
     ],

@@ -1,4 +1,4 @@
-"""What a search is for, what it has found so far, and what its work costs."""
+"""When a branch-and-bound search may stop: its tolerance, and its budget of work."""
 
 import math
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ SURVEY_LIMIT = 1e290
 
 
 @dataclass(frozen=True)
-class Goal:
+class StoppingRule:
     """A search ignores values up to `floor`, and stops at one above `enough`.
 
     With `sign_only`, a value within rounding of 0 counts as 0. With `survey`, any finite bound
@@ -29,7 +29,7 @@ class Goal:
     survey: bool = False
     budget: int = BUDGET
 
-    def bar(self, lower: float, work: float) -> float:
+    def cutoff(self, lower: float, work: float) -> float:
         """What a bound must pass to need more work, once this value is found and this work done."""
         stages = _SIGN_TOLERANCES if self.sign_only else _TOLERANCES
         loosest = next(step for share, step in stages if work >= share * self.budget)
@@ -37,7 +37,8 @@ class Goal:
         return level + (self.tolerance or loosest) + 4 * math.ulp(level)
 
 
-SUPREMUM = Goal()
-POSITIVE = Goal(floor=0, enough=0, sign_only=True, budget=BUDGET // 4)
-SURVEY = Goal(tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 2)
-NONZERO = Goal(enough=NOTHING, tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 4)
+# The searches of a verdict: for M, for a positive value, for poles, and for an f other than 0.
+SUPREMUM = StoppingRule()
+POSITIVE = StoppingRule(floor=0, enough=0, sign_only=True, budget=BUDGET // 4)
+SURVEY = StoppingRule(tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 2)
+NONZERO = StoppingRule(enough=NOTHING, tolerance=SURVEY_LIMIT, survey=True, budget=BUDGET // 4)

@@ -11,7 +11,7 @@ from sampler.bound.plane.answers import Proposals
 from sampler.errors import InputError
 from sampler.expr.tree import ONE, ZERO, Node, as_node
 from sampler.families import FAMILIES
-from sampler.integrate.plane.enclosure import Cloud
+from sampler.integrate.plane.enclosure import PointMasses
 from sampler.proposal import Distribution
 from sampler.support import Support
 
@@ -20,6 +20,7 @@ POOR_RATE = 0.01
 # Scales to try, in units of half the distance between the quartiles.
 _WIDTHS = (0.7, 1.0, 1.3, 1.55, 1.8, 2.1, 2.4, 2.8, 3.4, 4.5, 7.0)
 _HEAVY = ("uniform", "cauchy")
+# Each point is tried under every pair of proposals, so they are thinned to this many.
 _MOST_POINTS = 1500
 # The points are also blown up by these factors about their middle, to probe the tails.
 _ZOOMS = np.array([1, 3, 30, 1e4])
@@ -35,19 +36,19 @@ def flat_proposal(side: Support) -> Distribution:
 
 def fitted_pairs(
     log_density: Callable[[Floats, Floats], Floats],
-    cloud: Cloud,
+    mass: PointMasses,
     sides: Sequence[Support],
     given: Sequence[Distribution | None],
 ) -> Iterator[Proposals]:
-    """The pair that seems best on the cloud of points, then the best with the heaviest tails."""
-    quartiles = np.array([cloud.quantiles(axis, [0.25, 0.5, 0.75]) for axis in (0, 1)])
-    middle, some = quartiles[:, 1:2], cloud.points[:, :: -(-len(cloud.masses) // _MOST_POINTS)]
+    """The pair that seems best at these points, then the best with the heaviest tails."""
+    quartiles = np.array([mass.quantiles(axis, [0.25, 0.5, 0.75]) for axis in (0, 1)])
+    middle, some = quartiles[:, 1:2], mass.points[:, :: -(-len(mass.masses) // _MOST_POINTS)]
     points = np.hstack([middle + zoom * (some - middle) for zoom in _ZOOMS])
     heights = log_density(*points)
     points, heights = points[:, np.isfinite(heights)], heights[np.isfinite(heights)]
     options = [
-        [g] if g else list(_options(side, *marks))
-        for g, side, marks in zip(given, sides, quartiles.tolist(), strict=True)
+        [g] if g else list(_options(side, *values))
+        for g, side, values in zip(given, sides, quartiles.tolist(), strict=True)
     ]
     across, up = (
         np.array([g.log_pdf(values) for g in axis])

@@ -7,20 +7,23 @@ from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
 from sampler.bound.plane import verdicts
-from sampler.bound.plane.answers import Bound2D, Law2D, Proposals
+from sampler.bound.plane.answers import Bound2D, Proposals
 from sampler.bound.plane.density import Density
 from sampler.bound.verdicts import Latest
-from sampler.integrate.plane.enclosure import Cloud
-from sampler.integrate.plane.law import marginal, measure
+from sampler.integrate.plane.enclosure import PointMasses
+from sampler.integrate.plane.law import Law2D, marginal, measure
 from sampler.lazy import lazy
 from sampler.plane.fitting import fitted_pairs, flat_proposal
 from sampler.proposal import Distribution
 
 _KEPT_BOUNDS = 4
+# The share of g that may lie beyond float range.
 _TRACE = 1e-15
 
 
 class Joint:
+    """The counterpart of `Product`, by branch and bound and quadrature in the plane."""
+
     def __init__(self, density: Density) -> None:
         self._density = density
         self._bounds = Latest[Bound2D](_KEPT_BOUNDS)
@@ -60,7 +63,7 @@ class Joint:
         return bound if self.flaw.verdict == bound.verdict else self.flaw
 
     @lazy
-    def _measured(self) -> tuple[Law2D, Cloud] | None:
+    def _measured(self) -> tuple[Law2D, PointMasses] | None:
         return None if self.flaw else measure(self._density)
 
     @property
@@ -75,8 +78,8 @@ class Joint:
         x, y = (g or flat_proposal(side) for g, side in zip(given, sides, strict=True))
         if not self._measured:
             return x, y
-        law, cloud = self._measured
-        for pair in fitted_pairs(lambda *at: self.log_f(*at) - law.log_Z, cloud, sides, given):
+        law, mass = self._measured
+        for pair in fitted_pairs(lambda *at: self.log_f(*at) - law.log_Z, mass, sides, given):
             bound = self.bound_under(pair)
             if bound.cause not in ("tail", "budget"):
                 break

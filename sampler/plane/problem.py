@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Draws, Floats
-from sampler.bound.plane.answers import Bound2D, Law2D, Proposals
+from sampler.bound.plane.answers import Bound2D, Proposals
 from sampler.bound.plane.boxes import NAMES, Pair
 from sampler.errors import InputError
 from sampler.inputs import read_seed, read_whole
+from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
 from sampler.plane.target import Support2D, Target2D, on_axis
@@ -21,6 +22,8 @@ from sampler.sampling.runs import BLOCK, MAX_TRIALS, RUN_WORK, Trials, judge, tr
 MAX_DRAWS = 50_000_000
 # In the units of `Target2D.cost`: about a minute for a sample, and the upkeep of one trial.
 _SAMPLE_WORK, _TRIAL_COST = 6e10, 80
+# Counted as already drawn when the rate is judged, so that an unlucky start is not refused.
+_SPARE_DRAWS = 20
 
 
 def _read_factor(name: str, g: str | Distribution | None) -> Distribution | None:
@@ -93,7 +96,7 @@ class Problem2D(BaseProblem[Pair]):
         done = trials = 0
         while done < size:
             # Where Z is not known, the rate so far tells when to give up.
-            if trials * size > 2 * most * (done + 20):
+            if trials * size > 2 * most * (done + _SPARE_DRAWS):
                 raise refusal
             kept = judge(self._draw(rng, BLOCK), log_M).samples[: size - done]
             draws[done : done + len(kept)] = kept

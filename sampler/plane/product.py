@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.bound.plane.answers import Bound2D, Law2D, Proposals, ok_at, placed
+from sampler.bound.plane.answers import Bound2D, Proposals, ok_at, placed
 from sampler.expr import tree
 from sampler.expr.tree import ONE, ZERO, Add, Call, Const, Div, Mul, Neg, Node, Pow, X, Y
+from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
 from sampler.numerics.balls import exact, precision
 from sampler.plane.fitting import POOR_RATE, flat_proposal

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.bound.plane.answers import Bound2D, Law2D
+from sampler.bound.plane.answers import Bound2D
 from sampler.bound.plane.boxes import NAMES
 from sampler.bound.plane.density import Density
 from sampler.errors import InputError, in_field
+from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula, parse
 from sampler.plane.joint import Joint

@@ -21,6 +21,8 @@ FEWEST_DRAWS = 20
 DOUBTFUL_P, MISFIT_P = 0.01, 1e-4
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 _QQ_POINTS, _WAIT_BARS, _MOST_CELLS, _LEAST_EXPECTED = 200, 30, 200, 5
+# The share of waits that may be expected beyond the last bar.
+_LONGER_WAITS = 0.002
 
 
 @dataclass(frozen=True)
@@ -102,8 +104,8 @@ class _OnLine(_Bounded, Protocol):
 def ratio_curve(problem: _OnLine, lo: float, hi: float) -> RatioCurve:
     """From lo to hi, through the place where the ratio is largest if that lies between."""
     target, where = problem.target, problem.bound.where
-    marks = np.array([math.nan if where is None else where, *problem.proposal.support])
-    x = np.union1d(target.grid(lo, hi), marks[(marks >= lo) & (marks <= hi)])
+    ends = np.array([math.nan if where is None else where, *problem.proposal.support])
+    x = np.union1d(target.grid(lo, hi), ends[(ends >= lo) & (ends <= hi)])
     x = np.unique(np.round(x)) if target.discrete else x
     return RatioCurve(x, target.log_ratio(problem.proposal, x))
 
@@ -129,7 +131,7 @@ def waits(problem: _OnLine, run: Run, shown: int | None = None) -> Waits:
     lengths = np.diff(np.flatnonzero(run.accepted[:shown]), prepend=-1)
     rate = float(acceptance_rates(problem.target, problem.proposal, [run.log_M])[0])
     log_miss = math.log1p(-min(max(rate, 1e-15), 1 - 1e-16))
-    longest = max(math.ceil(math.log(0.002) / log_miss), 5)
+    longest = max(math.ceil(math.log(_LONGER_WAITS) / log_miss), 5)
     width = math.ceil(longest / _WAIT_BARS)
     first = np.arange(1, longest + 1, width, dtype=float)
     counts = np.bincount(np.minimum((lengths - 1) // width, len(first)), minlength=len(first) + 1)

@@ -12,6 +12,11 @@ from sampler.proposal import Proposal
 from sampler.sampling.overlap import fine_strips, log_areas
 from sampler.target import Target
 
+# ln f may pass ln Mg by this much and still count as covered, as M is known no better.
+_COVERED = 1e-6
+# A moment is withheld if the farthest share of the mass gives this much of it.
+_FARTHEST, _UNSETTLED = 1e-11, 0.01
+
 
 @dataclass(frozen=True)
 class Distortion:
@@ -47,7 +52,7 @@ def distort(target: Target, proposal: Proposal, log_M: float) -> Distortion:
         log_F, log_G = (masses.T.ravel() for masses in strips.parts())
         logs = np.minimum(log_F, log_G + log_M)
         log_area = float(log_sum(logs))
-        if law and (log_F <= logs + 1e-6).all():
+        if law and (log_F <= logs + _COVERED).all():
             mean, variance, distance = law.mean, law.variance, 0.0
         elif log_area > -math.inf:
             chances = np.exp(logs - log_area)
@@ -62,10 +67,10 @@ def _moments(x: Floats, chances: Floats) -> tuple[float | None, float | None]:
     """The mean and variance over sorted x, unless the farthest x still add to them."""
     before = np.cumsum(chances)
     median = x[np.searchsorted(before, 0.5)]
-    farthest = (before < 1e-11) | (np.cumsum(chances[::-1])[::-1] < 1e-11)
+    farthest = (before < _FARTHEST) | (np.cumsum(chances[::-1])[::-1] < _FARTHEST)
     pulls = chances * (x - median)
-    if not np.abs(pulls[farthest]).sum() <= 0.01 * np.abs(pulls).sum():
+    if not np.abs(pulls[farthest]).sum() <= _UNSETTLED * np.abs(pulls).sum():
         return None, None
     squares = chances * (x - median - pulls.sum()) ** 2
-    settled = squares[farthest].sum() <= 0.01 * squares.sum() < np.inf
+    settled = squares[farthest].sum() <= _UNSETTLED * squares.sum() < np.inf
     return float(median + pulls.sum()), float(squares.sum()) if settled else None

@@ -8,17 +8,20 @@ from sampler.numerics.log_sums import log_sum
 from sampler.proposal import Proposal
 from sampler.target import Target
 
+# The quantiles of g, from each end, at which the first strips are cut.
 _TAILS = np.concatenate([np.geomspace(1e-15, 0.01, 110), np.linspace(0.0125, 0.5, 100)])
 # Gauss's three-point rule.
 _NODES, _LOG_WEIGHTS = 0.5 + np.sqrt(0.15) * np.c_[[-1, 0, 1]], np.log(np.c_[[5, 8, 5]] / 18)
+# The relative error in the area that one strip may make.
 _TOLERANCE = 2e-5
 # A difference of CDFs below this has too few digits left.
 _RESOLVED = 1e-6
+# Limits on refinement. The work is in the units of `Target.cost`.
 _MOST_STRIPS, _MOST_PARTS, _MOST_ROUNDS, _WORK = 16_000, 16, 10, 4e7
 
 
 class _Masses:
-    """One density on the strips: ln of each `mass`, its relative `doubt`, and a `roof` on it."""
+    """One density on the strips: ln of each `mass`, its relative `doubt`, and an `upper` bound."""
 
     def __init__(self, logs: Floats, widths: Floats, shares: Floats | None, log_Z: float) -> None:
         logs = np.where(logs < np.inf, logs, 1e300 if shares is None else -np.inf)
@@ -29,7 +32,7 @@ class _Masses:
             self.mass = np.where(shares > _RESOLVED, np.log(shares) + log_Z, total)
             self.doubt[shares > _RESOLVED] = 0
         steep = np.fmax(self.mass, 2 * logs.max(axis=0) - logs[1] + np.log(widths))
-        self.roof = np.where(self.doubt > 0.5, steep, self.mass)
+        self.upper = np.where(self.doubt > 0.5, steep, self.mass)
         self.parts = self.mass + np.where(total > -np.inf, self.sampled - total, _LOG_WEIGHTS)
 
 
@@ -72,8 +75,8 @@ class OverlapStrips:
         doubts = [f.doubt * (least - bend <= levels[-1]), g.doubt * (most + bend >= levels[0])]
         # A strip counts for most at the M that is its own f/g.
         worst = np.clip(np.nan_to_num(f.mass - g.mass), levels[0], levels[-1])
-        roof = np.minimum(f.roof, g.roof + worst) - log_areas(f.mass, g.mass, worst)
-        share = np.nan_to_num(np.exp(np.minimum(roof, 0)))
+        upper = np.minimum(f.upper, g.upper + worst) - log_areas(f.mass, g.mass, worst)
+        share = np.nan_to_num(np.exp(np.minimum(upper, 0)))
         return np.asarray(share * np.max([*doubts, crossed * bend / 6], axis=0))
 
 
@@ -89,18 +92,18 @@ def log_areas(log_F: Floats, log_G: Floats, log_Ms: Floats) -> Floats:
 
 
 def fine_strips(target: Target, proposal: Proposal, log_Ms: Floats) -> OverlapStrips:
-    """OverlapStrips that are fine enough for each of these M."""
+    """Strips that are fine enough for each of these M."""
     levels = np.sort(log_Ms, axis=None)
     strips, work = OverlapStrips(target, proposal, _first_edges(target, proposal)), 0.0
     for _ in range(_MOST_ROUNDS):
         parts = np.sqrt(strips.errors(levels) / _TOLERANCE)
         parts[strips.widths <= (1 if target.discrete else 64 * np.spacing(np.abs(strips.x[1])))] = 0
         counts = np.ceil(np.clip(parts, 1, _MOST_PARTS)).astype(np.intp)
-        room = min(_MOST_STRIPS, (_WORK - work) / 3 / target.cost) - len(counts)
-        if counts.max() <= 2 or room < len(counts) / 10:
+        spare = min(_MOST_STRIPS, (_WORK - work) / 3 / target.cost) - len(counts)
+        if counts.max() <= 2 or spare < len(counts) / 10:
             break
-        if (added := (counts - 1).sum()) > room / 2:
-            counts = 1 + np.round((counts - 1) * (room / 2 / added)).astype(np.intp)
+        if (added := (counts - 1).sum()) > spare / 2:
+            counts = 1 + np.round((counts - 1) * (spare / 2 / added)).astype(np.intp)
         work += 3 * counts.sum() * target.cost
         strip, place = ranks(counts)
         edges = strips.edges[strip] + strips.widths[strip] * (place / counts[strip])

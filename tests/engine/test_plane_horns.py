@@ -12,7 +12,7 @@ from sampler.algebra.compiled import ball
 from sampler.algebra.convert import Converter
 from sampler.algebra.scales import LADDER
 from sampler.bound.plane.horns import Tiling
-from sampler.bound.plane.outer_bounds import Fringe
+from sampler.bound.plane.outer_bounds import OuterBounds
 from sampler.numerics.balls import float_bounds
 from sampler.numerics.budget import limited
 
@@ -51,13 +51,13 @@ def check(seed):
     text = f"{formula(dice, 3)}-{dice.choice(['0', '(x^2+y^2)', 'log(1+x^2+y^2)'])}"
     with limited():
         expression = Converter()(parse(text, 2).tree)
-        fringe = Fringe(expression, Tiling(ends, singular), share=0.3)
-        fringe.refine(-10, 0.01)
-        rung = fringe.reach(fringe.uppers[-1] + 1)
-        if (upper := fringe.uppers[rung]) == np.inf:
+        outer = OuterBounds(expression, Tiling(ends, singular), share=0.3)
+        outer.refine(-10, 0.01)
+        rung = outer.reach(outer.uppers[-1] + 1)
+        if (upper := outer.uppers[rung]) == np.inf:
             return 0
-        assert fringe.runaway is None, text
-        assert fringe.lower <= upper, text
+        assert outer.runaway is None, text
+        assert outer.lower <= upper, text
         for x, y in points_beyond(dice, LADDER[rung], ends, singular):
             value = float_bounds(ball(expression, {"x": arb(x), "y": arb(y)}))[0]
             assert value <= upper or math.isclose(value, upper, abs_tol=1e-12), (text, x, y)

@@ -1,4 +1,8 @@
-"""The cells of one piece that may still hold something higher than the best value found."""
+"""The cells of one piece that may still hold something higher than the best value found.
+
+Each is bounded in interval arithmetic with the mean-value form, and again in Arb where rounding
+keeps its bound high.
+"""
 
 import math
 
@@ -20,12 +24,13 @@ from sampler.numerics.intervals import Interval
 
 # The cost of a NumPy step, a cell's upkeep, an Arb operation and a node of algebra.
 _STEP_COST, _CELL_COST, _BALL_COST, _NODE_COST = 1500, 40, 60, 300
-# After this many rounds the bar may have risen, so that a tail can take cells back.
+# After this many rounds the cutoff may have risen, so that a tail can take cells back.
 _PATIENCE = 8
+# The widest enclosure of a single value that still counts as that value, and as its sign.
 _USABLE_NOISE, _USABLE_SIGN_NOISE = 1e-8, 1e-6
 
 
-class Front:
+class ActiveCells:
     """`settled` bounds the cells that are done with, and `uppers` each of the open `cells`."""
 
     def __init__(self, piece: Piece, expression: Expr, progress: Progress, crest: Crest) -> None:
@@ -39,17 +44,17 @@ class Front:
             self._offer(value, piece.middle)
             return
 
-        goal, edges = progress.goal, [piece.lo, piece.hi]
+        rule, edges = progress.rule, [piece.lo, piece.hi]
         for index, approach in enumerate(piece.approaches):
             end = plain_value(expression, approach)
             # Where f only touches 0 at an end, a series shows from which side.
-            if end is None or (goal.sign_only and not self.discrete and snap(end).is_zero()):
-                limit = Limit(approach if goal.survey else approach.fork(), expression)
+            if end is None or (rule.sign_only and not self.discrete and snap(end).is_zero()):
+                limit = Limit(approach if rule.survey else approach.fork(), expression)
                 self.tails.append(Tail(limit, piece, progress, crest))
                 edges[index] = self.tails[-1].cut
-            elif not goal.sign_only:
+            elif not rule.sign_only:
                 self._offer(float_bounds(end)[0], approach.at, is_limit=True)
-        if expression.jumps and not (self.discrete or goal.survey):
+        if expression.jumps and not (self.discrete or rule.survey):
             jumps = np.array(piece.inner_edges())
             beside = np.concatenate([jumps - 2 * np.spacing(jumps), jumps + 2 * np.spacing(jumps)])
             edges += list(beside[(beside > edges[0]) & (beside < edges[1])])
@@ -75,9 +80,9 @@ class Front:
         for tail in self.tails if self.rounds else ():
             if len(edges := tail.advance(lambda box, x: self._enclose(box, x).values.hi)) > 1:
                 self.fresh.append(cells.between(edges))
-            if self.rounds > _PATIENCE and not self.progress.goal.survey:
+            if self.rounds > _PATIENCE and not self.progress.rule.survey:
                 self.uppers = np.minimum(self.uppers, tail.bound_over(self.cells))
-        self._retire(self.uppers <= self.progress.bar)
+        self._retire(self.uppers <= self.progress.cutoff)
         return bool(self.fresh or len(self.uppers))
 
     def singular_point(self) -> Number | None:
@@ -105,9 +110,9 @@ class Front:
         self._offer(float(bounds.centre.lo[best]), float(x[best]))
         uppers = self._sharpen(bounds, batch, x)
 
-        sign_only, noise = self.progress.goal.sign_only, bounds.centre.hi - bounds.centre.lo
+        sign_only, noise = self.progress.rule.sign_only, bounds.centre.hi - bounds.centre.lo
         usable = noise < (_USABLE_SIGN_NOISE if sign_only else _USABLE_NOISE)
-        is_low = uppers <= self.progress.bar + 2 * np.where(usable, noise, 0)
+        is_low = uppers <= self.progress.cutoff + 2 * np.where(usable, noise, 0)
         is_point = batch.lo == batch.hi
         if (unresolved := is_point & ~is_low).any():
             self.progress.stuck = float(x[unresolved][uppers[unresolved].argmax()])
@@ -133,7 +138,8 @@ class Front:
 
     def _next_cells(self) -> Interval:
         size = self.encloser.size
-        usual = min(max(100_000 // size, 24), 64 if self.progress.goal.survey else 256)
+        # Enough cells to outweigh the fixed cost of a NumPy call, and fewer for a long formula.
+        usual = min(max(100_000 // size, 24), 64 if self.progress.rule.survey else 256)
         most = max(usual // 2, min(60_000 // size, 32 << self.rounds))
         taken = np.zeros(len(self.uppers), bool)
         # The highest first, and of equals the narrowest, so that a pole is reached soon.
@@ -149,11 +155,8 @@ class Front:
         parents = cells.join(cells.take(self.cells, taken & ~tiny), *self.fresh)
         least = 1 if not (taken & ~tiny).any() else 4 if size < 2000 else 2
         parts = max(min(usual // max(len(parents.lo), 1), 128), least)
-        self.cells, self.uppers, self.fresh = (
-            cells.take(self.cells, ~taken),
-            self.uppers[~taken],
-            [],
-        )
+        self.cells, self.uppers = cells.take(self.cells, ~taken), self.uppers[~taken]
+        self.fresh = []
         single = parents.lo == parents.hi
         children = cells.split(cells.take(parents, ~single), parts, self.discrete)
         return cells.join(children, points, cells.take(parents, single))
@@ -162,15 +165,15 @@ class Front:
         """Upper bounds, after taking in Arb each centre whose rounding holds its bound up."""
         progress, (lo, hi), uppers = self.progress, bounds.centre, bounds.values.hi
         noise, is_point = hi - lo, batch.lo == batch.hi
-        blurred = (noise >= _USABLE_NOISE) & (uppers > progress.bar) & (hi > NOTHING)
-        blurred &= is_point | ~(progress.goal.sign_only | (uppers - hi > 16 * noise))
-        if progress.goal.survey and progress.peak:
+        blurred = (noise >= _USABLE_NOISE) & (uppers > progress.cutoff) & (hi > NOTHING)
+        blurred &= is_point | ~(progress.rule.sign_only | (uppers - hi > 16 * noise))
+        if progress.rule.survey and progress.peak:
             blurred &= is_point
         if not blurred.any():
             return uppers
         chosen = np.flatnonzero(blurred)
         for index in chosen[np.argsort(-uppers[chosen], kind="stable")]:
-            if uppers[index] > progress.bar and not progress.is_over:
+            if uppers[index] > progress.cutoff and not progress.is_over:
                 progress.work += _BALL_COST * (self.encloser.size + 10)
                 least, most = float_bounds(ball(self.expression, {"x": arb(x[index])}))
                 lo[index], hi[index] = max(lo[index], least), min(hi[index], most)

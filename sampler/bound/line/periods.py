@@ -1,4 +1,7 @@
-"""The periodic parts of ln f, sorted by exact algebra into waves that keep in step."""
+"""The periodic parts of ln f, grouped by exact algebra into waves.
+
+A wave is one phase, of which the phases of all its parts are whole multiples.
+"""
 
 import math
 from collections.abc import Sequence
@@ -31,8 +34,8 @@ from sampler.numerics.intervals import Interval
 _PERIODIC = ("sin", "cos", "floor", "fraction")
 # Parts keep in step if their speeds are in a ratio of whole numbers up to this.
 _MOST_TURNS = 24
-_MOST_WAVES = 8
-_LONGEST_WHOLE_PERIOD = 2048
+# With more waves than this, or a longer period on the whole numbers, averaging would cost too much.
+_MOST_WAVES, _LONGEST_WHOLE_PERIOD = 8, 2048
 
 
 class Wave(NamedTuple):
@@ -48,6 +51,8 @@ class Wave(NamedTuple):
 
 
 class Waves:
+    """`whole_period` is the period of the wave that repeats at whole numbers, or 0."""
+
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.waves: list[Wave] = []
         with precision():

@@ -22,7 +22,7 @@ from sampler.numerics.intervals import ROUNDING, outward
 
 # Past these, break points stay inside one piece, and intervals take both sides of each.
 _MOST_PIECES, _MOST_NODES = 110, 200_000
-# A series is close once its remainder is this small from z = 256 on.
+# A series is close once its remainder is this small from `LADDER[_NEAR_RUNG]`, which is 256, on.
 _NEAR_RUNG, _LOG_CLOSE = 6, math.log(1e-9)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sampler.algebra.canonical import Expr
 from sampler.algebra.ends import Approach
 from sampler.bound.line.pieces import Piece
-from sampler.bound.stopping import Goal
+from sampler.bound.stopping import StoppingRule
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Progress:
     floats allow no bound.
     """
 
-    goal: Goal
+    rule: StoppingRule
     peak: Peak | None = None
     upper: float = math.inf
     runaway: Approach | None = None
@@ -40,18 +40,18 @@ class Progress:
         return self.peak.value if self.peak else -math.inf
 
     @property
-    def bar(self) -> float:
+    def cutoff(self) -> float:
         """Cells that stay under this need no more work."""
-        return self.goal.bar(self.lower, self.work)
+        return self.rule.cutoff(self.lower, self.work)
 
     @property
     def is_spent(self) -> bool:
-        return self.work > self.goal.budget
+        return self.work > self.rule.budget
 
     @property
     def is_over(self) -> bool:
-        return bool(self.runaway) or self.lower > self.goal.enough or self.is_spent
+        return bool(self.runaway) or self.lower > self.rule.enough or self.is_spent
 
     def offer(self, peak: Peak) -> None:
-        if peak.value > max(self.lower, self.goal.floor):
+        if peak.value > max(self.lower, self.rule.floor):
             self.peak = peak

@@ -1,4 +1,8 @@
-"""Branch and bound: the supremum of an expression over some pieces, enclosed from both sides."""
+"""The supremum of an expression in x, enclosed from both sides by interval branch and bound.
+
+This is the Moore–Skelboe method: the cells with the highest bounds are split, and a cell is dropped
+once its bound is no higher than a value already reached. Series bound the ends (see `tails`).
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -8,12 +12,13 @@ from sampler.algebra.canonical import ONE, Expr, nodes
 from sampler.algebra.ends import Approach
 from sampler.algebra.oscillation import cycle, extent, whole_period
 from sampler.algebra.simplify import Span
-from sampler.bound.line.active_cells import Front
+from sampler.bound.line.active_cells import ActiveCells
 from sampler.bound.line.pieces import Piece
 from sampler.bound.line.progress import Progress
-from sampler.bound.stopping import Goal
+from sampler.bound.stopping import StoppingRule
 from sampler.numerics.balls import exact, nearest, tidy
 
+# The most singular points that one search isolates, as each needs series on both of its sides.
 _MOST_SPLITS = 40
 
 
@@ -29,33 +34,33 @@ def _one_period(piece: Piece, expression: Expr) -> Piece:
 
 
 class Search(Progress):
-    """A finished search. Its `fronts` are the pieces, cut at any singular points that it found."""
+    """A finished search. `active` has an entry for each piece, cut at the singular points found."""
 
     def __init__(
-        self, pieces: Sequence[Piece], objective: Callable[[Piece], Expr], goal: Goal
+        self, pieces: Sequence[Piece], objective: Callable[[Piece], Expr], rule: StoppingRule
     ) -> None:
-        super().__init__(goal)
+        super().__init__(rule)
         self._objective, self._splits = objective, 0
-        self.fronts = [self._front(piece) for piece in pieces if not self.runaway]
+        self.active = [self._start(piece) for piece in pieces if not self.runaway]
         busy = True
         while busy and not self.is_over:
-            busy = any([self._advance(front) for front in self.fronts.copy()])  # noqa: C419
-        self.upper = max([self.lower, *(front.upper for front in self.fronts)])
+            busy = any([self._advance(part) for part in self.active.copy()])  # noqa: C419
+        self.upper = max([self.lower, *(part.upper for part in self.active)])
 
-    def _front(self, piece: Piece) -> Front:
+    def _start(self, piece: Piece) -> ActiveCells:
         expression = self._objective(piece)
-        needed = piece if self.goal.survey else _one_period(piece, expression)
-        return Front(needed, expression, self, self._crest)
+        needed = piece if self.rule.survey else _one_period(piece, expression)
+        return ActiveCells(needed, expression, self, self._crest)
 
-    def _advance(self, front: Front) -> bool:
-        if self.is_over or not front.gather():
+    def _advance(self, part: ActiveCells) -> bool:
+        if self.is_over or not part.gather():
             return False
-        if self._splits < _MOST_SPLITS and (point := front.singular_point()) is not None:
+        if self._splits < _MOST_SPLITS and (point := part.singular_point()) is not None:
             self._splits += 1
-            place = self.fronts.index(front)
-            self.fronts[place : place + 1] = map(self._front, front.piece.split([point]))
+            place = self.active.index(part)
+            self.active[place : place + 1] = map(self._start, part.piece.split([point]))
         else:
-            front.refine()
+            part.refine()
         return True
 
     def _crest(self, coefficient: Expr, approach: Approach) -> tuple[float, float]:
@@ -66,7 +71,7 @@ class Search(Progress):
         count = whole_period(repeat) if approach.discrete else None
         period = Piece(Span(fmpq(0), fmpq(count) if count else repeat.period, bool(count)), ONE)
         blurred = any(node.op == "noise" for node in nodes(coefficient))
-        goal = Goal(tolerance=1e-8 if blurred else None, budget=self.goal.budget // 5)
-        found = Search([period], lambda _: repeat.expression, goal)
+        rule = StoppingRule(tolerance=1e-8 if blurred else None, budget=self.rule.budget // 5)
+        found = Search([period], lambda _: repeat.expression, rule)
         self.work += found.work
         return (found.lower if count or not approach.discrete else least), min(most, found.upper)

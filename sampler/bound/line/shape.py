@@ -1,4 +1,8 @@
-"""All that intervals and series can tell of one f, whatever the proposal."""
+"""The shape of f: its pieces, break points and poles, and bounds on it, whatever the proposal.
+
+Algebra cuts the support at the break points. A first search, the survey, then isolates the poles
+and shows that f is bounded between them.
+"""
 
 import math
 from collections.abc import Iterator
@@ -16,7 +20,7 @@ from sampler.algebra.simplify import Span
 from sampler.arrays import Floats
 from sampler.bound.line.pieces import End, Piece
 from sampler.bound.line.search import Search
-from sampler.bound.stopping import SURVEY, Goal
+from sampler.bound.stopping import SURVEY, StoppingRule
 from sampler.expr.tree import Node
 from sampler.lazy import lazy
 from sampler.numerics import cells
@@ -24,6 +28,9 @@ from sampler.numerics.balls import Intractable, Number, exact, float_bounds, nea
 from sampler.numerics.budget import TooLong, limited
 from sampler.numerics.intervals import Interval
 from sampler.support import exact_ends
+
+# A value of ln f from Arb is used only if its radius is below this.
+_PRECISE = 1e-10
 
 
 class Enclosure(NamedTuple):
@@ -45,7 +52,7 @@ def _is_overshoot(piece: Piece) -> bool:
 
 
 class Shape:
-    """f on its support. Past `parts`, it is of use only for an f that has no flaw."""
+    """f on its support. All but `parts` and `survey` need an f that has no flaw."""
 
     def __init__(self, tree: Node, ends: tuple[Node, Node], discrete: bool) -> None:
         self._tree, self._ends, self.discrete = tree, ends, discrete
@@ -78,7 +85,7 @@ class Shape:
     @lazy
     def pieces(self) -> tuple[Piece, ...]:
         """The stretches between break points and poles on which f is not plainly 0."""
-        return tuple(front.piece for front in self.survey.fronts if front.piece.f is not ZERO)
+        return tuple(part.piece for part in self.survey.active if part.piece.f is not ZERO)
 
     @property
     def piece_ends(self) -> list[End]:
@@ -167,7 +174,7 @@ class Shape:
         if rounded == piece.hi == x and offset > 0:
             return -math.inf
         value = ball(piece.log_f, {"x": point})
-        return float(value) if value.rad() < 1e-10 else math.nan
+        return float(value) if value.rad() < _PRECISE else math.nan
 
     def within(self, lo: Number | None, hi: Number | None) -> Iterator[Piece]:
         """The pieces cut down to a range. One that overshoots by less than a float stays whole."""
@@ -184,7 +191,7 @@ class Shape:
                 )
 
     def search_ratio(
-        self, density: Node, lo: Number | None, hi: Number | None, goal: Goal
+        self, density: Node, lo: Number | None, hi: Number | None, rule: StoppingRule
     ) -> Search:
         """The supremum of ln f - ln density over a range."""
         g = Converter(self.discrete)(density)
@@ -201,14 +208,14 @@ class Shape:
         def log_ratio(piece: Piece) -> Expr:
             return subtract(piece.log_f, Piece(piece.span.between(*piece.span.ends), g).log_f)
 
-        return Search(pieces, log_ratio, goal)
+        return Search(pieces, log_ratio, rule)
 
     def supremum(self, density: Node, a: float, b: float, tolerance: float | None = None) -> float:
         """A bound on ln f - ln density from a to b, which may be infinite; inf if none is found."""
         with limited():
             lo, hi = (None if math.isinf(end) else exact(end) for end in (a, b))
             try:
-                found = self.search_ratio(density, lo, hi, Goal(tolerance=tolerance))
+                found = self.search_ratio(density, lo, hi, StoppingRule(tolerance=tolerance))
             except (Intractable, TooLong):
                 return math.inf
         return math.inf if found.runaway else found.upper if found.upper > NOTHING else -math.inf

@@ -1,4 +1,9 @@
-"""The stretch between a cut and an end that cells cannot reach: infinity, a pole or a 0/0."""
+"""Bounds on the stretch that cells cannot reach: from a cut to infinity, a pole or a 0/0.
+
+The asymptotic series at that end gives a bound beyond each of a fixed list of cuts, `LADDER`. A
+rung is an index into that list. The cut moves outwards until its bound is low enough, and hands
+what it passes over to the cells.
+"""
 
 import math
 from collections.abc import Callable
@@ -18,10 +23,12 @@ from sampler.numerics.intervals import Interval
 # Bounds on the highest value that an oscillating coefficient keeps coming back to.
 Crest = Callable[[Expr, Approach], tuple[float, float]]
 _RUNGS = np.arange(len(LADDER))
+# A crest this low counts as 0 for a sign, and one that is enclosed this closely counts as known.
+_ZERO_CREST, _KNOWN_CREST = 1e-9, 5e-7
 
 
 class Tail:
-    """Bounds beyond each cut of a ladder, from a series. The cut moves out until one is low."""
+    """One end of a piece: `upper` bounds the expression beyond the present `cut`."""
 
     def __init__(self, limit: Limit, piece: Piece, progress: Progress, crest: Crest) -> None:
         self._approach = approach = limit.approach
@@ -29,22 +36,22 @@ class Tail:
         self._cuts, self._rung, self._last = _ladder(approach, piece)
         self._bounds = np.full_like(LADDER, np.inf)
         self._has_series = limit.trend is not None
-        series, goal = limit.series, progress.goal
+        series, rule = limit.series, progress.rule
         if series is None:
             return
         reached = -math.inf
-        if goal.survey:
+        if rule.survey:
             self._survey(series, limit.trend)
             reached = NOTHING / 2 if approach.is_live(series) else reached
         elif limit.trend == 1:
-            progress.runaway = None if goal.sign_only else approach
+            progress.runaway = None if rule.sign_only else approach
         elif series.is_infinite:
             self._bounds[series.first_rung :] = NOTHING
         else:
             is_level = limit.trend == 0 and series.settles
             least = self._bound(series, crest if is_level else lambda value, _: extent(value))
             reached = least if is_level else reached
-        if not goal.sign_only:
+        if not rule.sign_only:
             progress.offer(Peak(reached, approach.at, piece, limit.expression, is_limit=True))
 
     @property
@@ -56,7 +63,7 @@ class Tail:
         return float(self._bounds[self._rung])
 
     def _survey(self, series: Series, trend: int | None) -> None:
-        """Clear the rungs from which the series shows that there is no other pole."""
+        """Mark as settled each cut beyond which the series shows that there is no other pole."""
         if trend is not None:
             holds = (series.log_size(series.top) < np.inf) | (ceiling(series) < np.inf)
             self._bounds[(holds & (series.first_rung <= _RUNGS)) | (self._last <= _RUNGS)] = NOTHING
@@ -64,9 +71,9 @@ class Tail:
     def _bound(self, series: Series, crest: Crest) -> float:
         constant = series.constant
         least, most = extent(constant) if constant.is_number else crest(constant, self._approach)
-        if not constant.is_number and self._progress.goal.sign_only:
-            most = min(most, 0) if most < 1e-9 else most
-        elif not constant.is_number and most - least < 5e-7:
+        if not constant.is_number and self._progress.rule.sign_only:
+            most = min(most, 0) if most < _ZERO_CREST else most
+        elif not constant.is_number and most - least < _KNOWN_CREST:
             # A little under, so that a crest at a finite x is the one reported.
             least -= 1e-10
             self._slack = most - least
@@ -74,23 +81,23 @@ class Tail:
         return least
 
     def bound_over(self, cells: Interval) -> Floats:
-        """What the ladder says of cells that it has already given up; inf for any others."""
+        """The series' bound on each cell that lies beyond an earlier cut; inf for any others."""
         side = self._approach.side
         rungs = np.searchsorted(side * self._cuts, side * cells[side < 0], "right")
         return np.append(np.inf, self._bounds)[np.minimum(rungs, self._rung + 1)]
 
     def advance(self, enclose: Callable[[Interval, Floats], Floats]) -> Floats:
         """Move the cut out if need be, and return the edges of the cells that this uncovers."""
-        start, bar = self._rung, self._progress.bar + self._slack
+        start, cutoff = self._rung, self._progress.cutoff + self._slack
         stop = min(2 * start + 8, self._last)
-        if not self._has_intervals and self._bounds[start : stop + 1].min() > bar:
+        if not self._has_intervals and self._bounds[start : stop + 1].min() > cutoff:
             self._has_intervals = True
             end = np.full_like(
                 LADDER, np.nextafter(self._approach.at, self._approach.side * np.inf)
             )
             rest = Interval(np.minimum(self._cuts, end), np.maximum(self._cuts, end))
             self._bounds = np.minimum(self._bounds, enclose(rest, self._cuts))
-        low = np.flatnonzero(self._bounds[start : stop + 1] <= bar)
+        low = np.flatnonzero(self._bounds[start : stop + 1] <= cutoff)
         self._rung = start + int(low[0]) if len(low) else stop
         if start == self._last and not len(low) and self._has_series:
             self._progress.stuck = self._approach.at

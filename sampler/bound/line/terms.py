@@ -20,6 +20,7 @@ from sampler.numerics.intervals import Interval
 _SAME_SIDE = 1e-7
 # In the units of a float program's cost: one step of f in intervals and, now and then, in Arb.
 _BOUND_COST = 100
+# Each exact step is a variable of the interval program, so there may be only so many.
 _MOST_STEPS = 32
 
 

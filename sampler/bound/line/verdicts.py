@@ -1,4 +1,4 @@
-"""The verdict on f alone, and then on f under a proposal."""
+"""The verdict in one variable: on f alone, and then on f under a proposal. See docs/proof.md."""
 
 import math
 
@@ -72,7 +72,7 @@ def _negative(shape: Shape) -> Bound | None:
         if found.peak:
             return Bound("negative", where=_plainest(found.peak, 0), place="point", cause=cause)
         work += found.work
-        if found.upper > found.bar:
+        if found.upper > found.cutoff:
             doubt = _undecided(found)
     return doubt
 
@@ -108,7 +108,7 @@ def _not_integrable(density: LogDensity) -> Bound | None:
             )
     if survey.upper <= NOTHING:
         return ZERO_THROUGHOUT
-    is_known = survey.upper <= survey.bar and NOTHING < survey.lower < SURVEY_LIMIT
+    is_known = survey.upper <= survey.cutoff and NOTHING < survey.lower < SURVEY_LIMIT
     return None if is_known and all(answer for _, answer in answers) else _undecided(survey)
 
 
@@ -161,7 +161,7 @@ def _bounded(found: Search, support: tuple[float, float]) -> Bound:
         where = _plainest(peak, lower - 1e-12 - 4 * math.ulp(lower))
     if not is_settled(lower, found.upper):
         return _undecided(found)
-    is_flat = all(_is_level(front.piece, front.expression, lower) for front in found.fronts)
+    is_flat = all(_is_level(part.piece, part.expression, lower) for part in found.active)
     return ok_bound(
         lower, found.upper, where, "everywhere" if is_flat else place_of(where, support)
     )

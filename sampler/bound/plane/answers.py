@@ -1,4 +1,4 @@
-"""What is found out about a problem in two dimensions."""
+"""The verdict in two dimensions, whose place is a point of the plane."""
 
 import math
 from dataclasses import dataclass
@@ -20,15 +20,6 @@ class Bound2D(Bound):
 
     where: Pair | None = None  # type: ignore[assignment]
     highest: float | None = None
-
-
-@dataclass(frozen=True)
-class Law2D:
-    """A mean or a variance is None unless it is shown to exist and is computed reliably."""
-
-    log_Z: float
-    mean: Pair | None
-    variance: Pair | None
 
 
 def placed(bound: Bound, where: Pair | None = None) -> Bound2D:

@@ -1,4 +1,4 @@
-"""Arrays of cells and of boxes, and how they are cut. Row 0 of a box array is x, row 1 is y."""
+"""Arrays of boxes, and how they are cut. Row 0 of a box array is x, and row 1 is y."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,13 @@ from sampler.numerics.intervals import LARGEST, Interval
 NAMES = ("x", "y")
 # Boxes go no further out than this, where eighth powers still stay within float range.
 REACH = 1e37
+# A width below this is 0 but for the margin that intervals allow for underflow.
+UNDERFLOW = 1e-290
+# The first cuts of each axis.
 _LANDMARKS = np.array([0.0, *(side * size for size in (1, 1e4, 1e20) for side in (-1, 1))])
+
+# A box is cut on one side alone if that adds so many times more to the width of its bound.
+LOPSIDED = 4
 
 Pair = tuple[float, float]
 # The exact ends of an axis; None is infinite.
@@ -29,6 +35,7 @@ class Region(NamedTuple):
     unit: float
 
     def grain(self, values: Floats) -> Floats:
+        """About 16 floats, but not so fine near 0, where floats crowd without end."""
         return 2.0**-48 * (np.abs(values) + 1e-8 * self.unit)
 
     def within(self, lo: ArrayLike, hi: ArrayLike) -> "Region":

@@ -12,7 +12,7 @@ from sampler.bound.plane.boxes import region_of
 from sampler.bound.plane.forms import Case, Rectangle, cases, stepped, without_sincs
 from sampler.bound.plane.supremum import Supremum
 from sampler.bound.plane.surface import Surface
-from sampler.bound.stopping import Goal
+from sampler.bound.stopping import StoppingRule
 from sampler.expr.evaluation import FloatProgram
 from sampler.expr.log_form import stable_log
 from sampler.expr.tree import Node
@@ -21,11 +21,11 @@ from sampler.numerics.balls import precision
 from sampler.support import Support, exact_ends
 
 # The height of f is needed only roughly: it scales the integrands.
-SURVEY = Goal(tolerance=0.5, survey=True, budget=30_000_000)
+SURVEY = StoppingRule(tolerance=0.5, survey=True, budget=30_000_000)
 
 
 class Density:
-    """Each of `sides` holds the ends of one axis. Ask for expressions inside `limited()`."""
+    """Each of `sides` is the support on one axis. Ask for expressions inside `limited()`."""
 
     def __init__(self, tree: Node, sides: Sequence[Support]) -> None:
         self._tree, self.sides = tree, sides

@@ -1,8 +1,9 @@
 """The parts of the support that boxes cannot reach: towards infinity, a pole or a 0/0.
 
 Such a place is an open end of an axis, and t measures nearness to it: |x| at infinity, and else
-one over the distance. A tile is its core, where every t is at most some T, and its horns. In a
-horn one coordinate is at t, and the other is no nearer than that to an open end of its own.
+one over the distance. The support is cut into tiles, which have open ends only on their edges. A
+tile is its core, the box in which every t is at most some T, and its horns. A horn is a region
+between two curves that run to an open end, such as x = t and √t <= y <= t/4 for all t above T.
 """
 
 import math

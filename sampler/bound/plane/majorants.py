@@ -1,7 +1,8 @@
 """Interval arithmetic whose ends are expressions in one variable t, and hold as t grows.
 
 It turns a question about a region of the plane into one that the series of one variable settle.
-In those expressions t is written `X`. Call all of this inside `balls.precision()`.
+In those expressions t is written `X`, and a rung is an index into `LADDER`, the list of the t from
+which a bound may start to hold. Call all of this inside `balls.precision()`.
 """
 
 import math

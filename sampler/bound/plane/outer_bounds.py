@@ -1,4 +1,9 @@
-"""Bounds on an expression over all the horns of a tiling, and witnesses that there are none."""
+"""Bounds on an expression beyond the cores, or a curve along which it has none.
+
+This is branch and bound on horns (see `horns`). Symbolic intervals bound the expression on a horn
+by a formula in t, and the asymptotic series of that formula bounds it from each t in `LADDER` on.
+A rung is an index into `LADDER`.
+"""
 
 import math
 from collections import deque
@@ -27,9 +32,11 @@ from sampler.numerics.balls import Intractable, Number
 
 # The work allowed, in nodes of the expression bounded on one horn; a horn costs some itself.
 _BUDGET, _HORN_COST = 14_000, 20
+# The curves tried on each axis, where the expression may be highest.
 _MOST_RIDGES = 4
 # The integral of t^(-1 - 1/_SPARE) from 1 on is _SPARE, so that height bounds a volume.
 _SPARE = 32
+# Cores that end here still have floats fine enough for quadrature.
 _EARLY_RUNG = int(np.searchsorted(LADDER, 1e10))
 
 
@@ -38,11 +45,13 @@ def _is_straight(part: Expr, variable: Expr) -> bool:
     return part.is_analytic and [t for t, _ in part.terms if holds(t, variable)] == [variable]
 
 
-class Fringe:
+class OuterBounds:
     """Bounds on the values of an expression beyond the cores.
 
     Along curves it tends to `lower`, at `where`; `runaway` is where it is shown to have no bound.
     """
+
+    _JOIN: np.ufunc = np.maximum
 
     def __init__(self, expression: Expr, tiling: Tiling, share: float = 1.0) -> None:
         self.expression, self._asymptotics = expression, Asymptotics()
@@ -58,7 +67,7 @@ class Fringe:
     def uppers(self) -> Floats:
         """For each rung of LADDER, a bound on all that lies beyond the cores that reach to it."""
         bounds = [np.full(LAST_RUNG + 1, -np.inf), *(bound for _, bound, _ in self._horns)]
-        return np.asarray(np.max(bounds, axis=0))
+        return np.asarray(self._JOIN.reduce(bounds))
 
     def reach(self, level: float) -> int:
         """The first rung from which the bound is at most this, or as low as it gets."""
@@ -123,12 +132,8 @@ class Fringe:
         along = self._over(horn, SymbolicInterval(start, start))
         terms = [(along(self.expression), UNIT)]
         if not (rises or falls):
-            terms.append(
-                (
-                    over.times(slope, SymbolicInterval(*(subtract(edge, start) for edge in span))),
-                    UNIT,
-                )
-            )
+            offsets = SymbolicInterval(*(subtract(edge, start) for edge in span))
+            terms.append((over.times(slope, offsets), UNIT))
         return self._ceiling(horn, weighted_sum(terms).hi, along, over)
 
     @lazy
@@ -178,13 +183,10 @@ class Fringe:
         return place[horn.axis], place[1 - horn.axis]
 
 
-class VolumeFringe(Fringe):
+class OuterVolume(OuterBounds):
     """Bounds on ln of the volume under exp(expression) beyond the cores."""
 
-    @property
-    def uppers(self) -> Floats:
-        bounds = [np.full(LAST_RUNG + 1, -np.inf), *(bound for _, bound, _ in self._horns)]
-        return np.asarray(np.logaddexp.reduce(bounds))
+    _JOIN = np.logaddexp
 
     def shrink(self, level: float) -> int | None:
         """An early rung beyond which ln of the volume is at most this; None if none is found."""

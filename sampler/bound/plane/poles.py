@@ -20,6 +20,7 @@ from sampler.numerics.intervals import Interval
 
 # Half the side of the box in which a pole is studied, as a share of a typical length.
 _AROUND = 1e-6
+# The curves tried at one point, as each may take three searches.
 _MOST_DIVISORS = 3
 
 

@@ -1,4 +1,7 @@
-"""The supremum of a surface over a whole rectangle: boxes in the cores, and series beyond them."""
+"""The supremum of a surface over a whole rectangle: boxes in the cores, and series beyond them.
+
+`horns` defines the cores, and `outer_bounds` the rungs that say how far they reach.
+"""
 
 import math
 from collections.abc import Sequence
@@ -12,10 +15,10 @@ from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats
 from sampler.bound.plane.boxes import Ends, Pair, region_of
 from sampler.bound.plane.horns import Tiling
-from sampler.bound.plane.outer_bounds import Fringe, VolumeFringe
+from sampler.bound.plane.outer_bounds import OuterBounds, OuterVolume
 from sampler.bound.plane.search import BoxSearch
 from sampler.bound.plane.surface import Surface
-from sampler.bound.stopping import Goal
+from sampler.bound.stopping import StoppingRule
 from sampler.numerics.balls import Number, exact, nearest
 from sampler.numerics.cells import cut, take
 from sampler.numerics.intervals import LARGEST, Interval
@@ -25,7 +28,7 @@ _LEAST_RUNG = 6
 # The support is cut again at each singular point found, with this share of the work for horns.
 _SHARES = (1.0, 0.4, 0.2)
 # Where the horns have no bound, this share of the budget goes on finding out why.
-_GLANCE = 0.2
+_DIAGNOSIS_SHARE = 0.2
 # How far above the largest value the bound on a tail may stay.
 _TAIL_TOLERANCE = 5e-8
 # A singular point is taken for a fraction with at most this denominator, if one is this near.
@@ -36,25 +39,25 @@ class Supremum:
     """The surface reaches or tends to `lower` at `where`, and is nowhere above `upper`.
 
     `runaway` is where it is shown to have no bound, and `stuck` a point at which none was found.
-    With a goal that is a survey, the surface is ln f and may have poles: `upper` is then finite if
+    With a rule that is a survey, the surface is ln f and may have poles: `upper` is then finite if
     the volume is, and `runaway` is where the volume is shown to be infinite.
     """
 
-    def __init__(self, surface: Surface, ends: Sequence[Ends], goal: Goal) -> None:
-        self._surface, self._goal, self._ends = surface, goal, ends
+    def __init__(self, surface: Surface, ends: Sequence[Ends], rule: StoppingRule) -> None:
+        self._surface, self._rule, self._ends = surface, rule, ends
         self.lower, self.upper, self.work = -math.inf, math.inf, 0.0
         self.where: Pair = (0.0, 0.0)
         self.stuck: Floats | None = None
         singular = [self._singular_ends(axis) for axis in (0, 1)]
         for share in _SHARES:
             self.tiling = Tiling(ends, singular)
-            self._fringe = (VolumeFringe if goal.survey else Fringe)(
+            self._outer = (OuterVolume if rule.survey else OuterBounds)(
                 surface.expression, self.tiling, share
             )
             earlier = self.stuck
             self._bound()
             if self.stuck is None:
-                suspects = list(self._fringe.suspects())
+                suspects = list(self._outer.suspects())
                 self.stuck = earlier if self.upper == math.inf else None
             else:
                 suspects = list(enumerate(map(_exact_point, self.stuck.tolist(), ends)))
@@ -66,11 +69,11 @@ class Supremum:
 
     @property
     def runaway(self) -> Pair | None:
-        return self._fringe.runaway
+        return self._outer.runaway
 
     @property
     def _is_over(self) -> bool:
-        return bool(self.runaway) or self.lower > self._goal.enough or self.work > self._goal.budget
+        return bool(self.runaway) or self.lower > self._rule.enough or self.work > self._rule.budget
 
     def _singular_ends(self, axis: int) -> list[Number]:
         """The finite ends beside which boxes have no bound."""
@@ -95,42 +98,44 @@ class Supremum:
         return found
 
     def _bound(self) -> None:
-        fringe, goal = self._fringe, self._goal
+        outer, rule = self._outer, self._rule
         self.upper, self.stuck, self._rung, self._inside = math.inf, None, -1, math.inf
-        if goal.survey:
+        if rule.survey:
             # Beside a pole, the top of f depends on where the cores end.
             self.lower = -math.inf
-        tolerance = 0.0 if math.isfinite(goal.enough) else _TAIL_TOLERANCE
+        tolerance = 0.0 if math.isfinite(rule.enough) else _TAIL_TOLERANCE
         # First any bound at all, as a runaway saves the search.
-        fringe.refine(LARGEST)
-        if fringe.runaway and math.isinf(goal.enough):
+        outer.refine(LARGEST)
+        if outer.runaway and math.isinf(rule.enough):
             return
-        self._search(fringe.reach(LARGEST))
-        if fringe.uppers[-1] == math.inf:
+        self._search(outer.reach(LARGEST))
+        if outer.uppers[-1] == math.inf:
             return
         # The largest value may lie further out, short of where the tails level off.
-        self._search(fringe.reach(max(self._level, fringe.uppers[-1] + 1)))
-        if not goal.survey and self.stuck is None and not self._is_over:
-            fringe.refine(self._level + tolerance, tolerance)
-            if fringe.lower > self.lower + tolerance:
-                self.lower, self.where = fringe.lower, fringe.where
-            self._search(fringe.reach(max(self._level, fringe.uppers[-1]) + tolerance))
-        self.upper = max(self._inside, float(fringe.uppers[self._rung]))
+        self._search(outer.reach(max(self._level, outer.uppers[-1] + 1)))
+        if not rule.survey and self.stuck is None and not self._is_over:
+            outer.refine(self._level + tolerance, tolerance)
+            if outer.lower > self.lower + tolerance:
+                self.lower, self.where = outer.lower, outer.where
+            self._search(outer.reach(max(self._level, outer.uppers[-1]) + tolerance))
+        self.upper = max(self._inside, float(outer.uppers[self._rung]))
 
     @property
     def _level(self) -> float:
-        return max(self.lower, self._goal.floor)
+        return max(self.lower, self._rule.floor)
 
     def _search(self, rung: int) -> None:
         """Search the cores that reach to a rung, unless larger ones have been searched."""
         rung = max(rung, _LEAST_RUNG)
         if rung <= self._rung or self.stuck is not None or (self._rung >= 0 and self._is_over):
             return
-        self._rung, self._inside, goal = rung, -math.inf, self._goal
-        if self._fringe.uppers[-1] == math.inf and not goal.survey:
-            goal = replace(goal, budget=int(min(self.work + goal.budget * _GLANCE, goal.budget)))
+        self._rung, self._inside, rule = rung, -math.inf, self._rule
+        if self._outer.uppers[-1] == math.inf and not rule.survey:
+            rule = replace(
+                rule, budget=int(min(self.work + rule.budget * _DIAGNOSIS_SHARE, rule.budget))
+            )
         for core in self.tiling.cores(float(LADDER[rung])):
-            found = BoxSearch(self._surface, core, replace(goal, floor=self._level), self.work)
+            found = BoxSearch(self._surface, core, replace(rule, floor=self._level), self.work)
             self.work, self._inside = found.work, max(self._inside, found.upper)
             if found.lower > self.lower:
                 self.lower, self.where = found.lower, (float(found.where[0]), float(found.where[1]))

@@ -1,4 +1,8 @@
-"""Upper bounds over boxes, and values really reached, of a function given as smooth cases."""
+"""Upper bounds over boxes, and values really reached, of a function given as smooth cases.
+
+Each case is bounded by the mean-value form. Where its boundary cuts a box, a Lagrange multiplier
+brings the boundary into the bound.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,13 +21,15 @@ from sampler.numerics.intervals import Interval
 
 # A NumPy call costs as much as this many boxes.
 _CALL = 600
+# A step to a boundary ends this share of its length inside, where the case holds.
+_OVERSTEP = 1e-9
 
 
-class Look(NamedTuple):
+class BoxBounds(NamedTuple):
     """For each box: bounds on the function, and the least that it is at the centre.
 
-    `rise` is the slope at the centre, and `smear` how much of the doubt comes from each side.
-    `room` is how far the centre is inside the boundaries that cut the box, and `inwards` leads
+    `rise` is the slope at the centre, and `smear` each side's width times the steepest slope.
+    `clearance` is how far the centre is inside the boundaries that cut the box, and `inwards` leads
     from the centre to just inside the nearest.
     """
 
@@ -33,7 +39,7 @@ class Look(NamedTuple):
     centre: Floats
     rise: Floats
     smear: Floats
-    room: Floats
+    clearance: Floats
     inwards: Floats
     work: float
 
@@ -59,11 +65,11 @@ class Surface:
         count = boxes.lo.shape[1]
         if not count * self.count:
             return Interval(*np.full((2, count), -np.inf)), 0.0
-        look = self.look(
+        found = self.bounds(
             Interval(*np.tile(boxes, self.count)), np.repeat(np.arange(self.count), count)
         )
-        ends = (end.reshape(-1, count).max(axis=0) for end in (look.lower, look.upper))
-        return Interval(*ends), look.work
+        ends = (end.reshape(-1, count).max(axis=0) for end in (found.lower, found.upper))
+        return Interval(*ends), found.work
 
     def boundary_smear(self, boxes: Interval) -> Floats:
         """For each axis, the largest share that it has in the change of a test that may be 0."""
@@ -79,7 +85,7 @@ class Surface:
         """Whether any of the boxes has no upper bound."""
         return bool((self.enclose(boxes)[0].hi == np.inf).any())
 
-    def look(self, boxes: Interval, case: Indices) -> Look:
+    def bounds(self, boxes: Interval, case: Indices) -> BoxBounds:
         centre = point_at(*boxes, 0.5)
         box, centres = named(boxes), dict(zip(NAMES, centre, strict=True))
         body, work = self._body(boxes, centre, case)
@@ -89,7 +95,7 @@ class Surface:
         value, size = body.centre.lo.copy(), boxes.hi - boxes.lo
         rise = _middle(body.slopes)
         smear = size * np.array([intervals.absolute(slope).hi for slope in body.slopes])
-        inwards, room = np.zeros_like(centre), np.full(len(case), np.inf)
+        inwards, clearance = np.zeros_like(centre), np.full(len(case), np.inf)
         for encloser, signs in zip(self._tests, self._signs, strict=True):
             sign = signs[case]
             test = _times(encloser(box, centres), sign)
@@ -107,12 +113,11 @@ class Surface:
             upper = np.where(cuts & np.isfinite(pull), np.fmin(upper, penalised), upper)
             smear[:, cuts] = np.inf
             distance = test.centre.lo / steepness
-            nearer: Bools = cuts & (distance < room)
-            room[nearer] = distance[nearer]
-            inwards[:, nearer] = ((1e-9 * np.abs(distance) - distance) * normal / steepness)[
-                :, nearer
-            ]
-        return Look(lower, upper, value, centre, rise, smear, room, inwards, work)
+            nearer: Bools = cuts & (distance < clearance)
+            clearance[nearer] = distance[nearer]
+            step = (_OVERSTEP * np.abs(distance) - distance) * normal / steepness
+            inwards[:, nearer] = step[:, nearer]
+        return BoxBounds(lower, upper, value, centre, rise, smear, clearance, inwards, work)
 
     def _body(self, boxes: Interval, centre: Floats, case: Indices) -> tuple[Bounds, float]:
         table, work = np.empty((4, 2, len(case))), 0.0

@@ -31,7 +31,7 @@ _POSITIVE = replace(stopping.POSITIVE, budget=stopping.BUDGET // 2)
 _NONZERO = replace(stopping.NONZERO, survey=False)
 # Floats are held against intervals at this many quantiles of g, and may be off by this share.
 _CHECKED, _FLOAT_ERROR = 400, 1e-6
-# Steps that spread points evenly over a square, and put none on a round number.
+# The R2 low-discrepancy sequence, which fills a square evenly and avoids round numbers.
 _LATTICE = np.array([[0.7548776662466927], [0.5698402909980532]])
 
 
@@ -73,7 +73,7 @@ def _negative(density: Density) -> Bound | None:
             where = found.where if found.lower > 0 else found.runaway or found.where
             return Bound2D("negative", where=_plain(where, density), cause=cause)
         work += found.work
-        if found.upper > _POSITIVE.bar(0, _POSITIVE.budget):
+        if found.upper > _POSITIVE.cutoff(0, _POSITIVE.budget):
             doubt = OUT_OF_BUDGET
     return doubt
 

@@ -1,4 +1,8 @@
-"""f averaged over oscillations that are too many to follow, as in the tails of (sin x / x)^2."""
+"""f averaged over oscillations that are too many to follow, as in the tails of (sin x / x)^2.
+
+This is the method of averaging: the mean of f over the phase is integrated in its place, and
+integration by parts gives end terms for the broken cycles at the edges of a cell.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,7 +28,9 @@ FAST = 30.0
 _ONE_CYCLE = 3e-3
 # The most for that share over the cell's count of cycles, as end terms leave a part of this.
 _BROKEN = 1e-6
+# The samples of a cell grow as a power of the number of independent phases.
 _MOST_OUT_OF_STEP = 3
+# Phases times cells, so that their arrays stay small.
 _SAMPLES_AT_ONCE = 20_000
 
 
@@ -54,14 +60,14 @@ class Averager:
             mean = self._mean(cells["piece"][rows[0]], *chosen)
             if not mean or not self._afford(len(rows) * mean.box_cost, budget):
                 continue
-            room = _room(cells[rows], mean, log_aims[rows])
-            settled = room[:, 0] < log_aims[rows]
-            rows, room = rows[settled], room[settled]
+            error_bound = _error_bound(cells[rows], mean, log_aims[rows])
+            settled = error_bound[:, 0] < log_aims[rows]
+            rows, error_bound = rows[settled], error_bound[settled]
             if len(rows) and self._afford(len(rows) * COUNT * mean.point_cost, budget):
                 blocks = min(len(rows) * len(mean.weights) // _SAMPLES_AT_ONCE + 1, len(rows))
                 for block in np.array_split(rows, blocks):
                     cells[block] = self._average(cells[block], mean, chosen)
-                cells["room"][rows], done[rows] = room, True
+                cells["error_bound"][rows], done[rows] = error_bound, True
         return done
 
     def _afford(self, work: float, budget: float) -> bool:
@@ -112,7 +118,7 @@ class Averager:
         return Passage(phases, speeds, slowest, fastest, np.exp(rule.log_length(cells)), drift)
 
 
-def _room(cells: Cells, mean: PhaseMean, log_aims: Floats) -> Floats:
+def _error_bound(cells: Cells, mean: PhaseMean, log_aims: Floats) -> Floats:
     around, length = Neighbourhood(cells), rule.log_length(cells)
     grown, phase_error = mean.log_bound(around, log_aims - length)
-    return np.logaddexp(around.room(grown), rule.spread(phase_error + length, length))
+    return np.logaddexp(around.error_bound(grown), rule.spread(phase_error + length, length))

@@ -1,7 +1,9 @@
-"""The cells that f is integrated on, and the quadrature rule within one.
+"""The cells that f is integrated on, as rows of one structured array.
 
-A cell is a range of s = ln|x - anchor| on one side of an anchor, so that poles, tails and features
-of any scale at an anchor are all smooth. The integrand in s is h = f(x) |x - anchor|.
+An anchor is a point at which f may have a feature, and an arm is one side of it. A cell is a range
+of s = ln|x - anchor| on one arm, so that poles, tails and features of any scale at an anchor are
+all smooth. The integrand in s is h = f(x) |x - anchor|. A triple holds the logarithms of the
+integrals of (distance from the cell's inner edge)^k f, for k = 0, 1 and 2.
 """
 
 from collections.abc import Iterator
@@ -21,6 +23,12 @@ Cells: TypeAlias = NDArray[np.void]
 
 # |s| up to which a float holds the distance from the anchor.
 FLOAT_REACH = 690.0
+# The relative error of a logarithm that has been rounded to a float a few times.
+LOG_ROUNDING = 1e-15
+# The largest share of a cell's error that is put down to such rounding.
+_MOST_ROUNDING = 1e-5
+# Under this width in s, the rounding of a cell's edges shows in its integral.
+_NARROW = 1e-2
 
 
 class Mode(IntEnum):
@@ -33,7 +41,6 @@ class Mode(IntEnum):
     TERMS = 4  # a run of terms of a sum
 
 
-# The triples are logs of integrals of (distance from the cell's inner edge)^k f, for k = 0, 1, 2.
 CELL = np.dtype(
     [
         ("anchor", float),
@@ -46,12 +53,12 @@ CELL = np.dtype(
         ("integral", float, 3),
         ("error", float, 3),  # of the rule, as the nodes suggest
         ("noise", float, 3),  # how far the values at the nodes may be off
-        ("roof", float, 3),  # a bound on the integral
-        ("room", float, 3),  # a bound on what the nodes cannot have seen
+        ("majorant", float, 3),  # an upper bound on the integral
+        ("error_bound", float, 3),  # a bound on what the nodes cannot have seen
         ("series_error", float),  # ln of how far f can be from its series here
     ]
 )
-TRIPLES = ("integral", "error", "noise", "roof", "room")
+TRIPLES = ("integral", "error", "noise", "majorant", "error_bound")
 
 
 def blank(count: int) -> Cells:
@@ -96,7 +103,7 @@ def width(cells: Cells) -> Floats:
     """s1 - s0, but true to the rounded edges, which matters in a very narrow cell."""
     inner, plain = np.exp(cells["s0"]), cells["s1"] - cells["s0"]
     exact = np.log1p((np.exp(cells["s1"]) - inner) / inner)
-    narrow: Bools = (plain < 1e-2) & (np.abs(cells["s0"]) < FLOAT_REACH)
+    narrow: Bools = (plain < _NARROW) & (np.abs(cells["s0"]) < FLOAT_REACH)
     return np.asarray(np.where(narrow, exact, plain))
 
 
@@ -130,7 +137,7 @@ def log_integral(logs: Floats, span: Floats) -> tuple[Floats, Floats]:
     integral = (flat @ WEIGHTS).reshape(peak.shape)
     error = error_estimate(flat).reshape(peak.shape)
     # No splitting gets below the rounding of a large logarithm.
-    rounding = np.minimum(1e-15 * np.abs(peak), 1e-5) * integral
+    rounding = np.minimum(LOG_ROUNDING * np.abs(peak), _MOST_ROUNDING) * integral
     unit = peak + np.log(span)
     return np.log(integral) + unit, np.log(np.maximum(error - rounding, 0.0)) + unit
 

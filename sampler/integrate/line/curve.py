@@ -1,4 +1,8 @@
-"""The points at which to evaluate f so that straight lines between them draw it faithfully."""
+"""The points at which to evaluate f so that straight lines between them draw it faithfully.
+
+The candidates are an even grid, points graded towards each feature, and the nodes of the integral.
+Of those, the extremes are kept, and others in proportion to how much the curve bends.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,9 +17,10 @@ from sampler.integrate.line.cells import Cells, Mode
 from sampler.integrate.line.precision import Interpolant
 from sampler.numerics.log_sums import scaled
 
+# The points kept: evenly spread, at bends, at extremes, and beside breaks.
 _EVEN, _BENDS, _EXTREMES, _BREAKS = 321, 300, 200, 100
-_MOST_STEMS = 1000
-_MOST_CELLS = 400
+# More stems than pixels cannot be seen. The cells and centres are those that supply candidates.
+_MOST_STEMS, _MOST_CELLS, _MOST_CENTRES = 1000, 400, 30
 # Rounding that moves f by this share would show as a false spike.
 _ROUGH = np.log(1e-3)
 # Shares of the range: how near to go to a jump, and to a pole.
@@ -58,9 +63,11 @@ def curve_points(
     step = np.maximum(_JUMP * length, 4 * np.spacing(np.abs(breaks)))
     even = np.linspace(lo, hi, 8 * (_EVEN - 1) + 1)
     fixed = within(np.concatenate([even[::8], breaks - step, breaks + step]))
-    marks = within(np.concatenate([breaks, density.centres[:: len(density.centres) // 30 + 1]]))
+    features = within(
+        np.concatenate([breaks, density.centres[:: len(density.centres) // _MOST_CENTRES + 1]])
+    )
     graded = length * np.geomspace(_POLE, 1e-2, 12)
-    near = np.add.outer(marks, np.concatenate([-graded, graded])).ravel()
+    near = np.add.outer(features, np.concatenate([-graded, graded])).ravel()
     seen = density.centres if cells is None else _nodes(cells, lo, hi)
     x = np.unique(within(np.concatenate([even, fixed, near, seen])))
     for pole in within(poles):

@@ -1,7 +1,7 @@
-"""Bounds on what the nodes of a cell cannot have seen.
+"""Bounds on the quadrature error of a cell: on what its nodes cannot have seen.
 
-The least of three counts: the range of f, the range of its slope, and the error of the rule for a
-function that is analytic around the cell (Petras, "Self-validating integration and approximation
+The least of three is taken. They come from the range of f, from the range of its slope, and from
+the size of an analytic f around the cell (Petras, "Self-validating integration and approximation
 of piecewise analytic functions", 2002). In a tail or at a pole, the series of f gives a fourth.
 """
 
@@ -24,6 +24,10 @@ _DEGREE = 2 * COUNT - 3
 REACHES = 1.6 / np.c_[[1, 2, 4]]
 # The rule's error for a function whose slope varies by 1 over the unit interval.
 _SLOPE_ERROR = float(np.sum(np.diff(NODES) ** 2)) / 8
+# Allows for rounding in the difference of two radii.
+_RADIUS_ROUNDING = 1e-14
+# The most that a neighbourhood passes its cell in s, and that s or ln f change in a gentle one.
+_WIDEST, _GENTLE = 2.0, 2.0
 
 
 def log_gain(reach: Floats) -> Floats:
@@ -37,19 +41,19 @@ class Neighbourhood:
 
     def __init__(self, cells: Cells) -> None:
         self.box, span = rule.hull(cells), rule.width(cells)
-        growth = np.expm1(np.minimum(REACHES[0] * span / 2, 2.0)) * REACHES / REACHES[0]
+        growth = np.expm1(np.minimum(REACHES[0] * span / 2, _WIDEST)) * REACHES / REACHES[0]
         self.radii = np.exp(cells["s1"]) * growth
         self.gain = log_gain(2 * np.log1p(growth) / span)
         self._log_area = cells["s1"] + np.log1p(growth) + np.log(span) - self.gain
         self._log_reach = np.logaddexp(rule.log_length(cells), np.log(self.radii))
 
-    def room(self, log_bound: Floats) -> Floats:
+    def error_bound(self, log_bound: Floats) -> Floats:
         """The triples of the rule's error, given ln of a bound on |f| in each neighbourhood."""
         return np.asarray(rule.spread(log_bound + self._log_area, self._log_reach).min(axis=0))
 
 
 def bound(cells: Cells, piece: Piece) -> tuple[Floats, Floats]:
-    """The triples `roof` and `room` for cells of one piece, from intervals."""
+    """The triples `majorant` and `error_bound` for cells of one piece, from intervals."""
     around, length = Neighbourhood(cells), rule.log_length(cells)
     values, (slope,) = _range(piece, around.box)
     # The two extra rows give pure majorants, at the widest radius and at half of it.
@@ -59,17 +63,17 @@ def bound(cells: Cells, piece: Piece) -> tuple[Floats, Floats]:
     *moves, whole, half = region.radius
     # Terms of ln f may cancel in its slope. That slope then replaces the majorant's first-order
     # part, which is what halving the radius only halves.
-    bend = 2 * np.abs(whole - 2 * half) + 1e-14 * whole
+    bend = 2 * np.abs(whole - 2 * half) + _RADIUS_ROUNDING * whole
     by_slope = absolute(slope).hi * around.radii + bend * (REACHES / REACHES[0]) ** 2
     grown = np.fmin(grown[: len(moves)], values.hi + np.fmin(moves, by_slope))
     grown[:, values.hi == -np.inf] = -np.inf
 
     kink = np.log(_SLOPE_ERROR * (slope.hi - slope.lo)) + length
     # Seen from s, even a straight ln f is bent, and only the nodes of a narrow cell follow it.
-    is_gentle = (absolute(slope).hi * np.exp(length) < 2) & (rule.width(cells) < 2)
+    is_gentle = (absolute(slope).hi * np.exp(length) < _GENTLE) & (rule.width(cells) < _GENTLE)
     unseen = np.fmin(log_gap(values.hi, values.lo), np.where(is_gentle, values.hi + kink, np.inf))
-    room = np.minimum(rule.spread(unseen + length, length), around.room(grown))
-    return rule.spread(values.hi + length, length), room
+    error_bound = np.minimum(rule.spread(unseen + length, length), around.error_bound(grown))
+    return rule.spread(values.hi + length, length), error_bound
 
 
 def _range(piece: Piece, box: Interval) -> tuple[Interval, list[Interval]]:
@@ -83,14 +87,14 @@ def vanished(logs: Interval) -> Interval:
 
 
 def bound_rest(cells: Cells, piece: Piece) -> tuple[Floats, Floats, Floats]:
-    """The triples `integral`, `roof` and `room` for all that lies beyond the last cells."""
+    """The triples `integral`, `majorant` and `error_bound` for all beyond the last cells."""
     values = _range(piece, clip(rule.hull(cells), -LARGEST, LARGEST))[0]
     inwards, length = cells["s1"] < np.inf, cells["s1"]
     moments = -np.log([1, 2, 3])
     integral = rule.spread(np.where(inwards, values.lo + length, -np.inf), length) + moments
-    roof = rule.spread(np.where(inwards, values.hi + length, np.inf), length)
+    majorant = rule.spread(np.where(inwards, values.hi + length, np.inf), length)
     unseen = np.where(inwards, log_gap(values.hi, values.lo) + length, np.inf)
-    return integral, roof, rule.spread(unseen, length)
+    return integral, majorant, rule.spread(unseen, length)
 
 
 def depths(cells: Cells, end: Asymptote) -> tuple[Floats, Floats]:
@@ -103,13 +107,16 @@ def depths(cells: Cells, end: Asymptote) -> tuple[Floats, Floats]:
 def apply_series(cells: Cells, end: Asymptote) -> None:
     """Tighten the bounds of cells in the end's piece."""
     first, last = depths(cells, end)
-    roof = end.log_mass(first, last)
-    cells["roof"], cells["room"] = np.fmin(cells["roof"], roof), np.fmin(cells["room"], roof)
+    majorant = end.log_mass(first, last)
+    cells["majorant"], cells["error_bound"] = (
+        np.fmin(cells["majorant"], majorant),
+        np.fmin(cells["error_bound"], majorant),
+    )
     cells["series_error"] = np.fmin(cells["series_error"], end.log_error(first))
 
 
-def room(cells: Cells) -> Floats:
-    """The triples of `room`, or of the room that a series leaves if that is less."""
+def error_bound(cells: Cells) -> Floats:
+    """The triples of `error_bound`, or of the error of a series if that is less."""
     by_series = cells["integral"] + cells["series_error"][:, None] + np.log(2)
     usable = cells["series_error"][:, None] < -1
-    return np.where(usable, np.fmin(cells["room"], by_series), cells["room"])
+    return np.where(usable, np.fmin(cells["error_bound"], by_series), cells["error_bound"])

@@ -1,4 +1,4 @@
-"""The first cells: ladders that run from each anchor to the limits of float range."""
+"""The first cells: a graded mesh from each anchor out to the limits of float range."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,12 +16,17 @@ Span = tuple[float, float]
 # An anchor, a direction, and the s at which one cell gives way to the next.
 _Arm = tuple[float, float, list[float]]
 
-_RUNGS = (0.0, 0.7, 1.6, 3.0, 5.0, 8.0, 13.0, 21.0, 34.0, 60.0, 120.0, 300.0, 700.0, 1400.0)
-_OPEN_RUNGS = tuple(sorted({sign * rung for rung in _RUNGS for sign in (-1, 1)}))
+# Steps in s, which grow because a power of the distance is ever plainer far from its scale.
+_GRADES = (0.0, 0.7, 1.6, 3.0, 5.0, 8.0, 13.0, 21.0, 34.0, 60.0, 120.0, 300.0, 700.0, 1400.0)
+_OPEN_GRADES = tuple(sorted({sign * grade for grade in _GRADES for sign in (-1, 1)}))
 # The distance from an anchor, relative to it, within which there is no other float.
 _LAST_FLOAT = 2.0**-54
-# A rung just short of 2^52, so that what lies beyond the largest draw has cells of its own.
+# An s just short of 2^52, so that what lies beyond the largest draw has cells of its own.
 _LAST_WHOLE = 36.0
+# Leaves the cell that ends at `FLOAT_REACH` a fair width.
+_LAST_GRADE = 600
+# A centre this near to another anchor, relative to its size, is the same point.
+_SAME_POINT = 1e-14
 # Past this many, the likely places of narrow features are left to the bounds to find.
 _MOST_CENTRES = 12
 # The share of the budget that the values in the first cells may take.
@@ -32,11 +37,11 @@ def first_cells(density: LogDensity, span: Span, budget: float) -> Cells:
     """Cells over the span, graded towards its ends, 0, the breaks of f and its likely peaks."""
     breaks, centres = np.asarray(density.shape.breaks), density.centres
     known = np.union1d(breaks, [0.0, *span])
-    apart = np.abs(centres[:, None] - known).min(axis=1) > 1e-14 * np.abs(centres)
+    apart = np.abs(centres[:, None] - known).min(axis=1) > _SAME_POINT * np.abs(centres)
     anchors = np.union1d(known, centres[apart & (len(centres) <= _MOST_CENTRES)])
     cells = _cells(list(_arms(density, span, anchors)))
     if len(cells) * COUNT * density.log_program.cost > budget * _FIRST_SHARE:
-        # Too many breaks to give each its ladders: those inside a piece are left to the bounds.
+        # Too many breaks to give each a graded mesh: those inside a piece are left to the bounds.
         ends = [end for piece in density.shape.pieces for end in (piece.lo, piece.hi)]
         cells = _cells(list(_arms(density, span, np.union1d(ends, [0.0]))))
     return _in_pieces(density, cells)
@@ -49,14 +54,18 @@ def gap_cells(gaps: Sequence[Span], margin: float) -> Cells:
         for end, way in ((lo, 1), (hi, -1)):
             if math.isfinite(end):
                 near, far = math.log(margin), math.log(margin + (hi - lo) / 2)
-                rungs = [near + rung for rung in _RUNGS[1:] if near + rung < min(far - 0.5, 600)]
-                rungs += [] if far < math.inf else [_LAST_WHOLE, FLOAT_REACH]
-                arms.append((end - way * margin, way, [near, *sorted(rungs), far]))
+                edges = [
+                    near + grade
+                    for grade in _GRADES[1:]
+                    if near + grade < min(far - 0.5, _LAST_GRADE)
+                ]
+                edges += [] if far < math.inf else [_LAST_WHOLE, FLOAT_REACH]
+                arms.append((end - way * margin, way, [near, *sorted(edges), far]))
     return _cells(arms)
 
 
 def _cells(arms: list[_Arm]) -> Cells:
-    rows = [(anchor, way, *pair) for anchor, way, rungs in arms for pair in pairwise(rungs)]
+    rows = [(anchor, way, *pair) for anchor, way, edges in arms for pair in pairwise(edges)]
     cells = rule.blank(len(rows))
     cells["anchor"], cells["direction"], cells["s0"], cells["s1"] = np.reshape(rows, (-1, 4)).T
     cells["mode"] = np.where(cells["s1"] - cells["s0"] == np.inf, Mode.REST, Mode.FLOAT)
@@ -79,14 +88,14 @@ def _arms(density: LogDensity, span: Span, anchors: Floats) -> Iterator[_Arm]:
         if (length := math.inf if is_open else density.shape.half_distance(left, right)) > 0:
             for end, way in ((left, 1), (right, -1)):
                 if math.isfinite(end):
-                    yield end, way, [-math.inf, *_rungs(end, length)]
+                    yield end, way, [-math.inf, *_graded_edges(end, length)]
 
 
-def _rungs(anchor: float, length: float) -> list[float]:
+def _graded_edges(anchor: float, length: float) -> list[float]:
     floor = math.log(max(abs(anchor) * _LAST_FLOAT, math.ulp(0)))
     if length == math.inf:
-        between = (s for s in _OPEN_RUNGS if floor + 1 < s < FLOAT_REACH)
+        between = (s for s in _OPEN_GRADES if floor + 1 < s < FLOAT_REACH)
         return [floor, *between, FLOAT_REACH, math.inf]
     top = math.log(length)
     floor = min(floor, top - 3)
-    return [floor, *(top - rung for rung in reversed(_RUNGS) if top - rung > floor + 1)]
+    return [floor, *(top - grade for grade in reversed(_GRADES) if top - grade > floor + 1)]

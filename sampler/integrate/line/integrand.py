@@ -1,4 +1,7 @@
-"""Fills cells with values of f and with bounds on it, and counts the work."""
+"""Fills cells with values of f and with bounds on it, and counts the work.
+
+Values come from floats, checked against intervals at three nodes, or else from Arb or a series.
+"""
 
 import math
 
@@ -15,7 +18,7 @@ from sampler.numerics.intervals import Interval
 from sampler.numerics.log_float import LogFloat
 from sampler.numerics.log_sums import log_gap, log_sum
 
-# Work is counted in the units of `Program.cost`. These prices are for each step of the formula.
+# Work is counted in the units of `FloatProgram.cost`. These are for each step of the formula.
 PRECISE_POINT = 3_000
 _CALL, _BOUNDED_CELL = 2_000, 300
 # The upkeep of one cell, and of bounding any cells of one piece.
@@ -34,7 +37,7 @@ def rounding_noise(logs: Floats, lo: Floats, hi: Floats) -> Floats:
     """ln of how far exp(logs) can be from a value whose logarithm lies between lo and hi."""
     lo, hi = error_bounds.vanished(Interval(np.fmin(lo, logs), np.fmax(hi, logs)))
     # A large logarithm is no better in high precision, once it is rounded to a float.
-    return log_gap(hi, lo + np.nan_to_num(1e-15 * np.abs(hi), posinf=0))
+    return log_gap(hi, lo + np.nan_to_num(rule.LOG_ROUNDING * np.abs(hi), posinf=0))
 
 
 class Integrand:
@@ -68,7 +71,7 @@ class Integrand:
         cells["series_error"] = np.inf
         for index, rows in rule.groups(cells["piece"]):
             piece, part = self._shape.pieces[index], cells[rows]
-            part["roof"], part["room"] = error_bounds.bound(part, piece)
+            part["majorant"], part["error_bound"] = error_bounds.bound(part, piece)
             for end in self._ends(index):
                 error_bounds.apply_series(part, end)
             points = x[rows][:, _CHECKED]
@@ -86,7 +89,7 @@ class Integrand:
         for index, rows in rule.groups(cells["piece"]):
             part = cells[rows]
             bounds = error_bounds.bound_rest(part, self._shape.pieces[index])
-            part["integral"], part["roof"], part["room"] = bounds
+            part["integral"], part["majorant"], part["error_bound"] = bounds
             cells[rows] = part
             for end in self._ends(index):
                 at_end = (part["s1"] == np.inf) & (part["direction"] == end.side)
@@ -111,7 +114,7 @@ class Integrand:
         _set(cells, Mode.PRECISE, np.where(unknown, -np.inf, logs) + rule.log_distances(cells))
         # A lone gap is a zero of f, whose logarithm no precision pins down.
         failed = unknown.sum(axis=1) > 1
-        cells["noise"][failed] = cells["roof"][failed]
+        cells["noise"][failed] = cells["majorant"][failed]
         return cells
 
     def look_closer(self, cells: Cells, index: int) -> bool:
@@ -142,18 +145,18 @@ def _set(cells: Cells, mode: Mode, log_h: Floats) -> None:
 
 
 def _noise(cells: Cells, logs: Floats, lo: Floats, hi: Floats) -> Floats:
-    """Triples for the rounding in `logs`, from bounds at the checked nodes and from the roof."""
+    """Triples for the rounding in `logs`, from bounds at the checked nodes and the majorant."""
     checked = np.where(np.isnan(logs[:, _CHECKED]), -np.inf, logs[:, _CHECKED])
     gaps = rounding_noise(checked, lo, hi) + rule.log_distances(cells)[:, _CHECKED]
     noise = rule.spread(gaps.max(axis=1) + np.log(rule.width(cells)), rule.log_length(cells))
-    noise = np.minimum(noise, np.logaddexp(cells["roof"], cells["integral"]))
-    return np.asarray(np.logaddexp(noise, log_gap(cells["integral"] - 1, cells["roof"])))
+    noise = np.minimum(noise, np.logaddexp(cells["majorant"], cells["integral"]))
+    return np.asarray(np.logaddexp(noise, log_gap(cells["integral"] - 1, cells["majorant"])))
 
 
 def _continue_series(rest: Cells, end: Asymptote) -> None:
     error_bounds.apply_series(rest, end)
     start = error_bounds.depths(rest, end)[0]
-    if not rest["series_error"] < 0 or rest["roof"].max() < _LOG_NOTHING:
+    if not rest["series_error"] < 0 or rest["majorant"].max() < _LOG_NOTHING:
         return
     u = _STEPS[:-1, None] + np.diff(_STEPS)[:, None] * NODES
     beyond = np.expm1(u)

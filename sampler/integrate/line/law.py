@@ -17,7 +17,10 @@ from sampler.lazy import lazy
 
 # A share below this is integrated afresh, as the table holds only its first digits.
 _TAIL = 1e-4
+# Enough for fitting g, however fast f oscillates.
 _MOST_PEAKS = 100
+# Rounding must not push a p that is exactly P(X <= k) on to k + 1, nor a small p below 0.
+_CDF_ROUNDING, _LEAST_CHANCE = 1e-13, 1e-20
 
 
 class Law:
@@ -28,9 +31,9 @@ class Law:
     ) -> None:
         self._density, self._total, self.grid = density, whole, grid
         integral = whole.integral
-        self.log_Z = integral.tally.log_Z
-        self.mean = integral.tally.mean if integral.order >= 1 else None
-        self.variance = max(integral.tally.variance, 0.0) if integral.order >= 2 else None
+        self.log_Z = integral.moments.log_Z
+        self.mean = integral.moments.mean if integral.order >= 1 else None
+        self.variance = max(integral.moments.variance, 0.0) if integral.order >= 2 else None
         self.moments_known = all(
             finite is False for finite in density.has_moments[integral.order :]
         )
@@ -49,8 +52,8 @@ class Law:
         """The least x with P(X <= x) >= p."""
         chances = np.asarray(p, dtype=float)
         if self._density.discrete:
-            # Rounding must not push a p that is exactly P(X <= k) on to k + 1.
-            points = np.ceil(self.table.quantile(np.maximum(chances - 1e-13, 1e-20)) - 0.5) + 0.0
+            chances = np.maximum(chances - _CDF_ROUNDING, _LEAST_CHANCE)
+            points = np.ceil(self.table.quantile(chances) - 0.5) + 0.0
         else:
             points = self.table.quantile(chances)
         return np.asarray(np.clip(points, *self._density.support))
@@ -70,7 +73,7 @@ class Law:
         share = float(self.cdf(hi) - self.cdf(np.nextafter(lo, -np.inf)))
         if share < _TAIL:
             part = total(self._density, (lo, hi), 0, BUDGET / 4).integral
-            if (afresh := part.tally.log_Z - self.log_Z) < math.log(2 * _TAIL):
+            if (afresh := part.moments.log_Z - self.log_Z) < math.log(2 * _TAIL):
                 return afresh
         return math.log(share) if share > 0 else -math.inf
 

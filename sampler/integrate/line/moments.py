@@ -1,4 +1,7 @@
-"""Area and moments from cells, and how much an error in each cell would move them."""
+"""The area, mean and variance from cells, and how much an error in each cell would move them.
+
+The variance is summed about the mean in a second pass, so that it suffers no cancellation.
+"""
 
 import numpy as np
 

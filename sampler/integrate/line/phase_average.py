@@ -1,7 +1,8 @@
 """Means of f over the phases of its fast waves, with bounds on what the samples cannot have seen.
 
-Each fast wave gets a phase of its own, in cycles, so that f = F(x, phases) with F slow in x.
-Make these inside `balls.precision()`.
+Each fast wave gets a phase of its own, in cycles, so that f = F(x, phases) with F slow in x. The
+mean is a sum over remainders (`Residues`), a composite Lobatto rule (`Mesh`), or the periodic
+trapezoidal rule in each phase (`Torus`). Make these inside `balls.precision()`.
 """
 
 from abc import ABC, abstractmethod

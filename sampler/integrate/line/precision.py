@@ -1,4 +1,7 @@
-"""Where floats cannot evaluate f: stand-ins made from high-precision values, or else a refusal."""
+"""Where floats cannot evaluate f: patches made from high-precision values, or else a refusal.
+
+A patch interpolates ln f by the Legendre series through the nodes of a cell.
+"""
 
 import math
 
@@ -23,7 +26,14 @@ _MOST_IN_A_FLOAT = 0.4 / _NARROWEST
 _NEGLIGIBLE = 1e-7
 # So much may be misplaced even with patches.
 _MOST_MISPLACED = 1e-5
-_SPOT_CHECKS = _FLOATS_TO_A_CYCLE = 64
+# The cells whose floats are checked in Arb, and the fewest floats that can follow one cycle.
+_SPOT_CHECKS, _FLOATS_TO_A_CYCLE = 64, 64
+# ln f is interpolated if its last coefficients are under this, or this many times those of f.
+_SMOOTH, _PREFER_LOGS = 1e-7, 1e3
+# Rounding may put a point this share of a cell's width outside it.
+_EDGE = 1e-9
+# Where rounding x moves its distance from the anchor by this share, x is rough and not f.
+_ROUGH_X = 1e-3
 
 
 class Interpolant:
@@ -34,14 +44,15 @@ class Interpolant:
         values, self._peak = scaled(cells["log_h"])
         of_logs, of_values = cells["log_h"] @ TO_LEGENDRE, values @ TO_LEGENDRE
         # Near a zero of f its logarithm is not smooth.
-        self._in_logs = np.abs(of_logs[:, -2:]).sum(axis=1) < 1e-7 + np.abs(of_values[:, -1]) * 1e3
+        allowed = _SMOOTH + np.abs(of_values[:, -1]) * _PREFER_LOGS
+        self._in_logs = np.abs(of_logs[:, -2:]).sum(axis=1) < allowed
         self._series = np.where(self._in_logs[:, None], of_logs, of_values)
 
     def apply(self, x: Floats, logs: Floats) -> None:
         """Overwrite the values of ln f in `logs` that lie in one of the cells."""
         if len(self._cells):
             rows, u = rule.locate(self._cells, x)
-            inside = (u > -1e-9) & (u < 1 + 1e-9)
+            inside = (u > -_EDGE) & (u < 1 + _EDGE)
             rows = rows[inside]
             values = legendre_series(self._series, rows, u[inside])
             plain = np.log(np.maximum(values, 0)) + self._peak[rows]
@@ -82,12 +93,11 @@ def find_patches(density: LogDensity, total: Total) -> Patches | None:
         return None
     with np.errstate(all="ignore"):
         x = rule.places(cells)
-        s = rule.log_distances(cells) - integral.tally.log_Z
+        s = rule.log_distances(cells) - integral.moments.log_Z
         floats = np.exp(density.log_floats(x) + s)
-        gaps = np.abs(floats - np.exp(cells["log_h"] - integral.tally.log_Z))
-        # Within a few floats of an anchor, it is x that is rough and not f.
+        gaps = np.abs(floats - np.exp(cells["log_h"] - integral.moments.log_Z))
         slip = 4 * np.spacing(np.abs(x)) / np.abs(x - cells["anchor"][:, None])
-        gaps = np.where(slip < 1e-3, np.maximum(gaps - slip * floats, 0), 0)
+        gaps = np.where(slip < _ROUGH_X, np.maximum(gaps - slip * floats, 0), 0)
         misplaced = (gaps @ WEIGHTS) @ rule.width(cells)
         return (
             Patches(density, cells, total.redone) if redone or not misplaced < _NEGLIGIBLE else None
@@ -96,13 +106,13 @@ def find_patches(density: LogDensity, total: Total) -> Patches | None:
 
 def outruns_floats(density: LogDensity, integral: Integral) -> bool:
     """Whether f may have weight that no draw can hold: too far out, or too finely laid out."""
-    cells, log_Z = integral.cells[integral.cells["mode"] != Mode.TERMS], integral.tally.log_Z
+    cells, log_Z = integral.cells[integral.cells["mode"] != Mode.TERMS], integral.moments.log_Z
     with np.errstate(all="ignore"):
         far = np.abs(rule.edges(cells)).max(axis=0) > reach(density.discrete)
         most = np.logaddexp(
-            cells["integral"], np.logaddexp(error_bounds.room(cells), cells["error"])
+            cells["integral"], np.logaddexp(error_bounds.error_bound(cells), cells["error"])
         )
-        beyond = np.exp(np.minimum(most, cells["roof"])[far, 0] - log_Z).sum()
+        beyond = np.exp(np.minimum(most, cells["majorant"])[far, 0] - log_Z).sum()
         lump = 0 if density.discrete else np.exp(_in_one_float(density, cells).max() - log_Z)
         aliased = np.exp(_aliased(density, cells) - log_Z).sum()
     return bool(beyond > _NEGLIGIBLE or aliased > _MOST_MISPLACED or lump > _MOST_IN_A_FLOAT)
@@ -110,27 +120,27 @@ def outruns_floats(density: LogDensity, integral: Integral) -> bool:
 
 def beyond_floats(density: LogDensity, integral: Integral) -> float | None:
     """A place where f may have mass and floats cannot follow it, even with patches."""
-    cells, tally = integral.cells, integral.tally
+    cells, moments = integral.cells, integral.moments
     with np.errstate(all="ignore"):
         places = np.nan_to_num(rule.edges(cells)[0])
-        if LARGEST_LOG < abs(tally.log_Z) < np.inf:
+        if LARGEST_LOG < abs(moments.log_Z) < np.inf:
             return float(places[cells["integral"][:, 0].argmax()])
         for logs, most in (
             (_between_floats(density, cells), ALLOWED),
-            (_misplaced(density, cells, tally.log_Z), _MOST_MISPLACED),
+            (_misplaced(density, cells, moments.log_Z), _MOST_MISPLACED),
         ):
-            if log_sum(logs) > tally.log_Z + math.log(most):
+            if log_sum(logs) > moments.log_Z + math.log(most):
                 return float(places[logs.argmax()])
-        spread = np.exp((tally.log_spread - tally.log_Z) / 2) / np.spacing(abs(tally.mean))
+        spread = np.exp((moments.log_spread - moments.log_Z) / 2) / np.spacing(abs(moments.mean))
     is_narrow = integral.order == 2 and spread < _NARROWEST and not density.discrete
-    return tally.mean if is_narrow else None
+    return moments.mean if is_narrow else None
 
 
 def _between_floats(density: LogDensity, cells: Cells) -> Floats:
     """ln of the mass that may lie unseen in each cell that is down to a few floats."""
     inmost = (cells["mode"] == Mode.REST) & (cells["s1"] < np.inf)
     finest = (cells["mode"] < Mode.REST) & is_finest(cells, False) & (not density.discrete)
-    return np.where(inmost | finest, error_bounds.room(cells)[:, 0], -np.inf)
+    return np.where(inmost | finest, error_bounds.error_bound(cells)[:, 0], -np.inf)
 
 
 def _aliased(density: LogDensity, cells: Cells) -> Floats:
@@ -145,9 +155,8 @@ def _aliased(density: LogDensity, cells: Cells) -> Floats:
 
 def _in_one_float(density: LogDensity, cells: Cells) -> Floats:
     """ln of the most mass that rounds onto one float in each cell, apart from poles."""
-    logs = (
-        cells["log_h"] - rule.log_distances(cells) + np.log(np.spacing(np.abs(rule.places(cells))))
-    )
+    log_spacing = np.log(np.spacing(np.abs(rule.places(cells))))
+    logs = cells["log_h"] - rule.log_distances(cells) + log_spacing
     at_pole = np.isin(cells["anchor"], density.poles)
     return np.where((cells["mode"] < Mode.REST) & ~at_pole, logs.max(axis=1), -np.inf)
 

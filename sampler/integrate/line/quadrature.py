@@ -1,7 +1,8 @@
-"""Adaptive integration of f: refine cells until the area and the moments are settled.
+"""The area and moments of f, by globally adaptive Gauss–Lobatto quadrature with error bounds.
 
-A cell is settled when its nodes agree with a polynomial, their values are good, and bounds leave
-no room for anything between them (see `error_bounds`).
+A cell is settled when its nodes agree with a polynomial, their values are good, and bounds show
+that nothing hides between them (see `error_bounds`). Each round gives the unsettled cells the first
+of these that applies: a longer series, averaging, high precision, or splitting.
 """
 
 import math
@@ -21,6 +22,7 @@ from sampler.integrate.line.moments import Moments
 from sampler.integrate.lobatto import ALLOWED
 from sampler.numerics.log_sums import scaled
 
+# In the units of `FloatProgram.cost`: about two seconds.
 BUDGET = 2e9
 # Past this, rounding ln f to a float moves f by more than is allowed.
 LARGEST_LOG = 4e9
@@ -41,6 +43,8 @@ _LIMITING, _MISLEADING = -5.0, -2.0
 _FAR_OFF = (-3.0, -11.0)
 # The least cell that is worth splitting: in floats, and in terms of a sum.
 _FEWEST_FLOATS, _FEWEST_TERMS = 8, 512
+# The same for its width in s, relative to s.
+_NARROWEST_IN_S = 1e-14
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class Integral:
     """
 
     cells: Cells
-    tally: Moments
+    moments: Moments
     order: int
     unsettled: list[Span]
     work: float
@@ -73,7 +77,7 @@ def is_finest(cells: Cells, discrete: bool) -> Bools:
     """Whether bounds can tell no more of the parts of a cell than of the whole."""
     box, length = rule.hull(cells), np.exp(rule.log_length(cells))
     finest = _FEWEST_FLOATS * np.spacing(np.maximum(-box.lo, box.hi))
-    too_fine = rule.width(cells) < 1e-14 * np.maximum(np.abs(cells["s0"]), 4)
+    too_fine = rule.width(cells) < _NARROWEST_IN_S * np.maximum(np.abs(cells["s0"]), 4)
     return np.asarray(too_fine | (length < np.maximum(finest, _FEWEST_TERMS * discrete)))
 
 
@@ -106,15 +110,15 @@ class _Refinement:
         for _ in range(_MOST_ROUNDS):
             if not self._improve(Moments(self.cells, order)):
                 break
-        cells, tally = self.cells, Moments(self.cells, order)
-        unseen = tally.log_share(cells, self._unseen())
-        rough = (_worst(unseen) | (unseen > math.log(_AIM))) & (cells["mode"] < Mode.REST)
+        cells, moments = self.cells, Moments(self.cells, order)
+        errors = moments.log_share(cells, self._rule_errors())
+        rough = (_worst(errors) | (errors > math.log(_AIM))) & (cells["mode"] < Mode.REST)
         unsettled = [(a, b) for a, b in np.sort(rule.edges(cells[rough]), axis=0).T.tolist()]
-        while not (reliable := self._is_reliable(tally)) and tally.order:
-            tally = Moments(cells, tally.order - 1)
-        return Integral(cells, tally, tally.order if reliable else -1, unsettled, self.work)
+        while not (reliable := self._is_reliable(moments)) and moments.order:
+            moments = Moments(cells, moments.order - 1)
+        return Integral(cells, moments, moments.order if reliable else -1, unsettled, self.work)
 
-    def _unseen(self) -> Floats:
+    def _rule_errors(self) -> Floats:
         """The triples of what the rule may have missed, had its values been exact."""
         cells = self.cells
         error = cells["error"]
@@ -126,21 +130,26 @@ class _Refinement:
             length = np.exp(rule.log_length(cells))
             slopes = cells["integral"] + np.c_[np.log((swing / 12 / length + slip) / length)]
             error = np.where(np.c_[cells["mode"] < Mode.REST], np.logaddexp(error, slopes), error)
-        return np.asarray(np.logaddexp(np.minimum(error, cells["roof"]), error_bounds.room(cells)))
+        return np.asarray(
+            np.logaddexp(np.minimum(error, cells["majorant"]), error_bounds.error_bound(cells))
+        )
 
-    def _is_reliable(self, tally: Moments) -> bool:
-        doubt = tally.share(self.cells, np.logaddexp(self._unseen(), self.cells["noise"])).sum()
-        finite = np.isfinite([tally.log_Z, tally.mean, tally.variance][: tally.order + 1])
+    def _is_reliable(self, moments: Moments) -> bool:
+        doubt = moments.share(
+            self.cells, np.logaddexp(self._rule_errors(), self.cells["noise"])
+        ).sum()
+        finite = np.isfinite([moments.log_Z, moments.mean, moments.variance][: moments.order + 1])
         return bool(doubt < ALLOWED and finite.all())
 
-    def _improve(self, tally: Moments) -> bool:
+    def _improve(self, moments: Moments) -> bool:
         """Treat the cells whose error matters, in the first way that helps; False if none does."""
         cells = self.cells
-        unseen = tally.log_share(cells, self._unseen())
-        shares, noise = (tally.log_share(cells, cells[name]) for name in ("integral", "noise"))
-        if tally.log_Z > LARGEST_LOG and cells["mode"][shares.argmax()] == Mode.PRECISE:
+        errors = moments.log_share(cells, self._rule_errors())
+        shares, noise = (moments.log_share(cells, cells[name]) for name in ("integral", "noise"))
+        if moments.log_Z > LARGEST_LOG and cells["mode"][shares.argmax()] == Mode.PRECISE:
             return False
-        rough, noisy = _worst(unseen), _worst(np.where(cells["mode"] == Mode.FLOAT, noise, -np.inf))
+        # A rough cell has too large an error of the rule, and a noisy one too much rounding.
+        rough, noisy = _worst(errors), _worst(np.where(cells["mode"] == Mode.FLOAT, noise, -np.inf))
         if not (rough | noisy).any():
             return False
         divisible = (cells["mode"] < Mode.REST) & ~is_finest(cells, self.discrete)
@@ -148,16 +157,16 @@ class _Refinement:
             return True
         rows = np.flatnonzero((rough | noisy) & (cells["mode"] < Mode.AVERAGED))
         if self.averager and len(rows):
-            if self._average(self.averager, rows, tally):
+            if self._average(self.averager, rows, moments):
                 return True
             cycles = self.averager.cycles(cells[rows])[1].max(axis=1)
             rows = rows[(cycles > _MANY_CYCLES) & (cells["series_error"][rows] > 0)]
             rough[rows], noisy[rows] = True, noisy[rows] & ~divisible[rows]
         # What averaging leaves only grows as a cell is split, until every cycle is followed.
-        rough &= divisible & ~((cells["mode"] == Mode.AVERAGED) & (unseen < math.log(4 * _AIM)))
+        rough &= divisible & ~((cells["mode"] == Mode.AVERAGED) & (errors < math.log(4 * _AIM)))
         # A cell that is to be split anyway needs no better values, unless these mislead.
-        noisy &= ~rough | (noise > np.minimum(unseen + _LIMITING, shares + _MISLEADING))
-        parts = np.select([unseen > shares + level for level in _FAR_OFF], [8, 4], 2)
+        noisy &= ~rough | (noise > np.minimum(errors + _LIMITING, shares + _MISLEADING))
+        parts = np.select([errors > shares + level for level in _FAR_OFF], [8, 4], 2)
         return self._replace(noisy, cells[noisy], Mode.PRECISE) or self._replace(
             rough, rule.split(cells[rough], parts[rough]), Mode.FLOAT
         )
@@ -167,10 +176,10 @@ class _Refinement:
         pieces = np.flatnonzero(np.bincount(self.cells["piece"], weights) >= _MANY_CELLS)
         return any([self.integrand.look_closer(self.cells, index) for index in pieces.tolist()])  # noqa: C419
 
-    def _average(self, averager: Averager, rows: Indices, tally: Moments) -> bool:
+    def _average(self, averager: Averager, rows: Indices, moments: Moments) -> bool:
         part = self.cells[rows]
-        weight = tally.log_share(part, rule.spread(np.zeros(len(rows)), rule.log_length(part)))
-        shares = np.minimum(tally.share(part, part["integral"]), 1)
+        weight = moments.log_share(part, rule.spread(np.zeros(len(rows)), rule.log_length(part)))
+        shares = np.minimum(moments.share(part, part["integral"]), 1)
         left = self.budget - self.integrand.work
         done = averager.fill(part, shares, math.log(_AIM) - weight, left)
         self.cells[rows] = part

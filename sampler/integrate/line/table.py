@@ -1,4 +1,8 @@
-"""The CDF as a table of narrow strips, in each of which the density is a straight line."""
+"""The CDF as a table of narrow strips, in each of which the density is a straight line.
+
+The Legendre series of each cell is integrated exactly, and strips are split until they match it.
+A strip's tilt runs from -1 to 1 as its density goes from falling to 0 to rising from 0.
+"""
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -10,9 +14,16 @@ from sampler.integrate.lobatto import TO_LEGENDRE, legendre_series
 from sampler.numerics.cells import ranks
 from sampler.numerics.log_sums import scaled
 
-_TOLERANCE = 2e-9
-_NEGLIGIBLE = 1e-18
+# The error in the CDF that one strip may make. It is loosened past so many cells.
+_TOLERANCE, _MANY_CELLS = 2e-9, 500
+# Shares of the mass: a cell under the first is left out, and a strip under the second may be wide.
+_NEGLIGIBLE, _FAINT = 1e-18, 1e-16
+# The x that stands for infinity, and the s below which a distance underflows to 0.
 _LARGEST, _LOG_SMALLEST = 1e300, -746
+# Under this width in s, a strip is as good as linear in x.
+_LINEAR = 1e-6
+_MOST_ROUNDS, _MOST_PARTS = 8, 32
+# Points looked up at a time, so that their arrays stay small.
 _BLOCK = 65_536
 
 
@@ -77,15 +88,15 @@ def _strips(cells: Cells, log_Z: float) -> Floats:
     span, inner = rule.width(cells), cells["s0"]
     rows, u0, u1 = np.arange(len(cells)), np.zeros(len(cells)), np.ones(len(cells))
     # Many cells mean fast oscillation, where each cell's own error is all that can add up.
-    tolerance = _TOLERANCE * max(1.0, len(cells) / 500) ** 1.5
+    tolerance = _TOLERANCE * max(1.0, len(cells) / _MANY_CELLS) ** 1.5
     done = [np.empty((4, 0))]
-    for remaining in reversed(range(8)):
+    for remaining in reversed(range(_MOST_ROUNDS)):
         if not len(rows):
             break
         # The points at a quarter, a half and three quarters of each strip in x.
         step = span[rows] * (u1 - u0)
         quarters = 1 + np.log(np.exp(-step) - np.expm1(-step) * np.c_[[0.25, 0.5, 0.75]]) / step
-        quarters = np.where(step < 1e-6, np.c_[[0.25, 0.5, 0.75]], quarters)
+        quarters = np.where(step < _LINEAR, np.c_[[0.25, 0.5, 0.75]], quarters)
         start, *middle, stop = legendre_series(
             areas, rows, np.vstack([u0, u0 + (u1 - u0) * quarters, u1])
         )
@@ -96,10 +107,11 @@ def _strips(cells: Cells, log_Z: float) -> Floats:
             for seen, u in zip(middle, (0.25, 0.5, 0.75), strict=True)
         )
         # Strips stay narrow in s, so that far quantiles are in the right place too.
-        parts = np.maximum(np.cbrt(error / tolerance), np.where(mass > 1e-16, step, 0) / 2)
+        parts = np.maximum(np.cbrt(error / tolerance), np.where(mass > _FAINT, step, 0) / 2)
         s = inner[rows] + span[rows] * u0
         parts[(s > rule.FLOAT_REACH) | (s + step < _LOG_SMALLEST)] = 1
-        parts = np.ceil(np.clip(np.nan_to_num(parts), 1, 32 if remaining else 1)).astype(np.intp)
+        most = _MOST_PARTS if remaining else 1
+        parts = np.ceil(np.clip(np.nan_to_num(parts), 1, most)).astype(np.intp)
         fine = parts == 1
         chosen = cells[rows[fine]]
         ends = rule.places(chosen, np.stack([u0[fine], u1[fine]], axis=1))

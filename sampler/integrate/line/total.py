@@ -1,4 +1,8 @@
-"""The total of f. A sum goes term by term where f changes quickly, and as an integral elsewhere."""
+"""The integral of a continuous f, or the sum of a discrete one.
+
+A sum goes term by term where f changes quickly. Elsewhere it is an integral between half-integers,
+whose error the Euler–Maclaurin formula estimates.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -23,7 +27,8 @@ _MARGIN = 2048
 # A stretch shorter than this is not worth an integral.
 _SHORTEST_GAP = 256
 _MOST_TERMS, _MOST_PASSES = 2**21, 6
-_BLOCK = 32_768
+# Terms evaluated at a time, and terms gathered into one cell.
+_BLOCK, _RUN = 32_768, 256
 # A term costs its value and its bounds, which take about this many times as long as the value.
 _TERM_COST = 5
 # Rounding that moves the sum by less than this share does not matter.
@@ -56,8 +61,8 @@ def _slivers(density: LogDensity, span: Span) -> Cells:
     """The stretches that no float enters. All that they may hold is unseen."""
     found = [(at, area) for at, area in density.shape.slivers if span[0] <= at <= span[1]]
     cells = rule.blank(len(found))
-    cells["anchor"], cells["room"][:, 0] = np.reshape(found, (-1, 2)).T
-    cells["mode"], cells["roof"] = Mode.REST, cells["room"]
+    cells["anchor"], cells["error_bound"][:, 0] = np.reshape(found, (-1, 2)).T
+    cells["mode"], cells["majorant"] = Mode.REST, cells["error_bound"]
     return cells
 
 
@@ -116,10 +121,8 @@ def _terms(density: LogDensity, x: Floats) -> tuple[Floats, Floats, Bools]:
     doubtful = _doubtful(x, logs, noise)
     picked = doubtful[: int(BUDGET / 2 / (PRECISE_POINT * (density.log_program.steps + 1)))]
     precise = density.shape.precise(x[picked])
-    logs[picked[precise < np.inf]], noise[picked[precise < np.inf]] = (
-        precise[precise < np.inf],
-        -np.inf,
-    )
+    known = precise < np.inf
+    logs[picked[known]], noise[picked[known]] = precise[known], -np.inf
     return logs, noise, (logs != floats) & ~(np.abs(logs - floats) < _CLOSE)
 
 
@@ -145,7 +148,7 @@ def _doubts(x: Floats, noise: Floats) -> Cells:
 
 def _lumps(x: Floats, log_terms: Floats) -> Cells:
     """The terms in runs, each run as a settled cell with its moments about its first term."""
-    starts = np.flatnonzero(np.diff(np.floor(x / 256), prepend=-np.inf))
+    starts = np.flatnonzero(np.diff(np.floor(x / _RUN), prepend=-np.inf))
     lumps = rule.blank(len(starts))
     if not len(starts):
         return lumps
@@ -158,5 +161,5 @@ def _lumps(x: Floats, log_terms: Floats) -> Cells:
     sums = np.stack([np.bincount(run, weights * steps**k) for k in range(3)], axis=1)
     lumps["integral"] = np.log(np.abs(sums)) + peak[:, None]
     lumps["anchor"], lumps["direction"] = x[starts] + centre, np.where(sums[:, 1] < 0, -1, 1)
-    lumps["roof"] = lumps["integral"]
+    lumps["majorant"] = lumps["integral"]
     return lumps

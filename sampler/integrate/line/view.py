@@ -5,10 +5,16 @@ import numpy as np
 from sampler.arrays import Floats
 from sampler.integrate.line.table import Table
 
+# The share of the mass that may be left out of sight on each side.
 _TAIL = 3e-4
 # A heavy tail is cut off this many interquartile ranges from the median.
 _REACH, _WILD_REACH = 6.0, 60.0
+# A discrete support this short is shown whole.
 _FEW_STEMS = 40
+# A strip is visible unless it is this many times lower than usual, or holds under this share.
+_VISIBLE, _LEAST_MASS = 50, 1e-12
+# The shortest range, relative to its place, whose ticks floats can tell apart.
+_SHORTEST = 1e-13
 
 
 def readable_range(
@@ -17,7 +23,7 @@ def readable_range(
     """The bulk, every visible bump and the `wanted` points, which are None if there is no mean."""
     everything = _heavy(table) if wanted is None else np.append(_bulk(table, np.inf), wanted)
     lo, hi = float(everything.min()), float(everything.max())
-    length = max(hi - lo, 1e-13 * abs(hi), 1e-300)
+    length = max(hi - lo, _SHORTEST * abs(hi), 1e-300)
     first, last = support
     if last - first < max(3 * length, _FEW_STEMS * discrete):
         lo, hi = first, last
@@ -39,9 +45,10 @@ def _bulk(table: Table, farthest: float) -> Floats:
 def _heavy(table: Table) -> Floats:
     """Points to show of a distribution with no mean, whose very quartiles may lie far out."""
     points = table.quantile(np.linspace(0, 1, 21))
+    # The bulk will do unless the middle 80% is a hundred times as wide as the middle half.
     if points[18] - points[2] < 100 * (points[15] - points[5]) < 1e300:
         return _bulk(table, _WILD_REACH * (points[5:] - points[:-5]).min())
-    tall = table.heights > table.heights[np.isfinite(table.heights)].max() / 50
+    tall = table.heights > table.heights[np.isfinite(table.heights)].max() / _VISIBLE
     return np.append(table.lo[tall], table.hi[tall])
 
 
@@ -50,7 +57,7 @@ def _bumps(table: Table) -> Floats:
     height = table.heights
     order = np.argsort(height)
     usual = height[order][np.searchsorted(np.cumsum(table.mass[order]), 0.7)]
-    tall = (height > usual / 50) & (table.mass > 1e-12)
+    tall = (height > usual / _VISIBLE) & (table.mass > _LEAST_MASS)
     chances = np.linspace(0.001, 0.999, 334)
     points = table.quantile(chances)
     gaps, half = np.diff(points), len(points) // 2

@@ -14,7 +14,7 @@ from sampler.algebra.canonical import Expr, X
 from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.convert import derivative
 from sampler.arrays import Bools, Floats, Indices
-from sampler.bound.plane.boxes import NAMES, Region, cut_boxes, named
+from sampler.bound.plane.boxes import NAMES, UNDERFLOW, Region, cut_boxes, named
 from sampler.bound.plane.forms import Y, holds, tightened, turn
 from sampler.integrate.plane.quadrature import WorkBudget
 from sampler.numerics.balls import exact
@@ -23,8 +23,9 @@ from sampler.numerics.intervals import Interval
 
 # Past this many cells, a search is following a curve or loose bounds rather than a point.
 _CROWD = 200
+# The work of one interval operation, in additions.
 _INTERVAL_COST = 12
-# A formula with more parts, such as a likelihood, is marked only at its conditions and kinks.
+# A formula with more parts, such as a likelihood, is cut only at its conditions and kinks.
 _MOST_PARTS = 16
 _SLOPES_OF_KINKS = ("ramp", "jump", "stair")
 
@@ -60,10 +61,10 @@ def _is_slow(part: Expr) -> bool:
 
 def _may_vanish(values: Interval) -> Bools:
     """Bounds that are 0 but for underflow belong to a flat stretch, not to a crossing."""
-    return (values.lo <= 0) & (values.hi >= 0) & (values.hi - values.lo > 1e-290)
+    return (values.lo <= 0) & (values.hi >= 0) & (values.hi - values.lo > UNDERFLOW)
 
 
-class Marks:
+class BreakPoints:
     """Build this inside `balls.precision()`. `level` is a y at which f has mass."""
 
     def __init__(self, f: Expr, region: Region, level: float) -> None:
@@ -71,7 +72,7 @@ class Marks:
         parts = _inner_parts(tight := tightened(f))
         if len(_distinct(parts)) > _MOST_PARTS:
             parts = []
-        # A kink is marked too, but it needs no slopes: f does not jump or peak for it.
+        # A kink is a break point too, but it needs no slopes: f does not jump or peak for it.
         kinks = [test for node in canonical.nodes(tight) if (test := turn(node)) is not None]
         on_lines = _distinct([*parts, *kinks, *(derivative(part, Y) for part in parts)])
         self._straight: list[IntervalProgram] = []
@@ -88,26 +89,26 @@ class Marks:
         tests = _distinct([*on_lines, *(derivative(part, X) for part in parts), *levels])
         self._all, self._count = IntervalProgram(tests, NAMES), len(tests)
 
-    def on_lines(self, x: Floats, meter: WorkBudget) -> tuple[Indices, Floats]:
-        """The marks on the vertical line at each x: the index of its line, and its y."""
+    def on_lines(self, x: Floats, budget: WorkBudget) -> tuple[Indices, Floats]:
+        """The breaks on the vertical line at each x: the index of its line, and its y."""
         lines, zero = np.arange(len(x)), np.zeros(len(x))
         found = [(lines[:0], zero[:0])]
         for program in self._straight:
             height, slope = program({"x": Interval(x, x), "y": Interval(zero, zero)})
             found.append((lines, np.nan_to_num(-height.lo / slope.lo)))
         for program in self._curved:
-            found += self._zeros(program, x, meter)
+            found += self._zeros(program, x, budget)
         rows, places = zip(*found, strict=True)
         return np.concatenate(rows), np.concatenate(places)
 
     def _zeros(
-        self, program: IntervalProgram, x: Floats, meter: WorkBudget
+        self, program: IntervalProgram, x: Floats, budget: WorkBudget
     ) -> list[tuple[Indices, Floats]]:
         edges = self._region.edges(1)
         cells = Interval(np.tile(edges[:-1], len(x)), np.tile(edges[1:], len(x)))
         line, found = np.repeat(np.arange(len(x)), len(edges) - 1), []
         while len(line):
-            meter.spend(_INTERVAL_COST * program.size * len(line))
+            budget.spend(_INTERVAL_COST * program.size * len(line))
             live = _may_vanish(program({"x": Interval(x[line], x[line]), "y": cells})[0])
             line, cells = line[live], take(cells, live)
             small = cells.hi - cells.lo <= self._region.grain(cells.lo)
@@ -120,16 +121,16 @@ class Marks:
             line, cells = np.repeat(line[~done], 8), cut(take(cells, ~done), 8)
         return found
 
-    def crossings(self, meter: WorkBudget) -> Floats:
-        """The x at which the marks on a line appear, meet or leave the region."""
+    def crossings(self, budget: WorkBudget) -> Floats:
+        """The x at which the breaks on a line appear, meet or leave the region."""
         pairs = np.array(list(combinations(range(self._count), 2)), dtype=np.intp).reshape(-1, 2)
         first = self._region.boxes()
         starts = first.lo.shape[1]
-        meter.spend(_INTERVAL_COST * self._all.size * starts * len(pairs))
+        budget.spend(_INTERVAL_COST * self._all.size * starts * len(pairs))
         boxes, group = Interval(*np.tile(first, len(pairs))), np.arange(starts * len(pairs))
         found = [np.zeros(0)]
         while len(group):
-            meter.spend(_INTERVAL_COST * self._all.size * len(group))
+            budget.spend(_INTERVAL_COST * self._all.size * len(group))
             vanish = np.array([_may_vanish(values) for values in self._all(named(boxes))])
             live = vanish[pairs[group // starts].T, np.arange(len(group))].all(axis=0)
             group, boxes = group[live], take(boxes, live)

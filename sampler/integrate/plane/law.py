@@ -1,7 +1,12 @@
-"""Integrals of f(x, y), taken along vertical lines and then across them."""
+"""The volume, moments and marginals of f(x, y), by iterated adaptive quadrature.
+
+The inner integrals run along vertical lines, which are cut at the break points of f. A result is
+given only if interval bounds confirm it, in the cores (`enclosure`) and beyond (`outer_bounds`).
+"""
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,15 +14,14 @@ from sampler.algebra import canonical
 from sampler.algebra.canonical import UNIT
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats, Indices
-from sampler.bound.plane.answers import Law2D
-from sampler.bound.plane.boxes import REACH, Region
+from sampler.bound.plane.boxes import REACH, Pair, Region
 from sampler.bound.plane.density import Density
 from sampler.bound.plane.forms import VARIABLES, swapped
-from sampler.bound.plane.outer_bounds import VolumeFringe
+from sampler.bound.plane.outer_bounds import OuterVolume
 from sampler.bound.verdicts import decided
 from sampler.integrate.lobatto import ALLOWED
-from sampler.integrate.plane.break_points import Marks
-from sampler.integrate.plane.enclosure import Cloud, VolumeBounds
+from sampler.integrate.plane.break_points import BreakPoints
+from sampler.integrate.plane.enclosure import PointMasses, VolumeBounds
 from sampler.integrate.plane.quadrature import WorkBudget, first_cells, integrate
 from sampler.numerics.balls import Intractable, exact, precision
 from sampler.verdict import Bound
@@ -25,29 +29,39 @@ from sampler.verdict import Bound
 # From ln f and y at some points, to several integrands there.
 _Weights = Callable[[Floats, Floats], Floats]
 
-_BUDGET = 1.2e9
+# In units of about one addition: the whole work, and the upkeep of one node.
+_BUDGET, _NODE_COST = 1.2e9, 45
 # The error aimed for in one cell, as a share of the result: for a moment, and for a plot.
 _AIM, _ROUGH_AIM = 2e-8, 1e-5
 # The share of a result that may lie beyond the cores.
 _TAILS = 1e-7
 # The integrals of 1, of each standard score and of its square.
 _STANDARD = np.array([1, 0, 0, 1, 1])
+# Few enough that their cells stay under the limit of `integrate`.
 _LINES_AT_ONCE = 128
-_NODE_COST = 45
+
+
+@dataclass(frozen=True)
+class Law2D:
+    """A mean or a variance is None unless it is shown to exist and is computed reliably."""
+
+    log_Z: float
+    mean: Pair | None
+    variance: Pair | None
 
 
 class _Sweep:
     """Lines across f at fixed values of one axis. Raises `Intractable` when the work runs out."""
 
     def __init__(self, density: Density, axis: int, aim: float) -> None:
-        self._density, self._aim, self._meter = density, aim, WorkBudget(_BUDGET)
+        self._density, self._aim, self._budget = density, aim, WorkBudget(_BUDGET)
         self._order = slice(None, None, 1 - 2 * axis)
         lo, hi, unit = density.region.within(-REACH, REACH)
         self._region = Region(lo[self._order], hi[self._order], unit)
         self.centre = np.array(density.survey.where)[self._order]
         with precision():
             f = swapped(density.expression) if axis else density.expression
-            self._marks = Marks(f, self._region, self.centre[1])
+            self._breaks = BreakPoints(f, self._region, self.centre[1])
 
     def lines(self, weights: _Weights, x: Floats) -> Floats:
         """The integrals along the line at each x, stacked on their errors."""
@@ -56,10 +70,10 @@ class _Sweep:
 
     def _batch(self, weights: _Weights, x: Floats) -> Floats:
         def integrands(line: Indices, y: Floats) -> tuple[Floats, None]:
-            self._meter.spend((self._density.cost + _NODE_COST) * y.size)
+            self._budget.spend((self._density.cost + _NODE_COST) * y.size)
             return weights(self._density.log_size(*(x[line, None], y)[self._order]), y), None
 
-        cells = first_cells(self._region, 1, len(x), self._marks.on_lines(x, self._meter))
+        cells = first_cells(self._region, 1, len(x), self._breaks.on_lines(x, self._budget))
         return np.array(integrate(integrands, *cells, len(x), self._region, self._aim / 4))
 
     def whole(
@@ -71,21 +85,21 @@ class _Sweep:
             sums, errors = self.lines(weights, x.ravel()).reshape(2, -1, *x.shape)
             return combine(sums, x), np.abs(combine(errors, x))
 
-        marks = np.append(self._marks.crossings(self._meter), self.centre[0])
-        cells = first_cells(self._region, 0, 1, (np.zeros(len(marks), dtype=np.intp), marks))
+        breaks = np.append(self._breaks.crossings(self._budget), self.centre[0])
+        cells = first_cells(self._region, 0, 1, (np.zeros(len(breaks), dtype=np.intp), breaks))
         if not len(cells[0]):
             raise Intractable
         totals, errors = integrate(integrands, *cells, 1, self._region, self._aim)
         return totals[:, 0], errors[:, 0]
 
 
-def measure(density: Density) -> tuple[Law2D, Cloud] | None:
-    """The volume and the moments, and where the mass lies; None unless bounds bear them out."""
+def measure(density: Density) -> tuple[Law2D, PointMasses] | None:
+    """The volume and the moments, and where the mass lies; None unless bounds confirm them."""
     found = decided(lambda: _measure(density))
     return None if isinstance(found, Bound) else found
 
 
-def _measure(density: Density) -> tuple[Law2D, Cloud] | None:
+def _measure(density: Density) -> tuple[Law2D, PointMasses] | None:
     survey = density.survey
     if survey.upper == math.inf:
         return None
@@ -113,16 +127,16 @@ def _measure(density: Density) -> tuple[Law2D, Cloud] | None:
     ]
     for order in (2, 1, 0):
         spread = spreads[order // 2] if order else np.ones(2)
-        if is_accurate[order] and (cloud := _borne_out(density, log_Z, mean, spread, order)):
+        if is_accurate[order] and (mass := _confirmed_mass(density, log_Z, mean, spread, order)):
             moments = [(float(x), float(y)) for x, y in (mean, variance)[:order]]
-            return Law2D(log_Z, *moments, *[None] * (2 - order)), cloud
+            return Law2D(log_Z, *moments, *[None] * (2 - order)), mass
     return None
 
 
-def _borne_out(
+def _confirmed_mass(
     density: Density, log_Z: float, mean: Floats, spread: Floats, order: int
-) -> Cloud | None:
-    """The mass in the cores, if bounds leave room for no more in the moments up to this order."""
+) -> PointMasses | None:
+    """The mass in the cores, if bounds show that the moments up to this order miss none."""
     centre = mean if order else np.zeros(2)
     squares = [
         (
@@ -135,7 +149,7 @@ def _borne_out(
         canonical.apply("log", canonical.combine(squares, UNIT)), UNIT * order / 2
     )
     tiling, level = density.survey.tiling, log_Z + math.log(_TAILS)
-    tails = VolumeFringe(canonical.add(density.surface.expression, log_weight), tiling)
+    tails = OuterVolume(canonical.add(density.surface.expression, log_weight), tiling)
     if (rung := tails.shrink(level)) is None:
         return None
 
@@ -153,7 +167,7 @@ def _borne_out(
     boxes = VolumeBounds(density, tiling.cores(float(LADDER[rung])), log_Z, importance)
     if not boxes.is_tight:
         raise Intractable
-    return boxes.cloud() if boxes.confirms(weights, _STANDARD[: 1 + 2 * order]) else None
+    return boxes.point_masses() if boxes.confirms(weights, _STANDARD[: 1 + 2 * order]) else None
 
 
 def marginal(density: Density, log_Z: float, axis: int, points: Floats) -> Floats:

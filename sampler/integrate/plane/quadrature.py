@@ -1,4 +1,4 @@
-"""Adaptive integration along many lines at once."""
+"""Adaptive Gauss–Lobatto quadrature along many lines at once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ _CROWD = 400
 _MOST_CELLS = 40_000
 # Integrands are scaled so that their peak is about 1.
 _NEGLIGIBLE, _ROUNDING = 1e-70, 1e-12
+# The fixed work of one round of NumPy calls.
+_CALL_COST = 1e5
 
 
 @dataclass
@@ -30,18 +32,18 @@ class WorkBudget:
     left: float
 
     def spend(self, work: float) -> None:
-        self.left -= work + 1e5
+        self.left -= work + _CALL_COST
         if self.left < 0:
             raise Intractable
 
 
 def first_cells(
-    region: Region, axis: int, lines: int, marks: tuple[Indices, Floats]
+    region: Region, axis: int, lines: int, breaks: tuple[Indices, Floats]
 ) -> tuple[Indices, Interval]:
-    """The cells between the marks on each line. Marks that rounding alone parts are one."""
+    """The cells between the breaks on each line. Two that differ by rounding are one."""
     edges = region.edges(axis)
-    line = np.concatenate([np.repeat(np.arange(lines), len(edges)), marks[0]])
-    place = np.concatenate([np.tile(edges, lines), np.clip(marks[1], edges[0], edges[-1])])
+    line = np.concatenate([np.repeat(np.arange(lines), len(edges)), breaks[0]])
+    place = np.concatenate([np.tile(edges, lines), np.clip(breaks[1], edges[0], edges[-1])])
     place[np.abs(place) < region.grain(place)] = 0
     order = np.lexsort((place, line))
     line, place = line[order], place[order]

@@ -11,13 +11,16 @@ from sampler.arrays import Floats
 from sampler.expr.tree import ONE, X, call
 from sampler.target import Target
 
+# Rounding may leave the bounds on ln f this far apart before high precision is used.
 BLUR = 1e-3
+# How far a ceiling may lie above ln f. It covers so little mass that it can be loose.
 _TOLERANCE = 1.0
-_STEEPEST = -8.0
-_LOG_FAINT = math.log(1e-9)
-_TAIL_SHARE = 2e-3
-_MOST_CEILINGS = 16
-_MOST_PRECISE = 4000
+# The powers of a ceiling: over a light tail, and over one that falls no faster than 1/x.
+_STEEPEST, _SLOWEST = -8.0, -1.25
+# A ceiling starts where |x| f is this share of its largest, or this share of the mass is left.
+_LOG_FAINT, _TAIL_SHARE = math.log(1e-9), 2e-3
+# Each ceiling takes a search, and each precise value a call of Arb.
+_MOST_CEILINGS, _MOST_PRECISE = 16, 4000
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def find_ceilings(target: Target, edges: Floats, upper: Floats) -> list[Ceiling]
                 outward = np.sort(side * edges)
                 heavy = (side * edges)[weights > faint].max(initial=max(1, side * other))
                 start = side * outward[min(outward.searchsorted(heavy, "right"), len(edges) - 2)]
-                power = max(_STEEPEST, _heavier(end.power)) if end.power < -1 else -1.25
+                power = max(_STEEPEST, _heavier(end.power)) if end.power < -1 else _SLOWEST
                 ceilings.append(_ceiling(target, (float(start), end.at), power))
                 # A power tail may cancel in intervals long before it is faint.
                 if math.isfinite(end.power) and target.law:

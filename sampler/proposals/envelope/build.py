@@ -20,9 +20,12 @@ _FEWEST_CELLS, _MOST_CELLS = 2000, 150_000
 _MOST_WORK = 3e7
 # The share of f's area beside a pole that floats may fail to resolve.
 _LOG_DOUBT = math.log(1e-6)
+# An envelope with less of its area under the squeeze is not shown to accept enough.
 _LEAST_SQUEEZED = 1e-3
 # Room for the rounding in a float evaluation of ln f.
 _MARGIN = 1e-9
+# ln of the least share of the area for which a step is searched for the highest f/g.
+_LOG_REAL_SHARE = -20
 
 
 def build_envelope(
@@ -82,7 +85,7 @@ def envelope_bound(target: Target, envelope: Envelope) -> Bound:
 
 def _corners(envelope: Envelope) -> Floats:
     """Both ends of each step that holds a real share of the area, from just inside."""
-    (steps,) = (envelope.log_areas > envelope.log_area - 20).nonzero()
+    (steps,) = (envelope.log_areas > envelope.log_area + _LOG_REAL_SHARE).nonzero()
     lo, hi = envelope.edges[steps], envelope.edges[steps + 1]
     if envelope.discrete:
         return np.concatenate((lo, hi - 1))

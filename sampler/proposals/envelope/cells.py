@@ -1,4 +1,7 @@
-"""Cut the support into cells until the interval bounds on f nearly meet."""
+"""Cut the support into cells until the interval bounds on f nearly meet.
+
+The gap of a cell is the area between its bounds, as a share of the area under all the lower ones.
+"""
 
 import math
 from dataclasses import dataclass
@@ -13,13 +16,15 @@ from sampler.proposals.envelope.bounds import BLUR, Ceiling, enclose, find_ceili
 from sampler.target import Target
 
 _MOST_ROUNDS = 80
-_SEARCH_PARTS = 8
-_MOST_PARTS = 32
+# The parts of a cell while the mass is still being looked for, and the most at any time.
+_SEARCH_PARTS, _MOST_PARTS = 8, 32
 # A cell that is still unbounded when it holds this few floats has a pole in it.
 _POLE_FLOATS = 64
+# Past this, an infinite bound comes from overflow.
 _FURTHEST_POLE = 1e300
 # Waste in a very wide cell is a trial absurdly far out, so it is tolerated far less.
 _WIDE_PENALTY = 1e6
+# The first edges are 2 to these powers, on each side of 0.
 _POWERS = np.concatenate((-(2 ** np.arange(10, 1, -1)), np.arange(-2, 4), 2 ** np.arange(2, 10)))
 
 
@@ -95,11 +100,11 @@ def holds_pole(cells: Cells) -> Bools:
 
 
 def _first_edges(target: Target) -> Floats:
-    """The breaks of f, and a ladder through every scale, so that no cell has 0 inside it."""
+    """The breaks of f, and edges at every scale, so that no cell has 0 inside it."""
     furthest = reach(target.discrete)
     lo, hi = np.clip(target.support, -furthest, furthest)
-    ladder = np.append(2.0**_POWERS, math.ulp(0))
-    edges = np.array([*-ladder, 0, lo, *ladder, *target.shape.breaks])
+    scales = np.append(2.0**_POWERS, math.ulp(0))
+    edges = np.array([*-scales, 0, lo, *scales, *target.shape.breaks])
     if target.discrete:
         edges, hi = np.ceil(edges), hi + 1
     return np.unique(np.clip(np.append(edges, hi), lo, hi))
@@ -107,27 +112,28 @@ def _first_edges(target: Target) -> Floats:
 
 def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -> Indices:
     widths = np.diff(cells.edges)
-    room = widths if discrete else floats_within(cells.edges)
+    capacity = widths if discrete else floats_within(cells.edges)
     with np.errstate(all="ignore"):
         log_sure = log_total(cells.lower + np.log(widths))
         log_gaps = log_gap(cells.upper, cells.lower) + np.log(widths)
-        log_gaps[(room < 2) | holds_pole(cells)] = -np.inf
+        log_gaps[(capacity < 2) | holds_pole(cells)] = -np.inf
         gaps = np.nan_to_num(np.exp(log_gaps - log_sure), posinf=np.inf)
     parts = np.ones(len(widths))
     if gaps.max() > 0.5:
         # The mass is not found yet: look only where the most of it could be.
         worst = np.argsort(-log_gaps, kind="stable")[: max(64, len(widths) // 8)]
         parts[worst[gaps[worst] > 0.02]] = _SEARCH_PARTS
-        return np.minimum(parts, room).clip(1).astype(np.intp)
+        return np.minimum(parts, capacity).clip(1).astype(np.intp)
     far_out = is_vast(cells.edges[:-1], cells.edges[1:]) & (cells.upper > cells.lower + 1)
     parts[far_out & (gaps * _WIDE_PENALTY > slack)] = _SEARCH_PARTS
     # k parts leave 1/k of a gap, so the fewest cells come from k in proportion to its root.
     roots = np.sqrt(gaps)
+    # The factors below 1 leave a margin, as the gaps shrink only roughly so.
     slack = max(slack, roots.sum() ** 2 / (0.7 * most_cells))
     if gaps.sum() > slack:
         ideal = np.round(roots * roots.sum() / (0.85 * slack)).clip(1, _MOST_PARTS)
         parts = np.maximum(parts, ideal)
-    return np.minimum(parts, room).clip(1).astype(np.intp)
+    return np.minimum(parts, capacity).clip(1).astype(np.intp)
 
 
 def _split(edges: Floats, parts: Indices, discrete: bool) -> Floats:

@@ -1,4 +1,4 @@
-"""Roofs shaped as |x - pole|^power over the last floats before a pole, which no step can cover."""
+"""The envelope over the last floats before a pole, which no step can cover: C |x - pole|^power."""
 
 import math
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from sampler.proposals.envelope.bounds import BLUR
 from sampler.proposals.envelope.cells import Cells, holds_pole
 from sampler.target import Target
 
+# The floats under one cap: few enough to check each of them.
 _FLOATS = 1024
 # Distances, in widths of the cap, at which the power is read off and then checked.
 _PROBES = np.array([1.0, 32.0, 1024.0])

@@ -1,4 +1,9 @@
-"""A staircase above f and another below it, and the proposal that the upper one makes."""
+"""A piecewise constant envelope over f and a squeeze under it, and the proposal that they make.
+
+The height of the envelope on a step is called its roof, and that of the squeeze its floor. A trial
+under the floor is accepted without evaluating f (Devroye, "Non-Uniform Random Variate Generation",
+1986, chapters II and VIII).
+"""
 
 from dataclasses import dataclass
 
@@ -11,6 +16,7 @@ from sampler.lazy import lazy
 from sampler.numerics.log_sums import log_total as log_total
 
 AUTO = "auto"
+# For this few uniforms, a binary search is quicker than building the guide table.
 _FEW = 256
 
 

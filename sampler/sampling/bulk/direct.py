@@ -11,6 +11,7 @@ from sampler.proposal import Distribution
 from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
 from sampler.target import Target
 
+# Nanoseconds for one trial, apart from evaluating f.
 _TRIAL_COST = 30.0
 
 

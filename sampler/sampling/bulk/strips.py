@@ -1,8 +1,8 @@
 """Draws from an envelope, nearly all with one random number and no evaluation of f.
 
-The area under the roof is dealt into equal slots. Most slots are rectangles that lie wholly under
-the squeeze, so a point in one is accepted unseen. The other slots share all that is left, and
-there a trial is made in full.
+The area under the envelope is dealt into equal slots. Most slots are rectangles that lie wholly
+under the squeeze, so a point in one is accepted unseen. The other slots share all that is left, and
+there a trial is made in full. Marsaglia's rectangle-wedge-tail method rests on the same idea.
 """
 
 import numpy as np
@@ -15,12 +15,14 @@ from sampler.proposals.envelope.steps import Chooser
 from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
 from sampler.target import Target
 
+# A step loses about half a slot to rounding down, which is then under 1% of it.
 _SLOTS_PER_STEP = 64
 # Longer than a block, so that threads queue for the interpreter less often.
 _THROW = 2 * BLOCK
 _FEWEST_SLOTS, _MOST_SLOTS = 2**12, 2**17
 # Below this, the scale of a rectangle would underflow.
 _NARROWEST = 1e-280
+# Nanoseconds for a draw from a rectangle, and for a full trial apart from evaluating f.
 _SLOT_COST, _TRIAL_COST = 6.0, 40.0
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rejection_lab.exports.log_scale import log_recipe
-from rejection_lab.exports.recipes import Recipe, number, only_if
 from rejection_lab.exports.runs import run_of
 from rejection_lab.model.settings import AUTO, Settings
 from sampler.arrays import Draws, Floats
+from sampler.expr.log_code import log_recipe
 from sampler.expr.log_form import stable_log
+from sampler.expr.recipes import Recipe, number, only_if
 from sampler.expr.tree import ZERO, Compare, Node, X, call
 from sampler.inputs import read_log_M
 from sampler.magnitude import from_log

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from rejection_lab.exports.phrases import PHRASES
 from rejection_lab.exports.plan import plan_script
-from rejection_lab.exports.recipes import Recipe, number
 from rejection_lab.exports.runs import run_of
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from sampler.arrays import Floats
 from sampler.expr.code import Language, to_code
+from sampler.expr.recipes import Recipe, number
 from sampler.proposal import Distribution
 from sampler.proposals.envelope import Envelope
 from sampler.sampling.frozen import python_template

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from functools import reduce
 
-from rejection_lab.exports.recipes import Recipe, number, only_if
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.expr.functions import FUNCTIONS
+from sampler.expr.recipes import Recipe, number, only_if
 from sampler.expr.tree import (
     INF,
     ONE,

@@ -9,10 +9,10 @@ import numpy as np
 from rejection_lab.exports.runs import run_of
 from rejection_lab.model.settings import AUTO, Settings
 from sampler.arrays import Draws, Floats
+from sampler.expr.code import Recipe, literal
 from sampler.expr.log_code import log_recipe
 from sampler.expr.log_form import stable_log
-from sampler.expr.recipes import Recipe, number, only_if
-from sampler.expr.tree import ZERO, Compare, Node, X, call
+from sampler.expr.tree import ZERO, Compare, Node, X, call, only_if
 from sampler.inputs import read_log_M
 from sampler.magnitude import from_log
 from sampler.parsing.fields import parse_number
@@ -59,9 +59,9 @@ def _forms(settings: Settings, run: Run) -> Iterator[Plan]:
     M, inside = _short_M(settings, run), _inside(settings, run)
     if not target.log:
         f = Recipe(only_if(within, target.tree, ZERO))
-        plain_M = Recipe(M or number(from_log(run.log_M)))
+        plain_M = Recipe(M or literal(from_log(run.log_M)))
         yield Plan(f, Recipe(g) if g else None, plain_M, False, inside)
-    log_M = log_recipe(M, []) if M else Recipe(number(run.log_M))
+    log_M = log_recipe(M, []) if M else Recipe(literal(run.log_M))
     log_g = log_recipe(g, []) if g else None
     for tree in (target.tree, call("exp", stable_log(target.tree, target.support))):
         yield Plan(log_recipe(tree, within), log_g, log_M, True, inside)

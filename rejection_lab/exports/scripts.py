@@ -10,8 +10,7 @@ from rejection_lab.exports.runs import run_of
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from sampler.arrays import Floats
-from sampler.expr.code import Language, to_code
-from sampler.expr.recipes import Recipe, number
+from sampler.expr.code import Language, Recipe, literal, to_code
 from sampler.proposal import Distribution
 from sampler.proposals.envelope import Envelope
 from sampler.sampling.frozen import python_template
@@ -139,7 +138,7 @@ class _Writer:
         return self._say["assign"].format(name, value)
 
     def _number(self, value: float) -> str:
-        return to_code(number(value), self._language)
+        return to_code(literal(value), self._language)
 
     def _comment(self, key: str, **values: object) -> str:
         return f"# {self._t(f'script.{key}', **values)}"

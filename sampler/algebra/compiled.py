@@ -14,9 +14,8 @@ import numpy as np
 from flint import arb
 
 from sampler.algebra.canonical import INFINITY, KERNELS, Expr, add, number, variable
-from sampler.algebra.centring import recentre
 from sampler.algebra.convert import derivative
-from sampler.algebra.polynomials import complete_squares
+from sampler.algebra.polynomials import complete_squares, recentre
 from sampler.arrays import Floats
 from sampler.numerics import intervals
 from sampler.numerics.balls import Number, exact, float_bounds, magnitude, nearest, snap, whole

@@ -1,5 +1,10 @@
-"""Sums rewritten as products, and squares multiplied out so that like terms meet."""
+"""Polynomials in an expression, rewritten to show their signs and to give tight interval bounds.
 
+Interval arithmetic overestimates wherever a variable occurs twice (the dependency problem). So
+sums are factored, squares are completed, and products are multiplied out where like terms cancel.
+"""
+
+from collections.abc import Sequence
 from functools import reduce
 from typing import cast
 
@@ -20,44 +25,38 @@ from sampler.algebra.canonical import (
     scale,
     subtract,
 )
+from sampler.numerics import polynomials
 from sampler.numerics.balls import Intractable, Number, magnitude, tidy, whole
+from sampler.numerics.polynomials import Polynomial, complete_square, degree
 
-_HIGHEST_DEGREE = 16
-_MOST_TERMS = 8
-
-Coefficients = list[Number]
-
-
-def _times(left: Coefficients, right: Coefficients) -> Coefficients:
-    result: Coefficients = [NIL] * (len(left) + len(right) - 1)
-    for i, a in enumerate(left):
-        for j, b in enumerate(right):
-            result[i + j] += a * b
-    return result
+# Longer polynomials and sums are left as they are: rewriting them would cost more than it gains.
+_HIGHEST_DEGREE, _MOST_TERMS, _MOST_BITS = 16, 8, 400
+# A polynomial is recentred if that makes its coefficients this many times smaller.
+_WORTH_RECENTRING = 10_000
+# A completed square may add this much to a sum's constant, at a loss of three digits.
+_HARMLESS_LEVEL = 1000
 
 
-def _coefficients(part: Expr) -> Coefficients | None:
-    """Lowest power first, if this is a polynomial in x of modest degree."""
-    if part is X:
-        return [NIL, UNIT]
+def as_polynomial(
+    part: Expr, most: int, variables: Sequence[Expr] = (X,)
+) -> Polynomial[Number] | None:
+    """Its coefficients, if it is a polynomial of degree up to `most` in one or two variables."""
+    if part in variables:
+        return {(1, 0) if part is variables[0] else (0, 1): UNIT}
     if part.op not in ("sum", "product") or len(part.args) > 2 * _HIGHEST_DEGREE:
         return None
-    result = [part.value if part.op == "sum" else UNIT]
+    result: Polynomial[Number] = {(0, 0): part.value if part.op == "sum" else UNIT}
     for arg, weight in zip(part.args, part.weights, strict=True):
-        if (inner := _coefficients(arg)) is None:
+        if (inner := as_polynomial(arg, most, variables)) is None:
             return None
         if part.op == "sum":
-            result += [NIL] * (len(inner) - len(result))
-            result[: len(inner)] = [a + weight * b for a, b in zip(result, inner, strict=False)]
+            result = polynomials.add(result, polynomials.scale(inner, weight))
             continue
         count = whole(weight) or 0
-        if count < 1 or len(result) - 1 + count * max(len(inner) - 1, 1) > _HIGHEST_DEGREE:
+        if count < 1 or degree(result) + count * max(degree(inner), 1) > most:
             return None
-        result = reduce(_times, [inner] * count, result)
-    result = list(map(tidy, result))
-    while len(result) > 1 and not result[-1]:
-        result.pop()
-    return result
+        result = reduce(polynomials.multiply, [inner] * count, result)
+    return {powers: tidied for powers, size in result.items() if (tidied := tidy(size))}
 
 
 def _line(root: Number) -> Expr:
@@ -72,14 +71,13 @@ def _quadratic(centre: Number, gap: Number) -> Expr:
     return multiply(_line(centre - half), _line(centre + half))
 
 
-def _monic_factors(coefficients: Coefficients) -> Expr:
+def _monic_factors(coefficients: list[Number]) -> Expr:
     """The polynomial over its leading coefficient, as a product of lines and positive squares."""
     *rest, lead = coefficients
     if len(rest) < 2:
         return _line(-rest[0] / lead) if rest else ONE
     if len(rest) == 2:
-        centre = -rest[1] / (2 * lead)
-        return _quadratic(centre, rest[0] / lead - centre * centre)
+        return _quadratic(*complete_square(rest[0] / lead, rest[1] / lead, UNIT))
     # The library's stubs leave out the multiplicities.
     roots = cast(
         "list[tuple[acb, int]]", fmpq_poly(cast("list[fmpq]", coefficients)).complex_roots()
@@ -92,12 +90,14 @@ def _monic_factors(coefficients: Coefficients) -> Expr:
 
 
 def factor_polynomial(part: Expr) -> Expr:
-    coefficients = _coefficients(part)
-    if coefficients is None:
+    """The expression in real factors, if it is a polynomial in x whose roots can be found."""
+    if (polynomial := as_polynomial(part, _HIGHEST_DEGREE)) is None:
         return part
+    coefficients = polynomials.in_x(polynomial, NIL, degree(polynomial))
     rational = [value for value in coefficients if isinstance(value, fmpq)]
+    bits = max(map(fmpq.height_bits, rational), default=0)
     try:
-        if len(rational) == len(coefficients) > 2 and max(map(fmpq.height_bits, rational)) < 400:
+        if len(rational) == len(coefficients) > 2 and bits < _MOST_BITS:
             factors = fmpq_poly(rational).factor()[1]
             monic = product((_monic_factors(list(f.coeffs())), fmpq(n)) for f, n in factors)
         elif len(coefficients) <= 3:
@@ -169,10 +169,36 @@ def complete_squares(part: Expr) -> Expr:
         if term.op != "product" or term.weights != (2 * UNIT,) or term.args[0] not in weights:
             continue
         base = term.args[0]
-        centre = -weights[base] / (2 * curve)
-        drop = curve * centre * centre
-        if magnitude(part.value - drop) < 1000 + 4 * magnitude(part.value):
+        centre, level = complete_square(NIL, weights[base], curve)
+        if magnitude(part.value + level) < _HARMLESS_LEVEL + 4 * magnitude(part.value):
             square = power(subtract(base, number(centre)), 2)
             change = ((square, curve), (term, -curve), (base, -weights[base]))
-            part = combine(((part, UNIT), *change), -drop)
+            part = combine(((part, UNIT), *change), level)
     return part
+
+
+def recentre(total: Expr) -> Expr:
+    """x^4 - 4000 x^3 + ... as (x - 1000)^4 + ..., about the mean of its roots."""
+    powers = {
+        count: (term, weight)
+        for term, weight in total.terms
+        if (count := _power_of_x(term)) and isinstance(weight, fmpq)
+    }
+    top = max(powers, default=0)
+    if top < 3 or top - 1 not in powers:
+        return total
+    plain = fmpq_poly([powers[k][1] if k in powers else 0 for k in range(top + 1)])
+    centre = -plain[top - 1] / (top * plain[top])
+    level, *shifted = plain(fmpq_poly([centre, 1])).coeffs()
+    if _WORTH_RECENTRING * sum(map(abs, shifted)) > abs(plain[top] * centre**top):
+        return total
+    offset = subtract(X, number(centre))
+    old = ((term, -weight) for term, weight in powers.values())
+    new = ((power(offset, k + 1), weight) for k, weight in enumerate(shifted))
+    return combine([(total, UNIT), *old, *new], level)
+
+
+def _power_of_x(term: Expr) -> int:
+    (base, exponent), *others = term.factors
+    count = whole(exponent) or 0
+    return count if base is X and not others and 0 < count <= _HIGHEST_DEGREE else 0

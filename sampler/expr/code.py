@@ -1,22 +1,33 @@
-"""Tree to an expression in Python (NumPy) or R, for exported scripts."""
+"""Trees as code in Python (NumPy) or R, and what plain floats will make of that code."""
 
+import math
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
+from sampler.arrays import Floats
 from sampler.expr.constant_folding import value_of
+from sampler.expr.evaluation import FloatProgram
 from sampler.expr.functions import FUNCTIONS
 from sampler.expr.printing import Binding, Printed, Printer
 from sampler.expr.tree import (
-    ONE,
+    INF,
+    ZERO,
+    Call,
     Compare,
-    Div,
     Mul,
-    Neg,
     Node,
+    Num,
+    Var,
     Where,
+    call,
     guards,
     is_condition,
     is_constant,
+    only_if,
+    rewrite,
+    unguarded,
 )
 
 Language = Literal["python", "r"]
@@ -35,7 +46,7 @@ class _Code(Printer):
     def printed(self, node: Node) -> Printed:
         # A false condition must give 0 even where the rest is NaN, so it is a choice, not a factor.
         if tests := guards(node):
-            return self._choice(Mul(tuple(tests)), _unguarded(node), "0"), Binding.ATOM
+            return self._choice(Mul(tuple(tests)), unguarded(node), "0"), Binding.ATOM
         return super().printed(node)
 
     def _choice(self, test: Node, then: Node, otherwise: str) -> str:
@@ -81,21 +92,48 @@ class _Code(Printer):
         return template.format(*shown, args=", ".join(shown)), Binding.ATOM
 
 
-def _unguarded(node: Node) -> Node:
-    """The node without its `guards`."""
-    if is_condition(node):
-        return ONE
-    if isinstance(node, Mul):
-        kept = tuple(_unguarded(factor) for factor in node.factors if not is_condition(factor))
-        return kept[0] if len(kept) == 1 else Mul(kept)
-    if isinstance(node, Neg | Div):
-        return node.with_children((_unguarded(node.children[0]), *node.children[1:]))
-    return node
-
-
 def to_code(node: Node, language: Language) -> str:
     """An expression in `x` (and `y`), which must be floats.
 
     Python's needs `np`, `special` and `functools.reduce`. A constant tree gives a single number.
     """
     return _Code(language).show(node)
+
+
+def literal(value: float) -> Node:
+    """The shortest decimal that gives this float."""
+    size = INF if math.isinf(value) else Num(Fraction(repr(abs(float(value)))))
+    return -size if value < 0 else size
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A few statements of code. `result` may use x and the names of `steps`, as may later steps."""
+
+    result: Node
+    steps: dict[str, Node] = field(default_factory=dict)
+
+    def code(self, language: Language) -> tuple[dict[str, str], str]:
+        steps = {name: to_code(step, language) for name, step in self.steps.items()}
+        return steps, to_code(self.result, language)
+
+    def __call__(self, x: Floats) -> Floats:
+        """What the written code will compute, overflow and all."""
+        return self._program(x)
+
+    @cached_property
+    def _program(self) -> FloatProgram:
+        known: dict[str, Node] = {}
+
+        def as_run(node: Node) -> Node:
+            match node:
+                case Var(name):
+                    return known.get(name, node)
+                case Call("choose", (n, k)):  # R rounds k, and SciPy gives NaN for a negative n
+                    agreed = Compare("==", k, call("floor", k)), Compare(">=", n, ZERO)
+                    return only_if(agreed, node, INF - INF)
+            return node
+
+        for name, step in self.steps.items():
+            known[name] = rewrite(step, as_run)
+        return FloatProgram(rewrite(self.result, as_run), plain=True)

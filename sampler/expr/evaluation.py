@@ -1,4 +1,8 @@
-"""Tree to NumPy: plain values, and signed logarithms for values beyond float range."""
+"""A tree's values in floats, and their signed logarithms where they lie beyond float range.
+
+The tree is compiled to a straight-line program with common subexpressions shared. Each step runs
+as plain NumPy, and only one that over- or underflows is redone by its rule in `log_float`.
+"""
 
 import math
 from collections.abc import Callable, Hashable, Iterable
@@ -44,6 +48,9 @@ RELATIONS: dict[str, np.ufunc] = {
 }
 # The extra work of a step that leaves float range, in units of about one addition.
 _MEND_COST = 35
+_LOG_LARGEST = 709.78
+# From this many heights and cuts, a binary search beats one comparison for each cut.
+_SHORTEST_STAIRCASE = 9
 
 
 class _Operation(NamedTuple):
@@ -63,6 +70,14 @@ class _Operation(NamedTuple):
                 pass
         with np.errstate(all="ignore"):
             return self.mend(self.plain(*values), *operands)
+
+    def apply_plainly(self, operands: list[LogFloat]) -> LogFloat:
+        """The result with no mending, but still 0 where a condition among the factors is false."""
+        with np.errstate(all="ignore"):
+            plain = np.asarray(self.plain(*(operand.value for operand in operands)), dtype=float)
+            has_guard = self.always or any(operand.off is not None for operand in operands)
+            off = self.mend(plain, *operands).off if has_guard else None
+        return LogFloat(plain if off is None else np.where(off, 0.0, plain), None, off)
 
 
 def _unmended(plain: Floats, *_: LogFloat) -> LogFloat:
@@ -91,10 +106,13 @@ _COMPARISONS = {
 class FloatProgram:
     """A tree made ready to run many times: constants are folded, and repeated parts shared.
 
-    `cost` is the work of one value, in units of about one addition.
+    `cost` is the work of one value, in units of about one addition. With `plain`, values overflow
+    and underflow just as they do in an exported script.
     """
 
-    def __init__(self, tree: Node) -> None:
+    def __init__(self, tree: Node, *, plain: bool = False) -> None:
+        self._is_plain = plain
+        self._apply = _Operation.apply_plainly if plain else _Operation.apply
         self._constants: list[LogFloat | None] = [None, None]
         self._slots: dict[Hashable, int] = {}
         self._seen: dict[int, int] = {}
@@ -127,7 +145,7 @@ class FloatProgram:
         cost = self.cost
         with _flags():
             for out, operation, inputs in self._steps:
-                result = operation.apply([held[slot] for slot in inputs])
+                result = self._apply(operation, [held[slot] for slot in inputs])
                 if result.size is not None:
                     cost += _MEND_COST
                 held[out] = result
@@ -146,7 +164,8 @@ class FloatProgram:
             case Var(name):
                 return int(name == "y")
             case Num(value):
-                return self._constant((value.numerator, value.denominator, "/"), _number(value))
+                number = _number(value)._replace(size=None) if self._is_plain else _number(value)
+                return self._constant((value.numerator, value.denominator, "/"), number)
             case Const(name):
                 return self._constant(name, _plain(CONSTANTS[name]))
             case Add(terms):
@@ -157,13 +176,13 @@ class FloatProgram:
                     else:
                         total = self._step(_ADD, total, self._compile(term))
                 return total
-            case Call("log", (Add(terms),)) if all(map(_is_exp, terms)):
+            case Call("log", (Add(terms),)) if not self._is_plain and all(map(_is_exp, terms)):
                 return self._fold(_ADD_LOGS, (self._compile(term.children[0]) for term in terms))
             case Where() if stairs := _staircase(node):
                 return self._step(stairs, 0)
             case Pow(Const("e"), exponent):
                 return self._step(_function("exp"), self._compile(exponent))
-            case Pow(base, Num(value)) if value in (2, 3, 4):
+            case Pow(base, Num(value)) if not self._is_plain and value in (2, 3, 4):
                 return self._fold(_MULTIPLY, [self._compile(base)] * int(value))
         # Taken one at a time, a long product holds one factor in memory and not all of them.
         inputs = map(self._compile, node.children)
@@ -194,7 +213,7 @@ class FloatProgram:
             return self._slots[key]
         known = [value for slot in inputs if (value := self._constants[slot]) is not None]
         if len(known) == len(inputs):
-            return self._constant(key, operation.apply(known))
+            return self._constant(key, self._apply(operation, known))
         self._steps.append((self._constant(key, None), operation, inputs))
         return self._slots[key]
 
@@ -226,7 +245,7 @@ def _number(value: Fraction) -> LogFloat:
     size = np.asarray(math.log(value.numerator) - math.log(value.denominator) if value else 0.0)
     if not log_float.lost(size):
         return _plain(float(value))
-    return LogFloat(np.asarray(float(value) if size < 709.78 else math.inf), size)
+    return LogFloat(np.asarray(float(value) if size < _LOG_LARGEST else math.inf), size)
 
 
 def _staircase(node: Where) -> _Operation | None:
@@ -240,7 +259,7 @@ def _staircase(node: Where) -> _Operation | None:
         parts.append(part)
         return not isinstance(part, Where) and is_constant(part)
 
-    if not flatten(node) or len(parts) < 9:
+    if not flatten(node) or len(parts) < _SHORTEST_STAIRCASE:
         return None
     numbers = [FloatProgram(part).run(_plain(0.0)) for part in parts]
     values = np.array([number.value for number in numbers])

@@ -72,7 +72,7 @@ class Function:
     never_negative: bool = False
     through_zero: bool = False
     beyond_floats: log_float.Rule | None = None
-    log_abs: Form | None = None
+    log_abs: Callable[[Node], Node] | None = None
     less_one: Form | None = None
     odd: bool = False
     left_tail: Form | None = None

@@ -1,12 +1,17 @@
-"""ln f as a recipe that stays in float range where f itself does not."""
+"""ln f as readable code that stays in float range where f itself does not.
+
+Unlike `log_form.stable_log`, it keeps f's terms as they were typed. As a script has only plain
+floats, it also writes out each sum of steep terms by the log-sum-exp trick.
+"""
 
 import math
 from collections.abc import Sequence
 from functools import reduce
 
+from sampler.expr.code import Recipe, literal
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.expr.functions import FUNCTIONS
-from sampler.expr.recipes import Recipe, number, only_if
+from sampler.expr.log_form import as_powers, scaled
 from sampler.expr.tree import (
     INF,
     ONE,
@@ -24,20 +29,22 @@ from sampler.expr.tree import (
     Pow,
     Var,
     Where,
+    X,
     call,
     guards,
     is_condition,
     is_constant,
+    only_if,
     rewrite,
+    unguarded,
     walk,
 )
 
-_STEEP = {"exp", "gamma", "factorial", "beta", "Phi", "erfc", "i0", "sinh", "cosh"}
-_NEVER_NEGATIVE = {"exp", "sqrt", "abs", "Phi", "erfc", "i0", "cosh"}
+# A number beyond 1e±100, or a power above the twelfth, may take a product out of float range.
 _LARGEST_TAME_LOG = 230
 _LARGEST_TAME_POWER = 12
 # Keeps a sum of zeros from becoming -inf minus -inf.
-_LEAST_TOP = number(-1e300)
+_LEAST_TOP = literal(-1e300)
 
 
 def log_recipe(tree: Node, conditions: Sequence[Node]) -> Recipe:
@@ -62,20 +69,17 @@ class _LogScale:
     def size(self, node: Node) -> Node:
         """ln|node|, taken inside products, powers and sums."""
         conditions = [self._value(guard) for guard in guards(node)]
-        return only_if(conditions, self._size_if_guards_hold(node), -INF)
+        return only_if(conditions, self._unguarded_size(unguarded(node)), -INF)
 
-    def _size_if_guards_hold(self, node: Node) -> Node:
+    def _unguarded_size(self, node: Node) -> Node:
+        if factors := as_powers(node):
+            logs = [scaled(power, self.size(base)) for base, power in factors if power]
+            return reduce(Node.__add__, [t for t in logs if t not in (ZERO, -ZERO)] or [ZERO])
         match node:
-            case _ if node == ONE or is_condition(node):
+            case Num(1):
                 return ZERO
             case Num() if node == ZERO or _is_steep(node):
-                return number(float(evaluate_log(node)[1]))
-            case Neg(operand):
-                return self._size_if_guards_hold(operand)
-            case Mul(factors):
-                return _total([self._size_if_guards_hold(factor) for factor in factors])
-            case Div(top, bottom):
-                return _total([self._size_if_guards_hold(top), -self.size(bottom)])
+                return literal(float(evaluate_log(node)[1]))
             case Pow(base, exponent) if base != E:
                 return self._power(base, self._value(exponent))
             case Pow(_, exponent) | Call("exp", (exponent,)):
@@ -83,8 +87,8 @@ class _LogScale:
             case Where(condition, then, otherwise):
                 return Where(self._value(condition), self.size(then), self.size(otherwise))
             case Add(terms) if _is_steep(node):
-                top, scaled = self._scaled_sum(terms)
-                return top + call("log", scaled if _is_positive(node) else call("abs", scaled))
+                top, rest = self._scaled_sum(terms)
+                return top + call("log", rest if _is_positive(node) else call("abs", rest))
             case Call() if (size := self._size_of_call(node)) is not None:
                 return size
         value = self._value(node)
@@ -103,8 +107,7 @@ class _LogScale:
 
     def _power(self, base: Node, times: Node) -> Node:
         """Minds that 0^0 is 1."""
-        fixed = not times.children and not isinstance(times, Var)
-        if fixed or (is_constant(times) and not _is_steep(times)):
+        if is_constant(times) and not _is_steep(times):
             return times * self.size(base) if evaluate(times) else ZERO
         if is_constant(base) and math.isfinite(evaluate_log(base)[1]):
             return times * self.size(base)
@@ -112,26 +115,16 @@ class _LogScale:
         return Where(Compare("==", times, ZERO), ZERO, times * self.size(base))
 
     def _size_of_call(self, node: Call) -> Node | None:
-        first = node.args[0]
-        match node.name:
-            case "abs":
-                return self.size(first)
-            case "gamma":
-                return call("lgamma", self._value(first))
-            case "Phi":
-                return call("log_Phi", self._value(first))
-            case "erfc":
-                return call("log", 2) + call("log_Phi", -call("sqrt", 2) * self._value(first))
-            case "i0":
-                argument = self._name(self._value(first))
-                return call("abs", argument) + call("log", call("scaled_i0", argument))
-            case "min" if all(map(_is_positive, node.args)):
-                return call("min", *map(self.size, node.args))
-            case "max" if any(map(_is_positive, node.args)):
-                return call("max", *map(self._size_above_zero, node.args))
-        definition = FUNCTIONS[node.name].definition
-        if definition and node.name in (*_STEEP, "sqrt", "cbrt", "expm1"):
-            return self.size(definition(*node.args))
+        function = FUNCTIONS[node.name]
+        if function.log_abs:
+            argument, uses = self._value(*node.args), list(walk(function.log_abs(X))).count(X)
+            return function.log_abs(self._name(argument) if uses > 1 else argument)
+        if node.name == "min" and all(map(_is_positive, node.args)):
+            return call("min", *map(self.size, node.args))
+        if node.name == "max" and any(map(_is_positive, node.args)):
+            return call("max", *map(self._size_above_zero, node.args))
+        if definition := function.definition and function.definition(*node.args):
+            return self.size(definition) if function.steep or isinstance(definition, Mul) else None
         return None
 
     def _size_above_zero(self, node: Node) -> Node:
@@ -176,10 +169,6 @@ class _LogScale:
         return Var(name)
 
 
-def _total(terms: list[Node]) -> Node:
-    return reduce(Node.__add__, [term for term in terms if term not in (ZERO, -ZERO)] or [ZERO])
-
-
 def _is_steep(node: Node) -> bool:
     """Whether some part may leave float range at an ordinary x."""
 
@@ -190,7 +179,7 @@ def _is_steep(node: Node) -> bool:
             case Pow(_, Num(value)):
                 return value > _LARGEST_TAME_POWER
             case Call(name):
-                return name in _STEEP or name.startswith("log_")
+                return FUNCTIONS[name].steep
         return isinstance(part, Pow)
 
     return any(map(steep, walk(node)))
@@ -208,5 +197,5 @@ def _is_positive(node: Node) -> bool:
         case Where(_, then, otherwise):
             return _is_positive(then) and _is_positive(otherwise)
         case Call(name):
-            return name in _NEVER_NEGATIVE or is_condition(node)
+            return FUNCTIONS[name].never_negative or is_condition(node)
     return isinstance(node, Num | Const | Compare)

@@ -1,4 +1,9 @@
-"""ln|f| as a tree that floats evaluate well: like terms collected, cancellations written out."""
+"""ln|f| as a tree that floats evaluate well.
+
+The logarithm is taken inside products and powers, and like terms are collected exactly. Known
+cases of catastrophic cancellation are rewritten: exp(u) - 1 as expm1(u), 1 - Phi(u) as Phi(-u),
+and a quadratic in powers of the distance from its vertex.
+"""
 
 import math
 from collections import defaultdict
@@ -16,6 +21,7 @@ from sampler.expr.tree import (
     Call,
     Const,
     Div,
+    E,
     Mul,
     Neg,
     Node,
@@ -27,16 +33,21 @@ from sampler.expr.tree import (
     as_node,
     call,
     guards,
-    is_condition,
     is_constant,
+    only_if,
     rewrite,
+    unguarded,
 )
+from sampler.numerics import polynomials
+from sampler.numerics.polynomials import Polynomial
 
-# The coefficients of 1, x and x², as many as there are.
-Quadratic: TypeAlias = tuple[Fraction, ...]
+Quadratic: TypeAlias = Polynomial[Fraction]
 Support: TypeAlias = tuple[float, float]
 
+# Exact coefficients may grow to this many bits in all; longer ones are too slow to multiply.
 _MOST_BITS = 20_000
+# Past this power, the rounding of 1 + u would show in its logarithm, so log1p takes over.
+_HIGH_POWER = 1000
 # One logarithm serves a product of this many factors.
 _SHARED_LOG = 6
 # The S-shaped functions round to 1 not far past this argument.
@@ -45,16 +56,29 @@ _SATURATED = 3
 
 def stable_log(tree: Node, support: Support) -> Node:
     """A tree for ln|tree| on the support. It may be undefined at points such as 0^0."""
-    return _logarithm(rewrite(tree, _steady), support)
+    return _logarithm(rewrite(tree, _without_cancellation), support)
 
 
 def _logarithm(tree: Node, support: Support) -> Node:
     if isinstance(tree, Where):
         return Where(tree.condition, *(_logarithm(side, support) for side in tree.children[1:]))
     collected = _Collected(support)
-    collected.add_log(tree, Fraction(1))
-    conditions = tuple(guards(tree))
-    return Where(Mul(conditions), collected.tree(), -INF) if conditions else collected.tree()
+    collected.add_log(unguarded(tree), Fraction(1))
+    return only_if(guards(tree), collected.tree(), -INF)
+
+
+def as_powers(node: Node) -> list[tuple[Node, Fraction]]:
+    """The bases and rational powers whose product is |node|; none if it is no such product."""
+    match node:
+        case Mul() | Neg() | Call("abs"):
+            return [(factor, Fraction(1)) for factor in node.children]
+        case Div(top, bottom):
+            return [(top, Fraction(1)), (bottom, Fraction(-1))]
+        case Call("sqrt", (base,)):
+            return [(base, Fraction(1, 2))]
+        case Pow(base, exponent) if base != E and (power := _rational(exponent)) is not None:
+            return [(base, power)]
+    return []
 
 
 class _Collected:
@@ -62,32 +86,19 @@ class _Collected:
 
     def __init__(self, support: Support) -> None:
         self._support = support
-        self._quadratic: Quadratic = ()
+        self._quadratic: Quadratic = {}
         self._logs: defaultdict[Node, Fraction] = defaultdict(Fraction)
         self._terms: defaultdict[Node, Fraction] = defaultdict(Fraction)
 
-    def add_log(self, node: Node, times: Fraction, guarded: bool = True) -> None:
+    def add_log(self, node: Node, times: Fraction) -> None:
         match node:
-            case _ if guarded and is_condition(node):
-                pass
-            case Mul(factors):
-                for factor in factors:
-                    self.add_log(factor, times, guarded)
-            case Neg(operand):
-                self.add_log(operand, times, guarded)
-            case Div(top, bottom):
-                self.add_log(top, times, guarded)
-                self.add_log(bottom, -times, False)
+            case _ if factors := as_powers(node):
+                for base, power in factors:
+                    self.add_log(base, times * power)
             case Call("exp", (exponent,)):
                 self.add(exponent, times)
-            case Call("sqrt", (base,)):
-                self.add_log(base, times / 2, False)
-            case Call("abs", (base,)):
-                self.add_log(base, times, False)
             case Call(name, args) if log_abs := FUNCTIONS[name].log_abs:
                 self._terms[log_abs(*args)] += times
-            case Pow(base, exponent) if (power := _rational(exponent)) is not None:
-                self.add_log(base, times * power, False)
             case Pow(base, exponent):
                 self._terms[exponent * _logarithm(base, self._support)] += times
             case Add(terms) if (exponents := _exponents(terms)) is not None:
@@ -100,12 +111,13 @@ class _Collected:
     def add(self, node: Node, times: Fraction) -> None:
         factor, core = _split(node)
         if (quadratic := _quadratic(core)) is not None:
-            self._quadratic = _plus(self._quadratic, _times(quadratic, (factor * times,)))
+            quadratic = polynomials.scale(quadratic, factor * times)
+            self._quadratic = polynomials.add(self._quadratic, quadratic)
         elif isinstance(core, Add):
             for term in core.terms:
                 self.add(term, factor * times)
         elif isinstance(core, Call) and core.name == "log":
-            self.add_log(core.args[0], factor * times, False)
+            self.add_log(core.args[0], factor * times)
         else:
             self._terms[core] += factor * times
 
@@ -122,7 +134,7 @@ class _Collected:
         logs = [(_log(b, times), times) for b, times in self._logs.items() if b not in simple]
         for term, times in (*logs, *self._terms.items()):
             if times:
-                (constants if is_constant(term) else varying).append(_scaled(times, term))
+                (constants if is_constant(term) else varying).append(scaled(times, term))
         level, *curve = _expanded(self._quadratic, _vertex(self._quadratic, self._support))
         total = float(evaluate(Add((level, *constants))))
         constant = as_node(Fraction(total)) if math.isfinite(total) else Add((level, *constants))
@@ -130,7 +142,7 @@ class _Collected:
 
 
 def _log(base: Node, times: Fraction) -> Node:
-    if abs(times) > 1000 and (excess := _excess(base)):
+    if abs(times) > _HIGH_POWER and (excess := _excess(base)):
         return Where(call("sign", base) + 1, call("log1p", excess), call("log", call("abs", base)))
     return call("log", call("abs", base))
 
@@ -187,7 +199,7 @@ def complemented(total: Add) -> Add:
             side = 1 if argument > 0 else -1
             if abs(argument) > _SATURATED and (tail := _less_one(core, side)):
                 level, is_changed = level + side * factor, True
-                term = _scaled(side * factor, tail)
+                term = scaled(side * factor, tail)
         terms.append(term)
     return Add((as_node(level), *terms)) if is_changed else total
 
@@ -212,9 +224,7 @@ def _between(first: tuple[Fraction, Node], second: tuple[Fraction, Node]) -> Add
     if not tail or tail is not _left_tail(lower) or factor != -other or is_constant(upper - lower):
         return None
     (a,), (b,) = upper.children, lower.children
-    return Add(
-        (_scaled(factor, tail(call("min", a, -b))), _scaled(other, tail(call("min", b, -a))))
-    )
+    return Add((scaled(factor, tail(call("min", a, -b))), scaled(other, tail(call("min", b, -a)))))
 
 
 def _near(total: Add) -> Iterator[Node]:
@@ -224,7 +234,7 @@ def _near(total: Add) -> Iterator[Node]:
         yield from term.children if isinstance(term, Mul | Div) else (term,)
 
 
-def _steady(node: Node) -> Node:
+def _without_cancellation(node: Node) -> Node:
     """One step of rewriting a form that cancels into one that does not."""
     node = complemented(node) if isinstance(node, Add) else node
     match node:
@@ -234,20 +244,22 @@ def _steady(node: Node) -> Node:
             return definition(*args)
         case Call("log", (argument,)) if excess := _excess(argument):
             return call("log1p", excess)
-        case Add(terms) if len(terms) <= 4 and (q := _quadratic(node)) and len(q) == 3:
-            if q[2] and q[1] and q[1] ** 2 <= 4 * q[0] * q[2]:
-                return Add(tuple(_expanded(q, -q[1] / (2 * q[2]))))
+        case Add(terms) if len(terms) <= 4 and (q := _quadratic(node)) and (2, 0) in q:
+            c, b, a = _coefficients(q)
+            if a and b and b * b <= 4 * a * c:
+                return Add(tuple(_expanded(q, polynomials.complete_square(c, b, a)[0])))
         case Add(terms):
             parts = [_split(term) for term in terms]
             level = sum(factor for factor, core in parts if core == ONE)
             for place, (factor, core) in enumerate(parts):
                 if level and (new := _less_one(core, -factor / level)):
                     others = [t for i, t in enumerate(terms) if i != place and parts[i][1] != ONE]
-                    return Add((_scaled(-Fraction(level), new), *others))
+                    return Add((scaled(-Fraction(level), new), *others))
     return node
 
 
-def _scaled(factor: Fraction, node: Node) -> Node:
+def scaled(factor: Fraction, node: Node) -> Node:
+    """The product, written without a factor of 1."""
     size = node if abs(factor) == 1 else Mul((Num(abs(factor)), node))
     return Neg(size) if factor < 0 else size
 
@@ -273,62 +285,52 @@ def _split(node: Node) -> tuple[Fraction, Node]:
 
 def _rational(node: Node) -> Fraction | None:
     quadratic = _quadratic(node)
-    return quadratic[0] if quadratic and len(quadratic) == 1 else None
+    return quadratic[0, 0] if quadratic and not polynomials.degree(quadratic) else None
 
 
 def _quadratic(node: Node) -> Quadratic | None:
-    """The exact coefficients, if the node is a polynomial of at most the second degree."""
+    """The exact coefficients, if the node is a polynomial in x of at most the second degree."""
     match node:
         case Num(value):
-            return (value,)
+            return {(0, 0): value}
         case Var("x"):
-            return Fraction(0), Fraction(1)
+            return {(1, 0): Fraction(1)}
         case Neg(operand):
-            return (inner := _quadratic(operand)) and tuple(-c for c in inner)
+            return (inner := _quadratic(operand)) and polynomials.scale(inner, Fraction(-1))
         case Div(top, bottom) if divisor := _rational(bottom):
-            return (inner := _quadratic(top)) and _times(inner, (1 / divisor,))
-        case Pow(base, Num(value)) if value == 2:
-            inner = _quadratic(base)
-            return _bounded(_times(inner, inner)) if inner else None
+            return (inner := _quadratic(top)) and polynomials.scale(inner, 1 / divisor)
+        case Pow(base, Num(2)):
+            return (inner := _quadratic(base)) and _bounded(polynomials.multiply(inner, inner))
         case Add() | Mul():
-            join = _plus if isinstance(node, Add) else _times
+            join = polynomials.add if isinstance(node, Add) else polynomials.multiply
             result = _quadratic(node.children[0])
             for child in node.children[1:]:
-                if not (result and (part := _quadratic(child))):
-                    return None
-                result = _bounded(join(result, part))
+                result = result and (part := _quadratic(child)) and _bounded(join(result, part))
             return result
     return None
 
 
 def _bounded(q: Quadratic) -> Quadratic | None:
-    bits = sum(c.numerator.bit_length() + c.denominator.bit_length() for c in q)
-    return q if len(q) <= 3 and bits < _MOST_BITS else None
+    bits = sum(c.numerator.bit_length() + c.denominator.bit_length() for c in q.values())
+    return q if polynomials.degree(q) <= 2 and bits < _MOST_BITS else None
 
 
-def _plus(p: Quadratic, q: Quadratic) -> Quadratic:
-    shared = tuple(a + b for a, b in zip(p, q, strict=False))
-    return shared + p[len(shared) :] + q[len(shared) :]
-
-
-def _times(p: Quadratic, q: Quadratic) -> Quadratic:
-    product: Quadratic = ()
-    for power, a in enumerate(p):
-        product = _plus(product, (Fraction(0),) * power + tuple(a * b for b in q))
-    return product
+def _coefficients(q: Quadratic) -> list[Fraction]:
+    return polynomials.in_x(q, Fraction(0), 2)
 
 
 def _vertex(q: Quadratic, support: Support) -> Fraction:
     """Where exp(q) has its mass, which is where q must be most exact."""
-    best = -q[1] / (2 * q[2]) if len(q) == 3 and q[2] < 0 else Fraction(0)
+    c, b, a = _coefficients(q)
+    best = polynomials.complete_square(c, b, a)[0] if a < 0 else Fraction(0)
     lo, hi = Fraction(max(support[0], -1e300)), Fraction(min(support[1], 1e300))
     return Fraction(float(min(max(best, lo), hi)))
 
 
 def _expanded(q: Quadratic, centre: Fraction) -> list[Node]:
     """The terms of q in powers of x - centre, the constant first."""
-    a, b, c = (*q, Fraction(0), Fraction(0), Fraction(0))[:3]
+    c, b, a = _coefficients(q)
     offset = X + as_node(-centre) if centre else X
-    slope = b + 2 * c * centre
-    varying = [_scaled(k, term) for k, term in ((c, offset**2), (slope, offset)) if k]
-    return [as_node(a + (b + c * centre) * centre), *varying]
+    slope = b + 2 * a * centre
+    varying = [scaled(k, term) for k, term in ((a, offset**2), (slope, offset)) if k]
+    return [as_node(c + (b + a * centre) * centre), *varying]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias
@@ -229,3 +229,19 @@ def guards(node: Node) -> list[Node]:
     if isinstance(node, Mul | Neg):
         return [guard for child in node.children for guard in guards(child)]
     return guards(node.numerator) if isinstance(node, Div) else []
+
+
+def unguarded(node: Node) -> Node:
+    """The node without its `guards`."""
+    if is_condition(node):
+        return ONE
+    if isinstance(node, Mul):
+        kept = tuple(unguarded(factor) for factor in node.factors if not is_condition(factor))
+        return kept[0] if len(kept) == 1 else Mul(kept)
+    if isinstance(node, Neg | Div):
+        return node.with_children((unguarded(node.children[0]), *node.children[1:]))
+    return node
+
+
+def only_if(conditions: Sequence[Node], then: Node, otherwise: Node) -> Node:
+    return Where(Mul(tuple(conditions)), then, otherwise) if conditions else then

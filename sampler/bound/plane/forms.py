@@ -11,18 +11,19 @@ from functools import cache
 from sampler.algebra import canonical
 from sampler.algebra.canonical import NIL, ONE, UNIT, ZERO, Expr, X, combine, negate, nodes, rebuild
 from sampler.algebra.compiled import IntervalProgram
+from sampler.algebra.polynomials import as_polynomial
 from sampler.algebra.simplify import Span
 from sampler.bound.plane.boxes import NAMES, Ends, Region, named
+from sampler.numerics import polynomials
 from sampler.numerics.balls import Number, tidy, whole
 from sampler.numerics.intervals import Interval
 
 Y = canonical.variable("y")
 VARIABLES = (X, Y)
+# Each test may double the cases. Past these limits, a piece keeps the conditions that are left.
 _MOST_CASES, _MOST_TESTS = 130, 32
+# A floor with fewer values than this is written as conditions.
 _MOST_STEPS = 16
-
-# The weight of x^i y^j, by (i, j).
-_Polynomial = dict[tuple[int, int], Number]
 
 
 def transform(root: Expr, rule: Callable[[Expr], Expr]) -> Expr:
@@ -126,11 +127,18 @@ def _collected(part: Expr, variable: Expr) -> Expr:
     for rest, group in groups.items():
         if rest is not ONE and 1 in group and 2 in group and not holds(rest, variable):
             c, b, a = (group.get(power, (ONE, NIL))[1] for power in range(3))
-            square = canonical.power(combine(((variable, UNIT),), b / (2 * a)), 2)
-            whole_group = canonical.multiply(rest, combine(((square, a),), c - b * b / (4 * a)))
+            whole_group = canonical.multiply(rest, _square(variable, c, b, a))
             old = ((group[power][0], -group[power][1]) for power in range(3) if power in group)
             part = combine(((part, UNIT), (whole_group, UNIT), *old))
     return part
+
+
+def _square(u: Expr, c: Number, b: Number, a: Number) -> Expr:
+    """c + b u + a u², written with u only once."""
+    if not a:
+        return combine(((u, b),), c)
+    centre, level = polynomials.complete_square(c, b, a)
+    return combine(((canonical.power(combine(((u, UNIT),), -centre), 2), a),), level)
 
 
 def _distributed(part: Expr) -> Expr:
@@ -142,54 +150,24 @@ def _distributed(part: Expr) -> Expr:
     return canonical.apply("log_sum", *parts)
 
 
-def _quadratic(part: Expr) -> _Polynomial | None:
-    if part in (X, Y):
-        return {(int(part is X), int(part is Y)): UNIT}
-    if part.op not in ("sum", "product"):
-        return None
-    result: _Polynomial = {(0, 0): part.value if part.op == "sum" else UNIT}
-    for arg, weight in zip(part.args, part.weights, strict=True):
-        if (inner := _quadratic(arg)) is None:
-            return None
-        if part.op == "sum":
-            _gather(result, inner, weight)
-            continue
-        if (count := whole(weight)) not in (1, 2):
-            return None
-        for _ in range(count or 0):
-            factor, result = result, {}
-            for (i, j), size in factor.items():
-                _gather(result, {(i + k, j + m): w for (k, m), w in inner.items()}, size)
-    return result if max(map(sum, result)) <= 2 else None
-
-
-def _gather(total: _Polynomial, more: _Polynomial, weight: Number) -> None:
-    for powers, size in more.items():
-        total[powers] = tidy(total.get(powers, NIL) + weight * size)
-
-
 def _completed(part: Expr) -> Expr:
     """A semi-definite a x² + b xy + c y² + d x + ... as a (x + b y/2a + d/2a)² plus terms in y."""
     if part.op != "sum":
         return part
-    form: _Polynomial = {}
+    form: polynomials.Polynomial[Number] = {}
     others = []
     for term, weight in part.terms:
-        if (inner := _quadratic(term)) is None:
+        if (inner := as_polynomial(term, 2, VARIABLES)) is None:
             others.append((term, weight))
         else:
-            _gather(form, inner, weight)
+            form = polynomials.add(form, polynomials.scale(inner, weight))
     powers = ((2, 0), (1, 1), (0, 2), (1, 0), (0, 1), (0, 0))
-    a, b, c, d, e, rest = (form.get(key, NIL) for key in powers)
+    a, b, c, d, e, rest = (tidy(form.get(key, NIL)) for key in powers)
     if not b or tidy(4 * a * c - b * b) < 0:
         return part
-    line = combine(((X, UNIT), (Y, b / (2 * a))), d / (2 * a))
-    c, e, rest = tidy(c - b * b / (4 * a)), e - b * d / (2 * a), rest - d * d / (4 * a)
-    squares = [(canonical.power(line, 2), a), (Y, e)]
-    if c:
-        squares[1] = canonical.power(combine(((Y, UNIT),), e / (2 * c)), 2), c
-        rest -= e * e / (4 * c)
-    return combine([*squares, *others], part.value + rest)
+    in_x = _square(combine(((X, UNIT), (Y, b / (2 * a)))), rest, d, a)
+    in_y = _square(Y, NIL, e - b * d / (2 * a), tidy(c - b * b / (4 * a)))
+    return combine([(in_x, UNIT), (in_y, UNIT), *others], part.value)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sampler.expr.latex import GREEK
 from sampler.parsing.ambiguity import Span
@@ -75,6 +76,24 @@ _NOT_A_BRACKET = r"[^\[\](),;]{1,30}"
 _OPEN_ENDS = {"[": ("[", ")"), "]": ("(", "]")}  # ]0,1[ is (0,1)
 
 
+class Rewrite(NamedTuple):
+    """One step of cleaning a text. With `needs`, it applies only to a text that holds that pattern.
+
+    Steps run in order, and each has an example under its name in tests/cases/rewrites.json.
+    """
+
+    name: str
+    pattern: re.Pattern[str]
+    replacement: Replacement
+    needs: str | None = None
+
+
+def rewrites(
+    *rules: tuple[str, str, Replacement] | tuple[str, str, Replacement, str],
+) -> list[Rewrite]:
+    return [Rewrite(rule[0], re.compile(rule[1]), *rule[2:]) for rule in rules]
+
+
 @dataclass(frozen=True)
 class Source:
     """A rewritten text; `origins` holds, for each character, its place in the text as typed."""
@@ -106,6 +125,13 @@ class Source:
             return self
         return Source("".join(parts) + self.text[done:], origins + self.origins[done:])
 
+    def rewritten(self, steps: list[Rewrite]) -> Source:
+        source = self
+        for _, pattern, replacement, needs in steps:
+            if needs is None or re.search(needs, source.text):
+                source = source.sub(pattern, replacement)
+        return source
+
 
 def _plain_character(character: str) -> str:
     if character in _CHARACTERS:
@@ -129,84 +155,88 @@ def _unwrapped(match: re.Match[str]) -> str:
     return f"\\{inside} " if inside.isascii() and inside.isalpha() else f" {inside} "
 
 
-def _rules(*rules: tuple[str, Replacement]) -> list[tuple[re.Pattern[str], Replacement]]:
-    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
-
-
 # Raised and lowered characters go first, as NFKC would turn x² into x2.
-_UNICODE = _rules(
-    (r"（(?=[^（）]{1,30}[≦≧＜＞][^（）]{1,30}）)", " ("),
-    (r"(?<![\w)\]}|）])([³⁴-⁹])√",
+_UNICODE = rewrites(
+    ("range in wide brackets", r"（(?=[^（）]{1,30}[≦≧＜＞][^（）]{1,30}）)", " ("),
+    ("raised root index", r"(?<![\w)\]}|）])([³⁴-⁹])√",
      lambda m: r"\cbrt " if m[1] == "³" else rf"\sqrt[{plain_text(m[1])}]"),
-    (r"[(（](?:ただし|但し)[,，、]?", " ("),
-    (r"^([^\s(（,，、]{1,20}[<>＜＞≦≧≤≥][^\s(（,，、]{1,20})(?:のとき|の場合)[,，、\s]{0,3}"
+    ("proviso in brackets", r"[(（](?:ただし|但し)[,，、]?", " ("),
+    ("Japanese condition first",
+     r"^([^\s(（,，、]{1,20}[<>＜＞≦≧≤≥][^\s(（,，、]{1,20})(?:のとき|の場合)[,，、\s]{0,3}"
      r"([^<>＜＞≦≧≤≥,，、]{1,200})$", lambda m: f"{m[2]}, {m[1]}"),
-    (r"の(\d{1,9})乗", lambda m: f"^{{{m[1]}}}"),
-    (r"[一-龥ァ-ー]{1,8}分布\s?(?=[A-ZＡ-Ｚ])", ""),
-    ("|".join(_JAPANESE), lambda m: _JAPANESE[m[0]]),
-    (r"(?<=[\d)）a-zａ-ｚ])一", "-"),
-    (r"(\d\.\d{1,30}) ?× ?10[-−](\d{1,4})(?![\w.])", lambda m: f"{m[1]}*10^{{-{m[2]}}}"),
-    ("⁻(?=[¼-¾⅐-⅞])", "^-"),
-    (
-        rf"\^?[{_RAISED}]+(?:[./⁄˙ᐧᐟ·⋅][{_RAISED}]+)*",
-        lambda m: "^{" + plain_text(m[0].lstrip("^").translate(_INSIDE_RAISED)) + "}",
-    ),
-    ("[₀-₎ₐ-ₜ]+", lambda m: "_{" + plain_text(m[0]) + "}"),
-    (r"(\d{0,9})([¼-¾⅐-⅞])", lambda m: f"({m[1]}{'+' if m[1] else ''}{plain_text(m[2])})"),
-    (r"(?<=\^[2-9])⁄(?=\d)", DOUBTFUL_SLASH),
-    (r"(?<![\d.])(\d{1,9})⁄(\d{1,9})", lambda m: f"({m[1]}/{m[2]})"),
-    (r"(?<![\d.])0·(?=\d)", "0."),
-    (r"(?<![\d.^·])(\d{1,9})·(?=\d{1,9} ?[(A-Za-z])|(?<![\d.·])(1)·(?=\d{1,9}(?![\d.^!·]))",
+    ("Japanese power", r"の(\d{1,9})乗", lambda m: f"^{{{m[1]}}}"),
+    ("family named twice", r"[一-龥ァ-ー]{1,8}分布\s?(?=[A-ZＡ-Ｚ])", ""),
+    ("Japanese words", "|".join(_JAPANESE), lambda m: _JAPANESE[m[0]]),
+    ("kanji one as minus", r"(?<=[\d)）a-zａ-ｚ])一", "-"),
+    ("flattened power of ten", r"(\d\.\d{1,30}) ?× ?10[-−](\d{1,4})(?![\w.])",
+     lambda m: f"{m[1]}*10^{{-{m[2]}}}"),
+    ("raised fraction", "⁻(?=[¼-¾⅐-⅞])", "^-"),
+    ("superscripts", rf"\^?[{_RAISED}]+(?:[./⁄˙ᐧᐟ·⋅][{_RAISED}]+)*",
+     lambda m: "^{" + plain_text(m[0].lstrip("^").translate(_INSIDE_RAISED)) + "}"),
+    ("subscripts", "[₀-₎ₐ-ₜ]+", lambda m: "_{" + plain_text(m[0]) + "}"),
+    ("vulgar fraction", r"(\d{0,9})([¼-¾⅐-⅞])",
+     lambda m: f"({m[1]}{'+' if m[1] else ''}{plain_text(m[2])})"),
+    ("slash in a power", r"(?<=\^[2-9])⁄(?=\d)", DOUBTFUL_SLASH),
+    ("fraction slash", r"(?<![\d.])(\d{1,9})⁄(\d{1,9})", lambda m: f"({m[1]}/{m[2]})"),
+    ("decimal dot after 0", r"(?<![\d.])0·(?=\d)", "0."),
+    ("doubtful dot",
+     r"(?<![\d.^·])(\d{1,9})·(?=\d{1,9} ?[(A-Za-z])|(?<![\d.·])(1)·(?=\d{1,9}(?![\d.^!·]))",
      lambda m: (m[1] or m[2]) + DOUBTFUL_DOT),
 )  # fmt: skip
-_LATEX = _rules(
-    (r"\\\\(?=(?:d?frac|sqrt|left|right|pi|exp|sin|cos|ln|log|cdot|theta)(?![A-Za-z]))", "\\"),
-    (r"~{2,}|(?<=[,)}])~|~(?=[(\d]|\\text)", " "),
-    (r"\\left ?\\\{\s?\\begin\{aligned\}\s?&?", "⟦"),
-    (r"\\end\{aligned\}\s?\\right ?\.", "⟧"),
-    (r"(?<=\\\\)\s?&(?!=)", ""),
-    (r"(?<=&)\{(\\text\{[^{}]{0,60}\})\}", lambda m: m[1]),
-    (r"\\(?:begin|end)\{(?:equation|align|aligned|gather|displaymath|math)\*?\}|&(?==)", ""),
-    (r"\\(?:label|tag|hspace|(?:text)?color)\{[^{}]{0,60}\}|(?<=\\\\)\[\d[\w.]{1,9}\]", " "),
-    (r"\\begin\{d?cases\*?\}|\\left ?\\\{\s?\\begin\{(?:array\} ?\{[lcr ]{1,9}|matrix)\}", "⟦"),
-    (r"\\end\{d?cases\*?\}|\\end\{(?:array|matrix)\}\s?\\right ?\.", "⟧"),
-    (r"\\left ?(?:\||\\vert(?![A-Za-z]))", "‹"),
-    (r"\\right ?(?:\||\\vert(?![A-Za-z]))", "›"),
-    (_SIZE + r"\.?(?!\d)|" + _SIZE, ""),
-    (r"\\math(?:bbm?|bf|ds) ?(?:\{[1I]\}|1)", r"\indicator "),
-    (_FONT + r" ?\{([^{}]{0,60})\}", _unwrapped),
-    (_FONT + " ", " "),
-    (r"\\([A-Za-z]+) ?|\\([\s\S])", _command),
-    (r"\\frac ?(\d) ?(\d)?", lambda m: rf"\frac{{{m[1]}}}" + (f"{{{m[2]}}}" if m[2] else "")),
-    (r"\\sqrt ?(?=\[)", r"\root"),
-)
+_LATEX = rewrites(
+    ("doubled backslash",
+     r"\\\\(?=(?:d?frac|sqrt|left|right|pi|exp|sin|cos|ln|log|cdot|theta)(?![A-Za-z]))", "\\"),
+    ("tie", r"~{2,}|(?<=[,)}])~|~(?=[(\d]|\\text)", " "),
+    ("aligned cases open", r"\\left ?\\\{\s?\\begin\{aligned\}\s?&?", "⟦"),
+    ("aligned cases close", r"\\end\{aligned\}\s?\\right ?\.", "⟧"),
+    ("alignment after a row", r"(?<=\\\\)\s?&(?!=)", ""),
+    ("braced text", r"(?<=&)\{(\\text\{[^{}]{0,60}\})\}", lambda m: m[1]),
+    ("math environment",
+     r"\\(?:begin|end)\{(?:equation|align|aligned|gather|displaymath|math)\*?\}|&(?==)", ""),
+    ("label or colour",
+     r"\\(?:label|tag|hspace|(?:text)?color)\{[^{}]{0,60}\}|(?<=\\\\)\[\d[\w.]{1,9}\]", " "),
+    ("cases open",
+     r"\\begin\{d?cases\*?\}|\\left ?\\\{\s?\\begin\{(?:array\} ?\{[lcr ]{1,9}|matrix)\}", "⟦"),
+    ("cases close", r"\\end\{d?cases\*?\}|\\end\{(?:array|matrix)\}\s?\\right ?\.", "⟧"),
+    ("left bar", r"\\left ?(?:\||\\vert(?![A-Za-z]))", "‹"),
+    ("right bar", r"\\right ?(?:\||\\vert(?![A-Za-z]))", "›"),
+    ("bracket size", _SIZE + r"\.?(?!\d)|" + _SIZE, ""),
+    ("bold indicator", r"\\math(?:bbm?|bf|ds) ?(?:\{[1I]\}|1)", r"\indicator "),
+    ("font with braces", _FONT + r" ?\{([^{}]{0,60})\}", _unwrapped),
+    ("font without braces", _FONT + " ", " "),
+    ("command", r"\\([A-Za-z]+) ?|\\([\s\S])", _command),
+    ("fraction of digits", r"\\frac ?(\d) ?(\d)?",
+     lambda m: rf"\frac{{{m[1]}}}" + (f"{{{m[2]}}}" if m[2] else "")),
+    ("root with an index", r"\\sqrt ?(?=\[)", r"\root"),
+)  # fmt: skip
 _SPACES = re.compile(r"\s{2,}|[^\S\n ]")
 _COMMENTS = re.compile(r'#.*|(?:(?<=;)|(?m:^)) {0,40}(?://|%).*|(?<=:)\s{1,40}"""[^"]{0,2000}"""')
-_PLAIN = _rules(
-    (r"^\s?r(?=[\"'])|```(?:\w{1,10}\n)?|[$`\"]|(?m:^ ?(?:>>>|>) )", ""),
-    (r"(?<=float\()'([-+]?\w{3,8})'", lambda m: m[1]),
-    (r"(?<=[A-Za-z])\.(?=\()|(?<= )\.(?=[-+] )", ""),
-    (r"=<", "<="),
-    (r"(?<=&) ?:", ""),
-    (r"(?<=_\{)\\R ?[_^](?:\+|\{\+\})", "(0,∞)"),
-    (r"(?<=%in%) ?(-?\w{1,30}:\w{1,30})", lambda m: f"({m[1]})"),
-    (r"(?<=[\w)]) mod (?=\w)", " % "),
-    (r"(?<=[)\]])(?:[_^]\{\+\}|_\+|\^\+(?! ?[\w(.]))", ".positive()"),
-    (rf"(?<=\b[io]n ) ?([\[\]])({_NOT_A_BRACKET}[,;]{_NOT_A_BRACKET})([\[\]])",
+_PLAIN = rewrites(
+    ("quotes and prompts", r"^\s?r(?=[\"'])|```(?:\w{1,10}\n)?|[$`\"]|(?m:^ ?(?:>>>|>) )", ""),
+    ("quoted float", r"(?<=float\()'([-+]?\w{3,8})'", lambda m: m[1]),
+    ("broadcast dot", r"(?<=[A-Za-z])\.(?=\()|(?<= )\.(?=[-+] )", ""),
+    ("reversed relation", r"=<", "<="),
+    ("colon in cases", r"(?<=&) ?:", ""),
+    ("positive reals", r"(?<=_\{)\\R ?[_^](?:\+|\{\+\})", "(0,∞)"),
+    ("range after %in%", r"(?<=%in%) ?(-?\w{1,30}:\w{1,30})", lambda m: f"({m[1]})"),
+    ("infix mod", r"(?<=[\w)]) mod (?=\w)", " % "),
+    ("positive part", r"(?<=[)\]])(?:[_^]\{\+\}|_\+|\^\+(?! ?[\w(.]))", ".positive()"),
+    ("French interval", rf"(?<=\b[io]n ) ?([\[\]])({_NOT_A_BRACKET}[,;]{_NOT_A_BRACKET})([\[\]])",
      lambda m: _OPEN_ENDS[m[1]][0] + m[2] + _OPEN_ENDS[m[3]][1]),
-    (r"(σ|\bsigma) ?\^(?:2|\{2\}) ?= ?([\d.]{1,30})(?= ?(?:[,;)]|$))",
+    ("given variance", r"(σ|\bsigma) ?\^(?:2|\{2\}) ?= ?([\d.]{1,30})(?= ?(?:[,;)]|$))",
      lambda m: f"{m[1]}=sqrt({m[2]})"),
-    (r"(?<=[^\d.])\.(?=\s?(?:$|[;⟧]))", ""),
-    (r"(?i)(?<=\bpi)\(\)", ""),
-    (r"\{,\}", ","),
-    (r"(?<![\w.^])(\d{1,9})C(\d{1,9}|[a-z](?![a-z]))", lambda m: f" comb({m[1]}, {m[2]})"),
-    (r"\.\\(p[dm]f|cdf) ", lambda m: f".{m[1]}"),
-    (r"(?i)\b(student|discrete|shifted|inverse|negative)[- ]"
+    ("full stop", r"(?<=[^\d.])\.(?=\s?(?:$|[;⟧]))", ""),
+    ("pi as a call", r"(?i)(?<=\bpi)\(\)", ""),
+    ("braced comma", r"\{,\}", ","),
+    ("nCk", r"(?<![\w.^])(\d{1,9})C(\d{1,9}|[a-z](?![a-z]))", lambda m: f" comb({m[1]}, {m[2]})"),
+    ("method as a command", r"\.\\(p[dm]f|cdf) ", lambda m: f".{m[1]}"),
+    ("family of two words",
+     r"(?i)\b(student|discrete|shifted|inverse|negative)[- ]"
      r"(?=t\b|uniform|exponential|gamma|binomial)", lambda m: f"{m[1]}_"),
-    (r"(?i)\blog-(?=normal)", "log"),
-    (r"(?:\{\})?_\{?(\w{1,9})\}? ?\\?C ?_(?:\{(\w{1,9})\}|(\d{1,9}|\w))",
+    ("log-normal", r"(?i)\blog-(?=normal)", "log"),
+    ("subscripted nCk", r"(?:\{\})?_\{?(\w{1,9})\}? ?\\?C ?_(?:\{(\w{1,9})\}|(\d{1,9}|\w))",
      lambda m: f" comb({m[1]}, {m[2] or m[3]})"),
-    (r"(?:χ|\bchi) ?\^ ?(?:2|\{2\})(?= ?[(_])", " chisq"),
+    ("chi squared", r"(?:χ|\bchi) ?\^ ?(?:2|\{2\})(?= ?[(_])", " chisq"),
 )  # fmt: skip
 _WIKIPEDIA = re.compile(r"\{\\displaystyle(?!.*\\displaystyle).*\}")
 _PERCENT = re.compile("%")
@@ -249,21 +279,16 @@ def _in_its_dialect(source: Source) -> Source:
 
 
 def normalise(typed: str) -> Source:
+    """The text in plain characters, without comments, quotes or LaTeX's layout."""
     source = Source(typed, [(i, i + 1) for i in range(len(typed))])
     if not typed.isascii():
-        for rule in _UNICODE:
-            source = source.sub(*rule)
-        source = _in_plain_characters(source)
+        source = _in_plain_characters(source.rewritten(_UNICODE))
     source = _in_its_dialect(_single_spaced(source.sub(_COMMENTS, "")))
     if "\\" in source.text:
         if _WIKIPEDIA.fullmatch((source := source.strip()).text):
             source = source[1:-1]
         if "\\)" not in source.text:
             source = source.sub(_R_FUNCTION, "function")
-        for rule in _LATEX:
-            source = source.sub(*rule)
-        source = _single_spaced(source)
-    for rule in _PLAIN:
-        source = source.sub(*rule)
-    source = _single_spaced(source).strip()
+        source = _single_spaced(source.rewritten(_LATEX))
+    source = _single_spaced(source.rewritten(_PLAIN)).strip()
     return source[1:-1].strip() if source.text[:1] == source.text[-1:] == "'" else source

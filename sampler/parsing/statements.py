@@ -8,7 +8,7 @@ from itertools import pairwise
 from sampler.expr.latex import GREEK
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.limits import MAX_NESTING, MAX_STATEMENTS
-from sampler.parsing.source import CLOSING, OPENING, Source
+from sampler.parsing.source import CLOSING, OPENING, Source, rewrites
 
 _NAME = r"[^\W\d][\w.]{0,30}"
 _LETTER = r"\\?[^\W\d_]{1,10}"
@@ -16,6 +16,7 @@ _TITLE = (
     rf"(?!(?:log|ln)\b)(?:\\(?:tilde|hat|bar) ?)?\{{?\\?{_NAME}\}}? ?(?:\{{[^{{}}]{{0,20}}\}})?"
 )
 _IS = r" ?(?::=|=(?![=>])|∝|<-(?= |function))"
+# What may stand before a formula: `def f(x):`, `function(x)`, `x ->`, `f(x) =`, and `f ∝`.
 _HEADS = [
     re.compile(pattern)
     for pattern in (
@@ -32,30 +33,6 @@ _ASSIGNMENT = re.compile(rf"(\\?{_NAME}) ?(?::=|=(?!=)|<-(?= |c\())")
 _FIRST_NAME = re.compile(r"\s?(?:[A-Z] ?= ?)?\\?([^\W\d_]\w*?)_?(?: ?[,;|:]|\s?$)")
 _MARKS = re.compile(f"[{re.escape(OPENING + CLOSING)},;\n]")
 _NUMBERS = r"(-?\d{1,15}(?: ?, ?-?\d{1,15}){0,99})"
-_WHOLE_NUMBERS = re.compile(
-    rf"(?<![\w\\])({_LETTER}) ?(?:=| in ) ?\{{? ?{_NUMBERS}"
-    r"( ?,? ?\.{2,6} ?,? ?(-?\d{1,15}|∞)?)? ?\}?(?= ?(?:$|[;)⟧]|, ?0 ?,? ?\\?otherwise))"
-)
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?m)^(?:import \w|from [\w.]{1,40} import |library\().*", ""),
-        (r"@[\w.]{2,40}(?:\([^()]{0,100}\))?\s(?=def |@)", ""),
-        (r"(?m)^class \w{1,40} ?(?:\([^()]{0,200}\))? ?:", ""),
-        (r"(?<=\() ?(?:self|cls) ?, ?", ""),
-        (r"(?<![\w.])f(?=(?:\([^()]{1,60}\))?\.(?:log)?pdf\b)", "stats.f"),
-        (r"(?<=[-+*/^=:(&|])\n|\n(?=[-+*/^={]|else\b)|(?<=else)\n", " "),
-        (r"(?:[,;&] ?)?(?:\( ?)\\?(?:otherwise|elsewhere|else) ?\)", " otherwise"),
-        (r"(?i)(?:[,;&] ?){0,2}\\?\b(?:otherwise|elsewhere|o\.w\b\.?|o/w|else(?= ?(?:[;⟧]|$)))",
-         " otherwise"),
-        (r"[,;] ?(?=\\?(?:if|for|when|on|else)\b ?[^( ])", " "),
-        (r"\\?\b(?:where|with)\b(?! ?\()", ","),
-        (r"\bzero(?= {1,2}otherwise)", "0"),
-        (r"= ?\{(?=[^{}]{1,300}[<>][^{}]{1,300}$)", "="),
-        (r"\.astype\((?:float|int)\)", ""),
-        (r" ?= ?(?:y|f ?\(x\))$", ""),
-    )
-]  # fmt: skip
 _FOREIGN_FUNCTIONS = [
     (language, re.compile(pattern, re.MULTILINE))
     for language, pattern in (
@@ -64,38 +41,87 @@ _FOREIGN_FUNCTIONS = [
         ("Julia", r"^function \w{1,40} ?\([^()]{0,200}\)(?=[^{]{1,2000}\bend$)"),
     )
 ]
-# A field of one line turns the line break before a second function into a space.
-_SECOND_FUNCTION = re.compile(
-    r"(?<=[\w)}])(?<!ln)(?<!log)(?: and)? "
-    r"(?=def \w|[\w.]{1,30} ?(?:<-|=) ?function\b|[gq] ?\(\w\) ?=(?!=))"
-)
 _FUNCTION_NAME = re.compile(r"(?:def |const |function (?=\w))?(?!function\b)([^\W\d][\w.]{0,40})")
-_EARLY_RETURN = re.compile(
-    r"\b(?:el)?if ([^:\n]{1,200}): ?return ([^\n]{1,200}?)"
-    r"(?:\s?else ?: ?|\s(?=(?:el)?if |return\b))"
-)
-_R_EARLY_RETURN = re.compile(r"(\bif ?\(.{1,100}\) ?\{? ?return ?\(.{1,100}\) ?\}?)\n(?!\})")
-_RETURN = re.compile(r"\breturn\b")
 # Beside x no other name can be the variable, so `a<-2` and a final `(a=2)` give values.
+_BESIDE_X = r"(?<![A-Za-z])x(?![A-Za-z])"
 _GIVEN = r"(?![xyXY] ?=)[^\W\d]{1,10} ?= ?-?[\d./]{1,30}"
-_GIVEN_VALUES = re.compile(
-    rf"(?:(?<=[)}}\dx]) (?:(\()|for )|, (?={_GIVEN} and ))"
-    rf"({_GIVEN}(?:(?:, ?| and ){_GIVEN}){{0,9}})(?(1)\))$"
-)
-_TIGHT_ARROW = re.compile(r"(?:(?m:^)|(?<=;)) ?(?![xyXY]<)([A-Za-z][\w.]{0,30})<-")
-_VECTORISED = re.compile(
-    r"(?s)(?:(?:function ?\(\w{1,30}\) ?)?\bsapply\(\w{1,30}, ?|\bVectorize\()(function ?\(.*)\)$"
-)
-_TWO_ASSIGNED = re.compile(
-    r"(?m)^(\w{1,30}), ?(\w{1,30}) ?=([^,;\n]{1,40}),([^,;\n]{1,40})(?=[;\n])"
-)
-_FROM_TO = re.compile(r",? (?:(?:for )?x )?(?:from|between) (\S{1,40}) (?:to|and) (\S{1,40})$")
-# Desmos puts restrictions side by side: {0<x}{x<1}.
-_RESTRICTIONS = re.compile(r"([<>][^{}:<>]{1,40})\} ?\{(?=[^{}:]{1,40}[<>][^{}:]{1,40}\})")
-_LAMBDA = re.compile(r"\blambda ([^\W\d][^:()]{0,100}):")
-_NUMBER_SET = re.compile(
-    rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZN])(?: ?[_^]\{{?(\+|>=? ?0|0)\}}?|\b)"
-)
+
+
+def _whole_range(match: re.Match[str]) -> str:
+    """`x = 1, 2, ..., 6` as a condition. A list with gaps is a set."""
+    letter, listed, dots, last = match.groups()
+    values = [int(value) for value in listed.split(",")]
+    in_call = re.search(r"\w\([^()]*$", match.string[max(0, match.start() - 200) : match.start()])
+    consecutive = values == list(range(values[0], values[0] + len(values)))
+    if len(values) > 2 and not (in_call or consecutive or dots) and "{" not in match[0]:
+        return f"{letter} in {{{listed}}}"
+    if in_call or not consecutive or (len(values) == 1 and not dots):
+        return match[0]
+    upper = (last or "∞") if dots else values[-1]
+    return f"{values[0]}<={letter}{'' if upper == '∞' else f'<={upper}'} and integer({letter})"
+
+
+def _number_set(match: re.Match[str]) -> str:
+    letter, numbers, part = match.groups()
+    if numbers == "N" and not part:
+        raise Refusal("naturals")
+    lower = "-∞<" if not part else "0<=" if "=" in part or part == "0" else "0<"
+    return f"{lower}{letter}<∞" + ("" if numbers == "R" else f" and integer({letter})")
+
+
+_REWRITES = rewrites(
+    ("imports", r"(?m)^(?:import \w|from [\w.]{1,40} import |library\().*", ""),
+    ("decorator", r"@[\w.]{2,40}(?:\([^()]{0,100}\))?\s(?=def |@)", ""),
+    ("class", r"(?m)^class \w{1,40} ?(?:\([^()]{0,200}\))? ?:", ""),
+    ("self", r"(?<=\() ?(?:self|cls) ?, ?", ""),
+    ("SciPy's f", r"(?<![\w.])f(?=(?:\([^()]{1,60}\))?\.(?:log)?pdf\b)", "stats.f"),
+    ("continued line", r"(?<=[-+*/^=:(&|])\n|\n(?=[-+*/^={]|else\b)|(?<=else)\n", " "),
+    ("otherwise in brackets", r"(?:[,;&] ?)?(?:\( ?)\\?(?:otherwise|elsewhere|else) ?\)",
+     " otherwise"),
+    ("otherwise",
+     r"(?i)(?:[,;&] ?){0,2}\\?\b(?:otherwise|elsewhere|o\.w\b\.?|o/w|else(?= ?(?:[;⟧]|$)))",
+     " otherwise"),
+    ("comma before a condition", r"[,;] ?(?=\\?(?:if|for|when|on|else)\b ?[^( ])", " "),
+    ("where or with", r"\\?\b(?:where|with)\b(?! ?\()", ","),
+    ("zero as a word", r"\bzero(?= {1,2}otherwise)", "0"),
+    ("lone brace of cases", r"= ?\{(?=[^{}]{1,300}[<>][^{}]{1,300}$)", "="),
+    ("astype", r"\.astype\((?:float|int)\)", ""),
+    ("name on the right", r" ?= ?(?:y|f ?\(x\))$", ""),
+    ("early return",
+     r"\b(?:el)?if ([^:\n]{1,200}): ?return ([^\n]{1,200}?)"
+     r"(?:\s?else ?: ?|\s(?=(?:el)?if |return\b))", lambda m: f"{m[2]} if {m[1]} else "),
+    ("R's early return", r"(\bif ?\(.{1,100}\) ?\{? ?return ?\(.{1,100}\) ?\}?)\n(?!\})",
+     lambda m: f"{m[1]} else "),
+    ("given values",
+     rf"(?:(?<=[)}}\dx]) (?:(\()|for )|, (?={_GIVEN} and ))"
+     rf"({_GIVEN}(?:(?:, ?| and ){_GIVEN}){{0,9}})(?(1)\))$",
+     lambda m: ", " + m[2].replace(" and ", ", "), _BESIDE_X),
+    ("tight arrow", r"(?:(?m:^)|(?<=;)) ?(?![xyXY]<)([A-Za-z][\w.]{0,30})<-", lambda m: f"{m[1]}=",
+     _BESIDE_X),
+    ("return", r"\breturn\b", ""),
+    ("from and to", r",? (?:(?:for )?x )?(?:from|between) (\S{1,40}) (?:to|and) (\S{1,40})$",
+     lambda m: f" on [{m[1]}, {m[2]}]"),
+    ("vectorised function",
+     r"(?s)(?:(?:function ?\(\w{1,30}\) ?)?\bsapply\(\w{1,30}, ?|\bVectorize\()(function ?\(.*)\)$",
+     lambda m: m[1], r"\)\Z"),
+    ("two assigned at once",
+     r"(?m)^(\w{1,30}), ?(\w{1,30}) ?=([^,;\n]{1,40}),([^,;\n]{1,40})(?=[;\n])",
+     lambda m: f"{m[1]}={m[3]};{m[2]}={m[4]}"),
+    ("Desmos's restrictions", r"([<>][^{}:<>]{1,40})\} ?\{(?=[^{}:]{1,40}[<>][^{}:]{1,40}\})",
+     lambda m: f"{m[1]} and "),
+    ("lambda", r"\blambda ([^\W\d][^:()]{0,100}):", lambda m: f"function({m[1]})"),
+    ("listed whole numbers",
+     rf"(?<![\w\\])({_LETTER}) ?(?:=| in ) ?\{{? ?{_NUMBERS}"
+     r"( ?,? ?\.{2,6} ?,? ?(-?\d{1,15}|∞)?)? ?\}?(?= ?(?:$|[;)⟧]|, ?0 ?,? ?\\?otherwise))",
+     _whole_range),
+    ("number set",
+     rf"(?<![\w\\])({_LETTER}) {{1,2}}in {{1,2}}\\?([RZN])(?: ?[_^]\{{?(\+|>=? ?0|0)\}}?|\b)",
+     _number_set),
+    # The line break before it may have been lost in copying.
+    ("second function",
+     r"(?<=[\w)}])(?<!ln)(?<!log)(?: and)? "
+     r"(?=def \w|[\w.]{1,30} ?(?:<-|=) ?function\b|[gq] ?\(\w\) ?=(?!=))", "\n"),
+)  # fmt: skip
 
 
 @dataclass
@@ -121,21 +147,7 @@ def split_statements(source: Source) -> Statements:
     for language, head in _FOREIGN_FUNCTIONS:
         if found := head.search(source.text):
             raise Refusal("foreign_function", source.span(*found.span()), language=language)
-    for rewrite in _REWRITES:
-        source = source.sub(*rewrite)
-    source = source.sub(_EARLY_RETURN, lambda match: f"{match[2]} if {match[1]} else ")
-    source = source.sub(_R_EARLY_RETURN, lambda match: f"{match[1]} else ")
-    if re.search(r"(?<![A-Za-z])x(?![A-Za-z])", source.text):
-        source = source.sub(_GIVEN_VALUES, lambda match: ", " + match[2].replace(" and ", ", "))
-        source = source.sub(_TIGHT_ARROW, lambda match: f"{match[1]}=")
-    source = source.sub(_RETURN, "").sub(_FROM_TO, lambda match: f" on [{match[1]}, {match[2]}]")
-    if source.text.endswith(")"):
-        source = source.sub(_VECTORISED, lambda match: match[1])
-    source = source.sub(_TWO_ASSIGNED, lambda match: "{0}={2};{1}={3}".format(*match.groups()))
-    source = source.sub(_RESTRICTIONS, lambda match: f"{match[1]} and ")
-    source = source.sub(_LAMBDA, lambda match: f"function({match[1]})")
-    source = source.sub(_WHOLE_NUMBERS, _whole_range).sub(_NUMBER_SET, _number_set)
-    source = source.sub(_SECOND_FUNCTION, "\n")
+    source = source.rewritten(_REWRITES)
     statements = Statements(loops=re.findall(r"\bfor (\w{1,30}) in\b", source.text))
     parts = list(_unwrapped(source, statements))
     if len(statements.parameters) > 1:  # in `def f(a, x)`, a may get its value on another line
@@ -217,25 +229,3 @@ def _split(source: Source) -> list[Source]:
         raise Refusal("too_many_statements", most=MAX_STATEMENTS)
     parts = (source[start + 1 : end].strip() for start, end in pairwise([*cuts, len(source.text)]))
     return [part for part in parts if part.text]
-
-
-def _whole_range(match: re.Match[str]) -> str:
-    """`x = 1, 2, ..., 6` as a condition. A list with gaps is a set."""
-    letter, listed, dots, last = match.groups()
-    values = [int(value) for value in listed.split(",")]
-    in_call = re.search(r"\w\([^()]*$", match.string[max(0, match.start() - 200) : match.start()])
-    consecutive = values == list(range(values[0], values[0] + len(values)))
-    if len(values) > 2 and not (in_call or consecutive or dots) and "{" not in match[0]:
-        return f"{letter} in {{{listed}}}"
-    if in_call or not consecutive or (len(values) == 1 and not dots):
-        return match[0]
-    upper = (last or "∞") if dots else values[-1]
-    return f"{values[0]}<={letter}{'' if upper == '∞' else f'<={upper}'} and integer({letter})"
-
-
-def _number_set(match: re.Match[str]) -> str:
-    letter, numbers, part = match.groups()
-    if numbers == "N" and not part:
-        raise Refusal("naturals")
-    lower = "-∞<" if not part else "0<=" if "=" in part or part == "0" else "0<"
-    return f"{lower}{letter}<∞" + ("" if numbers == "R" else f" and integer({letter})")

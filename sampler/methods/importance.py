@@ -5,7 +5,7 @@ import numpy as np
 from sampler.arrays import Floats
 
 
-def normalised(log_ratio: Floats) -> Floats:
+def normalised_weights(log_ratio: Floats) -> Floats:
     """Weights that sum to 1 along the first axis, from ln f - ln g; NaN if all of them are 0."""
     # A draw that rounds onto a pole of f has no ratio that a float can tell.
     usable = np.where(np.isfinite(log_ratio), log_ratio, -np.inf)
@@ -19,6 +19,6 @@ def weighted_mean(values: Floats, weights: Floats) -> Floats:
     return np.asarray((np.where(weights == 0, 0, values) * weights).sum(axis=0))
 
 
-def effective_size(weights: Floats) -> Floats:
+def weights_effective_size(weights: Floats) -> Floats:
     """Kish's effective sample size of normalised weights: n if they are equal, 0 without any."""
     return np.asarray(np.nan_to_num(1 / (weights**2).sum(axis=0)))

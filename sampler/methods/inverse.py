@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.methods.importance import normalised
+from sampler.methods.importance import normalised_weights
 from sampler.proposal import Proposal
 
 
@@ -48,7 +48,7 @@ def points_at(guide: Proposal, chances: Floats, support: tuple[float, float]) ->
     return np.clip(guide.quantile(chances), lo, hi)
 
 
-def tabulate(
+def tabulate_cdf(
     log_f: Callable[[Floats], Floats], support: tuple[float, float], guide: Proposal, points: int
 ) -> CdfTable:
     """The CDF from at most `points` values of f; all NaN if f is 0 at each of them.
@@ -61,7 +61,7 @@ def tabulate(
     x, repeats = np.unique(points_at(guide, chances, support), return_counts=True)
     with np.errstate(all="ignore"):
         widths = np.diff(guide.cdf(x), prepend=first) if guide.discrete else repeats
-        mass = normalised(log_f(x) - guide.log_pdf(x) + np.log(widths))
+        mass = normalised_weights(log_f(x) - guide.log_pdf(x) + np.log(widths))
     if guide.discrete:
         return CdfTable(np.r_[x[0] - 1, x], np.r_[0, np.cumsum(mass)], discrete=True)
     return CdfTable(x, np.cumsum(mass) - mass / 2, discrete=False)

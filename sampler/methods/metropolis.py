@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 
 from sampler.arrays import Bools, Floats
 
+# The best acceptance rates: in many dimensions (Roberts, Gelman and Gilks, 1997), and in one.
+BEST_RATE, _BEST_RATE_ON_A_LINE = 0.234, 0.44
+
 
 @dataclass(frozen=True)
 class Chains:
@@ -32,7 +35,7 @@ def best_step(dimension: int) -> float:
     return 2.38 / math.sqrt(dimension)
 
 
-def metropolis(
+def random_walk(
     log_f: Callable[[Floats], Floats],
     start: ArrayLike,
     step: ArrayLike,
@@ -52,7 +55,7 @@ def metropolis(
     here = np.array(start, dtype=float)
     chains, dimension = here.shape
     size = np.broadcast_to(np.asarray(step, dtype=float), chains).copy()
-    wanted_rate = 0.44 if dimension == 1 else 0.234
+    wanted_rate = _BEST_RATE_ON_A_LINE if dimension == 1 else BEST_RATE
     x, proposed = np.empty((2, steps, chains))
     accepted = np.empty((steps, chains), dtype=bool)
     height, shortest = log_f(here), size.copy()
@@ -81,7 +84,7 @@ def metropolis(
     return Chains(x, proposed, accepted, size)
 
 
-def effective_size(series: Floats) -> float:
+def chain_effective_size(series: Floats) -> float:
     """How many independent draws one chain is worth, for an array of (steps, chains).
 
     This is Geyer's (1992) initial positive sequence. Correlations are taken about the mean of all

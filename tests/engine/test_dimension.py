@@ -14,7 +14,7 @@ from rejection_lab.lessons.dimensions.growth import (
     tuning,
     walk,
 )
-from sampler.methods.metropolis import effective_size, metropolis
+from sampler.methods import chain_effective_size, random_walk
 
 SCENES = [BallInCube(), WiderNormal(1.01), WiderNormal(1.1)]
 
@@ -65,5 +65,5 @@ def test_the_steps_for_a_draw_match_many_long_chains(scene, dimension):
     rng = np.random.default_rng(1)
     step, steps_a_draw = tuning(scene, dimension, rng)
     start = np.zeros((100, dimension))
-    x = metropolis(lambda at: scene.log_f((at**2).sum(axis=1)), start, step, 3500, rng).x[500:]
-    assert steps_a_draw == pytest.approx(len(x) / effective_size(x), rel=0.12)
+    x = random_walk(lambda at: scene.log_f((at**2).sum(axis=1)), start, step, 3500, rng).x[500:]
+    assert steps_a_draw == pytest.approx(len(x) / chain_effective_size(x), rel=0.12)

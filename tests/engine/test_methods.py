@@ -8,8 +8,15 @@ from scipy import signal
 
 from rejection_lab.lessons.compare import comparison, demonstration
 from sampler import Problem
-from sampler.methods import importance, inverse
-from sampler.methods.metropolis import best_step, effective_size, metropolis
+from sampler.methods import (
+    best_step,
+    chain_effective_size,
+    normalised_weights,
+    random_walk,
+    tabulate_cdf,
+    weighted_mean,
+    weights_effective_size,
+)
 from sampler.sampling.diagnostics import goodness_of_fit
 
 BETA = ("6x(1-x)", (0, 1), "uniform(0,1)")
@@ -21,7 +28,7 @@ TINY = ("x^3000 (1-x)^7000", (0, 1), "normal(0.3,0.006)")
 
 def table_of(problem, points):
     target = problem.target
-    return inverse.tabulate(target.log_f, target.support, problem.proposal, points)
+    return tabulate_cdf(target.log_f, target.support, problem.proposal, points)
 
 
 def race(case, budget=1000, runs=400):
@@ -63,27 +70,27 @@ def test_the_tables_error_counts_the_tails_that_it_cuts_off():
 def test_importance_weights_give_the_known_moments_and_effective_size():
     x = np.random.default_rng(1).random(400_000)
     # Far below the smallest float, as a likelihood is.
-    weights = importance.normalised(np.log(x * (1 - x)) - 5000)
-    assert importance.weighted_mean((x - 0.5) ** 2, weights) == pytest.approx(0.05, abs=4e-4)
-    assert importance.effective_size(weights) / len(x) == pytest.approx(5 / 6, abs=3e-3)
+    weights = normalised_weights(np.log(x * (1 - x)) - 5000)
+    assert weighted_mean((x - 0.5) ** 2, weights) == pytest.approx(0.05, abs=4e-4)
+    assert weights_effective_size(weights) / len(x) == pytest.approx(5 / 6, abs=3e-3)
 
 
 def test_weights_of_zero_count_for_nothing():
-    weights = importance.normalised(np.array([[0, -np.inf], [-np.inf, -np.inf]]))
-    assert importance.weighted_mean(np.array([[2.0, 1], [np.inf, 1]]), weights)[0] == 2
-    assert importance.effective_size(weights).tolist() == [1, 0]
+    weights = normalised_weights(np.array([[0, -np.inf], [-np.inf, -np.inf]]))
+    assert weighted_mean(np.array([[2.0, 1], [np.inf, 1]]), weights)[0] == 2
+    assert weights_effective_size(weights).tolist() == [1, 0]
 
 
 @pytest.mark.parametrize("step", [0.5, 2.38, 10])
 def test_metropolis_accepts_at_the_known_rate_on_a_normal(step):
     rng = np.random.default_rng(1)
-    chains = metropolis(standard_normal, rng.standard_normal((2000, 1)), step, 200, rng)
+    chains = random_walk(standard_normal, rng.standard_normal((2000, 1)), step, 200, rng)
     assert chains.rate == pytest.approx(2 / math.pi * math.atan(2 / step), abs=0.005)
 
 
 def test_metropolis_keeps_its_rate_in_high_dimension():
     rng = np.random.default_rng(1)
-    chains = metropolis(standard_normal, rng.standard_normal((50, 200)), best_step(200), 400, rng)
+    chains = random_walk(standard_normal, rng.standard_normal((50, 200)), best_step(200), 400, rng)
     assert chains.rate == pytest.approx(0.234, abs=0.02)
 
 
@@ -100,12 +107,12 @@ def test_effective_size_of_an_autoregression(correlation):
     noise = np.random.default_rng(1).standard_normal((5000, 50))
     series = signal.lfilter([1], [1, -correlation], noise, axis=0)
     expected = 5000 * (1 - correlation) / (1 + correlation)
-    assert effective_size(series) == pytest.approx(expected, rel=0.08)
+    assert chain_effective_size(series) == pytest.approx(expected, rel=0.08)
 
 
 def test_chains_that_never_meet_are_worth_one_draw():
     noise = np.random.default_rng(1).standard_normal((1000, 2))
-    assert effective_size(noise + np.array([-50, 50])) < 1.1
+    assert chain_effective_size(noise + np.array([-50, 50])) < 1.1
 
 
 @pytest.mark.parametrize("case", [BETA, POISSON])

@@ -12,8 +12,17 @@ import numpy as np
 
 from sampler.arrays import Floats
 from sampler.integrate.line.law import Law
-from sampler.methods import importance, inverse
-from sampler.methods.metropolis import Chains, effective_size, metropolis
+from sampler.methods import (
+    Chains,
+    chain_effective_size,
+    covered_share,
+    normalised_weights,
+    points_at,
+    random_walk,
+    tabulate_cdf,
+    weighted_mean,
+    weights_effective_size,
+)
 from sampler.problem import Problem
 from sampler.proposal import Proposal
 from sampler.sampling.runs import log_ratio
@@ -115,13 +124,13 @@ def compare(
         spent: int, used: int, x: Floats, weights: Floats, effective: float | None = None
     ) -> Result:
         with np.errstate(all="ignore"):
-            errors = importance.weighted_mean(quantity.offsets(x), weights)
+            errors = weighted_mean(quantity.offsets(x), weights)
         if effective is None:
-            effective = float(importance.effective_size(weights).mean())
+            effective = float(weights_effective_size(weights).mean())
         return Result(spent, spent + used, len(x), effective, errors[np.isfinite(errors)])
 
     # The table and the search involve no chance, so each run pays for the same one.
-    table = inverse.tabulate(target.log_f, target.support, g, budget)
+    table = tabulate_cdf(target.log_f, target.support, g, budget)
     table_error = table.error(law.cdf)
     even = np.full((budget, runs), math.nan if math.isnan(table_error) else 1 / budget)
     results = {"inverse": result(table.evaluations, 0, table.invert(rng.random(even.shape)), even)}
@@ -129,15 +138,15 @@ def compare(
     log_M = search_log_M(target.log_f, target.support, g, set_up)
     x, ratio = _proposals(problem, rng, budget - set_up, runs)
     kept = (ratio > -np.inf) & (ratio >= log_M - rng.standard_exponential(x.shape))
-    weights = importance.normalised(np.where(kept, 0.0, -np.inf))
+    weights = normalised_weights(np.where(kept, 0.0, -np.inf))
     results["rejection"] = replace(result(set_up, len(x), x, weights), draws=kept.sum() / runs)
 
     x, ratio = _proposals(problem, rng, budget, runs)
-    results["importance"] = result(0, len(x), x, importance.normalised(ratio))
+    results["importance"] = result(0, len(x), x, normalised_weights(ratio))
 
     x = tuned_chains(problem, rng, set_up, budget - set_up, runs).x
     started = x.shape[1] / runs
-    effective = started * effective_size(quantity.offsets(x)) if started else 0.0
+    effective = started * chain_effective_size(quantity.offsets(x)) if started else 0.0
     chains = result(set_up, len(x), x, np.full(x.shape, 1 / len(x)), effective)
     results["metropolis"] = replace(chains, draws=started * len(x))
 
@@ -149,11 +158,11 @@ def search_log_M(
     log_f: Callable[[Floats], Floats], support: tuple[float, float], g: Proposal, evaluations: int
 ) -> float:
     """ln M from a grid of g's quantiles and two finer grids around the largest f/g seen."""
-    lo, hi = np.clip(inverse.covered_share(g, support), 1e-12, 1 - 1e-12)
+    lo, hi = np.clip(covered_share(g, support), 1e-12, 1 - 1e-12)
     fine, best = evaluations // 5, -math.inf
     for points in (evaluations - 2 * fine, fine, fine):
         chances = np.linspace(lo, hi, points)
-        x = inverse.points_at(g, chances, support)
+        x = points_at(g, chances, support)
         with np.errstate(invalid="ignore"):
             ratio = np.nan_to_num(
                 log_f(x) - g.log_pdf(x), nan=-np.inf, posinf=-np.inf, neginf=-np.inf
@@ -194,9 +203,9 @@ def first_step(problem: Problem) -> float:
 def _quantiles_on_support(problem: Problem, chances: Floats) -> Floats:
     """Quantiles of g cut to f's support; its nearer end if g's mass there rounds to nothing."""
     g, support = problem.proposal, problem.target.support
-    first, last = inverse.covered_share(g, support)
+    first, last = covered_share(g, support)
     shares = first + (last - first) * chances
-    return inverse.points_at(g, np.where((shares > 0) & (shares < 1), shares, 0.5), support)
+    return points_at(g, np.where((shares > 0) & (shares < 1), shares, 0.5), support)
 
 
 def walk(
@@ -209,7 +218,7 @@ def walk(
 ) -> Chains:
     """Metropolis chains on the problem's f, one from each start."""
     target = problem.target
-    return metropolis(
+    return random_walk(
         lambda points: target.log_f(points[:, 0]),
         start[:, None],
         step,

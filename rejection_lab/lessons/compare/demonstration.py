@@ -6,8 +6,7 @@ import numpy as np
 
 from rejection_lab.lessons.compare.comparison import first_step, walk
 from sampler.arrays import Bools, Floats
-from sampler.methods import importance
-from sampler.methods.metropolis import effective_size
+from sampler.methods import chain_effective_size, normalised_weights, weights_effective_size
 from sampler.problem import Problem
 from sampler.sampling.runs import log_ratio
 
@@ -34,7 +33,7 @@ class Weighted:
 
     def effective(self, count: int) -> float:
         """What the first draws are worth."""
-        return float(importance.effective_size(importance.normalised(self.log_ratio[:count])))
+        return float(weights_effective_size(normalised_weights(self.log_ratio[:count])))
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Walk:
     def effective(self, count: int) -> float | None:
         """What the first steps are worth; None if they are too few to tell."""
         enough = count >= _FEWEST_FOR_CORRELATION
-        return effective_size(self.x[1 : count + 1, None]) if enough else None
+        return chain_effective_size(self.x[1 : count + 1, None]) if enough else None
 
 
 def inversions(problem: Problem, seed: int) -> Inversions:

@@ -10,7 +10,7 @@ from scipy import special
 
 from rejection_lab.lessons.dimensions.unit_ball import log_ball_rate
 from sampler.arrays import Floats
-from sampler.methods.metropolis import best_step, metropolis
+from sampler.methods import BEST_RATE, best_step, random_walk
 
 MOST_DIMENSIONS = 1000
 # The computer that times are quoted for, so that they are the same for every visitor.
@@ -19,8 +19,6 @@ CONFIDENCE = 0.95
 _LEAST_STEPS, _STEPS_A_DIMENSION = 1500, 12
 # Enough trial moves to fix the mean squared jump to about 1%.
 _MOVES = 100_000
-# The acceptance rate to tune for (Roberts, Gelman and Gilks, 1997).
-_TUNED_RATE = 0.234
 # Step sizes, as multiples of the best one, among which the tuned step lies.
 _STEP_SIZES = np.geomspace(0.9, 1.8, 7)
 
@@ -148,7 +146,7 @@ def walk(scene: RadialPair, dimension: int, seed: int) -> ChainTrace:
     step, steps_a_draw = tuning(scene, dimension, rng)
     direction = rng.standard_normal((1, dimension))
     start = direction / np.linalg.norm(direction) * scene.lengths(rng, 1, dimension)
-    chain = metropolis(
+    chain = random_walk(
         lambda points: scene.log_f(np.einsum("ij,ij->i", points, points)), start, step, steps, rng
     )
     return ChainTrace(chain.x[:, 0], chain.rate, steps_a_draw)
@@ -172,5 +170,5 @@ def tuning(scene: RadialPair, dimension: int, rng: np.random.Generator) -> tuple
         chance = np.exp(np.minimum(rise, 0))
         rates.append(chance.mean())
         jumps.append(step**2 * np.mean(chance * (along**2 + across)) / dimension)
-    step, jump = (float(np.interp(_TUNED_RATE, rates, values)) for values in (sizes, jumps))
+    step, jump = (float(np.interp(BEST_RATE, rates, values)) for values in (sizes, jumps))
     return step, 4 * spread**2 / jump - 1

@@ -37,7 +37,11 @@ class Proposal(Protocol):
 
 
 class Distribution:
-    """A family with its parameters set. `arguments`, `tree` and `ends` are exact trees."""
+    """A family with its parameters set. `arguments`, `tree` and `ends` are exact trees.
+
+    `arguments` are constants in the order of the family's parameters. A value that the family
+    does not allow raises InputError.
+    """
 
     def __init__(self, family: Family, arguments: Sequence[Node]) -> None:
         self.family = family

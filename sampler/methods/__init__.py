@@ -1,7 +1,12 @@
 """Other ways to sample, one a file. The lessons import what they need from here."""
 
 from sampler.methods.adaptive import Adaptive, History, Hull
-from sampler.methods.importance import normalised_weights, weighted_mean, weights_effective_size
+from sampler.methods.importance import (
+    normalised_weights,
+    usable_log_ratios,
+    weighted_mean,
+    weights_effective_size,
+)
 from sampler.methods.inverse import covered_share, points_at, tabulate_cdf
 from sampler.methods.metropolis import (
     BEST_RATE,
@@ -26,6 +31,7 @@ __all__ = [
     "points_at",
     "random_walk",
     "tabulate_cdf",
+    "usable_log_ratios",
     "weighted_mean",
     "weights_effective_size",
 ]

@@ -11,20 +11,22 @@ from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
-from sampler.arrays import Bools, Floats
+from sampler.arrays import Bools, Floats, Indices
 from sampler.errors import InputError
 from sampler.inputs import read_seed, read_whole
 from sampler.lazy import lazy
 from sampler.methods.tangents import Tangents, find_dent, first_tangents, with_both_sides
 from sampler.proposals.envelope import Envelope, build_envelope
 from sampler.proposals.envelope.coarse import even_cuts, merge
-from sampler.proposals.envelope.steps import Indices
 from sampler.target import Target
 
 MAX_TRIALS = 20_000
 # Fine enough that no step can hide a spike with a millionth of the area.
 _SLACK, _MOST_CELLS = 2e-3, 12_000
+# Trials are tried so many at a time, and those after one that changes the hull are made again.
 _LOOK_AHEAD = 256
+# A step is drawn if it is wider than 1/_PIXELS of the plot, its jump in ln f is at least this
+# large, and it is at most _DEPTH below the top.
 _PIXELS, _VISIBLE_JUMP, _DEPTH = 100, 0.005, 6
 
 
@@ -35,8 +37,12 @@ class Hull(Protocol):
     def log_area(self) -> float: ...
     def roof_at(self, x: Floats) -> Floats: ...
     def floor_at(self, x: Floats) -> Floats: ...
-    def propose(self, which: Floats, across: Floats) -> Floats: ...
-    def refined(self, x: float) -> Self: ...
+    def propose(self, which: Floats, across: Floats) -> Floats:
+        """Draws under the envelope, from uniforms that pick a piece and a place across it."""
+
+    def refined(self, x: float) -> Self:
+        """The hull after f has been evaluated at x."""
+
     def outline(self, lo: float, hi: float) -> Floats:
         """Enough x between lo and hi to draw it with straight lines."""
 
@@ -76,11 +82,8 @@ class Staircase:
         return Staircase(self.fine, kept)
 
     def outline(self, lo: float, hi: float) -> Floats:
-        edges, roof, floor = (
-            self.envelope.edges[1:-1],
-            self.envelope.log_roof,
-            self.envelope.log_floor,
-        )
+        edges = self.envelope.edges[1:-1]
+        roof, floor = self.envelope.log_roof, self.envelope.log_floor
         # The fine steps in a tail are too small to see, so a smooth curve stands in for them.
         with np.errstate(invalid="ignore"):
             jumps = np.fmax(np.abs(np.diff(roof)), np.abs(np.diff(floor)))
@@ -157,6 +160,7 @@ class Adaptive:
         return self.start if self.dent is None else self.start.refined(self.dent)
 
     def with_tangents(self, trials: int, seed: int | None = None) -> History[Tangents]:
+        """So many trials under tangents. An f with a `dent` raises InputError."""
         if self.dent is not None:
             raise InputError("sample.not_log_concave", field="f", where=self.dent_text)
         if self.fine.squeezed < 1 - 2 * _SLACK:
@@ -166,6 +170,7 @@ class Adaptive:
     def with_steps(
         self, trials: int, seed: int | None = None, pieces: int = 3
     ) -> History[Staircase]:
+        """So many trials under a staircase that starts with `pieces` steps."""
         cuts = even_cuts(self.fine, read_whole(pieces, "pieces", 1, 1000))
         return self._adapt(Staircase(self.fine, cuts), trials, seed)
 

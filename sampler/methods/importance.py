@@ -5,10 +5,14 @@ import numpy as np
 from sampler.arrays import Floats
 
 
+def usable_log_ratios(log_ratio: Floats) -> Floats:
+    """ln f/g, but -inf where floats cannot tell it, as for a draw that rounds onto a pole of f."""
+    return np.where(np.isfinite(log_ratio), log_ratio, -np.inf)
+
+
 def normalised_weights(log_ratio: Floats) -> Floats:
     """Weights that sum to 1 along the first axis, from ln f - ln g; NaN if all of them are 0."""
-    # A draw that rounds onto a pole of f has no ratio that a float can tell.
-    usable = np.where(np.isfinite(log_ratio), log_ratio, -np.inf)
+    usable = usable_log_ratios(log_ratio)
     with np.errstate(invalid="ignore"):
         weights = np.exp(usable - usable.max(axis=0))
     return np.asarray(weights / weights.sum(axis=0))

@@ -1,4 +1,4 @@
-"""Random-walk Metropolis-Hastings in any dimension, many chains side by side."""
+"""Random-walk Metropolis (Metropolis et al., 1953) in any dimension, with many chains at once."""
 
 import math
 from collections.abc import Callable
@@ -45,12 +45,17 @@ def random_walk(
     warm_up: int = 0,
     discrete: bool = False,
 ) -> Chains:
-    """Walk from each row of `start`, an array of (chains, dimension), with normal steps.
+    """Markov chains with normal steps, whose stationary law is f.
 
-    `log_f` maps such an array to ln f of its rows; it is called 1 + warm_up + steps times. `step`
-    is the standard deviation of a move in each coordinate, one for all chains or one each. The
-    warm-up tunes it and is thrown away, so the kept steps have f as their stationary law. No chain
-    ever moves to where f is 0, so start each where f is positive.
+    Args:
+        log_f: Maps an array of (chains, dimension) to ln f of its rows. It is called
+            1 + warm_up + steps times.
+        start: Such an array. No chain moves to where f is 0, so start each where f is positive.
+        step: The standard deviation of a move in each coordinate, for all chains or for each.
+        steps: How many steps of each chain are kept.
+        rng: The source of the random numbers.
+        warm_up: Earlier steps, which tune `step` (Robbins and Monro, 1951) and are thrown away.
+        discrete: Whether moves are rounded away from 0 to whole numbers.
     """
     here = np.array(start, dtype=float)
     chains, dimension = here.shape
@@ -75,10 +80,8 @@ def random_walk(
                 # Gaps between the values refuse short moves too, and the tuning would then
                 # shrink the step until it crosses none.
                 size = np.maximum(size, shortest)
-            here, height = (
-                np.where(moves[:, None], there, here),
-                np.where(moves, new_height, height),
-            )
+            here = np.where(moves[:, None], there, here)
+            height = np.where(moves, new_height, height)
             if index >= 0:
                 x[index], proposed[index], accepted[index] = here[:, 0], there[:, 0], moves
     return Chains(x, proposed, accepted, size)

@@ -7,14 +7,15 @@ import numpy as np
 from sampler.algebra.ends import NOTHING
 from sampler.arrays import Floats
 from sampler.lazy import lazy
+from sampler.numerics.log_sums import log_total
 from sampler.proposals.envelope import Envelope
-from sampler.proposals.envelope.steps import log_total
 from sampler.target import Target
 
 # How far ln f must rise above a tangent to rule out rounding.
 _TOLERANCE = 1e-9
 # No number of draws would ever reach a step with this share of the area.
 _LOG_UNREACHED = -200
+# A dent between these quantiles is preferred, because a plot of f shows it.
 _CENTRE = (0.02, 0.98)
 _OUTLINE_POINTS = 100
 
@@ -95,6 +96,7 @@ class Tangents:
 
 
 def with_both_sides(x: Floats, jumps: Floats) -> Floats:
+    """x with the floats on either side of each jump, so that a line through them draws it."""
     return np.union1d(x, np.nextafter(jumps, [[-np.inf], [np.inf]]))
 
 
@@ -127,6 +129,7 @@ def find_dent(target: Target, fine: Envelope) -> float | None:
     x, lo, hi = x[alive], bounds.lo[alive], bounds.hi[alive]
     slopes = bounds.slope_lo[alive], bounds.slope_hi[alive]
     central = (x > fine.quantile(_CENTRE[0])) & (x < fine.quantile(_CENTRE[1]))
+    # Rounding can hide a gentle bend between neighbours, so farther points are compared too.
     for stride in (1, 16, 256):
         rise = np.zeros(len(x))
         for shift, slope in zip((-stride, stride), slopes, strict=True):

@@ -112,6 +112,7 @@ class Fitter:
         return -max(powers, default=-math.inf) - 1 + 1e-12
 
     def _grids(self, name: str) -> Iterator[_Grid]:
+        """The grids to search: one for each shape, since the other options depend on it."""
         # With no mean, the quartiles may lie far beyond the peak's own width.
         narrowest = self._spread / (2 if self._law.mean is not None else 1000)
         scales = _round_numbers(narrowest, self._reach)

@@ -1,4 +1,8 @@
-"""A sensible proposal for a target."""
+"""The g that a problem gets when none is given.
+
+Families are fitted from the plainest up, and the first that is proved to have a finite M and a
+decent rate is taken. Links that leave g out rely on this choice staying the same.
+"""
 
 import math
 from collections.abc import Iterator
@@ -27,10 +31,14 @@ _CONTINUOUS = (
     "lognormal",
 )
 _DISCRETE = ("discrete_uniform", "geometric", "poisson", "binomial")
+# At this rate, a plain family is taken without a look at the others.
 _DECENT = math.log(0.4)
 # Below this rate, a run of the usual thousand trials would likely give no draw.
 _USELESS = math.log(1e-3)
+# Proofs are the slow part of a suggestion.
 _MOST_PROOFS = 3
+# The gain in ln rate that is worth one step down the list of families.
+_PLAINNESS = 0.02
 
 
 def default_proposal(target: Target) -> Proposal:
@@ -55,6 +63,7 @@ def suggest_proposal(target: Target) -> Distribution:
         bound = target.bound_under(fit.proposal)
         if bound.log_M is not None:
             proved.append((bound.log_M, fit.proposal))
+            # If the proved rate is far below the estimate, another family may do better.
             if target.law.log_Z - bound.log_M > fit.log_rate - 1:
                 break
         elif bound.verdict == "unknown":
@@ -97,8 +106,8 @@ def _candidates(target: Target, fitter: Fitter) -> Iterator[Fit]:
 
     def merit(fit: Fit) -> tuple[bool, bool, float]:
         lo, hi = fit.proposal.support
-        rate = fit.log_rate + _bonus(fit) if fit.covers else 0
-        return fit.covers, lo <= fitter.lo and hi >= fitter.hi, rate - 0.02 * others.index(fit)
+        rate = (fit.log_rate + _bonus(fit) if fit.covers else 0) - _PLAINNESS * others.index(fit)
+        return fit.covers, lo <= fitter.lo and hi >= fitter.hi, rate
 
     yield from sorted(others, key=merit, reverse=True)
 

@@ -22,7 +22,8 @@ from sampler.proposals.suggest import fitted
 from sampler.target import Target
 from sampler.verdict import Bound
 
-# The share of the way back to the fitted values, and what rounding a parameter may add to ln M.
+# What to offer for proof, in order: the share of the way from the optimum back to the fitted
+# values, and how much rounding a parameter may then add to ln M.
 _RETREATS = ((0, 1e-4), (0, 0.03), (0.01, 1e-5), (0.1, 1e-4))
 # With more degrees of freedom, a Student's t is a normal in all but name.
 _MOST_DEGREES = 100
@@ -50,7 +51,7 @@ class Tuned:
 
 @dataclass(frozen=True)
 class Sweep:
-    """Proposals that differ in one parameter, and an estimate of ln M for each: inf if none."""
+    """Proposals that differ in one parameter's `values`, and each one's estimated ln M, or inf."""
 
     proposals: list[Distribution]
     values: Floats
@@ -68,10 +69,9 @@ class Tuner:
         self._target, self.log_Z, self._estimator = target, law.log_Z, Estimator(target, law)
         self.families = [one for one in FAMILIES.values() if one.discrete == target.discrete]
 
-    def judge(self, proposal: Distribution) -> Tuned:
-        return self.rated(proposal, self._target.bound_under(proposal))
-
-    def rated(self, proposal: Distribution, bound: Bound) -> Tuned:
+    def judge(self, proposal: Distribution, bound: Bound | None = None) -> Tuned:
+        """The proposal with its verdict and its rate. Pass the verdict if it is at hand."""
+        bound = bound or self._target.bound_under(proposal)
         log_rate = None if bound.log_M is None else min(self.log_Z - bound.log_M, 0.0)
         return Tuned(proposal, bound, log_rate)
 
@@ -176,7 +176,7 @@ class Tuner:
         return target.ends[side] if is_end and value == target.support[side] else None
 
     def sweep(self, base: Distribution, place: int) -> Sweep:
-        """M along one parameter, in round steps, with the others as in `base`."""
+        """M along the parameter at this `place`, in round steps, with the others as in `base`."""
         lo, hi = self.range_of(base, place)
         step = round_step(base.family.parameters[place], hi - lo)
         options = {base.values[place]: base}
@@ -206,6 +206,7 @@ class Tuner:
     def range_of(self, base: Distribution, place: int) -> tuple[float, float]:
         """Values of a parameter that show the valley of M, and a stretch past each of its sides."""
         parameter, value = base.family.parameters[place], base.values[place]
+        # From -1 to 1, and densest near 0, because the valley may be of any width.
         steps = np.sinh(np.linspace(-7, 7, 141)) / np.sinh(7)
         if parameter.domain in _SIGNED:
             tried = value + 2 * self._reach(base, place) * steps
@@ -218,6 +219,7 @@ class Tuner:
         good = good if len(good) > 8 else tried[np.abs(steps) < 0.25]
         lo, hi = min(good.min(), value), max(good.max(), value)
         if parameter.role in ("df", "size"):
+            # These valleys have no far side, since the family tends to a limit.
             hi = min(hi, max(4 * value, 10))
         # Take in the nearest values with no finite M, if they are not far off.
         walls = tried[(score >= NO_M) & (tried > 2 * lo - hi) & (tried < 2 * hi - lo)]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sampler import Problem, Target
 from sampler.arrays import Floats
 from sampler.integrate.line.law import Law
 from sampler.methods import (
@@ -20,20 +21,23 @@ from sampler.methods import (
     points_at,
     random_walk,
     tabulate_cdf,
+    usable_log_ratios,
     weighted_mean,
     weights_effective_size,
 )
-from sampler.problem import Problem
 from sampler.proposal import Proposal
 from sampler.sampling.runs import log_ratio
-from sampler.target import Target
 
 METHODS = ("inverse", "rejection", "importance", "metropolis")
+# Enough runs to fix a root mean square error to about 7%.
 RUNS = 100
+# The share of the budget that rejection spends on finding M, and Metropolis on its warm-up.
 SET_UP_SHARE = 0.1
 # A search can only come close to the largest ratio, so M is set this much above what it finds.
 MARGIN = 0.02
+# About the chance that is estimated where the mean will not do.
 _TAIL = 0.1
+# The candidates for a chain's start are drawn so many at a time.
 _STARTS = 10
 _MOST_NANOSECONDS = 5e9
 
@@ -109,11 +113,7 @@ def largest_budget(target: Target) -> float:
 
 
 def compare(
-    problem: Problem,
-    quantity: Quantity,
-    budget: int,
-    seed: int,
-    runs: int = RUNS,
+    problem: Problem, quantity: Quantity, budget: int, seed: int, runs: int = RUNS
 ) -> Comparison:
     """`runs` estimates by each method, each from at most `budget` evaluations of f."""
     target, g, law = problem.target, problem.proposal, problem.target.law
@@ -164,9 +164,7 @@ def search_log_M(
         chances = np.linspace(lo, hi, points)
         x = points_at(g, chances, support)
         with np.errstate(invalid="ignore"):
-            ratio = np.nan_to_num(
-                log_f(x) - g.log_pdf(x), nan=-np.inf, posinf=-np.inf, neginf=-np.inf
-            )
+            ratio = usable_log_ratios(log_f(x) - g.log_pdf(x))
         top = int(ratio.argmax())
         best = max(best, float(ratio[top]))
         lo, hi = chances[max(top - 1, 0)], chances[min(top + 1, points - 1)]

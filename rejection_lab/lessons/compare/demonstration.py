@@ -5,13 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from rejection_lab.lessons.compare.comparison import first_step, walk
+from sampler import Problem
 from sampler.arrays import Bools, Floats
-from sampler.methods import chain_effective_size, normalised_weights, weights_effective_size
-from sampler.problem import Problem
+from sampler.methods import (
+    chain_effective_size,
+    normalised_weights,
+    usable_log_ratios,
+    weights_effective_size,
+)
 from sampler.sampling.runs import log_ratio
 
 LENGTH = 1000
 _WARM_UP = 300
+# In a shorter chain, the autocorrelations are mostly noise.
 _FEWEST_FOR_CORRELATION = 100
 
 
@@ -61,8 +67,7 @@ def weighted(problem: Problem, seed: int) -> Weighted:
     """The very proposals of `problem.run` with this seed."""
     assert problem.log_Z is not None
     x = problem.run(LENGTH, seed).x.astype(float)
-    ratio = log_ratio(problem.target, problem.proposal, x)
-    ratio = np.where(np.isfinite(ratio), ratio, -np.inf)
+    ratio = usable_log_ratios(log_ratio(problem.target, problem.proposal, x))
     return Weighted(x, ratio, np.exp(ratio - problem.log_Z))
 
 

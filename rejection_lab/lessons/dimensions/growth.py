@@ -16,6 +16,7 @@ MOST_DIMENSIONS = 1000
 # The computer that times are quoted for, so that they are the same for every visitor.
 COORDINATES_A_SECOND = 1e9
 CONFIDENCE = 0.95
+# The length of the plotted chain, which needs more steps to mix as the dimension grows.
 _LEAST_STEPS, _STEPS_A_DIMENSION = 1500, 12
 # Enough trial moves to fix the mean squared jump to about 1%.
 _MOVES = 100_000
@@ -105,7 +106,7 @@ class Tally:
 
     @property
     def upper_limit(self) -> float:
-        """The exact one-sided limit on the rate at CONFIDENCE: about 3/trials if none passed."""
+        """Clopper and Pearson's one-sided limit on the rate: about 3/trials if none passed."""
         rejected = self.trials - self.accepted
         return float(special.betaincinv(self.accepted + 1, rejected, CONFIDENCE)) if rejected else 1
 

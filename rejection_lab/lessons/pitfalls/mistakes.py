@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sampler import Problem, Run
 from sampler.arrays import Floats
-from sampler.problem import Problem
 from sampler.sampling.distortion import acceptance_rates, distort
-from sampler.sampling.runs import Run, log_ratio
+from sampler.sampling.runs import log_ratio
 
 # Where f is 0 no u is ever accepted, so a sampler that keeps its x must give up some time.
 MOST_REDRAWS = 1000
@@ -81,6 +81,7 @@ def redrawing_only_u(problem: Problem, trials: int, seed: int) -> Outcome:
     kept = np.ones(trials, dtype=bool)
     kept[waiting] = False
     run = replace(first, u=u, threshold=log_ratios - np.log(u), accepted=kept)
+    # At a negligible M, every x with f > 0 passes: the rate is g's mass on f's support.
     reach = float(acceptance_rates(target, proposal, [_log_Z(problem) + _LOG_NEGLIGIBLE])[0])
 
     def log_pdf(x: Floats) -> Floats:
@@ -110,6 +111,9 @@ def _log_Z(problem: Problem) -> float:
 
 
 def _distance_of_g(problem: Problem, share: float) -> float:
-    """From f to g/share: one less the area that they have in common, which is a rate over share."""
+    """The total variation distance from f to g/share, which is 1 less the area under both.
+
+    That area is the acceptance rate at M = Z/share, divided by `share`.
+    """
     log_M = _log_Z(problem) - math.log(share)
     return 1 - float(acceptance_rates(problem.target, problem.proposal, [log_M])[0]) / share

@@ -29,13 +29,19 @@ EXAMPLES = {
 
 @dataclass(frozen=True)
 class Study:
-    """A target that has a law. `pair` holds its suggested g, which is `auto` if no family suits."""
+    """A target that has a law. `pair` holds its suggested g, which is `auto` if no family suits.
+
+    Studies of one pair are equal, so all visitors share their cached answers.
+    """
 
     pair: Pair
 
     @property
+    @shared
     def tuner(self) -> Tuner:
-        return _tuner(self.pair)
+        target = solve(self.pair).target
+        assert target.law is not None
+        return Tuner(target, target.law)
 
     def under(self, g: Proposal) -> Pair:
         return replace(self.pair, g=g.text)
@@ -44,13 +50,15 @@ class Study:
         return solve(self.under(g))
 
     def judge(self, g: Distribution) -> Tuned:
-        return self.tuner.rated(g, self.problem(g).bound)
+        return self.tuner.judge(g, self.problem(g).bound)
 
+    @shared
     def best(self, family: str) -> Tuned:
-        return _best(self.pair, family)
+        return self.tuner.best(FAMILIES[family])
 
+    @shared
     def fitted(self, family: str) -> Distribution:
-        return _fitted(self.pair, family)
+        return fitted(solve(self.pair).target, FAMILIES[family])
 
     def read(self, text: str) -> Distribution:
         """A typed g, which must be of the same kind as f."""
@@ -60,32 +68,12 @@ class Study:
         return g
 
     @property
+    @shared
     def first_try(self) -> Distribution:
+        """The example's own g if f is an example's, and else the suggested family."""
         texts = (one.g for one in EXAMPLES.values() if replace(one, g=self.pair.g) == self.pair)
         text = next(texts, self.pair.g)
-        return _least_bad(self.pair) if is_auto(text) else read_proposal(text)
-
-
-@shared
-def _tuner(pair: Pair) -> Tuner:
-    target = solve(pair).target
-    assert target.law is not None
-    return Tuner(target, target.law)
-
-
-@shared
-def _least_bad(pair: Pair) -> Distribution:
-    return suggest_proposal(solve(pair).target)
-
-
-@shared
-def _best(pair: Pair, family: str) -> Tuned:
-    return _tuner(pair).best(FAMILIES[family])
-
-
-@shared
-def _fitted(pair: Pair, family: str) -> Distribution:
-    return fitted(solve(pair).target, FAMILIES[family])
+        return suggest_proposal(solve(self.pair).target) if is_auto(text) else read_proposal(text)
 
 
 def percent(log_share: float) -> str:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sampler import Problem, Run
 from sampler.arrays import Floats
-from sampler.problem import Problem
-from sampler.sampling.runs import Run
 
 
 @dataclass(frozen=True)

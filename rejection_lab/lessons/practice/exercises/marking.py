@@ -4,13 +4,15 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sampler.errors import AmbiguousFormula, InputError
+from sampler import AmbiguousFormula, InputError
 from sampler.expr.evaluation import evaluate
 from sampler.parsing.fields import parse_number
 
 # Three significant digits always pass, and so does 0.67 for 2/3.
 TOLERANCE = 0.006
+# An answer this near is called close, since rounding on the way may explain it.
 _CLOSE = 0.03
+# Japanese keyboards give full-width signs.
 _SIGNS = str.maketrans("＝≈≒％", "===%")
 _CHANCES = ("rate", "chance")
 

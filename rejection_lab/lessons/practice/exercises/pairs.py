@@ -285,7 +285,8 @@ WORKING: tuple[Maker, ...] = (
     _wider_normal,
     _normal_under_cauchy,
 )
-# Those that work are the near relatives of those that fail, so that looks give nothing away.
+# For the question whether g works. Those that do are near relatives of those that fail, so that
+# looks give nothing away.
 DOUBTFUL: tuple[Maker, ...] = (
     _hump_under_ramp,
     _gamma_under_exponential,

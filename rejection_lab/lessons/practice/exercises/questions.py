@@ -3,19 +3,26 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import get_args
 
 import numpy as np
 
 from rejection_lab.lessons.practice.exercises.exact import Exact, exact
 from rejection_lab.lessons.practice.exercises.marking import Question
-from rejection_lab.lessons.practice.exercises.pairs import DOUBTFUL, WORKING, Worked, beta_in_box
+from rejection_lab.lessons.practice.exercises.pairs import (
+    DOUBTFUL,
+    WORKING,
+    Outcome,
+    Worked,
+    beta_in_box,
+)
 from rejection_lab.lessons.practice.exercises.seeded_choice import SeededChoice, dealt
 from sampler.expr.evaluation import evaluate
 from sampler.expr.tree import Node
 from sampler.problem import read_proposal
 
-_SUMS = ("bound", "rate", "decide")
-_DRILLS = (*_SUMS, "works", "unnormalised")
+_CALCULATIONS = ("bound", "rate", "decide")
+_DRILLS = (*_CALCULATIONS, "works", "unnormalised")
 TOPICS = ("ideas", "mixed", *_DRILLS)
 IDEAS = ("envelope", "rule", "share")
 
@@ -24,7 +31,6 @@ _IDEA_QUESTIONS = {
     "rule": Question("rule", "scaled", ("height", "scaled", "ratio", "retry")),
     "share": Question("share", "halved", ("doubled", "same", "flatter", "halved")),
 }
-_OUTCOMES = ("works", "tail", "support", "point")
 
 
 @dataclass(frozen=True)
@@ -78,10 +84,15 @@ def exercise(seed: int, topic: str, number: int) -> Exercise:
     if drill == "works":
         pair = dealt(DOUBTFUL, lap, seed, topic)(choice)
         pair = pair.unnormalised(choice) if lap % 3 == 2 else pair
-        return Exercise("works", pair, (Question("works", pair.outcome, _OUTCOMES),), pair.M)
+        return Exercise(
+            "works", pair, (Question("works", pair.outcome, get_args(Outcome)),), pair.M
+        )
     pair = dealt(WORKING, turn, seed, topic)(choice)
     if drill == "unnormalised":
-        pair, drill = pair.unnormalised(choice), ("rate", "bound", "decide")[lap % len(_SUMS)]
+        pair, drill = (
+            pair.unnormalised(choice),
+            ("rate", "bound", "decide")[lap % len(_CALCULATIONS)],
+        )
     return {"bound": _bound, "rate": _rate, "decide": _decide}[drill](pair, choice)
 
 

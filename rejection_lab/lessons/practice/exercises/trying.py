@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from rejection_lab.lessons.practice.exercises.questions import Exercise
-from sampler.problem import Problem
+from sampler import Problem
 from sampler.sampling.runs import log_ratio
 
 STOPS = 40

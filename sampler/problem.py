@@ -3,7 +3,7 @@
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Generic, Protocol, TypeVar
+from typing import Generic
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from sampler.arrays import Draws
 from sampler.errors import InputError, in_field
 from sampler.inputs import read_log_M, read_seed, read_whole
 from sampler.integrate.line.law import Law
+from sampler.integrate.summary import Point, Summary
 from sampler.lazy import lazy
 from sampler.parsing.fields import parse_family
 from sampler.parsing.reading import Formula
@@ -36,20 +37,8 @@ def read_proposal(text: str) -> Distribution:
         return Distribution(*parse_family(text))
 
 
-Point = TypeVar("Point", covariant=True)
-
-
-class _Moments(Protocol[Point]):
-    @property
-    def log_Z(self) -> float: ...
-    @property
-    def mean(self) -> Point | None: ...
-    @property
-    def variance(self) -> Point | None: ...
-
-
 class BaseProblem(ABC, Generic[Point]):
-    """What is alike in one dimension and in two. A `Point` is a float, or a pair of them."""
+    """What is alike in one dimension and in two."""
 
     @property
     @abstractmethod
@@ -57,13 +46,14 @@ class BaseProblem(ABC, Generic[Point]):
 
     @property
     @abstractmethod
-    def _law(self) -> _Moments[Point] | None: ...
+    def _law(self) -> Summary[Point] | None: ...
 
     @abstractmethod
     def _trials(self, count: int, seed: int | None) -> Trials: ...
 
     @property
     def most_trials(self) -> int:
+        """A limit on `trials`. A formula that is slow to evaluate may be refused below it."""
         return MAX_TRIALS
 
     @property

@@ -1,6 +1,7 @@
 """A target f on its support: all that does not depend on the proposal."""
 
 import math
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,7 +67,7 @@ class Target:
         self.ends, self.support = side = read_support(support, self.formula.ends, self.discrete)
         self.density = LogDensity(tree, side, self.discrete)
         self.tree, self.shape = self.density.tree, self.density.shape
-        self._bounds = Latest[Bound](_KEPT_BOUNDS)
+        self._bounds = Latest(partial(find_bound, self.density), _KEPT_BOUNDS)
 
     def log_f(self, x: ArrayLike) -> Floats:
         """ln f(x); -inf outside the support, and where f is negative or undefined."""
@@ -110,9 +111,8 @@ class Target:
         log_f, log_g = self.log_f(x), proposal.log_pdf(x)
         if log_f[0] == -np.inf:
             return -math.inf
-        of_f, of_g = (
-            np.diff([log_f, log_g])[:, 0] / math.log(_SPAN) + (1 if finite else -1)
-        ).tolist()
+        powers = np.diff([log_f, log_g])[:, 0] / math.log(_SPAN)
+        of_f, of_g = (powers + (1 if finite else -1)).tolist()
         if finite and of_g < _FAINT_POWER and of_f > 0:
             # Too slight a power to read off two values, but then nearly all of g is on the end.
             share = abs(float(np.diff(proposal.cdf([end, nearest]))[0]))
@@ -153,9 +153,7 @@ class Target:
 
     def bound_under(self, proposal: Distribution) -> Bound:
         """The verdict on f under g."""
-        return self.flaw or self._bounds.get(
-            proposal.text, lambda: find_bound(self.density, proposal)
-        )
+        return self.flaw or self._bounds(proposal)
 
     @lazy
     def law(self) -> Law | None:

@@ -10,6 +10,7 @@ from sampler.numerics.balls import Intractable
 from sampler.numerics.budget import TooLong, limited
 from sampler.verdict import Bound, Place
 
+G = TypeVar("G")
 T = TypeVar("T")
 OUT_OF_BUDGET = Bound("unknown", cause="budget")
 ZERO_THROUGHOUT = Bound("not_integrable", cause="zero")
@@ -19,14 +20,14 @@ _PROVED_GAP, _ESTIMATED_GAP = 9e-7, 1e-4
 _TEXT_DIGITS, _TEXT_GAP = 7, 1e-7
 
 
-class Latest(Generic[T]):
+class Latest(Generic[G, T]):
     """The latest verdicts by their proposal, as choosing g finds some that are then asked for."""
 
-    def __init__(self, count: int) -> None:
-        self._count, self._kept = count, dict[str, T]()
+    def __init__(self, find: Callable[[G], T], count: int) -> None:
+        self._find, self._count, self._kept = find, count, dict[str, T]()
 
-    def get(self, key: str, find: Callable[[], T]) -> T:
-        found = self._kept.get(key) or find()
+    def __call__(self, proposal: G) -> T:
+        found = self._kept.get(key := repr(proposal)) or self._find(proposal)
         # Replaced whole, so that threads need no lock.
         self._kept = dict([*self._kept.items(), (key, found)][-self._count :])
         return found

@@ -1,6 +1,7 @@
 """An f(x, y) that does not come apart into a formula in x and one in y."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,12 +27,11 @@ class Joint:
 
     def __init__(self, density: Density) -> None:
         self._density = density
-        self._bounds = Latest[Bound2D](_KEPT_BOUNDS)
+        self._bounds = Latest(partial(verdicts.find_bound, density), _KEPT_BOUNDS)
 
     def log_f(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        return (self._density.log_positive_part if self._sign_flaw else self._density.log_size)(
-            x, y
-        )
+        density = self._density
+        return density.log_positive_part(x, y) if self._sign_flaw else density.log_size(x, y)
 
     def log_ratio(self, proposals: Proposals, points: Floats) -> Floats:
         # A draw that rounded onto an end of g, where there may be a pole, is judged just inside.
@@ -54,9 +54,7 @@ class Joint:
         return self._sign_flaw or verdicts.volume_flaw(self._density)
 
     def bound_under(self, proposals: Proposals) -> Bound2D:
-        bound = self._sign_flaw or self._bounds.get(
-            repr(proposals), lambda: verdicts.find_bound(self._density, proposals)
-        )
+        bound = self._sign_flaw or self._bounds(proposals)
         # Under a finite M the volume is finite too, so it needs no study of its own.
         if bound.verdict == "ok" or not self.flaw:
             return bound

@@ -83,8 +83,8 @@ def trials_at(
     with np.errstate(all="ignore"):
         for start in range(0, len(x), BLOCK):
             block = slice(start, start + BLOCK)
-            log_g[block], ratio = logs(x[block])
-            threshold[block] = ratio - np.log(u[block])
+            log_g[block], threshold[block] = logs(x[block])
+            threshold[block] -= np.log(u[block])
     threshold[np.isnan(threshold)] = -np.inf
     return Trials(x, u, log_g, threshold)
 

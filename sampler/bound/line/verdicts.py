@@ -27,7 +27,7 @@ from sampler.expr.evaluation import evaluate_log
 from sampler.numerics.balls import Number, float_bounds
 from sampler.proposal import Distribution
 from sampler.support import exact_ends
-from sampler.verdict import Bound, Cause
+from sampler.verdict import Bound, Cause, Place
 
 
 def find_flaw(density: LogDensity) -> Bound | None:
@@ -103,9 +103,8 @@ def _not_integrable(density: LogDensity) -> Bound | None:
     for at, answer in sorted(answers, key=lambda pair: abs(pair[0])):
         if answer is False:
             cause: Cause = "tail" if math.isinf(at) else "pole"
-            return Bound(
-                "not_integrable", where=at, place=place_of(at, density.support), cause=cause
-            )
+            place = place_of(at, density.support)
+            return Bound("not_integrable", where=at, place=place, cause=cause)
     if survey.upper <= NOTHING:
         return ZERO_THROUGHOUT
     is_known = survey.upper <= survey.cutoff and NOTHING < survey.lower < SURVEY_LIMIT
@@ -162,9 +161,8 @@ def _bounded(found: Search, support: tuple[float, float]) -> Bound:
     if not is_settled(lower, found.upper):
         return _undecided(found)
     is_flat = all(_is_level(part.piece, part.expression, lower) for part in found.active)
-    return ok_bound(
-        lower, found.upper, where, "everywhere" if is_flat else place_of(where, support)
-    )
+    place: Place = "everywhere" if is_flat else place_of(where, support)
+    return ok_bound(lower, found.upper, where, place)
 
 
 def _is_level(piece: Piece, expression: Expr, level: float) -> bool:

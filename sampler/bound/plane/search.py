@@ -77,10 +77,9 @@ class BoxSearch:
         unbounded = np.flatnonzero(boxes["upper"] == np.inf)
         if len(unbounded):
             # The likeliest at each depth: along a line of poles, one box must get to the bottom.
-            depth, value, clearance = (
-                boxes[key][unbounded] for key in ("depth", "value", "clearance")
-            )
-            order = np.lexsort((-value, -clearance, -depth))
+            rows = boxes[unbounded]
+            depth = rows["depth"]
+            order = np.lexsort((-rows["value"], -rows["clearance"], -depth))
             place = np.arange(len(order)) - np.searchsorted(-depth[order], -depth[order])
             return unbounded[order[np.argsort(place, kind="stable")[:_UNBOUNDED_BATCH]]]
         return _largest(boxes["upper"], _BATCH)

@@ -49,11 +49,10 @@ class Supremum:
         self.where: Pair = (0.0, 0.0)
         self.stuck: Floats | None = None
         singular = [self._singular_ends(axis) for axis in (0, 1)]
+        kind = OuterVolume if rule.survey else OuterBounds
         for share in _SHARES:
             self.tiling = Tiling(ends, singular)
-            self._outer = (OuterVolume if rule.survey else OuterBounds)(
-                surface.expression, self.tiling, share
-            )
+            self._outer = kind(surface.expression, self.tiling, share)
             earlier = self.stuck
             self._bound()
             if self.stuck is None:
@@ -131,9 +130,8 @@ class Supremum:
             return
         self._rung, self._inside, rule = rung, -math.inf, self._rule
         if self._outer.uppers[-1] == math.inf and not rule.survey:
-            rule = replace(
-                rule, budget=int(min(self.work + rule.budget * _DIAGNOSIS_SHARE, rule.budget))
-            )
+            budget = min(self.work + rule.budget * _DIAGNOSIS_SHARE, rule.budget)
+            rule = replace(rule, budget=int(budget))
         for core in self.tiling.cores(float(LADDER[rung])):
             found = BoxSearch(self._surface, core, replace(rule, floor=self._level), self.work)
             self.work, self._inside = found.work, max(self._inside, found.upper)

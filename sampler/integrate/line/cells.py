@@ -53,12 +53,12 @@ CELL = np.dtype(
         ("integral", float, 3),
         ("error", float, 3),  # of the rule, as the nodes suggest
         ("noise", float, 3),  # how far the values at the nodes may be off
-        ("majorant", float, 3),  # an upper bound on the integral
+        ("upper", float, 3),  # an upper bound on the integral
         ("error_bound", float, 3),  # a bound on what the nodes cannot have seen
         ("series_error", float),  # ln of how far f can be from its series here
     ]
 )
-TRIPLES = ("integral", "error", "noise", "majorant", "error_bound")
+TRIPLES = ("integral", "error", "noise", "upper", "error_bound")
 
 
 def blank(count: int) -> Cells:

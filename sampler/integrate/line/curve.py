@@ -63,9 +63,8 @@ def curve_points(
     step = np.maximum(_JUMP * length, 4 * np.spacing(np.abs(breaks)))
     even = np.linspace(lo, hi, 8 * (_EVEN - 1) + 1)
     fixed = within(np.concatenate([even[::8], breaks - step, breaks + step]))
-    features = within(
-        np.concatenate([breaks, density.centres[:: len(density.centres) // _MOST_CENTRES + 1]])
-    )
+    centres = density.centres[:: len(density.centres) // _MOST_CENTRES + 1]
+    features = within(np.concatenate([breaks, centres]))
     graded = length * np.geomspace(_POLE, 1e-2, 12)
     near = np.add.outer(features, np.concatenate([-graded, graded])).ravel()
     seen = density.centres if cells is None else _nodes(cells, lo, hi)

@@ -52,8 +52,8 @@ class Neighbourhood:
         return np.asarray(rule.spread(log_bound + self._log_area, self._log_reach).min(axis=0))
 
 
-def bound(cells: Cells, piece: Piece) -> tuple[Floats, Floats]:
-    """The triples `majorant` and `error_bound` for cells of one piece, from intervals."""
+def bound_cells(cells: Cells, piece: Piece) -> tuple[Floats, Floats]:
+    """The triples `upper` and `error_bound` for cells of one piece, from intervals."""
     around, length = Neighbourhood(cells), rule.log_length(cells)
     values, (slope,) = _range(piece, around.box)
     # The two extra rows give pure majorants, at the widest radius and at half of it.
@@ -87,14 +87,14 @@ def vanished(logs: Interval) -> Interval:
 
 
 def bound_rest(cells: Cells, piece: Piece) -> tuple[Floats, Floats, Floats]:
-    """The triples `integral`, `majorant` and `error_bound` for all beyond the last cells."""
+    """The triples `integral`, `upper` and `error_bound` for all beyond the last cells."""
     values = _range(piece, clip(rule.hull(cells), -LARGEST, LARGEST))[0]
     inwards, length = cells["s1"] < np.inf, cells["s1"]
     moments = -np.log([1, 2, 3])
     integral = rule.spread(np.where(inwards, values.lo + length, -np.inf), length) + moments
-    majorant = rule.spread(np.where(inwards, values.hi + length, np.inf), length)
+    upper = rule.spread(np.where(inwards, values.hi + length, np.inf), length)
     unseen = np.where(inwards, log_gap(values.hi, values.lo) + length, np.inf)
-    return integral, majorant, rule.spread(unseen, length)
+    return integral, upper, rule.spread(unseen, length)
 
 
 def depths(cells: Cells, end: Asymptote) -> tuple[Floats, Floats]:
@@ -107,15 +107,13 @@ def depths(cells: Cells, end: Asymptote) -> tuple[Floats, Floats]:
 def apply_series(cells: Cells, end: Asymptote) -> None:
     """Tighten the bounds of cells in the end's piece."""
     first, last = depths(cells, end)
-    majorant = end.log_mass(first, last)
-    cells["majorant"], cells["error_bound"] = (
-        np.fmin(cells["majorant"], majorant),
-        np.fmin(cells["error_bound"], majorant),
-    )
+    upper = end.log_mass(first, last)
+    for name in ("upper", "error_bound"):
+        cells[name] = np.fmin(cells[name], upper)
     cells["series_error"] = np.fmin(cells["series_error"], end.log_error(first))
 
 
-def error_bound(cells: Cells) -> Floats:
+def tightest(cells: Cells) -> Floats:
     """The triples of `error_bound`, or of the error of a series if that is less."""
     by_series = cells["integral"] + cells["series_error"][:, None] + np.log(2)
     usable = cells["series_error"][:, None] < -1

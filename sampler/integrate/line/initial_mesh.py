@@ -54,11 +54,8 @@ def gap_cells(gaps: Sequence[Span], margin: float) -> Cells:
         for end, way in ((lo, 1), (hi, -1)):
             if math.isfinite(end):
                 near, far = math.log(margin), math.log(margin + (hi - lo) / 2)
-                edges = [
-                    near + grade
-                    for grade in _GRADES[1:]
-                    if near + grade < min(far - 0.5, _LAST_GRADE)
-                ]
+                last = min(far - 0.5, _LAST_GRADE)
+                edges = [near + grade for grade in _GRADES[1:] if near + grade < last]
                 edges += [] if far < math.inf else [_LAST_WHOLE, FLOAT_REACH]
                 arms.append((end - way * margin, way, [near, *sorted(edges), far]))
     return _cells(arms)

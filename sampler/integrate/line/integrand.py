@@ -71,7 +71,7 @@ class Integrand:
         cells["series_error"] = np.inf
         for index, rows in rule.groups(cells["piece"]):
             piece, part = self._shape.pieces[index], cells[rows]
-            part["majorant"], part["error_bound"] = error_bounds.bound(part, piece)
+            part["upper"], part["error_bound"] = error_bounds.bound_cells(part, piece)
             for end in self._ends(index):
                 error_bounds.apply_series(part, end)
             points = x[rows][:, _CHECKED]
@@ -89,7 +89,7 @@ class Integrand:
         for index, rows in rule.groups(cells["piece"]):
             part = cells[rows]
             bounds = error_bounds.bound_rest(part, self._shape.pieces[index])
-            part["integral"], part["majorant"], part["error_bound"] = bounds
+            part["integral"], part["upper"], part["error_bound"] = bounds
             cells[rows] = part
             for end in self._ends(index):
                 at_end = (part["s1"] == np.inf) & (part["direction"] == end.side)
@@ -114,7 +114,7 @@ class Integrand:
         _set(cells, Mode.PRECISE, np.where(unknown, -np.inf, logs) + rule.log_distances(cells))
         # A lone gap is a zero of f, whose logarithm no precision pins down.
         failed = unknown.sum(axis=1) > 1
-        cells["noise"][failed] = cells["majorant"][failed]
+        cells["noise"][failed] = cells["upper"][failed]
         return cells
 
     def look_closer(self, cells: Cells, index: int) -> bool:
@@ -145,18 +145,18 @@ def _set(cells: Cells, mode: Mode, log_h: Floats) -> None:
 
 
 def _noise(cells: Cells, logs: Floats, lo: Floats, hi: Floats) -> Floats:
-    """Triples for the rounding in `logs`, from bounds at the checked nodes and the majorant."""
+    """Triples for the rounding in `logs`, from bounds at the checked nodes and over the cell."""
     checked = np.where(np.isnan(logs[:, _CHECKED]), -np.inf, logs[:, _CHECKED])
     gaps = rounding_noise(checked, lo, hi) + rule.log_distances(cells)[:, _CHECKED]
     noise = rule.spread(gaps.max(axis=1) + np.log(rule.width(cells)), rule.log_length(cells))
-    noise = np.minimum(noise, np.logaddexp(cells["majorant"], cells["integral"]))
-    return np.asarray(np.logaddexp(noise, log_gap(cells["integral"] - 1, cells["majorant"])))
+    noise = np.minimum(noise, np.logaddexp(cells["upper"], cells["integral"]))
+    return np.asarray(np.logaddexp(noise, log_gap(cells["integral"] - 1, cells["upper"])))
 
 
 def _continue_series(rest: Cells, end: Asymptote) -> None:
     error_bounds.apply_series(rest, end)
     start = error_bounds.depths(rest, end)[0]
-    if not rest["series_error"] < 0 or rest["majorant"].max() < _LOG_NOTHING:
+    if not rest["series_error"] < 0 or rest["upper"].max() < _LOG_NOTHING:
         return
     u = _STEPS[:-1, None] + np.diff(_STEPS)[:, None] * NODES
     beyond = np.expm1(u)

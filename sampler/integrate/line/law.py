@@ -13,6 +13,7 @@ from sampler.integrate.line.quadrature import BUDGET
 from sampler.integrate.line.table import Table
 from sampler.integrate.line.total import Total, total
 from sampler.integrate.line.view import readable_range
+from sampler.integrate.summary import Summary
 from sampler.lazy import lazy
 
 # A share below this is integrated afresh, as the table holds only its first digits.
@@ -23,20 +24,20 @@ _MOST_PEAKS = 100
 _CDF_ROUNDING, _LEAST_CHANCE = 1e-13, 1e-20
 
 
-class Law:
-    """A moment is None if it does not exist or, unless `moments_known`, cannot be computed."""
+class Law(Summary[float]):
+    """`moments_known` is whether each moment that is None is also shown not to exist.
+
+    `grid` gives sorted x between two ends that draw f faithfully.
+    """
 
     def __init__(
         self, density: LogDensity, whole: Total, grid: Callable[[float, float], Floats]
     ) -> None:
         self._density, self._total, self.grid = density, whole, grid
-        integral = whole.integral
-        self.log_Z = integral.moments.log_Z
-        self.mean = integral.moments.mean if integral.order >= 1 else None
-        self.variance = max(integral.moments.variance, 0.0) if integral.order >= 2 else None
-        self.moments_known = all(
-            finite is False for finite in density.has_moments[integral.order :]
-        )
+        moments, order = whole.integral.moments, whole.integral.order
+        mean = moments.mean if order >= 1 else None
+        super().__init__(moments.log_Z, mean, max(moments.variance, 0.0) if order >= 2 else None)
+        self.moments_known = all(finite is False for finite in density.has_moments[order:])
 
     @lazy
     def table(self) -> Table:

@@ -99,9 +99,8 @@ def find_patches(density: LogDensity, total: Total) -> Patches | None:
         slip = 4 * np.spacing(np.abs(x)) / np.abs(x - cells["anchor"][:, None])
         gaps = np.where(slip < _ROUGH_X, np.maximum(gaps - slip * floats, 0), 0)
         misplaced = (gaps @ WEIGHTS) @ rule.width(cells)
-        return (
-            Patches(density, cells, total.redone) if redone or not misplaced < _NEGLIGIBLE else None
-        )
+    is_needed = redone or not misplaced < _NEGLIGIBLE
+    return Patches(density, cells, total.redone) if is_needed else None
 
 
 def outruns_floats(density: LogDensity, integral: Integral) -> bool:
@@ -109,10 +108,9 @@ def outruns_floats(density: LogDensity, integral: Integral) -> bool:
     cells, log_Z = integral.cells[integral.cells["mode"] != Mode.TERMS], integral.moments.log_Z
     with np.errstate(all="ignore"):
         far = np.abs(rule.edges(cells)).max(axis=0) > reach(density.discrete)
-        most = np.logaddexp(
-            cells["integral"], np.logaddexp(error_bounds.error_bound(cells), cells["error"])
-        )
-        beyond = np.exp(np.minimum(most, cells["majorant"])[far, 0] - log_Z).sum()
+        error = np.logaddexp(error_bounds.tightest(cells), cells["error"])
+        most = np.logaddexp(cells["integral"], error)
+        beyond = np.exp(np.minimum(most, cells["upper"])[far, 0] - log_Z).sum()
         lump = 0 if density.discrete else np.exp(_in_one_float(density, cells).max() - log_Z)
         aliased = np.exp(_aliased(density, cells) - log_Z).sum()
     return bool(beyond > _NEGLIGIBLE or aliased > _MOST_MISPLACED or lump > _MOST_IN_A_FLOAT)
@@ -140,7 +138,7 @@ def _between_floats(density: LogDensity, cells: Cells) -> Floats:
     """ln of the mass that may lie unseen in each cell that is down to a few floats."""
     inmost = (cells["mode"] == Mode.REST) & (cells["s1"] < np.inf)
     finest = (cells["mode"] < Mode.REST) & is_finest(cells, False) & (not density.discrete)
-    return np.where(inmost | finest, error_bounds.error_bound(cells)[:, 0], -np.inf)
+    return np.where(inmost | finest, error_bounds.tightest(cells)[:, 0], -np.inf)
 
 
 def _aliased(density: LogDensity, cells: Cells) -> Floats:

@@ -130,16 +130,13 @@ class _Refinement:
             length = np.exp(rule.log_length(cells))
             slopes = cells["integral"] + np.c_[np.log((swing / 12 / length + slip) / length)]
             error = np.where(np.c_[cells["mode"] < Mode.REST], np.logaddexp(error, slopes), error)
-        return np.asarray(
-            np.logaddexp(np.minimum(error, cells["majorant"]), error_bounds.error_bound(cells))
-        )
+        error = np.minimum(error, cells["upper"])
+        return np.asarray(np.logaddexp(error, error_bounds.tightest(cells)))
 
     def _is_reliable(self, moments: Moments) -> bool:
-        doubt = moments.share(
-            self.cells, np.logaddexp(self._rule_errors(), self.cells["noise"])
-        ).sum()
+        errors = np.logaddexp(self._rule_errors(), self.cells["noise"])
         finite = np.isfinite([moments.log_Z, moments.mean, moments.variance][: moments.order + 1])
-        return bool(doubt < ALLOWED and finite.all())
+        return bool(moments.share(self.cells, errors).sum() < ALLOWED and finite.all())
 
     def _improve(self, moments: Moments) -> bool:
         """Treat the cells whose error matters, in the first way that helps; False if none does."""
@@ -166,10 +163,10 @@ class _Refinement:
         rough &= divisible & ~((cells["mode"] == Mode.AVERAGED) & (errors < math.log(4 * _AIM)))
         # A cell that is to be split anyway needs no better values, unless these mislead.
         noisy &= ~rough | (noise > np.minimum(errors + _LIMITING, shares + _MISLEADING))
+        if self._replace(noisy, cells[noisy], Mode.PRECISE):
+            return True
         parts = np.select([errors > shares + level for level in _FAR_OFF], [8, 4], 2)
-        return self._replace(noisy, cells[noisy], Mode.PRECISE) or self._replace(
-            rough, rule.split(cells[rough], parts[rough]), Mode.FLOAT
-        )
+        return self._replace(rough, rule.split(cells[rough], parts[rough]), Mode.FLOAT)
 
     def _look_closer(self, weights: Floats) -> bool:
         """Use longer series in the pieces that have too many unsettled cells."""

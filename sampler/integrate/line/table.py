@@ -97,9 +97,8 @@ def _strips(cells: Cells, log_Z: float) -> Floats:
         step = span[rows] * (u1 - u0)
         quarters = 1 + np.log(np.exp(-step) - np.expm1(-step) * np.c_[[0.25, 0.5, 0.75]]) / step
         quarters = np.where(step < _LINEAR, np.c_[[0.25, 0.5, 0.75]], quarters)
-        start, *middle, stop = legendre_series(
-            areas, rows, np.vstack([u0, u0 + (u1 - u0) * quarters, u1])
-        )
+        shares = np.vstack([u0, u0 + (u1 - u0) * quarters, u1])
+        start, *middle, stop = legendre_series(areas, rows, shares)
         mass = np.maximum(stop - start, 0.0)
         tilt = np.clip(np.nan_to_num(2 - 4 * (middle[1] - start) / mass), -1, 1)
         error = sum(

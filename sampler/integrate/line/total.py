@@ -62,7 +62,7 @@ def _slivers(density: LogDensity, span: Span) -> Cells:
     found = [(at, area) for at, area in density.shape.slivers if span[0] <= at <= span[1]]
     cells = rule.blank(len(found))
     cells["anchor"], cells["error_bound"][:, 0] = np.reshape(found, (-1, 2)).T
-    cells["mode"], cells["majorant"] = Mode.REST, cells["error_bound"]
+    cells["mode"], cells["upper"] = Mode.REST, cells["error_bound"]
     return cells
 
 
@@ -161,5 +161,5 @@ def _lumps(x: Floats, log_terms: Floats) -> Cells:
     sums = np.stack([np.bincount(run, weights * steps**k) for k in range(3)], axis=1)
     lumps["integral"] = np.log(np.abs(sums)) + peak[:, None]
     lumps["anchor"], lumps["direction"] = x[starts] + centre, np.where(sums[:, 1] < 0, -1, 1)
-    lumps["majorant"] = lumps["integral"]
+    lumps["upper"] = lumps["integral"]
     return lumps

@@ -6,7 +6,6 @@ given only if interval bounds confirm it, in the cores (`enclosure`) and beyond 
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,9 +22,11 @@ from sampler.integrate.lobatto import ALLOWED
 from sampler.integrate.plane.break_points import BreakPoints
 from sampler.integrate.plane.enclosure import PointMasses, VolumeBounds
 from sampler.integrate.plane.quadrature import WorkBudget, first_cells, integrate
+from sampler.integrate.summary import Summary
 from sampler.numerics.balls import Intractable, exact, precision
 from sampler.verdict import Bound
 
+Law2D = Summary[Pair]
 # From ln f and y at some points, to several integrands there.
 _Weights = Callable[[Floats, Floats], Floats]
 
@@ -39,15 +40,6 @@ _TAILS = 1e-7
 _STANDARD = np.array([1, 0, 0, 1, 1])
 # Few enough that their cells stay under the limit of `integrate`.
 _LINES_AT_ONCE = 128
-
-
-@dataclass(frozen=True)
-class Law2D:
-    """A mean or a variance is None unless it is shown to exist and is computed reliably."""
-
-    log_Z: float
-    mean: Pair | None
-    variance: Pair | None
 
 
 class _Sweep:

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampler.arrays import Draws, Floats, reach
-from sampler.arrays import Indices as Indices
+from sampler.arrays import Draws, Floats, Indices, reach
 from sampler.lazy import lazy
-from sampler.numerics.log_sums import log_total as log_total
+from sampler.numerics.log_sums import log_total
 
 AUTO = "auto"
 # For this few uniforms, a binary search is quicker than building the guide table.

@@ -1,4 +1,4 @@
-"""What the series at a tail or a pole says of f there: a roof over it, and often its value.
+"""What the series at a tail or a pole says of f there: an upper bound (its roof), and its value.
 
 Places are given by their depth s = ln z, where z is |x| in a tail, and 1/distance at a finite end.
 In s, the integrand is h = f z in a tail and f / z at a finite end.
@@ -24,6 +24,7 @@ _DEPTHS = np.log(LADDER)
 _ROOF_SHARE = 63 / 64
 # Steep enough for the variance, which weights h by z^2.
 _STEEPEST_ROOF = 4.0
+# A lower power of ln z varies too slowly to raise a narrow bump.
 _MODEST_POWER = 100
 
 

@@ -1,6 +1,6 @@
 """Expressions in a canonical form, so that like terms meet and cancel before any rounding.
 
-Equal expressions are one object. Call all of this inside `balls.precision()`.
+Equal expressions are one object (hash-consing). Call all of this inside `balls.precision()`.
 """
 
 from __future__ import annotations
@@ -30,6 +30,8 @@ _TRAITS = {
 _PASS_SIZE = {"sum", "product", "where", "abs", "min", "max"}
 # From this many nodes, as in a likelihood, an expression gets cheaper and coarser methods.
 LARGE = 600
+# Balls that agree to this many bits are one number, reached by two routes.
+_SAME_BITS = 180
 
 
 class Expr:
@@ -111,8 +113,7 @@ def _identity(value: Number) -> object:
     if isinstance(value, fmpq):
         return int(value.p), int(value.q)
     mantissa, exponent = map(int, value.mid().man_exp())
-    # Balls that agree to 180 bits are one number, reached by two routes.
-    shift = mantissa.bit_length() - 180
+    shift = mantissa.bit_length() - _SAME_BITS
     return (((mantissa << 400) >> (shift + 399)) + 1) >> 1, exponent + shift, 0
 
 

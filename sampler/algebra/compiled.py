@@ -24,6 +24,7 @@ from sampler.numerics.intervals import LARGEST, Interval
 
 Operation = Callable[..., Interval]
 Box = Mapping[str, Interval]
+# Boxes are taken in chunks, so that the table of all intermediate bounds stays a few megabytes.
 _ELEMENTS_AT_ONCE = 400_000
 # Sizes past which a value may be lost, beside others, in the 150 bits to which `snap` looks.
 _EXTREME, _FAINT, _LOG_EXTREME = arb(2.0**100), arb(2.0**-100), 70
@@ -180,7 +181,7 @@ class Bounds(NamedTuple):
 
 
 class Encloser:
-    """Bounds on one expression: the tighter of plain intervals and the mean-value form."""
+    """Bounds on one expression: the tighter of plain intervals and Moore's mean-value form."""
 
     def __init__(self, expression: Expr, names: Sequence[str] = ("x",)) -> None:
         self.expression, self.names = expression, names
@@ -223,7 +224,7 @@ def ball(root: Expr, point: Mapping[str, arb]) -> arb:
     """The value at a point. It may be infinite, and is NaN where Arb cannot tell."""
     known = {variable(name): value for name, value in point.items()}
     # The parts in which rounding may have swallowed a term, as in 1 - exp(-500).
-    blunt: set[Expr] = set()
+    rounded: set[Expr] = set()
 
     def value(part: Expr) -> arb:
         if (result := known.get(part)) is None:
@@ -231,15 +232,15 @@ def ball(root: Expr, point: Mapping[str, arb]) -> arb:
             if (
                 root.jumps
                 and not result.is_exact()
-                and (_is_extreme(part, known) or blunt.intersection(part.args))
+                and (_is_extreme(part, known) or rounded.intersection(part.args))
             ):
-                blunt.add(part)
+                rounded.add(part)
         return result
 
     def argument(part: Expr) -> arb:
-        """A blunt value beside a whole number is blurred, so that it is not taken for that."""
+        """A rounded value near a whole number is widened, so that `snap` leaves it alone."""
         result = value(part)
-        return result + _BLUR if part in blunt and result.contains_integer() else result
+        return result + _BLUR if part in rounded and result.contains_integer() else result
 
     def compute(part: Expr) -> arb:
         if part.op == "sum" or part.is_number:

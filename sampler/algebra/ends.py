@@ -19,7 +19,9 @@ from sampler.numerics.intervals import LARGEST
 
 # ln of a value that counts as 0.
 NOTHING = -1e300
+# The orders of expansion that are tried in turn, for a usual expression and for a LARGE one.
 _ORDERS, _LARGE_ORDERS = (2, 4, 7, 11), (0, 1, 2)
+# Where an oscillating coefficient is sampled: far out, and in step with no likely period.
 _SAMPLES = 997.0 * 1.0803 ** np.arange(256)
 
 
@@ -134,7 +136,7 @@ class Limit:
     def area_is_finite(self, moment: float = 0) -> bool | None:
         """Whether |x|^moment exp(expression) has a finite integral there.
 
-        The borderline is 1 / (z ln z ln ln z), so the test is on which side of that it falls.
+        This is Bertrand's test: on which side of 1 / (z ln z ln ln z) does it fall?
         """
         power = moment + 1 if self.approach.exact is None else -1
         weights = (number(round(power)), ONE, ONE)

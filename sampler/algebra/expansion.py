@@ -1,4 +1,8 @@
-"""The asymptotic series of an expression as x approaches one end of a span."""
+"""The asymptotic series of an expression as x approaches one end of a span.
+
+The series is built from the leaves up. A function of an argument that converges is expanded by
+Taylor's theorem, and one of an argument that grows by the `far` form in its kernel.
+"""
 
 import copy
 from functools import lru_cache, reduce
@@ -38,6 +42,7 @@ _MINUS_ONE, _TWO = canonical.number(-1), canonical.number(2)
 _ONE_PLUS_X = canonical.add(ONE, X)
 _EXP, _LOG1P = apply("exp", X), apply("log", _ONE_PLUS_X)
 _WITHIN_ONE = Series((), Remainder(CONSTANT, 0.0))
+# The share of its amplitude by which a coefficient that touches 0 is widened.
 _BLUR = fmpq(1, 10**9)
 
 
@@ -194,7 +199,7 @@ class Expansion:
     def _split(self, series: Series, source: Expr) -> tuple[Expr, Scale, Series]:
         """c, m and a vanishing s such that the series is c m (1 + s).
 
-        A c that touches 0 cannot be divided by, so it takes the other terms in as a slight blur.
+        Dividing by a c that touches 0 is not possible, so the other terms join c as bounded noise.
         """
         if not series.terms:
             raise TooShort

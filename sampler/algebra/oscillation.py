@@ -14,7 +14,10 @@ from sampler.numerics.balls import Number, float_bounds, log_size, magnitude, ne
 from sampler.numerics.intervals import Interval
 
 _PERIODS = {name: kernel.period for name, kernel in KERNELS.items() if kernel.period}
-_MOST_TURNS, _TIES = 200, 8
+# A common period is sought among this many multiples of the longest one.
+_MOST_TURNS = 200
+# At this many points, Arb decides a condition that intervals leave open.
+_TIES = 8
 
 
 class Cycle(NamedTuple):

@@ -1,4 +1,7 @@
-"""The exact point behind a cell whose bound will not come down: a pole, a cusp or a 0/0."""
+"""Poles, cusps and points of 0/0, found exactly by Newton's method in ball arithmetic.
+
+Bisection cannot tighten the bound on a cell that holds one, so the search splits there instead.
+"""
 
 from collections.abc import Iterator
 
@@ -11,7 +14,9 @@ from sampler.algebra.convert import derivative
 from sampler.numerics.balls import Intractable, Number, snap, tidy, whole
 from sampler.numerics.intervals import Interval
 
-_MOST_SUSPECTS, _HIGHEST_MULTIPLICITY, _NEWTON_STEPS = 4, 4, 12
+_MOST_SUSPECTS, _HIGHEST_MULTIPLICITY = 4, 4
+# Each step doubles the digits, so a few reach this relative error, near the working precision.
+_NEWTON_STEPS, _TOLERANCE = 12, 2.0**-215
 
 
 def _critical(root: Expr) -> Iterator[Expr]:
@@ -56,7 +61,7 @@ def _candidates(part: Expr, lo: float, hi: float) -> Iterator[arb]:
         slope, x = derivative(part), arb((lo + hi) / 2)
         for _ in range(_NEWTON_STEPS):
             step = ball(part, {"x": x}) / ball(slope, {"x": x})
-            x, radius = (x - step).mid(), abs(x) * 2.0**-215
+            x, radius = (x - step).mid(), abs(x) * _TOLERANCE
             if abs(step) < radius:
                 yield arb(x, radius.upper())
             if not abs(step) > radius:

@@ -1,5 +1,6 @@
 """Orders of growth as z goes to infinity, such as z^2 / ln z or exp(-z^2 / 2 + z).
 
+These are Hardy's logarithmico-exponential orders (Orders of Infinity, 1910).
 A scale is held as its logarithm: (key, weight) pairs, fastest first. Key 0 stands for ln z, key 1
 for ln ln z and so on; any other key is a growing scale. Bounds are arrays with one entry for each
 rung Z of LADDER, and hold for all z >= Z.
@@ -20,8 +21,10 @@ Key: TypeAlias = "int | Scale"
 Scale: TypeAlias = tuple[tuple[Key, Expr], ...]
 K = TypeVar("K", bound=Key)
 
+# The thresholds, or rungs, from which bounds are stated: dense at first, and up to float range.
 LADDER = 2.0 ** np.array([*range(2, 40), *range(40, 80, 4), *range(80, 1021, 20)])
 CONSTANT: Scale = ()
+# ln ln ln ln z is the slowest key that can be bounded.
 _DEEPEST = 3
 _remember = lru_cache(maxsize=4096)
 

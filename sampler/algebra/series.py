@@ -1,5 +1,6 @@
 """Asymptotic series in z, as z goes to infinity, with remainders that are bounded and not guessed.
 
+Series are added, multiplied and put into Taylor's formula with Lagrange's remainder.
 A coefficient is a number, or an expression in x that oscillates within known limits.
 """
 
@@ -22,7 +23,9 @@ from sampler.arrays import Bools, Floats
 from sampler.numerics.balls import Intractable
 from sampler.numerics.intervals import outward
 
+# Further terms, and those past this many nodes of oscillating coefficients, join the remainder.
 _MOST_TERMS, _MOST_BULK = 12, 60
+# The distances from its centre within which a Taylor series has its remainder bounded.
 _RADII = 4.0 ** np.arange(-30, 0) * 2
 
 

@@ -37,7 +37,11 @@ from sampler.numerics.balls import Number, log_size, magnitude, nearest, tidy, w
 from sampler.numerics.intervals import Interval, outward
 
 T = TypeVar("T")
-_STEEP, _LOG_RANGE, _SMALL, _TINY = 12, 200, 40, 1e-300
+# A term with a higher power, or a larger logarithm, may overflow: its sum is then taken in logs.
+_STEEP, _LOG_RANGE = 12, 200
+# A smaller oscillating sum gets its sign from intervals, whose rounding may pass 0 by _TINY.
+_SMALL, _TINY = 40, 1e-300
+# A span is cut at each step of a floor, if there are fewer than this.
 _STEPPED, _MOST_STEPS = ("floor", "fraction"), 64
 
 

@@ -1,7 +1,6 @@
 """Constant folding: exact arithmetic on the plain numbers in a tree."""
 
 import math
-import operator
 from fractions import Fraction
 
 from sampler.expr.evaluation import evaluate
@@ -9,6 +8,7 @@ from sampler.expr.functions import FUNCTIONS
 from sampler.expr.tree import (
     INF,
     ONE,
+    RELATIONS,
     ZERO,
     Add,
     Call,
@@ -21,16 +21,16 @@ from sampler.expr.tree import (
     Pow,
     Where,
     as_node,
+    product_of,
     rewrite,
+    sum_of,
     walk,
 )
 
 # Arithmetic on longer numbers is left undone, as its time grows with their length.
 _MOST_BITS = 600
-_RELATIONS = {
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-    "==": operator.eq, "!=": operator.ne,
-}  # fmt: skip
+# A longer power, such as 2^40, reads better as it was typed.
+_MOST_BITS_OF_A_POWER = 24
 
 
 def number(value: Fraction) -> Node:
@@ -94,7 +94,7 @@ def _folded(node: Node) -> Node:
         case Compare(relation, left, right):
             first, second = exact(left), exact(right)
             if first is not None and second is not None:
-                return ONE if _RELATIONS[relation](first, second) else ZERO
+                return ONE if RELATIONS[relation](first, second) else ZERO
         case Where(Num(holds), then, otherwise):
             return then if holds else otherwise
         case Call("log", (Call("exp", (argument,)),)):
@@ -118,7 +118,7 @@ def _folded_sum(terms: tuple[Node, ...]) -> Node:
             others.append(term)
     if total or not others:
         others.insert(0 if exact(terms[0]) else len(others), number(total))
-    return others[0] if len(others) == 1 else Add(tuple(others))
+    return sum_of(others)
 
 
 def _folded_product(factors: tuple[Node, ...]) -> Node:
@@ -135,8 +135,7 @@ def _folded_product(factors: tuple[Node, ...]) -> Node:
         return number(scale)
     if abs(scale) != 1:
         others.insert(0, number(abs(scale)))
-    product = others[0] if len(others) == 1 else Mul(tuple(others))
-    return Neg(product) if scale < 0 else product
+    return Neg(product_of(others)) if scale < 0 else product_of(others)
 
 
 def _folded_power(base: Node, exponent: Node) -> Node:
@@ -145,11 +144,7 @@ def _folded_power(base: Node, exponent: Node) -> Node:
         return ONE
     if power == 1:
         return base
-    if (
-        known
-        and power
-        and power.denominator == 1
-        and (power == 2 or _bits(known) * abs(power) < 24)
-    ):
-        return number(known ** int(power))
-    return Pow(base, exponent)
+    if not (known and power and power.denominator == 1):
+        return Pow(base, exponent)
+    is_short = power == 2 or _bits(known) * abs(power) < _MOST_BITS_OF_A_POWER
+    return number(known ** int(power)) if is_short else Pow(base, exponent)

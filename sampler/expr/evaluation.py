@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from sampler.arrays import Floats
 from sampler.expr.functions import FUNCTIONS, Function
 from sampler.expr.tree import (
+    RELATIONS,
     Add,
     Call,
     Compare,
@@ -30,6 +31,7 @@ from sampler.expr.tree import (
     Where,
     X,
     Y,
+    is_call,
     is_constant,
 )
 from sampler.numerics import log_float
@@ -38,14 +40,6 @@ from sampler.numerics.log_float import LogFloat
 Signed = tuple[Floats, Floats]
 
 CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf}
-RELATIONS: dict[str, np.ufunc] = {
-    "<": np.less,
-    "<=": np.less_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
-    "==": np.equal,
-    "!=": np.not_equal,
-}
 # The extra work of a step that leaves float range, in units of about one addition.
 _MEND_COST = 35
 _LOG_LARGEST = 709.78
@@ -160,6 +154,7 @@ class FloatProgram:
         return self._seen[id(node)]
 
     def _translate(self, node: Node) -> int:
+        fuses = not self._is_plain
         match node:
             case Var(name):
                 return int(name == "y")
@@ -176,13 +171,13 @@ class FloatProgram:
                     else:
                         total = self._step(_ADD, total, self._compile(term))
                 return total
-            case Call("log", (Add(terms),)) if not self._is_plain and all(map(_is_exp, terms)):
+            case Call("log", (Add(terms),)) if fuses and all(is_call(u, "exp") for u in terms):
                 return self._fold(_ADD_LOGS, (self._compile(term.children[0]) for term in terms))
             case Where() if stairs := _staircase(node):
                 return self._step(stairs, 0)
             case Pow(Const("e"), exponent):
                 return self._step(_function("exp"), self._compile(exponent))
-            case Pow(base, Num(value)) if not self._is_plain and value in (2, 3, 4):
+            case Pow(base, Num(value)) if fuses and value in (2, 3, 4):
                 return self._fold(_MULTIPLY, [self._compile(base)] * int(value))
         # Taken one at a time, a long product holds one factor in memory and not all of them.
         inputs = map(self._compile, node.children)
@@ -267,10 +262,6 @@ def _staircase(node: Where) -> _Operation | None:
     if any(number.size is not None for number in numbers) or not (np.diff(cuts) >= 0).all():
         return None
     return _Operation(lambda x: heights[np.searchsorted(cuts, x, "right")], _unmended, 60)
-
-
-def _is_exp(node: Node) -> bool:
-    return isinstance(node, Call) and node.name == "exp"
 
 
 @cache

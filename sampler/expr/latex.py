@@ -18,11 +18,13 @@ from sampler.expr.tree import (
     Num,
     Var,
     Where,
+    is_call,
     is_condition,
     is_constant,
     walk,
 )
 
+# A longer formula, number or table is abridged with dots.
 _MOST_NODES = 160
 _MOST_DIGITS = 24
 _MOST_COLUMNS = 10
@@ -64,7 +66,7 @@ class _Latex(Printer):
             return self.show(node) + r"\ne 0"
         if chain := as_chain(node):
             return self.relations(*chain)
-        joint = r"\lor " if isinstance(node, Call) and node.name == "max" else r",\ "
+        joint = r"\lor " if is_call(node, "max") else r",\ "
         return joint.join(
             self.bracketed(self.test(part))
             if not (isinstance(part, Compare) or as_chain(part))

@@ -35,6 +35,7 @@ from sampler.expr.tree import (
     is_condition,
     is_constant,
     only_if,
+    product_of,
     rewrite,
     unguarded,
     walk,
@@ -151,7 +152,7 @@ class _LogScale:
             case Mul() | Div():
                 signs = [sign for part in node.children if (sign := self._sign(part)) != ONE]
                 conditions = [self._value(guard) for guard in guards(node)]
-                return only_if(conditions, reduce(Node.__mul__, signs or [ONE]), ONE)
+                return only_if(conditions, product_of(signs), ONE)
             case Pow(base, exponent):
                 return self._sign(base) ** self._value(exponent)
             case Where(condition, then, otherwise):

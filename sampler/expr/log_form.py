@@ -33,8 +33,10 @@ from sampler.expr.tree import (
     as_node,
     call,
     guards,
+    is_call,
     is_constant,
     only_if,
+    product_of,
     rewrite,
     unguarded,
 )
@@ -116,7 +118,7 @@ class _Collected:
         elif isinstance(core, Add):
             for term in core.terms:
                 self.add(term, factor * times)
-        elif isinstance(core, Call) and core.name == "log":
+        elif is_call(core, "log"):
             self.add_log(core.args[0], factor * times)
         else:
             self._terms[core] += factor * times
@@ -151,7 +153,7 @@ def _exponents(terms: tuple[Node, ...]) -> list[Node] | None:
     """u₁, u₂, … if the terms are plainly exp(u₁), exp(u₂), …, as those of many mixtures are."""
 
     def logs(node: Node) -> list[Node] | None:
-        if isinstance(node, Call) and node.name == "exp":
+        if is_call(node, "exp"):
             return [node.args[0]]
         if _is_positive_constant(node):
             return [call("log", node)]
@@ -169,7 +171,7 @@ def _exponents(terms: tuple[Node, ...]) -> list[Node] | None:
 
 
 def _is_positive_constant(node: Node) -> bool:
-    if isinstance(node, Mul | Div) or (isinstance(node, Call) and node.name == "sqrt"):
+    if isinstance(node, Mul | Div) or is_call(node, "sqrt"):
         return all(map(_is_positive_constant, node.children))
     return isinstance(node, Const) or (_rational(node) or 0) > 0
 
@@ -277,9 +279,8 @@ def _split(node: Node) -> tuple[Fraction, Node]:
             return factor / value, core
         case Mul(factors):
             parts = [_split(factor) for factor in factors]
-            cores = tuple(core for _, core in parts if core != ONE) or (ONE,)
             product = math.prod((factor for factor, _ in parts), start=Fraction(1))
-            return product, Mul(cores) if len(cores) > 1 else cores[0]
+            return product, product_of([core for _, core in parts if core != ONE])
     return Fraction(1), node
 
 

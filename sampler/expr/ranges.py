@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from sampler.expr.constant_folding import tidy, value_of
 from sampler.expr.tree import (
     INF,
-    ONE,
     ZERO,
     Add,
     Call,
@@ -19,7 +18,9 @@ from sampler.expr.tree import (
     Pow,
     Where,
     X,
+    is_call,
     is_constant,
+    product_of,
     rewrite,
 )
 
@@ -88,7 +89,7 @@ def _nonzero(node: Node) -> Range:
 def _finite(node: Node) -> Range:
     if isinstance(node, Add):
         return _common(map(_finite, node.terms))
-    return _nonzero(node.args[0]) if isinstance(node, Call) and node.name == "log" else LINE
+    return _nonzero(node.args[0]) if is_call(node, "log") else LINE
 
 
 def _solutions(condition: Compare) -> Range:
@@ -141,7 +142,6 @@ def without_bounds(tree: Node, ends: Range) -> Node:
             return node
         if not all(holds(factor) for factor in node.factors if isinstance(factor, Compare)):
             return node
-        kept = tuple(factor for factor in node.factors if not isinstance(factor, Compare))
-        return Mul(kept) if len(kept) > 1 else kept[0] if kept else ONE
+        return product_of([factor for factor in node.factors if not isinstance(factor, Compare)])
 
     return rewrite(tree, trimmed)

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeGuard
 
 Operand: TypeAlias = "Node | int | Fraction"
 Relation = Literal["<", "<=", ">", ">=", "==", "!="]
+RELATIONS: dict[Relation, Callable[[Any, Any], Any]] = {
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "==": operator.eq, "!=": operator.ne,
+}  # fmt: skip
 
 
 class Node:
@@ -194,6 +199,18 @@ def call(name: str, *args: Operand) -> Node:
     return Call(name, tuple(map(as_node, args)))
 
 
+def is_call(node: Node, *names: str) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.name in names
+
+
+def sum_of(terms: Sequence[Node]) -> Node:
+    return Add(tuple(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def product_of(factors: Sequence[Node]) -> Node:
+    return Mul(tuple(factors)) if len(factors) > 1 else factors[0] if factors else ONE
+
+
 def walk(node: Node) -> Iterator[Node]:
     """Every node of the tree, parents first."""
     stack = [node]
@@ -217,7 +234,7 @@ def is_constant(node: Node) -> bool:
 
 def is_condition(node: Node) -> bool:
     """Whether the node is a comparison, or comparisons joined by "and" and "or"."""
-    if isinstance(node, Mul) or (isinstance(node, Call) and node.name in ("min", "max")):
+    if isinstance(node, Mul) or is_call(node, "min", "max"):
         return all(map(is_condition, node.children))
     return isinstance(node, Compare)
 
@@ -236,8 +253,7 @@ def unguarded(node: Node) -> Node:
     if is_condition(node):
         return ONE
     if isinstance(node, Mul):
-        kept = tuple(unguarded(factor) for factor in node.factors if not is_condition(factor))
-        return kept[0] if len(kept) == 1 else Mul(kept)
+        return product_of([unguarded(part) for part in node.factors if not is_condition(part)])
     if isinstance(node, Neg | Div):
         return node.with_children((unguarded(node.children[0]), *node.children[1:]))
     return node

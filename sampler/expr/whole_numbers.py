@@ -35,7 +35,7 @@ from sampler.expr.tree import (
 
 # Sums and products of whole numbers are exact in floats up to here, with room for partial sums.
 EXACT_UP_TO = 2.0**48
-# A lower root lifts a rounding error at 0 into plain sight, as a step would: 1e-16^0.1 is 0.03.
+# A lower power magnifies a rounding error at 0 much as a step does: (1e-16)^0.1 is 0.03.
 _STEEP_ROOT = Fraction(1, 2)
 _STEPS = ("floor", "ceil", "sign")
 # Denominators multiply, so a longer argument is left to high precision.

@@ -1,4 +1,8 @@
-"""Numbers for proofs: exact fractions where possible, and otherwise Arb's balls of 256 bits."""
+"""Numbers for proofs: exact fractions where possible, and otherwise Arb's balls of 256 bits.
+
+A ball is a midpoint with a radius that bounds its error (Johansson, "Arb: efficient
+arbitrary-precision midpoint-radius interval arithmetic", 2017).
+"""
 
 import math
 import threading
@@ -12,8 +16,12 @@ from flint import arb, ctx, fmpq
 Number = fmpq | arb
 
 BITS = 256
+# A fraction of more bits becomes a ball, so that exact arithmetic stays quick.
 _LONGEST_FRACTION = 2048
-_NEGLIGIBLE = arb(2.0**-150)
+# A ball this narrow, around a whole number below this, is taken to be that number.
+_NEGLIGIBLE, _LARGEST_WHOLE = arb(2.0**-150), 2**100
+# A few more bits than a float has.
+_LEAST_ACCURACY = 60
 
 
 class Intractable(ArithmeticError):
@@ -60,7 +68,11 @@ def precision() -> Iterator[None]:
 
 def snap(value: arb) -> arb:
     """The whole number that a ball matches to 45 decimals, as sin(pi) does 0; else the ball."""
-    if value.contains_integer() and value.rad() < _NEGLIGIBLE and value.abs_upper() < 2**100:
+    if (
+        value.contains_integer()
+        and value.rad() < _NEGLIGIBLE
+        and value.abs_upper() < _LARGEST_WHOLE
+    ):
         return (value.mid() + 0.5).floor()
     return value
 
@@ -70,9 +82,9 @@ def tidy(value: Number) -> Number:
     if isinstance(value, fmpq):
         return value if value.height_bits() <= _LONGEST_FRACTION else arb(value)
     value = snap(value)
-    if value.is_integer() and value.abs_upper() < 2**100:
+    if value.is_integer() and value.abs_upper() < _LARGEST_WHOLE:
         return value.fmpq()
-    if not value.is_finite() or value.rel_accuracy_bits() < 60:
+    if not value.is_finite() or value.rel_accuracy_bits() < _LEAST_ACCURACY:
         raise Intractable
     return value
 

@@ -7,32 +7,33 @@ from contextlib import contextmanager
 
 from sampler.numerics.balls import precision
 
+# Work is counted in nodes and not in time, so that every machine gives the same verdict.
 _MOST_NODES = 200_000
 
 
 class TooLong(Exception):
-    """The algebra has used up its allowance."""
+    """The algebra has used up its budget."""
 
 
-class _Allowance(threading.local):
+class _Budget(threading.local):
     left = math.inf
 
 
-_allowance = _Allowance()
+_budget = _Budget()
 
 
 @contextmanager
 def limited() -> Iterator[None]:
     """Work in high precision, and raise TooLong where rewriting would swell without end."""
-    outer, _allowance.left = _allowance.left, _MOST_NODES
+    outer, _budget.left = _budget.left, _MOST_NODES
     try:
         with precision():
             yield
     finally:
-        _allowance.left = outer
+        _budget.left = outer
 
 
 def spend_node() -> None:
-    _allowance.left -= 1
-    if _allowance.left < 0:
+    _budget.left -= 1
+    if _budget.left < 0:
         raise TooLong

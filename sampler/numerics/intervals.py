@@ -1,4 +1,4 @@
-"""Interval arithmetic on arrays of floats, rounded outwards.
+"""Interval arithmetic on arrays of floats, rounded outwards (Moore, Interval Analysis, 1966).
 
 A lower end is never +inf and an upper end never -inf, so that overflow loses nothing and sums
 hold no NaN. A value of -inf, such as ln 0, is therefore the interval from -inf to -LARGEST.

@@ -116,7 +116,7 @@ def negative(plain: Floats, a: LogFloat) -> LogFloat:
     return LogFloat(plain, a.size, a.off)
 
 
-def compare(relation: np.ufunc) -> Rule:
+def compare(relation: Callable[..., Floats]) -> Rule:
     def holds(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
         if a.size is not None or b.size is not None:
             tied = a.value == b.value

@@ -11,7 +11,7 @@ Span = tuple[int, int]
 T = TypeVar("T")
 
 MOST_READINGS = 8
-# These do not show that a reading was not meant, so no other reading may silently take its place.
+# A reading that fails with one of these may still be the one meant, so no other may replace it.
 _FATAL = ("formula.too_", "formula.mixed_kinds")
 
 
@@ -26,7 +26,7 @@ class Refusal(InputError):
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Ambiguity:
     """One place with several readings; `key` names the message that explains it."""
 
     key: str
@@ -36,42 +36,42 @@ class Doubt:
 
 @dataclass
 class Choices:
-    """Settles each doubt of one pass over a text: by `script`, then by the first option."""
+    """Settles each ambiguity of one pass over a text: by `script`, then by the first option."""
 
     script: tuple[int, ...] = ()
-    met: list[Doubt] = field(default_factory=list)
-    _habits: dict[str, Any] = field(default_factory=dict)
+    met: list[Ambiguity] = field(default_factory=list)
+    _settled: dict[str, Any] = field(default_factory=dict)
 
     def pick_once(self, key: str, span: Span, options: Sequence[T]) -> T:
-        """A doubt that one answer settles for the whole text."""
-        if key not in self._habits:
-            self._habits[key] = self.pick(key, span, options)
-        return cast(T, self._habits[key])
+        """An ambiguity that one answer settles for the whole text."""
+        if key not in self._settled:
+            self._settled[key] = self.pick(key, span, options)
+        return cast(T, self._settled[key])
 
     def pick(self, key: str, span: Span, options: Sequence[T]) -> T:
         distinct = [option for i, option in enumerate(options) if option not in options[:i]]
         if len(distinct) == 1:
             return distinct[0]
         turn = len(self.met)
-        self.met.append(Doubt(key, span, len(distinct)))
+        self.met.append(Ambiguity(key, span, len(distinct)))
         return distinct[self.script[turn] if turn < len(self.script) else 0]
 
 
 @dataclass(frozen=True)
 class Readings(Generic[T]):
-    """The readings that make sense, the first doubt met, and whether every choice was tried."""
+    """The readings that make sense, the first ambiguity, and whether all choices were tried."""
 
     readings: list[T]
-    doubt: Doubt | None
+    ambiguity: Ambiguity | None
     complete: bool
 
 
 def explore(read: Callable[[Choices], T], most_passes: int) -> Readings[T]:
-    """Run `read` for each way of settling its doubts, the fewest departures first."""
+    """Run `read` for each way of settling its ambiguities, the fewest departures first."""
     scripts: deque[tuple[int, ...]] = deque([()])
     readings: list[T] = []
     errors: list[InputError] = []
-    doubts: list[Doubt] = []
+    ambiguities: list[Ambiguity] = []
     while scripts and len(readings) + len(errors) < most_passes:
         choices = Choices(script := scripts.popleft())
         try:
@@ -80,9 +80,9 @@ def explore(read: Callable[[Choices], T], most_passes: int) -> Readings[T]:
             if error.code.startswith(_FATAL):
                 raise
             errors.append(error)
-        doubts = doubts or choices.met
-        for skipped, doubt in enumerate(choices.met[len(script) :][:most_passes]):
-            scripts += [(*script, *[0] * skipped, other) for other in range(1, doubt.options)]
+        ambiguities = ambiguities or choices.met
+        for skipped, ambiguity in enumerate(choices.met[len(script) :][:most_passes]):
+            scripts += [(*script, *[0] * skipped, other) for other in range(1, ambiguity.options)]
     if not readings:
         raise errors[0]
-    return Readings(readings, doubts[0] if doubts else None, complete=not scripts)
+    return Readings(readings, ambiguities[0] if ambiguities else None, complete=not scripts)

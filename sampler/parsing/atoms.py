@@ -20,7 +20,7 @@ from sampler.expr.tree import (
     walk,
 )
 from sampler.parsing.ambiguity import Choices, Refusal, Span
-from sampler.parsing.data import Budget
+from sampler.parsing.limits import Budget
 from sampler.parsing.names import CONSTANTS, INVERSES, TWO_PART_COMMANDS, apply, logarithm, raised
 from sampler.parsing.spellings import from_scipy
 from sampler.parsing.tokens import STARTS_A_VALUE, Token, token

@@ -20,24 +20,13 @@ from sampler.expr.tree import (
     Pow,
     Var,
     call,
+    is_call,
     is_constant,
     rewrite,
     walk,
 )
 from sampler.parsing.ambiguity import Refusal
-from sampler.parsing.limits import MAX_OPERATIONS
-
-
-class Budget:
-    """Writing data out is the slow step, so one formula may do only so much of it."""
-
-    def __init__(self) -> None:
-        self._left = MAX_OPERATIONS
-
-    def spend(self, operations: int) -> None:
-        self._left -= operations
-        if self._left < 0:
-            raise Refusal("too_large", most=f"{MAX_OPERATIONS:,}")
+from sampler.parsing.limits import Budget
 
 
 class Data:
@@ -97,7 +86,7 @@ class Data:
         count = count or self._size
         if isinstance(node, Mul | Div):
             return node.with_children(tuple(self._power(part, count) for part in node.children))
-        if isinstance(node, Call) and node.name == "exp":
+        if is_call(node, "exp"):
             return call("exp", count * node.args[0])
         return node if isinstance(node, Compare) else node**count
 

@@ -16,18 +16,20 @@ from sampler.expr.tree import (
     Neg,
     Node,
     Var,
-    Where,
     X,
     as_node,
     call,
+    is_call,
     is_constant,
     walk,
 )
 from sampler.families import Domain, NamedDensity
 from sampler.parsing.ambiguity import Refusal
-from sampler.parsing.data import Budget, Data
+from sampler.parsing.data import Data
+from sampler.parsing.limits import Budget
 from sampler.parsing.spellings import DENSITIES
 from sampler.parsing.unparse import unparse
+from sampler.parsing.values import bisected
 
 _UNDEFINED_AT_ZERO = ("lognormal", "inverse_gamma")
 
@@ -42,7 +44,7 @@ class Expander:
         self._budget = Budget()
 
     def expand(self, node: Node) -> Node:
-        if isinstance(node, Call) and node.name in ("prod", "sum"):
+        if is_call(node, "prod", "sum"):
             return self._over_data(node.name, node.args[0])
         node = node.with_children(tuple(map(self.expand, node.children)))
         match node:
@@ -91,7 +93,7 @@ class Expander:
         counts = zip(family.parameters, parameters, strict=True)
         whole = [value for one, value in counts if one.domain in ("integer", "count")]
         for value in [point, *whole] if family.discrete else []:
-            if not (is_rounded := is_whole_valued(value)):
+            if not (is_rounded := _is_whole_valued(value)):
                 self.discrete = self.discrete or X in walk(value)
             if not (is_rounded or _is_whole_with_x(value)):
                 tests.append(Compare("==", call("floor", value), value))
@@ -105,11 +107,11 @@ def _is_column(node: Node) -> bool:
     return isinstance(node, Var) and node.name.startswith("#")
 
 
-def is_whole_valued(node: Node) -> bool:
+def _is_whole_valued(node: Node) -> bool:
     """Whether the node is rounded, and so a whole number at every x."""
     if isinstance(node, Add):
-        return all(map(is_whole_valued, node.terms))
-    return isinstance(node, Call) and node.name in ("floor", "ceil")
+        return all(map(_is_whole_valued, node.terms))
+    return is_call(node, "floor", "ceil")
 
 
 def _is_whole_with_x(node: Node) -> bool:
@@ -178,14 +180,7 @@ def table_rows(entries: Sequence[Node]) -> list[tuple[int, Node]]:
 def _steps(rows: list[tuple[int, Node]]) -> Node:
     """A table as a balanced choice between steps, with a step of 0 in each gap."""
     steps = sorted(({value + 1: ZERO for value, _ in rows[:-1]} | dict(rows)).items())
-
-    def among(part: list[tuple[int, Node]]) -> Node:
-        if len(part) == 1:
-            return part[0][1]
-        half = len(part) // 2
-        return Where(
-            Compare("<", X, as_node(part[half][0])), among(part[:half]), among(part[half:])
-        )
-
+    cuts = [Compare("<", X, as_node(start)) for start, _ in steps[1:]]
     first, last = as_node(rows[0][0]), as_node(rows[-1][0])
-    return Mul((among(steps), Compare("<=", first, X), Compare("<=", X, last)))
+    heights = bisected([height for _, height in steps], cuts)
+    return Mul((heights, Compare("<=", first, X), Compare("<=", X, last)))

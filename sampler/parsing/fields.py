@@ -15,7 +15,7 @@ from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.expansion import Expander
 from sampler.parsing.limits import MAX_DEPTH, MAX_DIGITS, MAX_LENGTH, SizeMeter
 from sampler.parsing.reading import Finish, T, read, read_once
-from sampler.parsing.resolve import Field, Meaning
+from sampler.parsing.resolve import Field, Resolved
 from sampler.parsing.source import plain_text
 from sampler.parsing.spellings import DENSITIES, FAMILY_NAMES, density
 from sampler.parsing.unparse import unparse
@@ -61,8 +61,8 @@ def _number_text(value: object) -> str:
     return value
 
 
-def _only_value(meaning: Meaning) -> Node:
-    first, *others = meaning.pieces
+def _only_value(resolved: Resolved) -> Node:
+    first, *others = resolved.pieces
     if others or first.condition is not None:
         raise Refusal("comma", first.span)
     return first.value
@@ -78,21 +78,21 @@ def _constant(written: Node) -> Node:
     return tree
 
 
-def _number(meaning: Meaning) -> tuple[str, Node]:
-    written = _only_value(meaning)
+def _number(resolved: Resolved) -> tuple[str, Node]:
+    written = _only_value(resolved)
     return unparse(written), _constant(written)
 
 
-def _family(meaning: Meaning) -> tuple[str, NamedFamily]:
-    match _only_value(meaning):
+def _family(resolved: Resolved) -> tuple[str, NamedFamily]:
+    match _only_value(resolved):
         case Call(name, (point, *values)) if name in DENSITIES and point == X:
             family, arguments = DENSITIES[name], tuple(map(_constant, values))
             if not isinstance(family, Family):
-                raise Refusal("target_only", meaning.pieces[0].span, family=family.name)
+                raise Refusal("target_only", resolved.pieces[0].span, family=family.name)
             return family_text(family, arguments), (family, arguments)
         case Call("gamma", _):
             raise Refusal("arguments", name="gamma", usage="gamma(shape, rate)")
-    raise Refusal("not_a_family", meaning.pieces[0].span)
+    raise Refusal("not_a_family", resolved.pieces[0].span)
 
 
 def family_text(family: Family, arguments: Sequence[Node]) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from sampler.expr.functions import FUNCTIONS, primitive
 from sampler.expr.tree import Call, Node, Var, X, walk
 from sampler.families import TARGETS
-from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.ambiguity import Refusal, Span
 
 MAX_LENGTH = 30_000  # characters
 MAX_SYMBOLS = 8_000  # numbers, names, operators and brackets
@@ -17,7 +17,30 @@ MAX_DIGITS = 400  # of one number
 MAX_OPERATIONS = 40_000  # once densities, data and functions are written out
 MAX_DEPTH = 90  # of the tree, once they are written out
 
+_LIMITS = {
+    "too_many_symbols": MAX_SYMBOLS,
+    "too_many_values": MAX_VALUES,
+    "too_many_digits": MAX_DIGITS,
+    "too_large": MAX_OPERATIONS,
+}
+# About how often a density's formula repeats each of its arguments.
 _USES_IN_A_DENSITY = 4
+
+
+def check_limit(key: str, count: int, span: Span | None = None) -> None:
+    if count > _LIMITS[key]:
+        raise Refusal(key, span, most=f"{_LIMITS[key]:,}")
+
+
+class Budget:
+    """Writing data out is the slow step, so one formula may do only so much of it."""
+
+    def __init__(self) -> None:
+        self._spent = 0
+
+    def spend(self, operations: int) -> None:
+        self._spent += operations
+        check_limit("too_large", self._spent)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +91,6 @@ class SizeMeter:
             size = node.size if isinstance(node, Bulk) else own + uses * size
             if depth > self._deepest:
                 raise Refusal("too_deep", most=MAX_NESTING)
-            if size > MAX_OPERATIONS:
-                raise Refusal("too_large", most=f"{MAX_OPERATIONS:,}")
+            check_limit("too_large", size)
             seen[id(stack.pop())] = (size, depth, node)
         return root

@@ -18,16 +18,13 @@ from sampler.expr.tree import (
     Neg,
     Node,
     Where,
+    is_call,
     is_constant,
     rewrite,
     walk,
 )
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.spellings import DENSITIES
-
-
-def _is_rounded(node: Node) -> bool:
-    return isinstance(node, Call) and node.name in ("floor", "ceil", "round")
 
 
 def _is_point(node: Node) -> bool:
@@ -43,7 +40,7 @@ def _kinds(node: Node) -> set[str]:
         case Call("table" | "integer"):
             return {"mass"}
         case Call(name, (point, *_)) if name in DENSITIES:
-            if not is_constant(point) and not _is_rounded(point):
+            if not is_constant(point) and not is_call(point, "floor", "ceil", "round"):
                 return {"mass" if DENSITIES[name].discrete else "density"}
         case Add(terms) | Call("max", terms):
             return set().union(*map(_kinds, terms))

@@ -1,4 +1,4 @@
-"""The one table of names: what each function, constant and family is called in any dialect."""
+"""Every name that a formula may call: the functions, the families, and expressions in them."""
 
 import operator
 from collections.abc import Callable
@@ -23,16 +23,18 @@ from sampler.expr.tree import (
     Where,
     as_node,
     call,
+    is_call,
     is_constant,
+    product_of,
+    sum_of,
 )
 from sampler.families import FAMILIES
-from sampler.parsing.ambiguity import Refusal, Span
-from sampler.parsing.limits import MAX_VALUES
+from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.limits import check_limit
 from sampler.parsing.spellings import FALSE, SPELLINGS, TRUE, Spelling, from_name
 from sampler.parsing.values import (
     Arguments,
     Entry,
-    all_of,
     any_of,
     as_condition,
     as_list,
@@ -40,7 +42,7 @@ from sampler.parsing.values import (
     holds_test,
     negation,
 )
-from sampler.parsing.vectors import elements, has_list, is_list, length
+from sampler.parsing.vectors import elements, has_list, length
 
 CONSTANTS: dict[str, Node] = {
     "pi": PI, "π": PI, "e": E, "inf": INF, "infinity": INF, "oo": INF, "∞": INF, "infty": INF,
@@ -111,15 +113,12 @@ def _reduced(arguments: Arguments) -> list[Node]:
     assert data is not None
     if axis not in (None, ZERO) or not has_list(data):
         raise arguments.misuse("[a, b, ...]")
-    return list(data.children) if axis and is_list(data) else elements(data, arguments.budget)
-
-
-def _extreme_of(name: str, values: list[Node]) -> Node:
-    return values[0] if len(values) == 1 else call(name, *values)
+    return list(data.children) if axis and is_call(data, "c") else elements(data, arguments.budget)
 
 
 def _of_list(name: str, arguments: Arguments) -> Node:
-    return _extreme_of(name, _reduced(arguments))
+    values = _reduced(arguments)
+    return values[0] if len(values) == 1 else call(name, *values)
 
 
 def _pointwise(name: str, arguments: Arguments) -> Node:
@@ -144,10 +143,9 @@ def _extreme(name: str, arguments: Arguments) -> Node:
 
 def _log_sum_exp(arguments: Arguments) -> Node:
     values = arguments.positional
-    if len(values) < 2 or arguments.keywords or is_list(values[0]):
+    if len(values) < 2 or arguments.keywords or is_call(values[0], "c"):
         values = _reduced(arguments)
-    terms = tuple(call("exp", value) for value in values)
-    return call("log", Add(terms) if len(terms) > 1 else terms[0])
+    return call("log", sum_of([call("exp", value) for value in values]))
 
 
 def _truncated(u: Node) -> Node:
@@ -271,13 +269,8 @@ def _list(arguments: Arguments) -> Node:
     values = [value for item in arguments.positional for value in elements(item, arguments.budget)]
     if not values or arguments.keywords or (len(values) == 1 and not is_constant(values[0])):
         raise Refusal("no_value", arguments.span, name=arguments.name)
-    return _listed(values, arguments.span)
-
-
-def _listed(values: list[Node], span: Span) -> Node:
-    if len(values) > MAX_VALUES:
-        raise Refusal("too_many_values", span, most=f"{MAX_VALUES:,}")
-    return Call("c", tuple(values))
+    check_limit("too_many_values", len(values), arguments.span)
+    return call("c", *values)
 
 
 def _repeated(arguments: Arguments) -> Node:
@@ -285,9 +278,9 @@ def _repeated(arguments: Arguments) -> Node:
     count = exact(times)
     if count is None or count < 1 or count.denominator != 1:
         raise arguments.misuse("x, times")
-    return _listed(
-        elements(value, arguments.budget) * min(int(count), MAX_VALUES + 1), arguments.span
-    )
+    values = elements(value, arguments.budget)
+    check_limit("too_many_values", len(values) * int(count), arguments.span)
+    return call("c", *values * int(count))
 
 
 def _of_data(build: Callable[[Node], Node], arguments: Arguments) -> Node:
@@ -354,7 +347,7 @@ _COMPOUND: dict[str, Spelling] = {
     "besseli": _bessel,
     "where ifelse if_else if": _taking("condition then otherwise", Where),
     "I χ indicator ind boole": _indicator,
-    "logical_and and": partial(_conditions, all_of),
+    "logical_and and": partial(_conditions, product_of),
     "logical_or or": partial(_conditions, any_of),
     "logical_not": lambda arguments: negation(_indicator(arguments)),
     "float float64 as.numeric as.double": _taking("x", lambda x: x),

@@ -1,4 +1,4 @@
-"""Text copied from a PDF or a slide loses its raising and grouping: where it may have, we ask."""
+"""Text copied from a PDF loses its superscripts and grouping. Each likely loss is a question."""
 
 import re
 
@@ -82,7 +82,7 @@ def _flattened_reciprocal(tokens: list[Token]) -> int | None:
 
 
 def _with_lost_carets(tokens: list[Token], choices: Choices) -> list[Token]:
-    """Text copied from a PDF loses its raising: `2e-x` or `3e-3x` may be a power of e."""
+    """Text copied from a PDF loses its superscripts: `2e-x` or `3e-3x` may be a power of e."""
     done: list[Token] = []
     flattened = _flattened_reciprocal(tokens)
     for i, one in enumerate(tokens):

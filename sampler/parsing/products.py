@@ -9,11 +9,22 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice, takewhile
 
-from sampler.expr.tree import ONE, Add, Call, Div, E, Mul, Neg, Node, Pow, call, is_constant
+from sampler.expr.tree import (
+    ONE,
+    Add,
+    Div,
+    E,
+    Neg,
+    Node,
+    Pow,
+    call,
+    is_call,
+    is_constant,
+    product_of,
+)
 from sampler.parsing.ambiguity import Choices, Refusal
 from sampler.parsing.atoms import Atoms, Bare, Factor, Item
-from sampler.parsing.data import Budget
-from sampler.parsing.limits import SizeMeter
+from sampler.parsing.limits import Budget, SizeMeter
 from sampler.parsing.names import raised, truncated_remainder
 from sampler.parsing.source import REMAINDER
 from sampler.parsing.tokens import Token
@@ -108,8 +119,10 @@ class Products:
                 continue
             divisions += 1
             under = [factor.signed, *(more.signed for more in self._take_divisor(factor, rest))]
-            nodes = [self._meter.check(_DIVISIONS[factor.mark](_times(nodes), _times(under)))]
-        product = _times(done + nodes)
+            nodes = [
+                self._meter.check(_DIVISIONS[factor.mark](product_of(nodes), product_of(under)))
+            ]
+        product = product_of(done + nodes)
         return Neg(product) if first.negative and not sign_first else product
 
     def _take(
@@ -125,7 +138,7 @@ class Products:
         if not beside:
             return []
         closed = divisor.kind in ("bracket", "call") and is_constant(divisor.node)
-        if closed and _is_exponential(beside[0]):
+        if closed and is_call(beside[0].node, "exp"):
             return []
         constants = _count(beside, _is_fixed) if _is_fixed(divisor) else 0
         unspaced = _count(beside, lambda one: not one.spaced)
@@ -154,10 +167,6 @@ class Products:
         return Factor(self._meter.check(node), "call", span, name.spaced)
 
 
-def _times(nodes: list[Node]) -> Node:
-    return nodes[0] if len(nodes) == 1 else Mul(tuple(nodes))
-
-
 def _count(factors: Iterable[Factor], holds: Callable[[Factor], bool]) -> int:
     return len(list(takewhile(holds, factors)))
 
@@ -166,20 +175,13 @@ def _is_fixed(factor: Factor) -> bool:
     return is_constant(factor.node)
 
 
-def _is_exponential(factor: Factor) -> bool:
-    return isinstance(factor.node, Call) and factor.node.name == "exp"
-
-
 def _within_reach(rest: deque[Factor]) -> list[Factor]:
     """The following factors, up to one that plainly starts something new."""
-    return list(
-        takewhile(
-            lambda one: (
-                one.mark in ("", "*", "/") and not _is_exponential(one) and not is_test(one.node)
-            ),
-            islice(rest, _FARTHEST),
-        )
-    )
+
+    def continues(one: Factor) -> bool:
+        return one.mark in ("", "*", "/") and not (is_call(one.node, "exp") or is_test(one.node))
+
+    return list(takewhile(continues, islice(rest, _FARTHEST)))
 
 
 def _exponent_counts(base: Factor, exponent: Factor, rest: deque[Factor]) -> list[int]:

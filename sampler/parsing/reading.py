@@ -1,4 +1,4 @@
-"""Text to a formula: one reading is returned, several are asked about, and none is explained."""
+"""Text to a formula: one reading is returned, several raise a question, and none an error."""
 
 import math
 from collections.abc import Callable
@@ -16,14 +16,14 @@ from sampler.expr.constant_folding import tidy
 from sampler.expr.evaluation import evaluate
 from sampler.expr.latex import condition_latex, table_latex, to_latex
 from sampler.expr.ranges import Range, reach, without_bounds
-from sampler.expr.tree import ZERO, Call, Compare, Mul, Node, X, Y, call, is_constant, walk
+from sampler.expr.tree import ZERO, Compare, Mul, Node, X, Y, call, is_call, is_constant, walk
 from sampler.expr.whole_numbers import whole_form
 from sampler.parsing.ambiguity import MOST_READINGS, Readings, Refusal, explore
 from sampler.parsing.expansion import Expander, table_rows
 from sampler.parsing.limits import MAX_DEPTH, MAX_LENGTH, SizeMeter
 from sampler.parsing.masses import atom, check_mixtures
 from sampler.parsing.repairs import explained
-from sampler.parsing.resolve import Field, Meaning, read_statements
+from sampler.parsing.resolve import Field, Resolved, read_statements
 from sampler.parsing.source import normalise
 from sampler.parsing.statements import Statements, split_statements
 from sampler.parsing.tokens import KEYWORDS
@@ -32,7 +32,7 @@ from sampler.parsing.values import any_of, piecewise
 from sampler.parsing.words import long_name, numbered_name
 
 T = TypeVar("T")
-Finish = Callable[[Meaning], tuple[str, T]]
+Finish = Callable[[Resolved], tuple[str, T]]
 
 _NAME_FAULTS = {
     f"formula.{key}" for key in ("unknown", "misspelt", "subscript", "no_value", "unused_variable")
@@ -85,17 +85,23 @@ class Formula:
 
 
 def parse(text: str, variables: int = 1) -> Formula:
-    """Read a formula in one variable, or with `variables=2` in x and y."""
+    """Read a formula, as docs/formulas.md describes.
+
+    text: the formula as typed, or as pasted from LaTeX, Desmos, R or Python.
+    variables: 1 for a formula in any one letter, or 2 for one in x and y.
+
+    Raises AmbiguousFormula if the text has several readings, and InputError if it has none.
+    """
     return read(text, "formula" if variables == 1 else "formula2d", partial(_formula, variables))
 
 
-def _formula(variables: int, meaning: Meaning) -> tuple[str, Formula]:
-    written, stated = _body_and_range(meaning, variables)
+def _formula(variables: int, resolved: Resolved) -> tuple[str, Formula]:
+    written, stated = _body_and_range(resolved, variables)
     expansion, meter = Expander(), SizeMeter(MAX_DEPTH)
     body = meter.check(expansion.expand(SizeMeter().check(written)))
     adds_mass = check_mixtures(written, body)
     if expansion.has_range and is_constant(written):
-        is_table = isinstance(written, Call) and written.name == "table"
+        is_table = is_call(written, "table")
         if not is_table and is_constant(body):
             raise Refusal("no_variable")
     text, tree, antilog, shown_range = unparse(written), body, call("exp", body), ""
@@ -104,22 +110,22 @@ def _formula(variables: int, meaning: Meaning) -> tuple[str, Formula]:
         within = tidy(expansion.expand(stated))
         if not is_constant(within):
             tree, antilog = Mul((body, within)), Mul((antilog, within))
-            shown_range = r",\quad " + condition_latex(within, meaning.variable)
+            shown_range = r",\quad " + condition_latex(within, resolved.variable)
     ends = reach(tree) if variables == 1 and (expansion.has_range or stated) else None
     if ends is not None and not ends.floats[0] <= ends.floats[1]:
         raise Refusal("empty_range")
-    if isinstance(written, Call) and written.name == "table":
+    if is_call(written, "table"):
         latex = table_latex(table_rows(written.args))
     else:
         shown = without_bounds(body, ends) if ends and expansion.has_range else body
-        latex = to_latex(shown, meaning.variable)
-    latex += shown_range if written is meaning.pieces[0].value else ""
+        latex = to_latex(shown, resolved.variable)
+    latex += shown_range if written is resolved.pieces[0].value else ""
     pair = None if ends is None else (ends.lo, ends.hi)
     return text, Formula(text, tree, antilog, latex, pair, expansion.discrete, adds_mass)
 
 
-def _body_and_range(meaning: Meaning, variables: int) -> tuple[Node, Node | None]:
-    pieces = list(meaning.pieces)
+def _body_and_range(resolved: Resolved, variables: int) -> tuple[Node, Node | None]:
+    pieces = list(resolved.pieces)
     if len(pieces) > 1 and pieces[-1].condition is None and pieces[-1].value == ZERO:
         pieces.pop()
     if len(pieces) == 1:
@@ -160,11 +166,13 @@ def read_once(text: str, field: Field, finish: Finish[T]) -> tuple[str, T]:
 
     is_open = field == "formula" and statements.variable is None
     outcome = _with_variable_found(statements, readings_of) if is_open else readings_of(statements)
-    readings, doubt = dict(outcome.readings), outcome.doubt
-    if doubt is None or (len(readings) == 1 and outcome.complete and doubt.key != "ask_start"):
+    readings, ambiguity = dict(outcome.readings), outcome.ambiguity
+    if ambiguity is None or (
+        len(readings) == 1 and outcome.complete and ambiguity.key != "ask_start"
+    ):
         return outcome.readings[0]
-    key = "ask_start_only" if len(readings) == 1 and doubt.key == "ask_start" else doubt.key
-    raise AmbiguousFormula(f"formula.{key}", list(readings)[:MOST_READINGS], span=doubt.span)
+    key = "ask_start_only" if len(readings) == 1 and ambiguity.key == "ask_start" else ambiguity.key
+    raise AmbiguousFormula(f"formula.{key}", list(readings)[:MOST_READINGS], span=ambiguity.span)
 
 
 def _with_variable_found(statements: Statements, explored: Callable[[Statements], T]) -> T:

@@ -10,7 +10,7 @@ from sampler.parsing.source import CLOSING, OPENING, normalise
 _LONGEST_TO_REPAIR = 300
 _TIGHT_COMMA = re.compile(r"(?<=\d)(?:[,，、]|\{,\})(?=\d)")
 _THOUSANDS = re.compile(r"(?<![\d.])([1-9]\d{0,2}),(?=\d{3}(?!\d))")
-# No value mends a function such as u(x), a name such as p0, the d of dx, or a second variable.
+# Suggesting `, u = 1` would not help for a function u(x), a name p0, the d of dx, or a variable.
 _NO_PARAMETER = re.compile(r".\(x\)|.\d|d[a-zθ]\b|[xyXYfg]")
 
 

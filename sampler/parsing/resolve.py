@@ -22,30 +22,31 @@ from sampler.expr.tree import (
     walk,
 )
 from sampler.parsing.ambiguity import Choices, Refusal, Span
-from sampler.parsing.size_check import rehearse
+from sampler.parsing.size_check import check_size
 from sampler.parsing.spellings import FALSE, TRUE, density
 from sampler.parsing.statements import Statements
 from sampler.parsing.syntax import Builder
-from sampler.parsing.token_roles import settle_marks
+from sampler.parsing.token_roles import assign_roles
 from sampler.parsing.tokens import Lexer, Token
 from sampler.parsing.values import IMPLIED, Branch, Group, Value, as_list, as_pieces
 from sampler.parsing.words import unknown_name
 
 Field = Literal["formula", "formula2d", "number", "proposal"]
 
-_LARGEST_UNREHEARSED = 100  # operations
+# A formula of so few operations is quicker to write out than to estimate.
+_LARGEST_UNCHECKED = 100
 _FIXED: dict[str, Node] = {IMPLIED.name: X, TRUE.name: ONE, FALSE.name: ZERO}
 
 
 @dataclass(frozen=True)
-class Meaning:
+class Resolved:
     """`pieces` may still hold densities, lists and tables; `variable` is the letter as typed."""
 
     pieces: tuple[Branch, ...]
     variable: str
 
 
-def read_statements(statements: Statements, field: Field, choices: Choices) -> Meaning:
+def read_statements(statements: Statements, field: Field, choices: Choices) -> Resolved:
     defined = {name for name, _ in statements.definitions} | set(statements.loops)
     lexer = Lexer(defined | {statements.variable or "x"}, choices)
     builder = Builder(choices, as_proposal=field == "proposal")
@@ -58,7 +59,7 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> M
     def build(tokens: list[Token]) -> Value:
         if not tokens:
             raise Refusal("empty")
-        return builder.build(settle_marks(tokens, choices, len(statements.pieces) > 1, is_data))
+        return builder.build(assign_roles(tokens, choices, len(statements.pieces) > 1, is_data))
 
     for (name, source), tokens in zip(statements.definitions, lexed, strict=False):
         if name in builder.definitions:
@@ -75,8 +76,8 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> M
     pieces = as_pieces(items, span)
     trees = [tree for piece in pieces for tree in (piece.value, piece.condition) if tree]
     whole = Add(tuple(trees))
-    if builder.meter.size(whole) > _LARGEST_UNREHEARSED:
-        rehearse(whole)
+    if builder.meter.size(whole) > _LARGEST_UNCHECKED:
+        check_size(whole)
     if statements.is_guess and any(IMPLIED in walk(piece.value) for piece in pieces):
         raise Refusal("no_value", span, name=statements.variable)  # the w of w*normal(0, 1)
     variable, renamed = _variables(trees, letters, statements, field, span)
@@ -86,7 +87,7 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> M
             tree = _with_densities(tree, choices, span)
         return rewrite(tree, lambda part: _settled(part, renamed))
 
-    return Meaning(
+    return Resolved(
         tuple(
             Branch(
                 settled(piece.value, field != "number"),
@@ -128,6 +129,7 @@ def _variables(
 
 
 def _unlikeliness(letter: str) -> int:
+    """Its place among the letters that are most often the variable; any other comes last."""
     return "xXtθyzuk".find(letter) % 100
 
 

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sampler.expr.tree import Call, Node, Var, is_constant, walk
+from sampler.expr.tree import Call, Node, Var, is_call, is_constant, walk
 from sampler.parsing.ambiguity import Refusal
-from sampler.parsing.data import Budget, Data
+from sampler.parsing.data import Data
 from sampler.parsing.expansion import Expander
-from sampler.parsing.limits import MAX_DEPTH, Bulk, SizeMeter
+from sampler.parsing.limits import MAX_DEPTH, Budget, Bulk, SizeMeter
 
 
-def rehearse(written: Node) -> None:
+def check_size(written: Node) -> None:
     """Refuse the tree if it is too large. Any other fault is left for the real expansion."""
     try:
-        SizeMeter(MAX_DEPTH).check(_Rehearsal().expand(written))
+        SizeMeter(MAX_DEPTH).check(_FirstRowExpander().expand(written))
     except Refusal as refusal:
         if refusal.code == "formula.too_large":
             raise
@@ -34,14 +34,14 @@ class _FirstRow(Data):
         return Counter([row])
 
 
-class _Rehearsal(Expander):
+class _FirstRowExpander(Expander):
     def __init__(self) -> None:
         super().__init__()
         self._distinct: dict[int, int] = {}  # by the list's id, as a named list may be used often
         self._counts: Counter[int] = Counter()  # the rows of each open sum or product, by depth
 
     def expand(self, node: Node) -> Node:
-        if isinstance(node, Call) and node.name == "c":
+        if is_call(node, "c"):
             if id(node) not in self._distinct:
                 self._distinct[id(node)] = len(set(node.args))
             depth = len(self._columns)

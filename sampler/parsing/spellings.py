@@ -289,7 +289,7 @@ def from_name(family: NamedDensity, arguments: Arguments) -> Node:
     readings = [density(family.name, point, *parameters)]
     if not (is_own or arguments.keywords):
         readings = _textbook_readings(family.name, point, parameters) or readings
-    return arguments.choices.pick(f"ask_{_DOUBTS.get(family.name)}", arguments.span, readings)
+    return arguments.choices.pick(f"ask_{_AMBIGUITIES.get(family.name)}", arguments.span, readings)
 
 
 def _scipy_or_textbook(arguments: Arguments) -> Node:
@@ -300,7 +300,7 @@ def _scipy_or_textbook(arguments: Arguments) -> Node:
     )
 
 
-_DOUBTS = {
+_AMBIGUITIES = {
     "normal": "variance", "lognormal": "variance", "gamma": "rate", "exponential": "rate",
     "geometric": "start", "weibull": "order", "pareto": "order",
     "negative_binomial": "trials", "inverse_gamma": "rate", "hypergeometric": "urn",
@@ -312,7 +312,7 @@ def _textbook_readings(family: str, point: Node, parameters: list[Node]) -> list
     of = partial(density, family)
     if is_constant(last) and value_of(last) <= 0:
         return []
-    match _DOUBTS.get(family), last:
+    match _AMBIGUITIES.get(family), last:
         case "variance", Pow(sigma, Num(2)):
             return [of(point, *others, sigma)]
         case "variance", _:

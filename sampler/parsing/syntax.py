@@ -10,7 +10,6 @@ import lark
 from sampler.expr.constant_folding import exact
 from sampler.expr.tree import (
     Add,
-    Call,
     Compare,
     Div,
     Neg,
@@ -20,11 +19,13 @@ from sampler.expr.tree import (
     Var,
     Where,
     call,
+    is_call,
+    product_of,
     substitute,
     walk,
 )
 from sampler.parsing.ambiguity import Choices, Refusal
-from sampler.parsing.limits import MAX_SYMBOLS, MAX_VALUES, SizeMeter
+from sampler.parsing.limits import MAX_SYMBOLS, MAX_VALUES, SizeMeter, check_limit
 from sampler.parsing.names import combinations
 from sampler.parsing.products import Products
 from sampler.parsing.tokens import Token
@@ -35,7 +36,6 @@ from sampler.parsing.values import (
     Keyword,
     Member,
     Value,
-    all_of,
     any_of,
     as_condition,
     as_list,
@@ -144,8 +144,7 @@ class Builder:
     def _group(self, opener: Token, *parts: Any) -> Value:
         *inside, closer = parts
         span = (opener.span[0], closer.span[1])
-        if len(inside[::2]) > MAX_VALUES:
-            raise Refusal("too_many_values", span, most=f"{MAX_VALUES:,}")
+        check_limit("too_many_values", len(inside[::2]), span)
         tight = any(id(comma) in self._tight_commas for comma in inside[1::2])
         return Group(str(opener), str(closer), tuple(inside[::2]), span, opener.spaced, tight)
 
@@ -167,7 +166,7 @@ class Builder:
         spelled = [mark.replace(" ", "") for mark in marks]
         relations = [cast(Relation, _RELATION_SPELLINGS.get(mark, mark)) for mark in spelled]
         pairs = zip(relations, pairwise(sides), strict=True)
-        return all_of([Compare(relation, *pair) for relation, pair in pairs])
+        return product_of([Compare(relation, *pair) for relation, pair in pairs])
 
     def _member(self, element: Value, mark: Token, among: Value) -> Value:
         return Member(as_tree(element), among, mark.span)
@@ -176,7 +175,7 @@ class Builder:
         return negation(as_condition(condition, mark.span))
 
     def _both(self, *parts: Any) -> Node:
-        return all_of([as_condition(part, parts[1].span) for part in parts[::2]])
+        return product_of([as_condition(part, parts[1].span) for part in parts[::2]])
 
     def _either(self, *parts: Any) -> Node:
         return any_of([as_condition(part, parts[1].span) for part in parts[::2]])
@@ -225,12 +224,9 @@ def _is_signed_number(value: Value) -> TypeGuard[Node]:
 def _comprehension(body: Node, loop: Member) -> Node:
     """`f(k) for k in data` is f(data), as a formula applies to each value of a list."""
     data = as_list(loop.among)
-    has_lists = any(
-        isinstance(part, Call) and part.name in ("c", "sum", "prod") for part in walk(body)
-    )
-    is_list = isinstance(data, Call) and data.name == "c"
-    if has_lists or not is_list or not isinstance(loop.element, Var):
+    has_lists = any(is_call(part, "c", "sum", "prod") for part in walk(body))
+    if has_lists or not is_call(data, "c"):
         raise Refusal("loop", loop.span)
-    if loop.element not in walk(body):
+    if not isinstance(loop.element, Var) or loop.element not in walk(body):
         raise Refusal("loop", loop.span)
     return substitute(body, loop.element, data)

@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from sampler.errors import InputError
 from sampler.expr.constant_folding import tidy
-from sampler.expr.tree import ZERO, Call, Neg, Node, as_node
+from sampler.expr.tree import ZERO, Call, Neg, Node, as_node, is_call
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.expansion import table_rows
-from sampler.parsing.limits import MAX_LENGTH, MAX_VALUES
+from sampler.parsing.limits import MAX_LENGTH, MAX_VALUES, check_limit
 from sampler.parsing.reading import read_once
-from sampler.parsing.resolve import Meaning
+from sampler.parsing.resolve import Resolved
 from sampler.parsing.source import plain_text
 from sampler.parsing.unparse import unparse
 from sampler.parsing.values import read_decimal
@@ -61,8 +61,7 @@ def read_table(pasted: str) -> str:
     _check_slips(rows, columns[-1])
     if len(columns) == 1:
         _check_gaps(columns[0], rows, lines)
-    if len(columns[0]) > MAX_VALUES:
-        raise Refusal("too_many_values", most=f"{MAX_VALUES:,}")
+    check_limit("too_many_values", len(columns[0]))
     *values, weights = (_numbers(column, delimiter) for column in columns)
     keys = values[0] if values else map(as_node, range(1, len(weights) + 1))
     entries = tuple(part for pair in zip(keys, weights, strict=True) for part in pair)
@@ -243,9 +242,9 @@ def _number(cell: _Cell, decimal_mark: str) -> Node:
     return Neg(node) if sign == "-" and node != ZERO else node
 
 
-def _table(meaning: Meaning) -> tuple[str, str]:
-    match meaning.pieces:
-        case [only] if isinstance(only.value, Call) and only.value.name == "table":
+def _table(resolved: Resolved) -> tuple[str, str]:
+    match resolved.pieces:
+        case [only] if is_call(only.value, "table"):
             if only.condition is None:
                 rows = table_rows(only.value.args)
                 return "", "\n".join(f"{value}\t{unparse(weight)}" for value, weight in rows)

@@ -19,7 +19,7 @@ _SHAPES = {"SIGN": "-", "NOT": "-", "FUNCTION": "-", "POWER": "^", "NUMBER": "v"
 _CHAIN = re.compile(rf"(?:-|\^v){{{MAX_NESTING + 1}}}|(?:/v){{{MAX_NESTING + 1}}}")
 
 
-def settle_marks(
+def assign_roles(
     tokens: list[Token], choices: Choices, is_piece: bool, is_data: bool
 ) -> list[Token]:
     """`is_piece` says that other statements follow or precede, as in a piecewise definition.

@@ -1,4 +1,4 @@
-"""One statement to tokens: words are split into names, and each bar and sign gets its role."""
+"""One statement to tokens: words are split into names, and brackets are matched."""
 
 from __future__ import annotations
 
@@ -10,16 +10,9 @@ import lark
 
 from sampler.expr.latex import GREEK
 from sampler.parsing.ambiguity import Choices, Refusal, Span
-from sampler.parsing.limits import MAX_SYMBOLS, MAX_VALUES
+from sampler.parsing.limits import check_limit
 from sampler.parsing.names import CONSTANTS, LETTER_NAMES, TAKES_A_CONDITION
-from sampler.parsing.source import (
-    CLOSING,
-    DOUBTFUL_DOT,
-    DOUBTFUL_SLASH,
-    OPENING,
-    REMAINDER,
-    Source,
-)
+from sampler.parsing.source import CLOSING, DOUBTFUL_DOT, DOUBTFUL_SLASH, OPENING, REMAINDER, Source
 from sampler.parsing.statements import canonical
 from sampler.parsing.words import Word, is_unsupported, known_name, split_word, unknown_name
 
@@ -93,7 +86,7 @@ class Lexer:
     def read(self, source: Source) -> list[Token]:
         self._tokens, self._brackets = [], []
         position, text = 0, source.text
-        self._check_count(len(_SURE_SYMBOL.findall(text)))
+        check_limit("too_many_symbols", self.count + len(_SURE_SYMBOL.findall(text)))
         while position < len(text):
             if (match := _TOKEN.match(text, position)) is None:
                 raise _stray(source, position)
@@ -102,15 +95,11 @@ class Lexer:
                 position = self._word(source, match)
             elif kind != "SPACE":
                 self._symbol(_cut(source, kind, match[kind], *match.span()))
-            self._check_count(len(self._tokens))
+            check_limit("too_many_symbols", self.count + len(self._tokens))
         if self._brackets:
             raise Refusal("unclosed", self._brackets[-1].opener.span)
         self.count += len(self._tokens)
         return self._tokens
-
-    def _check_count(self, more: int) -> None:
-        if self.count + more > MAX_SYMBOLS:
-            raise Refusal("too_many_symbols", most=f"{MAX_SYMBOLS:,}")
 
     def _symbol(self, new: Token) -> None:
         tokens, kind = self._tokens, new.type
@@ -143,8 +132,7 @@ class Lexer:
             if in_cases and tokens[-1].type == "COMMA":
                 return
             self._brackets[-1].commas += 1
-            if self._brackets[-1].commas > MAX_VALUES:
-                raise Refusal("too_many_values", new.span, most=f"{MAX_VALUES:,}")
+            check_limit("too_many_values", self._brackets[-1].commas, new.span)
         if new.type == "WHEN":
             while tokens and tokens[-1].type in ("COMMA", "WHEN"):
                 tokens.pop()

@@ -27,13 +27,14 @@ from sampler.expr.tree import (
     X,
     as_node,
     call,
+    is_call,
     is_condition,
+    product_of,
     substitute,
     walk,
 )
 from sampler.parsing.ambiguity import Choices, Refusal, Span
-from sampler.parsing.data import Budget
-from sampler.parsing.limits import MAX_DIGITS, MAX_STATEMENTS, SizeMeter
+from sampler.parsing.limits import MAX_STATEMENTS, Budget, SizeMeter, check_limit
 from sampler.parsing.source import CLOSING, OPENING
 from sampler.parsing.vectors import PlainList
 
@@ -191,7 +192,7 @@ def is_test(node: Node) -> bool:
     """Like `is_condition`, for a tree that may still hold `integer(x)`."""
     if isinstance(node, Mul):
         return all(map(is_test, node.factors))
-    return is_condition(node) or (isinstance(node, Call) and node.name == "integer")
+    return is_condition(node) or is_call(node, "integer")
 
 
 def _interval(value: Value) -> Group | None:
@@ -236,17 +237,13 @@ def holds_test(value: Value) -> bool:
     return isinstance(value, Member) or (isinstance(value, Node) and is_test(value))
 
 
-def all_of(conditions: Sequence[Node]) -> Node:
-    return conditions[0] if len(conditions) == 1 else Mul(tuple(conditions))
-
-
 def any_of(conditions: Sequence[Node]) -> Node:
     return conditions[0] if len(conditions) == 1 else Call("max", tuple(conditions))
 
 
 def _listed_conditions(conditions: Sequence[Node]) -> Node:
     """Commas mean "and", but for `x < 0, x > 1`, which nothing satisfies."""
-    both = SizeMeter().check(all_of(conditions))
+    both = SizeMeter().check(product_of(conditions))
     variables = {part for part in walk(both) if isinstance(part, Var)}
     if len(conditions) > 1 and len(variables) == 1:
         lo, hi = reach(substitute(both, variables.pop(), X)).floats
@@ -260,7 +257,7 @@ def negation(condition: Node) -> Node:
         return Compare(_OPPOSITES[condition.relation], condition.left, condition.right)
     if not is_condition(condition):
         raise Refusal("condition")
-    join = all_of if isinstance(condition, Call) and condition.name == "max" else any_of
+    join = product_of if is_call(condition, "max") else any_of
     return join(list(map(negation, condition.children)))
 
 
@@ -304,17 +301,18 @@ def piecewise(pieces: Sequence[Branch], span: Span) -> Node:
     if len(cases) <= 2 * _RUN:
         return _chain(cases, rest)
     if cuts := _cuts([test for test, _ in cases]):
-        return _bisected([Where(test, value, rest) for test, value in cases], cuts)
+        return bisected([Where(test, value, rest) for test, value in cases], cuts)
     runs = [cases[i : i + _RUN] for i in range(0, len(cases), _RUN)]
     return _chain(
         [(any_of([test for test, _ in run]), _chain(run[:-1], run[-1][1])) for run in runs], rest
     )
 
 
-def _bisected(values: Sequence[Node], cuts: Sequence[Node]) -> Node:
+def bisected(values: Sequence[Node], cuts: Sequence[Node]) -> Node:
+    """A balanced choice among values, where each cut holds for all the values up to its own."""
     if not (half := len(values) // 2):
         return values[0]
-    left, right = _bisected(values[:half], cuts[: half - 1]), _bisected(values[half:], cuts[half:])
+    left, right = bisected(values[:half], cuts[: half - 1]), bisected(values[half:], cuts[half:])
     return Where(cuts[half - 1], left, right)
 
 
@@ -342,8 +340,7 @@ def _chain(cases: Sequence[tuple[Node, Node]], otherwise: Node) -> Node:
 
 def read_decimal(text: str, span: Span | None = None) -> Node:
     """The exact value of a number such as `1_000`, `0.1` or `3.2e-2653`."""
-    if len(text) > MAX_DIGITS:
-        raise Refusal("too_many_digits", span, most=MAX_DIGITS)
+    check_limit("too_many_digits", len(text), span)
     mantissa, _, exponent = text.replace("_", "").lower().partition("e")
     whole, _, decimals = mantissa.partition(".")
     value = Fraction(int(whole + decimals), 10 ** len(decimals))

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from sampler.expr.constant_folding import exact
-from sampler.expr.tree import Call, Node
+from sampler.expr.tree import Call, Node, is_call
 from sampler.parsing.ambiguity import Refusal, Span
-from sampler.parsing.data import Budget
-
-_REDUCTIONS = ("sum", "prod")
+from sampler.parsing.limits import Budget
 
 
 class PlainList(Call):
@@ -16,29 +14,25 @@ class PlainList(Call):
     __slots__ = ()
 
 
-def is_list(node: Node) -> bool:
-    return isinstance(node, Call) and node.name == "c"
-
-
 def _parts(root: Node) -> Iterator[Node]:
     """The nodes down to each list, without what a sum or a product has made one value."""
     stack = [root]
     while stack:
         yield (node := stack.pop())
-        if not (isinstance(node, Call) and node.name in ("c", *_REDUCTIONS)):
+        if not is_call(node, "c", "sum", "prod"):
             stack += node.children
 
 
 def length(node: Node) -> int:
     """How many values the expression has, or 0 if it holds no list."""
-    lengths = sorted({len(part.children) for part in _parts(node) if is_list(part)})
+    lengths = sorted({len(part.children) for part in _parts(node) if is_call(part, "c")})
     if len(lengths) > 1:
         raise Refusal("lengths", first=lengths[0], second=lengths[-1])
     return lengths[0] if lengths else 0
 
 
 def has_list(node: Node) -> bool:
-    return any(map(is_list, _parts(node)))
+    return any(is_call(part, "c") for part in _parts(node))
 
 
 def elements(node: Node, budget: Budget) -> list[Node]:
@@ -48,7 +42,7 @@ def elements(node: Node, budget: Budget) -> list[Node]:
     budget.spend(count * len(list(_parts(node))))
 
     def values(part: Node) -> list[Node]:
-        if is_list(part):
+        if is_call(part, "c"):
             if any(map(has_list, part.children)):
                 raise Refusal("loop")
             return list(part.children)

@@ -51,6 +51,7 @@ class Function:
     through_zero: it equals its argument where that is tiny.
     beyond_floats: its rule in `log_float`, for an argument or value outside float range.
     log_abs: ln|value|, in a form that stays in float range.
+    script_log_abs: the same, for exported scripts only, which lack `beyond_floats`.
     less_one: its value less 1, without the subtraction. If it is `odd`, that also gives 1 more.
     left_tail: for an S-shaped function that rises to 1, its height above its limit at -inf.
     exact: its value at a fraction, or None unless that is a fraction too.
@@ -73,6 +74,7 @@ class Function:
     through_zero: bool = False
     beyond_floats: log_float.Rule | None = None
     log_abs: Callable[[Node], Node] | None = None
+    script_log_abs: Callable[[Node], Node] | None = None
     less_one: Form | None = None
     odd: bool = False
     left_tail: Form | None = None
@@ -318,12 +320,12 @@ FUNCTIONS = {function.name: function for function in (
     _scipy("erfc", special.erfc, r="(2*pnorm(-sqrt(2)*({0})))",
            steep=True, never_negative=True, cost=_SPECIAL_COST,
            beyond_floats=from_size(lambda u: special.log_ndtr(-math.sqrt(2) * u) + math.log(2)),
-           log_abs=lambda u: _log(2) + call("log_ndtr", -_sqrt(2) * u),
+           script_log_abs=lambda u: _log(2) + call("log_ndtr", -_sqrt(2) * u),
            reduction=lambda u: _exp(call("log_erfc", u))),
     _scipy("Phi", special.ndtr, aliases="Φ ndtr", latex=r"\Phi\left({0}\right)", r="pnorm({0})",
            steep=True, never_negative=True, cost=_SPECIAL_COST,
            less_one=lambda u: -call("Phi", -u), left_tail=lambda u: call("Phi", u),
-           log_abs=lambda u: call("log_ndtr", u),
+           script_log_abs=lambda u: call("log_ndtr", u),
            definition=lambda u: call("erfc", -u / _sqrt(2)) / 2),
     _scipy("log_ndtr", special.log_ndtr, latex=r"\ln\Phi\left({0}\right)", cost=_SPECIAL_COST,
            r="pnorm({0}, log.p=TRUE)", definition=lambda u: _log(call("Phi", u))),
@@ -331,7 +333,7 @@ FUNCTIONS = {function.name: function for function in (
            steep=True, never_negative=True, cost=_SPECIAL_COST,
            beyond_floats=from_size(
                lambda u: np.where(np.isinf(u), np.inf, np.log(special.i0e(u)) + np.abs(u))),
-           log_abs=lambda u: call("abs", u) + _log(call("i0e", u)),
+           script_log_abs=lambda u: call("abs", u) + _log(call("i0e", u)),
            reduction=lambda u: _exp(call("log_i0", u))),
     _scipy("i0e", special.i0e, r="besselI(abs({0}), 0, TRUE)", cost=_SPECIAL_COST,
            definition=lambda u: call("i0", u) * _exp(-call("abs", u))),

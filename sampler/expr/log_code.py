@@ -117,9 +117,9 @@ class _LogScale:
 
     def _size_of_call(self, node: Call) -> Node | None:
         function = FUNCTIONS[node.name]
-        if function.log_abs:
-            argument, uses = self._value(*node.args), list(walk(function.log_abs(X))).count(X)
-            return function.log_abs(self._name(argument) if uses > 1 else argument)
+        if log_abs := function.script_log_abs or function.log_abs:
+            argument, uses = self._value(*node.args), list(walk(log_abs(X))).count(X)
+            return log_abs(self._name(argument) if uses > 1 else argument)
         if node.name == "min" and all(map(_is_positive, node.args)):
             return call("min", *map(self.size, node.args))
         if node.name == "max" and any(map(_is_positive, node.args)):

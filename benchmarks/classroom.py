@@ -32,7 +32,7 @@ HARD = (
 
 @dataclass(frozen=True)
 class App:
-    """`new_seed` and `new_f` give the widget values of the visitor with some number."""
+    """`new_seed` and `new_f` give the change made by the visitor with some number."""
 
     command: list[str] | None
     wait: Callable[[Page], object]
@@ -47,8 +47,8 @@ def _shapes(number: int) -> tuple[float, float]:
 LAB = App(
     None,
     settle,
-    lambda number: {"Seed": str(100 + number)},
-    lambda number: {"Formula for f": "x^{}(1-x)^{}".format(*_shapes(number))},
+    lambda number: {"seed": str(100 + number)},
+    lambda number: {"f": "x^{}(1-x)^{}".format(*_shapes(number))},
 )
 USUAL = App(
     # Streamlit's default, which this project's own configuration turns off.

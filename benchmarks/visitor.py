@@ -1,8 +1,10 @@
 """A visitor without a browser: Streamlit's websocket protocol, and what a page would fetch."""
 
 import asyncio
+import json
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 from urllib.parse import urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -21,7 +23,8 @@ class Visitor:
         self._url = urlsplit(url)
         self._request = BackMsg()
         self._widgets: dict[str, tuple[str, str]] = {}
-        self._trials = ""
+        self._trials = self._channel = ""
+        self._answer: dict[str, Any] = {}
 
     async def open(self, query: str = "", files: Iterable[str] = ()) -> None:
         """`files` are those that this visitor's browser does not have yet."""
@@ -37,16 +40,20 @@ class Visitor:
         await self._rerun()
 
     async def change(self, values: dict[str, str | float]) -> None:
-        """Set widgets, each known by its label."""
+        """Edit keys of the link. In another Streamlit app, set widgets, known by their labels."""
         states = self._request.rerun_script.widget_states.widgets
         del states[:]
-        for label, value in values.items():
-            kind, identity = self._widgets[label]
-            state = states.add(id=identity)
-            if kind == "slider":
-                state.double_array_value.data.append(value)
-            else:
-                setattr(state, "string_value" if kind == "text_input" else "double_value", value)
+        if self._answer:
+            request = {key: self._answer[key] for key in ("page", "values", "last", "drafts")}
+            request |= {"number": self._answer["number"] + 1, "edits": [values]}
+            states.add(id=self._channel, json_value=json.dumps({"request": request}))
+        else:
+            for label, value in values.items():
+                kind, identity = self._widgets[label]
+                if kind == "slider":
+                    states.add(id=identity).double_array_value.data.append(value)
+                else:
+                    states.add(id=identity, double_value=value)
         before = self._trials
         await self._rerun()
         if before and self._trials == before:
@@ -65,9 +72,13 @@ class Visitor:
             match kind := element.WhichOneof("type"):
                 case "exception":
                     raise RuntimeError(f"The app failed: {element.exception.message}")
-                case "text_input" | "number_input" | "slider":
+                case "number_input" | "slider":
                     widget = getattr(element, kind)
                     self._widgets[widget.label] = (kind, widget.id)
+                case "bidi_component" if element.bidi_component.id.endswith("-request"):
+                    self._channel = element.bidi_component.id
+                case "bidi_component" if element.bidi_component.id.endswith("-answer"):
+                    self._answer = json.loads(element.bidi_component.bytes)[1]["answer"]
                 case "bidi_component" if found := _TRIALS.search(element.bidi_component.bytes):
                     trials = found[1].decode("unicode_escape")
         if trials != self._trials:

@@ -2,7 +2,7 @@
 
 from rejection_lab import ui
 from rejection_lab.lab import drafts
-from rejection_lab.model.pair import PAIR_KEYS, TARGET_KEYS, spell_kind
+from rejection_lab.model.pair import PAIR_KEYS, TARGET_KEYS
 from rejection_lab.model.settings import Errors, Settings, read_settings
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import LAYERS, SPEEDS, payload
@@ -15,7 +15,6 @@ def settle(visit: Visit) -> tuple[Settings | None, Errors]:
 
     What the link left out is written into it; bad text stays there.
     """
-    spell_kind(visit.link)
     settings, errors = read_settings(visit.link.values, visit.last)
     wrong = next((key for key in errors if key in TARGET_KEYS), None)
     if wrong and "f" not in visit.last:

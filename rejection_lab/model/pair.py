@@ -119,6 +119,8 @@ def without_needless_kind(values: Mapping[str, str]) -> Mapping[str, str]:
 
 def spell_kind(link: Link) -> None:
     """Write the kind into the link. An opened link may leave it to g, but a later g must not."""
+    if "discrete" not in link.defaults:
+        return
     with suppress(InputError):
         link.update({"discrete": str(int(is_discrete(link.values)))})
 

@@ -14,6 +14,7 @@ from typing import Any
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import LANGUAGES, browser_language
 from rejection_lab.model.link import VERSION, VIEWS, Changes, Link, page_address
+from rejection_lab.model.pair import spell_kind, without_needless_kind
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui import layout
 from rejection_lab.ui.controls import show_message
@@ -74,9 +75,11 @@ def answer(
     visit = Visit(name, link, browser_language(locale), *notebooks, request.number)
     complaints, content = Box("complaints"), Box("page")
     with layout.reporting_to(status), content:
+        spell_kind(link)
         for edit in request.edits:
             # What the visitor set outranks what would follow from it.
-            visit.link.update({**_follow(visit, page, edit), **edit})
+            link.update({**_follow(visit, page, edit), **edit})
+            spell_kind(link)
         _check_common_keys(visit)
         with _guarded(visit):
             page.render(visit)
@@ -90,8 +93,8 @@ def answer(
     state = {
         "number": request.number,
         "page": name,
-        "values": visit.link.values,
-        "defaults": visit.link.defaults,
+        "values": without_needless_kind(link.values),
+        "defaults": link.defaults,
         "last": visit.last,
         "drafts": visit.drafts,
         "saved": dict(visit.saved.items() - request.saved.items()),

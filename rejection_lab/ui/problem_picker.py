@@ -14,7 +14,6 @@ from rejection_lab.model.pair import (
     formula_of,
     is_discrete,
     read_guarded,
-    spell_kind,
     stated_support,
     working_g,
 )
@@ -83,7 +82,6 @@ def lesson_target(visit: Visit, check: Callable[[Pair], object] = lambda _: None
     if "f" in link.values:
         # A link with an f but no ends means the formula's own range, as in the Lab.
         link.update({"lo": "", "hi": ""} | link.values)
-    spell_kind(link)
 
     def read(values: Mapping[str, str]) -> Pair:
         check(pair := read_guarded(values))

@@ -97,7 +97,7 @@ def test_a_slip_keeps_the_text_and_the_last_plot(visit):
     expect(page.locator(".rl-notice")).to_contain_text("Out of date")
     assert count(page, "accepted") == accepted()
     enter(page, "Formula for f", "3/4(1-x^2)")
-    readings = page.locator("[class*=st-key-lab-fix-f] button:visible")
+    readings = page.locator("[class*=st-key-fix-f] button:visible")
     expect(readings).to_have_count(2)
     readings.first.click()
     expect(page.get_by_test_id("input-error")).to_have_count(0)

@@ -59,7 +59,7 @@ def install(source, folder):
 async def use_the_lab(url):
     visitor = Visitor(url)
     await visitor.open("lang=ja")
-    await visitor.change({"試行回数": "2000"})
+    await visitor.change({"n": "2000"})
     await visitor.leave()
 
 

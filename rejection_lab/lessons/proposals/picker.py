@@ -30,7 +30,7 @@ def pick_g(visit: Visit, study: Study, name: str, key: str, g: Distribution) -> 
     """Show `g`, or the bad text under `key`."""
     t, error = visit.t, read_g(visit, study, key, g)[1]
     labels = {family.name: family_label(t, family.name) for family in study.tuner.families}
-    with ui.row(f"g-{name}", "xsmall", "bottom"):
+    with ui.row(f"proposal-row-{name}", "xsmall", "bottom"):
         pick(f"{key}.family", t("proposals.family"), labels, g.family.name, name=f"{name}-family")
         field(key, t("lab.proposal"), visit.link[key] if error else g.text, name)
         button(f"find-{name}", t("proposals.find"), {f"{key}.best": ""}, primary=True)

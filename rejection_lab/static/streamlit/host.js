@@ -119,6 +119,7 @@ function receive(answer) {
   if (answer.page !== link.shown.page)
     document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
   link.receive(answer);
+  document.documentElement.toggleAttribute("data-answered", true);
   keepLight(answer.values.view?.trim().toLowerCase() === "projector");
 }
 

@@ -19,6 +19,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	node_modules/.bin/biome ci .
+	node_modules/.bin/tsc
 
 streams: .venv/.dev
 	$(BIN)/python -m tests.streams.versions

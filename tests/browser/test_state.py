@@ -68,7 +68,7 @@ def test_back_returns_to_the_same_fields_however_soon_it_is_pressed(visit):
         expect(field(page)).to_have_value(f"x^{power}")
         expect(field(page, "to")).to_have_value("1")
     enter(page, "Seed", "9")
-    expect_address(page, f="x^6", g="uniform(0,1)", seed="9")
+    expect_address(page, f="x^6", hi="1", seed="9")
 
 
 @pytest.mark.parametrize("path", ["", "compare", "proposals", "adaptive", "dimensions"])
@@ -116,7 +116,7 @@ def test_an_answer_stays_with_its_question_and_outlasts_the_page(visit):
 def test_an_answer_does_not_rewrite_the_field_being_typed_in(visit):
     page = visit()
     field(page).fill("20x(1-x)^3")
-    M = page.get_by_role("textbox", name="M", exact=True)
+    M = field(page, "M as a number")
     M.click(click_count=3)
     M.press_sequentially("135/64", delay=130)
     expect(M).to_have_value("135/64")

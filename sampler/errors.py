@@ -33,12 +33,16 @@ class InputError(ValueError):
         field: str | None = None,
         **details: object,
     ) -> None:
-        super().__init__(messages()[code].format(**details))
+        super().__init__(self.template(code).format(**details))
         self.code = code
         self.span = span
         self.suggestion = suggestion
         self.field = field
         self.details = details
+
+    @staticmethod
+    def template(code: str) -> str:
+        return messages()[code]
 
 
 class AmbiguousFormula(InputError):

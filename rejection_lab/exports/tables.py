@@ -8,8 +8,8 @@ import orjson
 from numpy.typing import NDArray
 
 from rejection_lab.exports.runs import run_of
+from rejection_lab.model.i18n import PageError
 from rejection_lab.model.settings import Settings
-from sampler import InputError
 from sampler.arrays import Draws
 from sampler.inputs import read_whole
 from sampler.sampling.runs import Run, log_ratio
@@ -38,7 +38,7 @@ def sample_csv(settings: Settings, count: str, label: str) -> Iterator[str]:
         most = max(1, int(size * _MOST_SECONDS / seconds))
         most -= most % 10 ** (len(str(most)) - 1)
         code = "export.slow_f" if problem.proposal.text == "auto" else "export.slow_g"
-        raise InputError(code, most=f"{most:,}")
+        raise PageError(code, most=f"{most:,}")
     return _one_column(problem.sample_chunks(size, settings.seed))
 
 

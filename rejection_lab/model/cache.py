@@ -1,9 +1,11 @@
 """One cache for all visitors, bounded in bytes. A result that many ask for is computed once."""
 
+import gc
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
+from types import FunctionType, ModuleType
 from typing import ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary
 
@@ -17,30 +19,31 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 CACHE_BYTES = 120_000_000
+_SHARED_BY_ALL = (type, ModuleType)
 # A studied target is slow to weigh, and is part of each problem that is made from it.
 _target_sizes: WeakKeyDictionary[Target, int] = WeakKeyDictionary()
 
 
 def size_of(value: object) -> int:
-    """The bytes held by a value and all that it refers to, short of classes and functions."""
-    total, seen, pending = 0, set(), [value]
-    while pending:
-        part = pending.pop()
-        if id(part) in seen or callable(part):
-            continue
-        seen.add(id(part))
-        if isinstance(part, Target) and part is not value and part in _target_sizes:
-            total += _target_sizes[part]
-            continue
-        total += part.nbytes if isinstance(part, np.ndarray) else sys.getsizeof(part)
-        if isinstance(part, Mapping):
-            pending.extend(list(part.values()))
-        elif isinstance(part, list | tuple):
-            pending.extend(part)
-        elif hasattr(part, "__dict__"):
-            pending.append(vars(part))
-        elif hasattr(part, "__dataclass_fields__"):
-            pending.extend(getattr(part, name) for name in part.__dataclass_fields__)
+    """The bytes held by a value and all that it refers to, short of classes and modules."""
+    total, seen, parts = 0, set[int](), [value]
+    while parts:
+        holders, hidden = [], list[object]()
+        for part in parts:
+            if id(part) in seen:
+                continue
+            seen.add(id(part))
+            if type(part) is Target and part is not value and part in _target_sizes:
+                total += _target_sizes[part]
+            elif type(part) is FunctionType:
+                total += sys.getsizeof(part)
+                hidden.append(part.__closure__)
+            elif not isinstance(part, _SHARED_BY_ALL):
+                total += sys.getsizeof(part)
+                holders.append(part)
+                if type(part) is np.ndarray:
+                    hidden.append(part.base)
+        parts = gc.get_referents(*holders) + hidden
     if isinstance(value, Target):
         _target_sizes[value] = total
     return total

@@ -54,6 +54,14 @@ def _section(lang: str, start: str) -> dict[str, str]:
     return {key.removeprefix(start): text for key, text in strings if key.startswith(start)}
 
 
+class PageError(InputError):
+    """Bad input that only a page can meet, whose message is in the pages' catalogue."""
+
+    @staticmethod
+    def template(code: str) -> str:
+        return catalogue("en")[f"errors.{code}"]
+
+
 def browser_language(locale: str | None) -> str:
     lang = (locale or "")[:2].lower()
     return lang if lang in LANGUAGES else "en"

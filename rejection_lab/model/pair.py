@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import PageError
 from rejection_lab.model.link import Link
 from sampler import InputError, Problem, Target, parse
 from sampler.errors import in_field
@@ -68,7 +69,7 @@ def read_guarded(values: Mapping[str, str]) -> Pair:
         raise
     except Exception as fault:
         logging.getLogger(__name__).exception("Could not work out %.300r", values)
-        raise InputError("link.fault", field="f") from fault
+        raise PageError("link.fault", field="f") from fault
     return pair
 
 
@@ -139,7 +140,7 @@ def stated_support(text: str) -> dict[str, str]:
 
 def _flag(text: str, key: str) -> bool:
     if (word := text.strip().lower()) not in (*YES, *_NO):
-        raise InputError("link.flag", field=key)
+        raise PageError("link.flag", field=key)
     return word in YES
 
 

@@ -1,9 +1,12 @@
+import gc
 import threading
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from rejection_lab.model import cache
+from sampler import Target
 
 
 def test_many_visitors_at_once_cause_one_computation():
@@ -35,3 +38,16 @@ def test_the_oldest_result_goes_when_the_bytes_run_out():
     for number in (1, 2, 1, 3, 1, 2):
         large(number)
     assert calls == [1, 2, 3, 2]
+
+
+def test_a_studied_target_weighs_at_least_what_dropping_it_frees():
+    tracemalloc.start()
+    target = Target("+".join(f"exp(-{k}(x-{k})^2)" for k in range(2, 30)))
+    assert target.law
+    gc.collect()
+    size, held = cache.size_of(target), tracemalloc.get_traced_memory()[0]
+    del target
+    gc.collect()
+    freed = held - tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert 0.7 < size / freed < 3

@@ -192,6 +192,11 @@ class Tuner:
 
     def _confirm(self, sweep: Sweep) -> None:
         """Put the real verdict on both sides of each border of the values with no finite M."""
+        finite = np.flatnonzero(np.isfinite(sweep.log_M))
+        # The estimate cannot see a factor such as ln x, which may leave no value with a finite M.
+        spots = (sweep.proposals[at] for at in (sweep.log_M.argmin(), *finite[:1], *finite[-1:]))
+        if all(self._target.bound_under(g).verdict not in ("ok", "unknown") for g in spots):
+            sweep.log_M[:] = math.inf
         checked: set[int] = set()
         while len(checked) < _MOST_CHECKS:
             borders = np.flatnonzero(np.diff(np.isfinite(sweep.log_M))).tolist()

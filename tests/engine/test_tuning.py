@@ -122,3 +122,8 @@ def test_a_sweep_agrees_with_the_real_verdict(f, support, g, place):
     assert sweep.log_M[::4] == pytest.approx([inf if M is None else M for M in real], abs=2e-3)
     assert np.isfinite(sweep.log_M).any()
     assert not np.isfinite(sweep.log_M).all()
+
+
+def test_a_sweep_shows_no_M_where_only_a_logarithm_rules_it_out():
+    sweep = tuner("-log(x)", (0, 1)).sweep(read_proposal("normal(0.2,0.4)"), 1)
+    assert np.isinf(sweep.log_M).all()

@@ -16,20 +16,25 @@ from sampler.methods.metropolis import (
     random_walk,
 )
 from sampler.methods.tangents import Tangents
+from sampler.methods.unit_ball import BallRun, coordinate_density, log_ball_rate, run_ball
 
 __all__ = [
     "BEST_RATE",
     "Adaptive",
+    "BallRun",
     "Chains",
     "History",
     "Hull",
     "Tangents",
     "best_step",
     "chain_effective_size",
+    "coordinate_density",
     "covered_share",
+    "log_ball_rate",
     "normalised_weights",
     "points_at",
     "random_walk",
+    "run_ball",
     "tabulate_cdf",
     "usable_log_ratios",
     "weighted_mean",

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from rejection_lab.lessons.dimensions.unit_ball import coordinate_density, log_ball_rate, run_ball
 from rejection_lab.lessons.pitfalls import mistakes
 from sampler import Problem
+from sampler.methods import coordinate_density, log_ball_rate, run_ball
 
 TRIALS = 40_000
 BETA = stats.beta(2, 2)

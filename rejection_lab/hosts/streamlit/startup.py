@@ -3,6 +3,7 @@
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from types import ModuleType
 
 from streamlit import net_util
 from uvicorn.protocols.http import h11_impl
@@ -31,12 +32,18 @@ def _stay_inside() -> None:
     No option turns that off. A page of our own always has the origin that it connects to.
     """
     for lookup in ("get_external_ip", "get_internal_ip"):
-        setattr(net_util, lookup, lambda: None)
+        _replace(net_util, lookup, lambda: None)
 
 
 def _allow_long_links() -> None:
     """Uvicorn refuses a request of over 16 kB, and Streamlit does not pass its option on."""
-    vars(h11_impl)["DEFAULT_MAX_INCOMPLETE_EVENT_SIZE"] = _LONGEST_REQUEST
+    _replace(h11_impl, "DEFAULT_MAX_INCOMPLETE_EVENT_SIZE", _LONGEST_REQUEST)
+
+
+def _replace(module: ModuleType, name: str, value: object) -> None:
+    """Raises AttributeError if an upgrade has removed the name, so that it cannot go unnoticed."""
+    getattr(module, name)
+    setattr(module, name, value)
 
 
 def _welcome() -> str:

@@ -17,7 +17,7 @@ from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure, show_frames
 from rejection_lab.ui.controls import seed_field, show_link, show_text
 from rejection_lab.ui.problem_picker import pick_lesson_target
-from sampler.methods.adaptive import Adaptive, History
+from sampler.methods import Adaptive, History
 
 EXAMPLES = {
     "normal": Pair("exp(-x^2/2)", "-inf", "inf", "auto"),

@@ -8,9 +8,8 @@ from typing import Protocol
 import numpy as np
 from scipy import special
 
-from rejection_lab.lessons.dimensions.unit_ball import log_ball_rate
 from sampler.arrays import Floats
-from sampler.methods import BEST_RATE, best_step, random_walk
+from sampler.methods import BEST_RATE, best_step, log_ball_rate, random_walk
 
 MOST_DIMENSIONS = 1000
 # The computer that times are quoted for, so that they are the same for every visitor.

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-from rejection_lab.lessons.dimensions.unit_ball import log_ball_rate
 from rejection_lab.lessons.pitfalls import mistakes
 from rejection_lab.lessons.pitfalls.experiment import TRIALS, Experiment, Knob
 from rejection_lab.lessons.pitfalls.in_a_cube import InACube
@@ -12,6 +11,7 @@ from rejection_lab.lessons.pitfalls.on_a_line import OnALine, Samplers
 from rejection_lab.model.gallery import GALLERY
 from rejection_lab.model.pair import Pair, solve
 from sampler import Problem
+from sampler.methods import log_ball_rate
 
 _BETA, _NORMAL = GALLERY["beta"], GALLERY["normal_laplace"]
 _WANTED = 1000

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rejection_lab.figures.style import ACCEPT, WRONG, Figure
-from rejection_lab.lessons.dimensions.unit_ball import log_ball_rate, run_ball
 from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS, Knob, Side
 from rejection_lab.lessons.pitfalls.figures.ball_in_cube import (
     coordinate_figure,
@@ -13,6 +12,7 @@ from rejection_lab.lessons.pitfalls.figures.ball_in_cube import (
 )
 from rejection_lab.model.i18n import Translator
 from sampler.magnitude import format_log
+from sampler.methods import log_ball_rate, run_ball
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rejection_lab.figures.style import ENVELOPE, MUTED, Figure, axis, figure, line
 from rejection_lab.model.i18n import Translator
-from sampler.methods.adaptive import History
+from sampler.methods import History
 
 _LOOKS = {"tangents": (ENVELOPE, "solid"), "steps": ("@extra", "dash")}
 

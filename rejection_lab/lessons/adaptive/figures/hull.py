@@ -24,8 +24,7 @@ from rejection_lab.figures.style import (
 )
 from rejection_lab.model.i18n import Translator
 from sampler.arrays import Floats
-from sampler.methods.adaptive import History, Hull
-from sampler.methods.tangents import Tangents
+from sampler.methods import History, Hull, Tangents
 
 _XY = tuple[Floats, Floats]
 

@@ -8,7 +8,7 @@ import numpy as np
 from rejection_lab.figures.cloud import marks, rounded
 from rejection_lab.figures.histogram import histogram_bars
 from rejection_lab.figures.style import ACCEPT, ENVELOPE, TARGET, Figure, Trace, axis, figure, line
-from rejection_lab.lessons.dimensions.unit_ball import BallRun, coordinate_density
+from sampler.methods import BallRun, coordinate_density
 
 _EDGE = (-1.08, 1.08)
 

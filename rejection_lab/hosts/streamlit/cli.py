@@ -8,7 +8,7 @@ from streamlit.web import cli
 
 from rejection_lab.hosts.streamlit.addresses import EVERY_INTERFACE, PUBLIC_URL, public_url
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[2]
 
 
 def app_path() -> Path:

@@ -35,7 +35,7 @@ LARGE = {
 
 
 def proof(_: Formula, target: Target, proposal: Distribution) -> Bound:
-    return find_flaw(target) or find_bound(target, proposal)
+    return find_flaw(target.density) or find_bound(target.density, proposal)
 
 
 def _on_grid(f: Formula, target: Target, g: Distribution) -> tuple[Floats, Floats]:

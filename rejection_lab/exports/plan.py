@@ -17,7 +17,7 @@ from sampler.inputs import read_log_M
 from sampler.magnitude import from_log
 from sampler.parsing.fields import parse_number
 from sampler.proposal import Distribution
-from sampler.sampling.runs import Run, log_ratio
+from sampler.sampling.runs import Run
 
 # A form must also hold for another seed, so it is tried far into both tails of g.
 _TAIL = np.geomspace(1e-7, 0.5, 200)
@@ -110,5 +110,5 @@ def _holds_in_the_tails(plain: Plan, settings: Settings, run: Run) -> bool:
     x = problem.proposal.quantile(_PROBES)
     if not problem.proposal.discrete:
         x = x[~np.isin(x, problem.proposal.support)]
-    true = np.exp(np.minimum(log_ratio(problem.target, problem.proposal, x) - run.log_M, 0))
+    true = np.exp(np.minimum(problem.target.log_ratio(problem.proposal, x) - run.log_M, 0))
     return np.allclose(np.nan_to_num(np.minimum(_ratio(plain, settings, x), 1)), true, atol=1e-12)

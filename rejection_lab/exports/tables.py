@@ -12,7 +12,7 @@ from rejection_lab.model.i18n import PageError
 from rejection_lab.model.settings import Settings
 from sampler.arrays import Draws
 from sampler.inputs import read_whole
-from sampler.sampling.runs import Run, log_ratio
+from sampler.sampling.runs import Run
 
 MOST_DRAWS = 10_000_000
 _MOST_SECONDS = 20
@@ -56,7 +56,7 @@ def _trial_rows(settings: Settings, run: Run) -> Iterator[str]:
         block = slice(start, min(start + _BLOCK, settings.at))
         x, numbers = run.x[block], np.arange(block.start, block.stop) + 1
         with np.errstate(all="ignore"):
-            logs = log_ratio(problem.target, problem.proposal, x, run.log_g[block])
+            logs = problem.target.log_ratio(problem.proposal, x, run.log_g[block])
             ratio = np.exp(logs - run.log_M)
         yield _rows(numbers, x, run.u[block], ratio, run.accepted[block].astype(int))
 

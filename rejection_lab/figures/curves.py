@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from sampler import Problem
 from sampler.arrays import Floats
-from sampler.integrate.line.curve import curve_grid
 
 _LN10 = math.log(10)
 _EVEN_POINTS = 400
@@ -65,7 +64,7 @@ def power_label(power: int) -> str:
 def curves_of(problem: Problem) -> Curves:
     target, proposal = problem.target, problem.proposal
     view = _view(problem)
-    grid = curve_grid(target, *view) if target.law is None else target.law.grid(*view)
+    grid = target.grid(*view)
     even = np.linspace(*view, _EVEN_POINTS)
     ends = np.array([*target.support, *proposal.support])
     if target.discrete:

@@ -1,4 +1,4 @@
-"""CpuGate a row of whole figures into one figure and the frames that change it."""
+"""Turns a row of whole figures into one figure and the frames that change it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

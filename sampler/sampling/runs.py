@@ -17,8 +17,6 @@ BLOCK = 16_384
 # In the units of `Target.cost`: about two seconds.
 RUN_WORK = 2e9
 
-log_ratio = Target.log_ratio
-
 
 @dataclass(frozen=True)
 class Trials:

@@ -176,6 +176,20 @@ def test_a_table_outlasts_another_mode_and_a_reload_with_a_slip_in_it(visit):
     expect(page.locator(".rl-histogram")).to_contain_text("true 1.750")
 
 
+def test_text_typed_the_instant_that_its_box_appears_counts(visit):
+    page = visit()
+    page.evaluate("""() => new MutationObserver((_, watcher) => {
+        const box = document.querySelector("[class*=st-key-table] textarea");
+        if (!box) return;
+        watcher.disconnect();
+        box.select();
+        document.execCommand("insertText", false, "1 1\\n2 3");
+    }).observe(document.body, {childList: true, subtree: true})""")
+    page.get_by_role("radio", name="Table").click()
+    page.get_by_label("Weights").press("Control+Enter")
+    expect(page.locator(".rl-histogram")).to_contain_text("true 1.750")
+
+
 def test_a_picked_g_outlasts_a_reload_and_a_new_f(visit):
     page = visit()
     pick(page, "Proposal g", "Cauchy")

@@ -26,7 +26,6 @@ from sampler.methods import (
     weights_effective_size,
 )
 from sampler.proposal import Proposal
-from sampler.sampling.runs import log_ratio
 
 METHODS = ("inverse", "rejection", "importance", "metropolis")
 # Enough runs to fix a root mean square error to about 7%.
@@ -182,7 +181,7 @@ def tuned_chains(
     start, best, spent = np.zeros(chains), np.full(chains, -np.inf), 0
     while not spent or (np.isinf(best).any() and spent + _STARTS <= set_up / 2):
         x = _quantiles_on_support(problem, rng.random((_STARTS, chains)))
-        ratio = log_ratio(target, g, x.ravel()).reshape(x.shape)
+        ratio = target.log_ratio(g, x.ravel()).reshape(x.shape)
         # Adding Gumbel noise and taking the largest picks each x in proportion to f/g.
         merit = np.where(np.isfinite(ratio), ratio + rng.gumbel(size=x.shape), -np.inf)
         start = np.where(merit.max(axis=0) > best, x[merit.argmax(axis=0), range(chains)], start)
@@ -232,5 +231,5 @@ def _proposals(
 ) -> tuple[Floats, Floats]:
     """Draws from g and their ln f/g, a run to a column."""
     x = problem.proposal.draw(rng, count * runs).astype(float)
-    ratio = log_ratio(problem.target, problem.proposal, x)
+    ratio = problem.target.log_ratio(problem.proposal, x)
     return x.reshape(count, runs), ratio.reshape(count, runs)

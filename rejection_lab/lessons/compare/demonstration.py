@@ -13,7 +13,6 @@ from sampler.methods import (
     usable_log_ratios,
     weights_effective_size,
 )
-from sampler.sampling.runs import log_ratio
 
 LENGTH = 1000
 _WARM_UP = 300
@@ -67,7 +66,7 @@ def weighted(problem: Problem, seed: int) -> Weighted:
     """The very proposals of `problem.run` with this seed."""
     assert problem.log_Z is not None
     x = problem.run(LENGTH, seed).x.astype(float)
-    ratio = usable_log_ratios(log_ratio(problem.target, problem.proposal, x))
+    ratio = usable_log_ratios(problem.target.log_ratio(problem.proposal, x))
     return Weighted(x, ratio, np.exp(ratio - problem.log_Z))
 
 

@@ -12,7 +12,6 @@ import numpy as np
 from sampler import Problem, Run
 from sampler.arrays import Floats
 from sampler.sampling.distortion import acceptance_rates, distort
-from sampler.sampling.runs import log_ratio
 
 # Where f is 0 no u is ever accepted, so a sampler that keeps its x must give up some time.
 MOST_REDRAWS = 1000
@@ -71,7 +70,7 @@ def redrawing_only_u(problem: Problem, trials: int, seed: int) -> Outcome:
     """A rejected x stays and gets a new u until it passes. `run.u` is its last."""
     first = problem.run(trials, seed)
     target, proposal = problem.target, problem.proposal
-    log_ratios = log_ratio(target, proposal, first.x, first.log_g)
+    log_ratios = target.log_ratio(proposal, first.x, first.log_g)
     chances, u = np.exp(log_ratios - first.log_M), first.u.copy()
     rng = np.random.default_rng(seed).spawn(1)[0]
     waiting = np.flatnonzero(~first.accepted)

@@ -12,6 +12,8 @@ import { edit, editedSince, events, shown } from "./link.js";
 let controlOf = () => undefined;
 /** @type {{box: Box, key: string, page: string} | null} Text that is not yet an edit. */
 let typing = null;
+/** @type {EventTarget | null} A box can be drawn, and typed in, just before its answer is read. */
+let unknown = null;
 /** @type {Map<Box, {key: string, write: (text: string) => void, withheld?: string}>} */
 const guarded = new Map();
 
@@ -55,6 +57,16 @@ function offer(box, text) {
   if (entry.withheld === undefined && box.value !== text) entry.write(text);
 }
 
+/** @param {EventTarget | null} target */
+function noteTyping(target) {
+  const [box, control] = fieldAt(target);
+  unknown = box ? null : target;
+  if (!box || !control || typing?.box === box) return;
+  commit();
+  guard(box, control.key);
+  typing = { box, key: control.key, page: shown.page };
+}
+
 /** @param {typeof controlOf} find Tells which of the answer's controls a box is. */
 export function watchFields(find) {
   controlOf = find;
@@ -62,6 +74,10 @@ export function watchFields(find) {
 
 events.addEventListener("edit", commit);
 events.addEventListener("answer", () => {
+  if (fieldAt(unknown).length) {
+    noteTyping(unknown);
+    commit();
+  }
   if (typing && fieldAt(typing.box)[1]?.key !== typing.key) commit();
   for (const box of guarded.keys()) {
     if (box.isConnected) offer(box, controlOf(box)?.text);
@@ -74,17 +90,7 @@ addEventListener("focusin", (event) => {
   if (box && control) guard(box, control.key);
 });
 
-addEventListener(
-  "input",
-  (event) => {
-    const [box, control] = fieldAt(event.target);
-    if (box && control && typing?.box !== box) {
-      commit();
-      typing = { box, key: control.key, page: shown.page };
-    }
-  },
-  true,
-);
+addEventListener("input", (event) => noteTyping(event.target), true);
 
 addEventListener(
   "focusout",

@@ -5,7 +5,6 @@ Of those, the extremes are kept, and others in proportion to how much the curve 
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -25,11 +24,6 @@ _MOST_STEMS, _MOST_CELLS, _MOST_CENTRES = 1000, 400, 30
 _ROUGH = np.log(1e-3)
 # Shares of the range: how near to go to a jump, and to a pole.
 _JUMP, _POLE = 1e-9, 1e-5
-
-
-def curve_grid(target: Any, lo: float, hi: float) -> Floats:
-    """The same as `Target.grid`."""
-    return np.asarray(target.grid(lo, hi))
 
 
 def stem_points(lo: float, hi: float, quantile: Callable[[Floats], Floats] | None) -> Floats:

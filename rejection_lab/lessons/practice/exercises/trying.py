@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from rejection_lab.lessons.practice.exercises.questions import Exercise
 from sampler import Problem
-from sampler.sampling.runs import log_ratio
 
 STOPS = 40
 
@@ -17,7 +16,7 @@ def round_Ms(task: Exercise, problem: Problem) -> list[float]:
     else:
         assert problem.target.law is not None
         middle = problem.target.law.quantile([0.6])
-        usual = 1.5 * math.exp(log_ratio(problem.target, problem.proposal, middle)[0])
+        usual = 1.5 * math.exp(problem.target.log_ratio(problem.proposal, middle)[0])
     least = 2.5 * usual / STOPS
     unit = Fraction(10) ** math.floor(math.log10(least))
     step = next(unit * factor for factor in (1, 2, Fraction(5, 2), 5, 10) if unit * factor >= least)

@@ -5,10 +5,10 @@ from rejection_lab.hosts.streamlit.cpu_gate import CpuGate
 
 
 def test_short_runs_go_one_at_a_time():
-    turns, events = CpuGate(600), []
+    gate, events = CpuGate(600), []
 
     def run(number):
-        with turns.take():
+        with gate.take():
             events.append(number)
             threading.Event().wait(0.005)
             events.append(number)
@@ -20,11 +20,11 @@ def test_short_runs_go_one_at_a_time():
 
 
 def test_a_long_run_loses_its_turn():
-    turns = CpuGate(0.01)
+    gate = CpuGate(0.01)
 
     def other():
-        with turns.take():
+        with gate.take():
             return "served"
 
-    with ThreadPoolExecutor(1) as pool, turns.take():
+    with ThreadPoolExecutor(1) as pool, gate.take():
         assert pool.submit(other).result(timeout=60) == "served"

@@ -1,18 +1,19 @@
 /** Small helpers for building pages. Text always goes in as text, never as markup. */
 
 /**
- * @param {string} spec A tag with classes, such as "button.rl-button".
- * @param {Record<string, any>} [attributes] Names that start with "on" are listeners.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag | `${Tag}.${string}`} spec A tag with classes, such as "button.rl-button".
+ * @param {Record<string, string | number | EventListener>} [attributes] A function is a listener,
+ *   under a name such as "onclick".
  * @param {...(Node | string)} children
- * @returns {any}
  */
 export function make(spec, attributes = {}, ...children) {
   const [tag, ...classes] = spec.split(".");
-  const element = document.createElement(tag);
+  const element = document.createElement(/** @type {Tag} */ (tag));
   element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else element.setAttribute(name, value);
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else element.setAttribute(name, String(value));
   }
   element.append(...children);
   return element;
@@ -58,7 +59,7 @@ const ICONS = {
   keys: "M8.500 8.500a3.500 3.500 0 1 1 5.500 2.900c-1.200.900-2 1.500-2 3.100M12 19v.100",
 };
 
-/** @param {keyof ICONS} shape */
+/** @param {keyof typeof ICONS} shape */
 export function icon(shape) {
   const holder = document.createElement("template");
   holder.innerHTML = `<svg class="rl-icon rl-icon-${shape}" viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[shape]}"/></svg>`;
@@ -66,9 +67,8 @@ export function icon(shape) {
 }
 
 /**
- * @param {keyof ICONS} shape
+ * @param {keyof typeof ICONS} shape
  * @param {() => void} onclick
- * @returns {HTMLButtonElement}
  */
 export function iconButton(shape, onclick) {
   return make("button.rl-button.rl-square", { type: "button", onclick }, icon(shape));
@@ -79,7 +79,6 @@ export function iconButton(shape, onclick) {
  * @param {string} title
  * @param {string} closeLabel
  * @param {...Node} content
- * @returns {HTMLDialogElement}
  */
 export function openDialog(title, closeLabel, ...content) {
   const close = iconButton("close", () => dialog.close());

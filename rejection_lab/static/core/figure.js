@@ -11,9 +11,22 @@ const OFF_SCREEN_WAIT_MS = 120;
 const FRAME_MS = 700;
 const ASK_AFTER_MS = 250;
 
+/** @typedef {Element & {view: FigureView}} Root */
+
 class FigureView {
-  /** @param {HTMLElement} parent */
-  constructor(parent) {
+  timer = 0;
+  reporting = 0;
+  moved = false;
+  drawing = false;
+  stale = false;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Sent.Chart} data
+   */
+  constructor(parent, data) {
+    this.data = data;
+    this.index = data.slider?.index ?? 0;
     this.plot = make("div.rl-figure-plot", { role: "img" });
     this.caption = make("p.rl-figure-caption", { "aria-live": "polite" });
     this.play = iconButton("play", () => this.setPlaying(!this.timer));
@@ -26,24 +39,25 @@ class FigureView {
     const slider = make("label", {}, make("span", {}, this.label, " ", this.value), this.range);
     this.controls = make("div.rl-figure-controls", {}, this.back, this.play, this.forward, slider);
     this.root = make("div.rl-figure", {}, this.plot, this.controls, this.caption);
-    this.root.view = this;
+    Object.assign(this.root, { view: this });
     parent.append(this.root);
     keepDrawn(this.plot, () => this.draw());
   }
 
-  /** @param {any} data */
+  /** @param {Sent.Chart} data */
   update(data) {
     const { slider } = data;
-    const isAhead = slider && this.data?.slider && editedSince(slider.key, slider.answer);
+    const isAhead = slider && this.data.slider && editedSince(slider.key, slider.answer);
     const keep = isAhead || slider?.index === this.index;
-    Object.assign(this, { data, moved: false });
+    this.data = data;
+    this.moved = false;
     this.plot.setAttribute("aria-label", data.description);
     this.controls.hidden = !slider;
     this.caption.hidden = !slider?.frames[0].caption;
     if (slider) {
       this.index = keep ? Math.min(this.index, slider.frames.length - 1) : slider.index;
       this.root.classList.toggle("rl-playable", slider.playable);
-      this.range.max = slider.frames.length - 1;
+      this.range.max = String(slider.frames.length - 1);
       write(this.label, slider.label);
       for (const button of [this.play, this.back, this.forward]) button.hidden = !slider.playable;
       name(this.back, slider.text.back);
@@ -59,21 +73,22 @@ class FigureView {
       return;
     }
     const { figure, slider } = this.data;
-    const frame = slider?.frames[this.index] ?? {};
-    if (slider) {
-      this.range.value = this.index;
+    const frame = slider?.frames[this.index];
+    if (frame) {
+      this.range.value = String(this.index);
       this.range.setAttribute("aria-valuetext", frame.text);
       write(this.value, frame.text);
       write(this.caption, frame.caption ?? "");
       for (const cell of document.querySelectorAll("[data-fill]")) {
-        write(cell, frame.fills?.[cell.dataset.fill] ?? cell.textContent);
+        write(cell, frame.fills?.[cell.getAttribute("data-fill") ?? ""] ?? cell.textContent);
       }
     }
-    const data = figure.data.map((trace, index) => ({ ...trace, ...frame.traces?.[index] }));
+    const data = figure.data.map((trace, index) => ({ ...trace, ...frame?.traces?.[index] }));
     const { height = this.data.height, ...narrow } =
       (this.plot.clientWidth < NARROW && figure.narrow) || {};
     this.plot.style.height = `${height}em`;
-    const layout = { ...figure.layout, ...frame.layout, ...narrow };
+    /** @type {Sent.Figure["layout"]} */
+    const layout = { ...figure.layout, ...frame?.layout, ...narrow };
     if (reducedMotion.matches || !this.moved) delete layout.transition;
     [this.drawing, this.stale] = [true, false];
     // Let the figures that can be seen go first.
@@ -88,8 +103,10 @@ class FigureView {
 
   /** @param {number} index */
   moveTo(index) {
+    if (!this.data.slider) return;
     const { key, frames } = this.data.slider;
-    Object.assign(this, { index, moved: true });
+    this.index = index;
+    this.moved = true;
     this.draw();
     edit({ [key]: String(frames[index].value) }, { quiet: true });
     clearTimeout(this.reporting);
@@ -100,16 +117,18 @@ class FigureView {
 
   /** @param {number} by */
   step(by) {
+    if (!this.data.slider) return;
     this.setPlaying(false);
     this.moveTo(Math.max(0, this.index + by) % this.data.slider.frames.length);
   }
 
   /** @param {boolean} playing */
   setPlaying(playing) {
+    if (!this.data.slider) return;
     const { frames, text } = this.data.slider;
     const was = this.timer;
     clearInterval(this.timer);
-    this.timer = playing && setInterval(() => this.advance(), FRAME_MS);
+    this.timer = playing ? setInterval(() => this.advance(), FRAME_MS) : 0;
     if (playing && !was && this.index === frames.length - 1) this.moveTo(0);
     if (was && !playing) this.moveTo(this.index);
     this.play.replaceChildren(icon(playing ? "pause" : "play"));
@@ -117,9 +136,10 @@ class FigureView {
   }
 
   advance() {
-    if (!this.root.isConnected) clearInterval(this.timer);
-    else if (!isCurrent(this.data.slider.answer)) return;
-    else if (this.index < this.data.slider.frames.length - 1) this.moveTo(this.index + 1);
+    const { slider } = this.data;
+    if (!slider || !this.root.isConnected) clearInterval(this.timer);
+    else if (!isCurrent(slider.answer)) return;
+    else if (this.index < slider.frames.length - 1) this.moveTo(this.index + 1);
     else this.setPlaying(false);
   }
 }
@@ -130,12 +150,16 @@ function onScreen(element) {
   return top < innerHeight * 0.7 && bottom > innerHeight * 0.3;
 }
 
+function playable() {
+  return /** @type {Root[]} */ ([...document.querySelectorAll(".rl-playable")]);
+}
+
 events.addEventListener("pause", () => {
-  for (const { view } of document.querySelectorAll(".rl-playable")) view.setPlaying(false);
+  for (const { view } of playable()) view.setPlaying(false);
 });
 
 addEventListener("keydown", (event) => {
-  const view = [...document.querySelectorAll(".rl-playable")].find(onScreen)?.view;
+  const view = playable().find(onScreen)?.view;
   const by = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }[event.key];
   if (!view || !isShortcut(event) || !(by || event.key === " ")) return;
   event.preventDefault();
@@ -145,8 +169,10 @@ addEventListener("keydown", (event) => {
 
 /**
  * @param {HTMLElement} element
- * @param {any} data
+ * @param {Sent.Chart} data
  */
 export function show(element, data) {
-  return (element.querySelector(".rl-figure")?.view ?? new FigureView(element)).update(data);
+  /** @type {Root | null} */
+  const root = element.querySelector(".rl-figure");
+  return (root?.view ?? new FigureView(element, data)).update(data);
 }

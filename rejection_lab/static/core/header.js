@@ -3,7 +3,7 @@
 import { icon, iconButton, isShortcut, make, name } from "./dom.js";
 import { edit, editEverywhere, go, linkValues } from "./link.js";
 
-/** @type {any} */
+/** @type {Sent.Header | undefined} */
 let current;
 
 function toggleProjector() {
@@ -42,10 +42,14 @@ function tool(shape, label, onclick) {
   return button;
 }
 
+/** @param {Element} parent */
+function controlsIn(parent) {
+  return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("a, button")]);
+}
+
 /**
  * @param {HTMLElement} element
- * @param {{page: string, pages: {name: string, href: string}[], lang: string, view: string,
- *   text: Record<string, string>}} data
+ * @param {Sent.Header} data
  */
 export function show(element, data) {
   current = data;
@@ -54,6 +58,7 @@ export function show(element, data) {
   document.documentElement.lang = data.lang;
 
   const links = data.pages.map((page) => {
+    /** @type {Record<string, string>} */
     const here = page.name === data.page ? { "aria-current": "page" } : {};
     const attributes = { href: page.href, "data-page": page.name, ...here };
     return make("a.rl-go", attributes, text[`pages.${page.name}`]);
@@ -90,9 +95,10 @@ export function show(element, data) {
   const offline = make("p.rl-offline", { role: "status" }, text.offline);
   const header = make("header.rl-header", {}, menu, brand, nav, tools, offline);
 
+  /** @type {HTMLElement | null} */
   const focused = element.querySelector(":focus");
-  const place = [...element.querySelectorAll("a, button")].indexOf(focused);
+  const place = focused ? controlsIn(element).indexOf(focused) : -1;
   element.querySelector(".rl-header")?.remove();
   element.append(header);
-  if (focused?.matches("button")) header.querySelectorAll("a, button")[place].focus();
+  if (focused?.matches("button")) controlsIn(header)[place].focus();
 }

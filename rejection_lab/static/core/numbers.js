@@ -43,7 +43,7 @@ export function fromLog(log) {
 /**
  * A position, with enough digits to tell it from its neighbours in a plot of these bins.
  * @param {number} value
- * @param {{start: number, width: number, count: number}} bins
+ * @param {Sent.Bins} bins
  */
 export function position(value, bins) {
   const extra = Math.floor(Math.log10(Math.abs(bins.start) / (bins.width * bins.count)));

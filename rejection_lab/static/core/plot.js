@@ -29,7 +29,7 @@ const SCALED = new Set([
 
 /**
  * A copy with colour tokens resolved and sizes scaled.
- * @param {any} value
+ * @param {any} value Any part of a Plotly figure.
  * @param {import("./theme.js").Look} look
  * @returns {any}
  */
@@ -49,7 +49,7 @@ function styled(value, look, parent = "", key = "") {
 
 /**
  * @param {HTMLElement} element
- * @param {{data: object[], layout: object}} figure
+ * @param {Sent.Figure} figure
  * @param {import("./theme.js").Look} look
  * @param {object} [config]
  */

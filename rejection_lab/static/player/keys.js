@@ -15,23 +15,23 @@ const BINDINGS = {
   stage: { keys: ["PageDown", "PageUp"], act: (player, place) => player.stepStage(place ? -1 : 1) },
   ends: {
     keys: ["Home", "End"],
-    act: (player, place) => player.seek(place * player.scene.data.trials),
+    act: (player, place) => player.seek(place * player.loaded.data.trials),
   },
   speed: { keys: ["+", "-"], act: (player, place) => player.shiftSpeed(place ? -1 : 1) },
   M: {
     keys: ["[", "]"],
-    act: (player, place) => player.moveM(player.scene.stop + (place ? 1 : -1)),
+    act: (player, place) => player.moveM(player.loaded.stop + (place ? 1 : -1)),
   },
   auto: { keys: ["M"], act: (player) => player.followBest() },
   layers: {
     keys: ["1", "2", "3", "4"],
-    act: (player, place) => player.toggleLayer(player.scene.data.allLayers[place]),
+    act: (player, place) => player.toggleLayer(player.loaded.data.allLayers[place]),
   },
   fit: { keys: ["F"], act: (player) => player.refit() },
   // The header listens for this one, as it works on every page.
   projector: { keys: ["P"] },
   dark: { keys: ["D"], act: (player) => player.toggleTheme() },
-  help: { keys: ["?"], act: (player) => showKeys(player.scene.data) },
+  help: { keys: ["?"], act: (player) => showKeys(player.loaded.data) },
 };
 
 /**
@@ -48,8 +48,9 @@ export function handleKey(player, event) {
   player.inTurn(() => act(player, keys.indexOf(key)));
 }
 
-/** @param {{text: Record<string, string>, view: string}} data */
+/** @param {Sent.Player} data */
 export function showKeys({ text, view }) {
+  /** @param {[string, unknown]} binding */
   const works = ([action]) => view !== "embed" || !["projector", "dark"].includes(action);
   const rows = Object.entries(BINDINGS)
     .filter(works)

@@ -4,6 +4,7 @@ import { STAGES } from "./scene.js";
 
 /** @typedef {(pen: import("./pen.js").Pen, frame: import("./panel.js").Frame,
  *   scene: import("./scene.js").Scene) => void} Painter */
+/** @typedef {(index: number) => number} Height A curve's height at each of its points. */
 
 /** @param {number} radius */
 function circle(radius, x = 0, y = 0) {
@@ -20,11 +21,12 @@ function cross(radius, x = 0, y = 0) {
 /**
  * A curve through the points, or for a discrete problem a short bar at each.
  * @param {import("./panel.js").Frame} frame
- * @param {any} data
- * @param {(index: number) => number} height
+ * @param {Sent.Player} data
+ * @param {Height} height
  */
 function outline(frame, { curves, discrete }, height) {
   if (!discrete) return `M${curves.x.map((x, index) => frame.at(x, height(index))).join("L")}`;
+  /** @type {(x: number, y: number) => string} */
   const bar = (x, y) => (y > 0 ? `M${frame.at(x - 0.36, y)}L${frame.at(x + 0.36, y)}` : "");
   return curves.x.map((x, index) => bar(x, height(index))).join("");
 }
@@ -32,24 +34,28 @@ function outline(frame, { curves, discrete }, height) {
 /**
  * The area between two curves, or for a discrete problem a column at each point.
  * @param {import("./panel.js").Frame} frame
- * @param {any} data
- * @param {(index: number) => number} low
- * @param {(index: number) => number} high
+ * @param {Sent.Player} data
+ * @param {Height} low
+ * @param {Height} high
  */
 function area(frame, { curves, discrete }, low, high) {
   if (discrete)
     return curves.x
       .map((x, index) => column(frame, x - 0.36, x + 0.36, low(index), high(index)))
       .join("");
+  /** @param {Height} height */
   const edge = (height) => curves.x.map((x, index) => frame.at(x, height(index)));
   return `M${[...edge(high), ...edge(low).reverse()].join("L")}Z`;
 }
 
 /**
  * @param {import("./panel.js").Frame} frame
- * @param {...number} sides From, to, bottom and top.
+ * @param {number} from
+ * @param {number} to
+ * @param {number} bottom
+ * @param {number} top
  */
-function column(frame, ...[from, to, bottom, top]) {
+function column(frame, from, to, bottom, top) {
   if (!(top > bottom)) return "";
   const corners = [
     frame.at(from, bottom),
@@ -112,7 +118,9 @@ function paintFocus(pen, frame, scene) {
 export function paintMain(pen, frame, scene) {
   const { colour, scale } = frame.look;
   const { data, layers } = scene;
+  /** @type {Height} */
   const f = (index) => scene.height(data.curves.logF[index]);
+  /** @type {Height} */
   const envelope = (index) => scene.height(scene.logM + data.curves.logG[index]);
   if (layers.has("points")) paintDots(pen, frame, scene);
   if (layers.has("envelope") && data.verdict.runnable) {
@@ -121,6 +129,7 @@ export function paintMain(pen, frame, scene) {
       { fill: colour("envelope/0.06") },
     );
     if (scene.distorted && layers.has("f")) {
+      /** @type {Height} */
       const above = (index) => Math.max(f(index), envelope(index));
       pen.path(area(frame, data, envelope, above), { fill: colour("wrong/0.45") });
     }
@@ -141,6 +150,7 @@ export function paintRate(pen, frame, scene) {
   const { rate, tally } = scene;
   const { checkpoints, narrowing } = scene.data;
   const spread = scene.stops.spread[scene.stop];
+  /** @param {1 | -1} side */
   const edge = (side) =>
     checkpoints.map((trials, index) => {
       return frame.at(trials, Math.min(1, Math.max(0, rate + side * spread * narrowing[index])));
@@ -172,6 +182,7 @@ export function paintHistogram(pen, frame, scene) {
   });
   pen.path(bars.join(""), { fill: colour("accept/0.55") });
   if (!scene.distorted || !(scene.rate > 0)) return;
+  /** @type {Height} */
   const sampled = (index) => scene.sampled(index);
   const dash = data.discrete ? [] : [6 * scale, 3 * scale];
   pen.path(outline(frame, data, sampled), { stroke: colour("wrong"), width: 2.8 * scale, dash });

@@ -9,24 +9,28 @@ const FAR = 20_000;
 /** Where data lies in a plot of a given size. */
 export class Frame {
   /**
-   * @param {any} figure
+   * @param {Sent.Figure} figure
    * @param {[number, number]} yRange
    * @param {number} width
    * @param {number} height
    * @param {import("../core/theme.js").Look} look
    */
   constructor(figure, yRange, width, height, look) {
-    Object.assign(this, { yRange, width, height, look });
-    const em = look.fontSize;
+    this.yRange = yRange;
+    this.width = width;
+    this.height = height;
+    this.look = look;
+    /** @param {number} ems */
+    const pixels = (ems) => Math.round(ems * look.fontSize);
     const wide = yRange[1] < 0.02 || yRange[1] > 5000;
-    const margin = { l: (wide ? 3.9 : 2.6) * em, r: 0.8 * em, t: 0.5 * em, b: 1.6 * em };
-    for (const side of "lrtb") margin[side] = Math.round(margin[side]);
+    const margin = { l: pixels(wide ? 3.9 : 2.6), r: pixels(0.8), t: pixels(0.5), b: pixels(1.6) };
     this.box = {
       left: margin.l,
       right: width - margin.r,
       top: margin.t,
       bottom: height - margin.b,
     };
+    /** @type {[number, number]} */
     this.xRange = figure.layout.xaxis.range;
     this.logarithmic = figure.layout.xaxis.type === "log";
     this.perX = (this.box.right - this.box.left) / (this.xRange[1] - this.xRange[0]);
@@ -59,6 +63,9 @@ export class Frame {
 }
 
 export class Panel {
+  /** @type {Frame | null} */
+  frame = null;
+
   /** @param {() => void} resized */
   constructor(resized) {
     const canvas = make("canvas");
@@ -70,7 +77,7 @@ export class Panel {
 
   /**
    * Lay the plot out; `frame` is null while it is hidden.
-   * @param {any} figure
+   * @param {Sent.Figure} figure
    * @param {[number, number]} yRange
    * @param {import("../core/theme.js").Look} look
    */

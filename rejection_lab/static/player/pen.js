@@ -16,7 +16,7 @@
  */
 
 /**
- * @param {CanvasRenderingContext2D} context
+ * @param {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} context
  * @param {string} outline
  * @param {Stroke} style
  */
@@ -33,13 +33,29 @@ function paint(context, outline, { stroke, fill, width = 1, dash = [] }) {
   }
 }
 
+/**
+ * A new canvas always has a 2D context to give.
+ * @param {number} width
+ * @param {number} height
+ * @param {CanvasRenderingContext2DSettings} [settings]
+ */
+export function offscreen(width, height, settings) {
+  const context = new OffscreenCanvas(width, height).getContext("2d", settings);
+  return /** @type {OffscreenCanvasRenderingContext2D} */ (context);
+}
+
 /** @implements {Pen} */
 export class CanvasPen {
+  density = 0;
+  /** @type {ImageData | null} */
+  image = null;
+  /** @type {Map<string, {offsets: Int32Array, colours: Uint32Array}>} */
+  sprites = new Map();
+
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
-    this.context = canvas.getContext("2d");
-    this.sprites = new Map();
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   }
 
   /**
@@ -95,14 +111,16 @@ export class CanvasPen {
   /** @param {Mark} mark */
   sprite(mark) {
     const key = JSON.stringify(mark);
-    if (this.sprites.has(key)) return this.sprites.get(key);
+    const known = this.sprites.get(key);
+    if (known) return known;
     const reach = Math.ceil((mark.radius + 1) * this.density);
     const side = 2 * reach + 1;
-    const context = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
+    const context = offscreen(side, side, { willReadFrequently: true });
     context.setTransform(this.density, 0, 0, this.density, side / 2, side / 2);
     paint(context, mark.shape, mark);
     const pixels = new Uint32Array(context.getImageData(0, 0, side, side).data.buffer);
     const inked = [...pixels.keys()].filter((index) => pixels[index] >>> 24 > 12);
+    /** @param {number} index */
     const offset = (index) =>
       (Math.floor(index / side) - reach) * this.canvas.width + (index % side) - reach;
     const sprite = {

@@ -17,22 +17,42 @@ const CALM_FRAME_MS = 600;
 const FOLLOWABLE = 10;
 
 export class Player {
+  /** @type {Scene | undefined} There is none until the first trials have arrived. */
+  scene;
+  /** @type {Sent.Player | undefined} */
+  latest;
+  /** @type {{address: string, trials: ReturnType<typeof loadTrials>} | null} */
+  loading = null;
+  /** @type {(() => void)[]} What was asked of the player while a new scene was on its way. */
+  waiting = [];
+  playing = false;
+  speed = "auto";
+  theme = "light";
+  linkM = "";
+  clock = 0;
+  lastFrame = 0;
+  frameRequest = 0;
+  resting = 0;
+
   /** @param {HTMLElement} parent */
   constructor(parent) {
-    this.playing = false;
-    /** @type {(() => void)[]} What was asked of the player while a new scene was on its way. */
-    this.waiting = [];
     this.stage = new Stage(this);
     this.transport = new Transport(this);
     this.speech = make("p.rl-spoken", { "aria-live": "polite" });
     const { lead, plots, steps } = this.stage;
     this.root = make("div.rl-player", {}, lead, plots, steps, this.transport.element, this.speech);
-    this.root.player = this;
+    Object.assign(this.root, { player: this });
     this.root.style.visibility = "hidden";
     parent.append(this.root);
   }
 
-  /** @param {any} data From `player/payload.py`. */
+  /** The scene, for the controls, which stay hidden until there is one. */
+  get loaded() {
+    if (!this.scene) throw new Error("The player has no scene yet");
+    return this.scene;
+  }
+
+  /** @param {Sent.Player} data */
   async update(data) {
     this.latest = data;
     if (data.trialsAddress !== this.loading?.address) {
@@ -52,11 +72,11 @@ export class Player {
    */
   inTurn(action) {
     const offline = document.documentElement.hasAttribute("data-offline");
-    if (offline || isCurrent(this.scene.data.answer)) action();
+    if (offline || isCurrent(this.loaded.data.answer)) action();
     else this.waiting.push(action);
   }
 
-  /** @param {any} data */
+  /** @param {Sent.Player} data */
   retry(data) {
     this.loading = null;
     write(this.stage.notice, data.text.not_loaded);
@@ -66,7 +86,7 @@ export class Player {
 
   /**
    * Take the position, M and the rest from an answer, unless the visitor has changed them since.
-   * @param {any} data
+   * @param {Sent.Player} data
    * @param {import("./trials.js").Trials} trials
    */
   adopt(data, trials) {
@@ -78,7 +98,7 @@ export class Player {
       if (!follows("at")) edit({ at: String(data.at) }, { quiet: true });
       if (!follows("M") && isCurrent(data.answer)) edit({ M: data.typedM }, { quiet: true });
     }
-    const { scene } = this;
+    const scene = this.loaded;
     scene.data = data;
     if (follows("at") && !this.playing && data.at !== scene.at) {
       Object.assign(scene, { at: data.at, stage: 0 });
@@ -93,9 +113,9 @@ export class Player {
         data.errorM,
       );
     }
-    scene.layers = follows("layers") ? new Set(data.layers) : before.layers;
+    scene.layers = before && !follows("layers") ? before.layers : new Set(data.layers);
     if (follows("speed")) this.speed = data.speed;
-    if (follows("theme")) this.theme = data.theme;
+    if (follows("theme")) this.theme = data.theme ?? "light";
     this.root.classList.toggle("rl-stale", Boolean(data.notice));
     this.root.dataset.view = data.view;
     this.stage.label(data, this.repairButtons(data));
@@ -103,8 +123,9 @@ export class Player {
     this.root.style.visibility = "";
   }
 
-  /** @param {any} data */
+  /** @param {Sent.Player} data */
   repairButtons({ verdict, text, stops }) {
+    /** @type {(kind: string, label: string, onclick: () => void) => HTMLElement} */
     const button = (kind, label, onclick) =>
       make(`button.rl-button.${kind}`, { type: "button", onclick }, label);
     const buttons = (served ? verdict.repairs : []).map(({ label, changes }) =>
@@ -112,7 +133,7 @@ export class Player {
     );
     if (verdict.code === "ok" || !verdict.runnable) return buttons;
     const anyway = fill(text.run_anyway, { M: stops.text[stops.reference] });
-    return [...buttons, button("rl-anyway", anyway, () => this.moveM(this.scene.stops.reference))];
+    return [...buttons, button("rl-anyway", anyway, () => this.moveM(this.loaded.stops.reference))];
   }
 
   /** Lay the plots out again, after new data, a resize or a change of theme or axes. */
@@ -130,7 +151,7 @@ export class Player {
   }
 
   writeWords() {
-    const { scene } = this;
+    const scene = this.loaded;
     scene.tally.countTo(scene.shown, scene.logM);
     this.stage.show(scene);
     this.transport.show(scene);
@@ -138,7 +159,7 @@ export class Player {
 
   draw() {
     this.writeWords();
-    this.stage.paint(this.scene);
+    this.stage.paint(this.loaded);
   }
 
   /**
@@ -149,12 +170,12 @@ export class Player {
     this.draw();
     edit(changes, { quiet: true });
     clearTimeout(this.resting);
-    this.resting = setTimeout(() => write(this.speech, spoken(this.scene)), REST_MS);
+    this.resting = setTimeout(() => write(this.speech, spoken(this.loaded)), REST_MS);
   }
 
   /** @param {boolean} playing */
   setPlaying(playing) {
-    const { scene } = this;
+    const scene = this.loaded;
     if (!scene.running) return;
     this.playing = playing;
     cancelAnimationFrame(this.frameRequest);
@@ -168,7 +189,7 @@ export class Player {
   tick() {
     if (!this.playing || !this.root.isConnected) return;
     this.frameRequest = requestAnimationFrame(() => this.tick());
-    const { scene } = this;
+    const scene = this.loaded;
     const now = performance.now();
     if (reducedMotion.matches && now - this.lastFrame < CALM_FRAME_MS)
       return this.transport.show(scene);
@@ -188,8 +209,8 @@ export class Player {
 
   /** @param {number} at */
   seek(at, stage = 0, stepping = false) {
-    if (!this.scene.running) return;
-    Object.assign(this.scene, { at, stage, stepping });
+    if (!this.loaded.running) return;
+    Object.assign(this.loaded, { at, stage, stepping });
     this.setPlaying(false);
   }
 
@@ -198,14 +219,14 @@ export class Player {
    * @param {1 | -1} by
    */
   stepTrial(by) {
-    const { at, stage, data } = this.scene;
+    const { at, stage, data } = this.loaded;
     const next = by > 0 ? (at % data.trials) + 1 : Math.max(0, stage ? at : at - 1);
     this.seek(next, 0, true);
   }
 
   /** @param {1 | -1} by */
   stepStage(by) {
-    const { at, stage, data } = this.scene;
+    const { at, stage, data } = this.loaded;
     const stages = Math.max(0, (by > 0 ? at % data.trials : at) * STAGES + stage + by);
     this.seek(Math.floor(stages / STAGES), stages % STAGES, true);
   }
@@ -218,13 +239,13 @@ export class Player {
 
   /** @param {1 | -1} by */
   shiftSpeed(by) {
-    const { speeds } = this.scene.data;
+    const { speeds } = this.loaded.data;
     this.setSpeed(speeds[speeds.indexOf(this.speed) + by] ?? this.speed);
   }
 
   /** @param {number} stop */
   moveM(stop) {
-    const { scene } = this;
+    const scene = this.loaded;
     if (scene.stops.logM[stop] === undefined || !scene.data.verdict.runnable) return;
     const first = !scene.hasM;
     // The best stop is the bound itself, of which its text is only a rounding.
@@ -236,17 +257,18 @@ export class Player {
   }
 
   followBest() {
-    this.moveM(this.scene.stops.best);
+    const { best } = this.loaded.stops;
+    if (best !== null) this.moveM(best);
   }
 
   refit() {
-    this.scene.fit();
+    this.loaded.fit();
     this.arrange();
   }
 
   /** @param {string} layer */
   toggleLayer(layer) {
-    const { layers, data } = this.scene;
+    const { layers, data } = this.loaded;
     if (!layers.delete(layer)) layers.add(layer);
     const shown = data.allLayers.filter((name) => layers.has(name));
     this.arrange();
@@ -256,16 +278,21 @@ export class Player {
   }
 
   toggleTheme() {
-    if (this.scene.data.view !== "projector") return;
+    if (this.loaded.data.view !== "projector") return;
     this.theme = this.theme === "dark" ? "light" : "dark";
     this.arrange();
     this.changed({ theme: this.theme === "dark" ? "dark" : "" });
   }
 }
 
-/** @returns {Player | undefined} The player now on the page. */
-export function currentPlayer() {
-  return document.querySelector(".rl-player")?.player;
+/**
+ * The player now on the page, or in one part of it.
+ * @param {ParentNode} [within]
+ */
+export function currentPlayer(within = document) {
+  /** @type {(Element & {player: Player}) | null} */
+  const root = within.querySelector(".rl-player");
+  return root?.player;
 }
 
 events.addEventListener("pause", () => {
@@ -280,8 +307,8 @@ addEventListener("keydown", (event) => {
 
 /**
  * @param {HTMLElement} element
- * @param {any} data
+ * @param {Sent.Player} data
  */
 export function show(element, data) {
-  return (element.querySelector(".rl-player")?.player ?? new Player(element)).update(data);
+  return (currentPlayer(element) ?? new Player(element)).update(data);
 }

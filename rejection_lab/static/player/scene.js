@@ -9,12 +9,22 @@ export const STAGES = 3;
 const TALLEST_ENVELOPE = 12;
 
 export class Scene {
+  stage = 0;
+  stepping = false;
+  automatic = false;
+  hasM = false;
+  stop = 0;
+  /** @type {Record<Sent.PlotName, [number, number]>} */
+  ranges = { main: [0, 1], rate: [0, 1], histogram: [0, 1] };
+
   /**
-   * @param {any} data From `player/payload.py`.
+   * @param {Sent.Player} data
    * @param {import("./trials.js").Trials} trials
    */
   constructor(data, trials) {
-    Object.assign(this, { data, trials, stage: 0, stepping: false });
+    this.data = data;
+    this.trials = trials;
+    this.stops = data.stops;
     this.tally = new Tally(trials, data.bins, data.checkpoints);
     this.cloud = new Cloud(trials, data.curves.logPeakG, data.discrete);
     this.at = data.at;
@@ -22,7 +32,7 @@ export class Scene {
     this.takeM(data);
   }
 
-  /** @param {any} data */
+  /** @param {Sent.Player} data */
   takeM(data) {
     this.stops = data.stops;
     this.automatic = data.M === "auto";
@@ -113,7 +123,7 @@ export class Scene {
 
   /**
    * One of the three plots, without f if that layer is hidden.
-   * @param {"main" | "rate" | "histogram"} name
+   * @param {Sent.PlotName} name
    */
   figure(name) {
     const figure = this.data.figures[name];

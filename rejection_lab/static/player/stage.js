@@ -17,6 +17,7 @@ import {
 } from "./words.js";
 
 export const PAINTERS = { main: paintMain, rate: paintRate, histogram: paintHistogram };
+const PLOT_NAMES = /** @type {Sent.PlotName[]} */ (Object.keys(PAINTERS));
 const STEP_NAMES = ["propose", "uniform", "decide"];
 const LEGEND = {
   f: ["f"],
@@ -27,6 +28,32 @@ const LEGEND = {
 const HOVER_REACH = 16;
 
 export class Stage {
+  caption = make("p.rl-caption");
+  first = make("span");
+  firstLine = make("p.rl-first", {}, this.first);
+  second = make("span");
+  repairs = make("span.rl-repairs");
+  verdict = make("div.rl-verdict", { "data-testid": "lab-verdict" });
+  fit = iconButton("fit", () => this.player.refit());
+  notes = make("p.rl-notes");
+  notice = make("p.rl-notice", { role: "status" });
+  tip = make("div.rl-tip", { hidden: "" });
+  rateTitle = make("p.rl-title");
+  histogramTitle = make("p.rl-title");
+  sampledKey = make("span.rl-key.rl-key-sampled");
+  empty = make("p.rl-empty");
+  trialName = make("b.rl-trial");
+  decision = make("b.rl-decision");
+  stepParts = STEP_NAMES.map(() => [make("span.rl-label"), make("span.rl-sum")]);
+  against = make("span");
+  legend = Object.entries(LEGEND).map(([layer, keys]) => {
+    const onclick = () => this.player.toggleLayer(layer);
+    const button = make("button.rl-layer", { type: "button", "data-layer": layer, onclick });
+    return { layer, keys, button };
+  });
+  /** @type {Record<string, HTMLElement[]>} */
+  counters = {};
+
   /** @param {import("./player.js").Player} player */
   constructor(player) {
     this.player = player;
@@ -37,7 +64,6 @@ export class Stage {
       histogram: new Panel(resized),
     };
     this.lead = this.buildLead();
-    this.counters = {};
     this.plots = make(
       "div.rl-plots",
       {},
@@ -49,33 +75,21 @@ export class Stage {
   }
 
   buildLead() {
-    this.caption = make("p.rl-caption");
-    this.first = make("span");
-    const first = make("p.rl-first", {}, this.first);
-    this.second = make("span");
-    this.repairs = make("span.rl-repairs");
     const second = make("p.rl-second", {}, this.second, this.repairs);
-    this.verdict = make("div.rl-verdict", { "data-testid": "lab-verdict" }, first, second);
+    this.verdict.append(this.firstLine, second);
     return make("div.rl-lead", {}, this.caption, this.verdict);
   }
 
   buildMain() {
-    this.legend = Object.keys(LEGEND).map((layer) => {
-      const onclick = () => this.player.toggleLayer(layer);
-      return make("button.rl-layer", { type: "button", "data-layer": layer, onclick });
-    });
-    this.fit = iconButton("fit", () => this.player.refit());
-    this.notes = make("p.rl-notes");
-    this.notice = make("p.rl-notice", { role: "status" });
-    this.tip = make("div.rl-tip", { hidden: "" });
     const plot = this.panels.main.element;
-    for (const type of ["pointermove", "pointerdown"])
+    for (const type of /** @type {const} */ (["pointermove", "pointerdown"]))
       plot.addEventListener(type, (event) => this.point(event));
     plot.addEventListener("pointerleave", (event) => {
       if (event.pointerType === "mouse") this.tip.hidden = true;
     });
     plot.append(this.notes, this.tip);
-    const head = make("div.rl-head", {}, make("div.rl-legend", {}, ...this.legend), this.fit);
+    const legend = make("div.rl-legend", {}, ...this.legend.map(({ button }) => button));
+    const head = make("div.rl-head", {}, legend, this.fit);
     return make("div.rl-card.rl-main", {}, head, plot, this.notice);
   }
 
@@ -90,16 +104,12 @@ export class Stage {
   }
 
   buildRate() {
-    this.rateTitle = make("p.rl-title");
     const counters = this.buildCounters("trials", "accepted", "rate", "theory");
     for (const key of ["trials", "accepted"]) this.counters[key][1].dataset.testid = `lab-${key}`;
     return make("div.rl-card.rl-rate", {}, counters, this.rateTitle, this.panels.rate.element);
   }
 
   buildHistogram() {
-    this.histogramTitle = make("p.rl-title");
-    this.sampledKey = make("span.rl-key.rl-key-sampled");
-    this.empty = make("p.rl-empty");
     const plot = this.panels.histogram.element;
     plot.append(this.empty);
     return make(
@@ -112,16 +122,13 @@ export class Stage {
   }
 
   buildSteps() {
-    this.trialName = make("b.rl-trial");
-    this.decision = make("b.rl-decision");
-    this.stepParts = STEP_NAMES.map(() => [make("span.rl-label"), make("span.rl-sum")]);
     const cards = this.stepParts.map((parts) => make("div.rl-step", {}, ...parts));
     return make("div.rl-steps", {}, this.trialName, ...cards, this.decision);
   }
 
   /**
    * Write the words that change only with new data.
-   * @param {any} data
+   * @param {Sent.Player} data
    * @param {HTMLElement[]} repairs
    */
   label(data, repairs) {
@@ -130,12 +137,11 @@ export class Stage {
     // Room for either sentence, so that nothing moves under the finger when M becomes too small.
     const sentences =
       data.verdict.code === "ok" ? [intro(data), fill(text.too_small, { M: "0.000" })] : ["", ""];
-    Object.assign(this.first.parentElement.dataset, { valid: sentences[0], invalid: sentences[1] });
+    Object.assign(this.firstLine.dataset, { valid: sentences[0], invalid: sentences[1] });
     write(this.notice, data.notice || "");
     this.repairs.replaceChildren(...repairs);
     name(this.fit, text.fit);
-    for (const button of this.legend) {
-      const keys = LEGEND[button.dataset.layer];
+    for (const { keys, button } of this.legend) {
       button.replaceChildren(
         ...keys.map((key) => make(`span.rl-key.rl-key-${key}`, {}, text[`legend.${key}`])),
       );
@@ -145,7 +151,7 @@ export class Stage {
     }
     const gap = data.lang === "ja" ? "" : " ";
     this.rateTitle.replaceChildren(make("b", {}, text["rate.title"]), gap, text["rate.band"]);
-    this.against = make("span", {}, gap, text["histogram.against"]);
+    this.against.replaceChildren(gap, text["histogram.against"]);
     this.histogramTitle.replaceChildren(
       make("b", {}, text["histogram.title"]),
       this.against,
@@ -160,20 +166,19 @@ export class Stage {
 
   /** @param {import("./scene.js").Scene} scene */
   arrange(scene) {
-    for (const button of this.legend)
-      button.setAttribute("aria-pressed", scene.layers.has(button.dataset.layer));
+    for (const { layer, button } of this.legend)
+      button.setAttribute("aria-pressed", String(scene.layers.has(layer)));
     this.plots.classList.toggle("rl-alone", !scene.layers.has("panels"));
     const look = lookOf(this.plots);
-    const panels = Object.entries(this.panels);
     return Promise.all(
-      panels.map(([key, panel]) => panel.arrange(scene.figure(key), scene.ranges[key], look)),
+      PLOT_NAMES.map((key) => this.panels[key].arrange(scene.figure(key), scene.ranges[key], look)),
     );
   }
 
   /** @param {import("./scene.js").Scene} scene */
   paint(scene) {
-    for (const [key, panel] of Object.entries(this.panels)) {
-      panel.paint((pen, frame) => PAINTERS[key](pen, frame, scene));
+    for (const key of PLOT_NAMES) {
+      this.panels[key].paint((pen, frame) => PAINTERS[key](pen, frame, scene));
     }
     const { frame, element } = this.panels.main;
     if (frame) write(this.notes, plotNotes(scene, frame));
@@ -192,8 +197,8 @@ export class Stage {
         write(this.counters[key][index], text);
       });
     }
-    this.counters.trials[1].dataset.value = scene.tally.at;
-    this.counters.accepted[1].dataset.value = scene.tally.accepted;
+    this.counters.trials[1].dataset.value = String(scene.tally.at);
+    this.counters.accepted[1].dataset.value = String(scene.tally.accepted);
     write(this.empty, emptyNote(scene));
     const histogram = `${scene.data.text["histogram.title"]} ${this.empty.textContent}`;
     this.panels.histogram.element.setAttribute("aria-label", histogram);
@@ -213,10 +218,10 @@ export class Stage {
     );
     this.stepParts.forEach(([, sum], place) => {
       write(sum, place < stages ? lines[place] : "…");
-      sum.parentElement.classList.toggle("rl-now", scene.stepping && place === stages - 1);
+      sum.parentElement?.classList.toggle("rl-now", scene.stepping && place === stages - 1);
     });
     write(this.decision, stages === STAGES ? lines[STAGES] : "");
-    this.decision.dataset.accepted = stages === STAGES && scene.accepts(index);
+    this.decision.dataset.accepted = String(stages === STAGES && scene.accepts(index));
   }
 
   /**
@@ -229,12 +234,12 @@ export class Stage {
     if (!frame || !scene?.layers.has("points")) return;
     const corner = element.getBoundingClientRect();
     const [left, top] = [event.clientX - corner.left, event.clientY - corner.top];
-    let nearest = { distance: HOVER_REACH * frame.look.scale };
+    let nearest = { distance: HOVER_REACH * frame.look.scale, index: -1, x: 0, y: 0 };
     scene.cloud.each(scene.shown, scene.lift, frame, (index, x, y) => {
       const distance = Math.hypot(x - left, y - top);
       if (distance < nearest.distance) nearest = { distance, index, x, y };
     });
-    this.tip.hidden = nearest.index === undefined;
+    this.tip.hidden = nearest.index < 0;
     if (this.tip.hidden) return;
     const title = fill(scene.data.text["step.trial"], { number: count(nearest.index + 1) });
     const [x, u, comparison, decision] = stageLines(scene, nearest.index);

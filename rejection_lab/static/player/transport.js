@@ -5,16 +5,26 @@ import { edit, pause, served } from "../core/link.js";
 import { count } from "../core/numbers.js";
 import { showKeys } from "./keys.js";
 
+function diagnose() {
+  pause();
+  edit({ show: "diagnostics" });
+}
+
 export class Transport {
+  scrub = make("input.rl-range", { type: "range", min: 0 });
+  speed = make("select.rl-button");
+  keys = iconButton("keys", () => showKeys(this.player.loaded.data));
+  slider = make("input.rl-range", { type: "range", min: 0, "data-testid": "lab-m" });
+  field = make("input.rl-field", { type: "text", autocomplete: "off", spellcheck: "false" });
+  auto = make("button.rl-button", { type: "button", onclick: () => this.player.followBest() });
+  diagnostics = make("button.rl-button.rl-diagnostics", { type: "button", onclick: diagnose });
+  error = make("div.rl-error", { role: "alert", "data-testid": "input-error" });
+  /** @type {boolean | undefined} What the play button shows. */
+  playing;
+
   /** @param {import("./player.js").Player} player */
   constructor(player) {
     this.player = player;
-    this.error = make("div.rl-error", { role: "alert", "data-testid": "input-error" });
-    this.element = make("div.rl-transport", {}, this.buildPlayback(), this.buildM());
-  }
-
-  buildPlayback() {
-    const { player } = this;
     /** @type {typeof iconButton} */
     const button = (shape, action) => iconButton(shape, () => player.inTurn(action));
     this.buttons = {
@@ -27,12 +37,15 @@ export class Transport {
       }),
       forward: button("forward", () => player.stepTrial(1)),
     };
+    this.element = make("div.rl-transport", {}, this.buildPlayback(), this.buildM());
+  }
+
+  buildPlayback() {
+    const { player } = this;
     this.buttons.play.classList.add("rl-primary");
     this.buttons.play.dataset.testid = "lab-play";
-    this.scrub = make("input.rl-range", { type: "range", min: 0 });
     this.scrub.addEventListener("input", () => player.seek(this.scrub.valueAsNumber));
-    this.speed = make("select.rl-button", { onchange: () => player.setSpeed(this.speed.value) });
-    this.keys = iconButton("keys", () => showKeys(player.scene.data));
+    this.speed.addEventListener("change", () => player.setSpeed(this.speed.value));
     this.keys.classList.add("rl-keys-button");
     return make(
       "div.rl-row",
@@ -46,24 +59,16 @@ export class Transport {
 
   buildM() {
     const { player } = this;
-    this.slider = make("input.rl-range", { type: "range", min: 0, "data-testid": "lab-m" });
     this.slider.addEventListener("input", () => player.moveM(this.slider.valueAsNumber));
-    this.field = make("input.rl-field", { type: "text", autocomplete: "off", spellcheck: "false" });
     this.field.readOnly = !served;
     // Only Python reads numbers, so a typed M is an edit like that of any other text box.
     this.field.dataset.key = "M";
-    this.auto = make("button.rl-button", { type: "button", onclick: () => player.followBest() });
-    const onclick = () => {
-      pause();
-      edit({ show: "diagnostics" });
-    };
-    this.diagnostics = make("button.rl-button.rl-diagnostics", { type: "button", onclick });
     this.diagnostics.hidden = !served;
     const field = make("label.rl-m", {}, make("b", {}, "M"), this.field);
     return make("div.rl-row", {}, field, this.slider, this.auto, this.diagnostics);
   }
 
-  /** @param {any} data */
+  /** @param {Sent.Player} data */
   label(data) {
     const { text } = data;
     for (const [key, button] of Object.entries(this.buttons))
@@ -81,7 +86,7 @@ export class Transport {
       return make("option", { value }, value === "auto" ? text["transport.speed_auto"] : fixed);
     });
     this.speed.replaceChildren(...options);
-    this.scrub.max = data.trials;
+    this.scrub.max = String(data.trials);
     this.playing = undefined;
   }
 
@@ -113,10 +118,10 @@ export class Transport {
     this.auto.disabled = stops.best === null;
     this.auto.setAttribute("aria-pressed", String(scene.automatic && scene.hasM));
     this.speed.value = speed;
-    this.scrub.value = scene.shown;
+    this.scrub.value = String(scene.shown);
     this.scrub.style.setProperty("--rl-split", `${(100 * scene.shown) / data.trials}%`);
-    this.slider.max = stops.logM.length - 1;
-    this.slider.value = scene.stop;
+    this.slider.max = String(stops.logM.length - 1);
+    this.slider.value = String(scene.stop);
     this.slider.setAttribute("aria-valuetext", scene.textM);
     const firstValid = stops.valid.indexOf(true);
     const share = firstValid < 0 ? 2 : firstValid / (stops.logM.length - 1);

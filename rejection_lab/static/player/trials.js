@@ -26,22 +26,33 @@ export async function loadTrials(address) {
 }
 
 export class Tally {
+  /** No M equals this, so the first count begins with a reset. */
+  logM = Number.NaN;
+  at = 0;
+  accepted = 0;
+  sum = 0;
+  squares = 0;
+  /** @type {number[]} */
+  rates = [];
+
   /**
    * @param {Trials} trials
-   * @param {{start: number, width: number, count: number}} bins
+   * @param {Sent.Bins} bins
    * @param {number[]} checkpoints The trial counts at which the running rate is kept.
    */
   constructor(trials, bins, checkpoints) {
-    Object.assign(this, { trials, bins, checkpoints });
+    this.trials = trials;
+    this.bins = bins;
+    this.checkpoints = checkpoints;
     // Sums are taken about the middle, or a target at 1e6 would lose its variance to rounding.
     this.middle = bins.start + (bins.width * bins.count) / 2;
-    this.reset(Number.NaN);
+    this.heights = new Float64Array(bins.count);
   }
 
   /** @param {number} logM */
   reset(logM) {
     Object.assign(this, { logM, at: 0, accepted: 0, sum: 0, squares: 0, rates: [] });
-    this.heights = new Float64Array(this.bins.count);
+    this.heights.fill(0);
   }
 
   /**

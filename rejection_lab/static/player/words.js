@@ -27,7 +27,7 @@ export function stageLines(scene, index) {
   ];
 }
 
-/** @param {{text: Record<string, string>, discrete: boolean}} data */
+/** @param {Sent.Player} data */
 export function intro({ text, discrete }) {
   return text[discrete ? "intro_discrete" : "intro"];
 }
@@ -88,23 +88,27 @@ export function readings(scene) {
   const { tally } = scene;
   const theory = scene.distorted ? "actual" : normalised ? "normalised" : "unnormalised";
   const absent = text[momentsKnown ? "histogram.none" : "histogram.unknown"];
-  const truth = (value, spell) => {
+  /** @type {(moment: "mean" | "variance", spell: (value: number) => string) => string} */
+  const truth = (moment, spell) => {
     if (!law) return "";
+    const value = law[moment];
     return value === null ? absent : fill(text["histogram.true"], { value: spell(value) });
   };
+  /** @param {number} rate */
   const share = (rate) => short(rate, rate < 0.001 ? 2 : rate < 0.1 ? 3 : 4);
   const { bins } = scene.data;
+  /** @param {number} value */
   const place = (value) => position(Math.abs(value) < 1e-8 * bins.width ? 0 : value, bins);
   return {
     trials: [text["rate.trials"], count(tally.at)],
     accepted: [text["rate.accepted"], count(tally.accepted)],
     rate: [text["rate.rate"], share(tally.accepted / tally.at)],
     theory: [text[`rate.${theory}`], share(scene.running ? scene.rate : Number.NaN)],
-    mean: [text["histogram.mean"], place(tally.mean), truth(law?.mean, place)],
+    mean: [text["histogram.mean"], place(tally.mean), truth("mean", place)],
     variance: [
       text["histogram.variance"],
       short(tally.variance, 3),
-      truth(law?.variance, (value) => short(value, 3)),
+      truth("variance", (value) => short(value, 3)),
     ],
   };
 }

@@ -4,6 +4,7 @@ import { make } from "../core/dom.js";
 import { drawFigure, loadPlotly } from "../core/plot.js";
 import { lookOf } from "../core/theme.js";
 import { Frame } from "../player/panel.js";
+import { offscreen } from "../player/pen.js";
 import { PAINTERS } from "../player/stage.js";
 import { headline, plotNotes, readings, stateSentence } from "../player/words.js";
 import { ink, path, SvgPen, shape } from "./svg.js";
@@ -15,6 +16,7 @@ const MAIN_SHARE = 0.62;
 const FONT = 'Arial, Helvetica, "Hiragino Sans", "Yu Gothic", "Noto Sans CJK JP", sans-serif';
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Place */
+/** @typedef {[mark: "line" | "dashes" | "dot" | "cross", colour: string, label: string]} Key */
 
 class Sheet {
   /**
@@ -22,8 +24,10 @@ class Sheet {
    * @param {HTMLElement} easel Out of sight, for Plotly to draw on.
    */
   constructor(scene, easel) {
-    Object.assign(this, { scene, easel, look: lookOf(easel) });
-    this.ruler = new OffscreenCanvas(1, 1).getContext("2d");
+    this.scene = scene;
+    this.easel = easel;
+    this.look = lookOf(easel);
+    this.ruler = offscreen(1, 1);
     const size = { width: WIDTH, height: HEIGHT };
     const paper = shape("rect", { ...size, ...ink("fill", this.look.colour("card")) });
     const attributes = { ...size, viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "font-family": FONT };
@@ -50,11 +54,12 @@ class Sheet {
   /** @returns {number} Where the plots may begin. */
   heading() {
     const { scene } = this;
+    /** @param {number} y */
     const line = (y) => ({ x: MARGIN, y, width: WIDTH - 2 * MARGIN });
     this.write(scene.data.caption, line(2.2 * EM), { ems: 1.4, weight: "bold" });
     const { code, first, second } = headline(scene);
     const warnings = { ok: [], M_too_small: [first] }[code] ?? [first, second];
-    const lines = [scene.running && stateSentence(scene), ...warnings].filter(Boolean);
+    const lines = [scene.running ? stateSentence(scene) : "", ...warnings].filter(Boolean);
     lines.forEach((text, index) => {
       const colour = warnings.includes(text) ? "wrong" : "muted";
       this.write(text, line((3.7 + 1.3 * index) * EM), { ems: 1, colour });
@@ -63,7 +68,7 @@ class Sheet {
   }
 
   /**
-   * @param {[string, string, string][]} keys Each is a kind of mark, its colour and its label.
+   * @param {Key[]} keys
    * @param {{x: number, y: number, width: number}} place
    */
   legend(keys, { x, y, width }) {
@@ -71,6 +76,7 @@ class Sheet {
     for (const [mark, token, label] of keys) {
       const [colour, middle] = [this.look.colour(token), y - 0.3 * EM];
       const stroke = { stroke: colour, width: 3 };
+      /** @type {Record<Key[0], Parameters<typeof path>>} */
       const samples = {
         line: [`M${left} ${middle}h${EM}`, stroke],
         dashes: [`M${left} ${middle}h${EM}`, { ...stroke, dash: [8, 4] }],
@@ -83,11 +89,12 @@ class Sheet {
     }
   }
 
-  /** @param {"main" | "rate" | "histogram"} name */
+  /** @param {Sent.PlotName} name */
   keys(name) {
     const { text, law, verdict } = this.scene.data;
     const { layers, distorted } = this.scene;
     const { rate, theory } = readings(this.scene);
+    /** @type {Record<Sent.PlotName, (Key | false)[]>} */
     const keys = {
       main: [
         layers.has("f") && ["line", "target", text["legend.f"]],
@@ -100,15 +107,15 @@ class Sheet {
         ["dashes", "envelope", theory.join(" ")],
       ],
       histogram: [
-        law && ["line", "target", this.scene.data.normalised ? "f" : "f / Z"],
+        law !== null && ["line", "target", this.scene.data.normalised ? "f" : "f / Z"],
         distorted && ["dashes", "wrong", text["histogram.sampled"]],
       ],
     };
-    return keys[name].filter(Boolean);
+    return keys[name].filter((key) => key !== false);
   }
 
   /**
-   * @param {"main" | "rate" | "histogram"} name
+   * @param {Sent.PlotName} name
    * @param {Place} place
    */
   async plot(name, { x, y, width, height }) {
@@ -116,6 +123,7 @@ class Sheet {
     const { text, lang } = scene.data;
     const gap = lang === "ja" ? "" : " ";
     const titles = {
+      main: "",
       rate: `${text["rate.title"]}${gap}${text["rate.band"]}`,
       histogram: text["histogram.title"],
     };
@@ -155,25 +163,25 @@ class Sheet {
 }
 
 /**
- * @param {string} which
+ * @param {"all" | Sent.PlotName} which
  * @param {Place} room
- * @returns {Record<string, Place>}
+ * @returns {[Sent.PlotName, Place][]}
  */
 function places(which, room) {
-  if (which !== "all") return { [which]: room };
+  if (which !== "all") return [[which, room]];
   const split = Math.round(room.width * MAIN_SHARE);
   const side = { x: room.x + split + EM, width: room.width - split - EM };
   const height = Math.floor(room.height / 2);
-  return {
-    main: { ...room, width: split },
-    rate: { ...side, y: room.y, height },
-    histogram: { ...side, y: room.y + height, height },
-  };
+  return [
+    ["main", { ...room, width: split }],
+    ["rate", { ...side, y: room.y, height }],
+    ["histogram", { ...side, y: room.y + height, height }],
+  ];
 }
 
 /**
  * @param {import("../player/scene.js").Scene} scene
- * @param {"all" | "main" | "rate" | "histogram"} which
+ * @param {"all" | Sent.PlotName} which
  * @returns {Promise<Blob>} An SVG file, in light colours.
  */
 export async function drawPicture(scene, which) {
@@ -184,7 +192,7 @@ export async function drawPicture(scene, which) {
     const sheet = new Sheet(scene, easel);
     const top = Math.round(sheet.heading());
     const room = { x: MARGIN, y: top, width: WIDTH - 2 * MARGIN, height: HEIGHT - MARGIN - top };
-    for (const [name, place] of Object.entries(places(which, room))) await sheet.plot(name, place);
+    for (const [name, place] of places(which, room)) await sheet.plot(name, place);
     return new Blob([new XMLSerializer().serializeToString(sheet.svg)], { type: "image/svg+xml" });
   } finally {
     easel.remove();
@@ -198,8 +206,9 @@ export async function drawPicture(scene, which) {
 export async function rasterise(svg) {
   const image = make("img", { src: URL.createObjectURL(svg) });
   await image.decode();
-  const canvas = new OffscreenCanvas(WIDTH * PNG_DENSITY, HEIGHT * PNG_DENSITY);
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  const context = offscreen(WIDTH * PNG_DENSITY, HEIGHT * PNG_DENSITY);
+  const { canvas } = context;
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   return canvas.convertToBlob();
 }

@@ -11,8 +11,6 @@ const THIS_MACHINE = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 const COPIED_MS = 2000;
 const PATIENCE_MS = 4000;
 
-/** @typedef {Record<string, string>} Text */
-
 /**
  * This page's link at another root, for someone else to open.
  * @param {string} root
@@ -29,7 +27,7 @@ function linkAt(root, view) {
 
 /** @param {string} link */
 function iframeOf(link) {
-  const size = { width: "100%", height: 620, style: "border: 0" };
+  const size = { width: "100%", height: "620", style: "border: 0" };
   const template = document.createElement("template");
   // An element of a template loads nothing.
   const frame = template.content.ownerDocument.createElement("iframe");
@@ -62,7 +60,7 @@ function readOnlyField(label) {
 
 /**
  * @param {"link" | "iframe"} kind
- * @param {Text} text
+ * @param {Sent.Text} text
  */
 function copyRow(kind, text) {
   const field = readOnlyField(text[kind]);
@@ -80,7 +78,7 @@ function copyRow(kind, text) {
 
 /**
  * @param {string} link
- * @param {Text} text
+ * @param {Sent.Text} text
  */
 function qrImage(link, text) {
   return make("img", { src: `_lab/qr?${new URLSearchParams({ link })}`, alt: text.qr });
@@ -88,7 +86,7 @@ function qrImage(link, text) {
 
 /**
  * @param {string} link
- * @param {Text} text
+ * @param {Sent.Text} text
  */
 function fillScreen(link, text) {
   const dialog = openDialog(link.split("?")[0], text.close, qrImage(link, text));
@@ -99,7 +97,7 @@ function fillScreen(link, text) {
 
 /**
  * @param {string} link
- * @param {{text: Text, longestQr: number}} facts
+ * @param {Sent.Sharing} facts
  */
 function qrCode(link, { text, longestQr }) {
   if (link.length > longestQr) return make("p.rl-share-advice", {}, text.too_long);
@@ -109,7 +107,7 @@ function qrCode(link, { text, longestQr }) {
 
 /**
  * What to do about a link that no one else can open.
- * @param {{text: Text, servesRoom: boolean}} facts
+ * @param {Sent.Sharing} facts
  * @param {boolean} withFile
  */
 function localAdvice({ text, servesRoom }, withFile) {
@@ -130,7 +128,7 @@ function localAdvice({ text, servesRoom }, withFile) {
 }
 
 /**
- * @param {any} facts From the route `_lab/sharing`.
+ * @param {Sent.Sharing} facts
  * @param {boolean} withFile
  */
 function sharing(facts, withFile) {
@@ -140,6 +138,7 @@ function sharing(facts, withFile) {
   const roots = local && facts.room.length ? facts.room : [facts.public ?? own];
   const [link, iframe] = [copyRow("link", text), copyRow("iframe", text)];
   const code = make("div.rl-share-code");
+  /** @param {string} root */
   const use = (root) => {
     link.field.value = linkAt(root);
     iframe.field.value = iframeOf(linkAt(root, "embed"));
@@ -162,7 +161,7 @@ function sharing(facts, withFile) {
 
 /**
  * With the server out of reach there is still the link.
- * @param {Text} shell
+ * @param {Sent.Text} shell
  */
 function bareLink(shell) {
   const field = readOnlyField(shell.share);
@@ -170,9 +169,10 @@ function bareLink(shell) {
   return [make("p.rl-share-advice", {}, shell.offline), make("div.rl-share-row", {}, field)];
 }
 
-/** @param {{page: string, lang: string, text: Text}} header */
+/** @param {Sent.Header} header */
 export async function openShare({ page, lang, text: shell }) {
   pause();
+  /** @type {Promise<Sent.Sharing | null>} */
   const asking = fetch(`_lab/sharing?lang=${lang}`, {
     signal: AbortSignal.timeout(PATIENCE_MS),
   })

@@ -1,5 +1,7 @@
 /** Builds an SVG picture that slide programs can read. Text always goes in as text. */
 
+/** @typedef {import("../player/pen.js").Pen} Pen */
+
 const SVG = "http://www.w3.org/2000/svg";
 const XLINK = "http://www.w3.org/1999/xlink";
 
@@ -10,7 +12,7 @@ const XLINK = "http://www.w3.org/1999/xlink";
  */
 export function shape(tag, attributes = {}, ...children) {
   const element = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);
   return element;
 }
@@ -19,10 +21,11 @@ export function shape(tag, attributes = {}, ...children) {
  * Office programs do not know `rgba()`.
  * @param {"fill" | "stroke"} role
  * @param {string} [colour] From `Look.colour`.
+ * @returns {Record<string, string>}
  */
 export function ink(role, colour) {
   if (!colour) return { [role]: "none" };
-  const [red, green, blue, opacity] = colour.match(/[\d.]+/g);
+  const [red, green, blue, opacity] = colour.match(/[\d.]+/g) ?? [];
   return { [role]: `rgb(${red},${green},${blue})`, [`${role}-opacity`]: opacity };
 }
 
@@ -31,12 +34,13 @@ export function ink(role, colour) {
  * @param {import("../player/pen.js").Stroke} style
  */
 export function path(outline, { stroke, fill, width = 1, dash = [] }) {
+  /** @type {Record<string, string | number>} */
   const line = { "stroke-width": width, "stroke-linejoin": "round" };
   if (dash.length) line["stroke-dasharray"] = dash.join(" ");
   return shape("path", { d: outline, ...ink("fill", fill), ...ink("stroke", stroke), ...line });
 }
 
-/** @implements {import("../player/pen.js").Pen} */
+/** @implements {Pen} */
 export class SvgPen {
   /**
    * @param {string} id Sets this pen's definitions apart from those of the picture's other pens.
@@ -51,12 +55,12 @@ export class SvgPen {
     this.element = shape("g", {}, this.definitions, this.dots, this.paths);
   }
 
-  /** @type {import("../player/pen.js").Pen["path"]} */
+  /** @type {Pen["path"]} */
   path(outline, style) {
     if (outline) this.paths.append(path(outline, style));
   }
 
-  /** @type {import("../player/pen.js").Pen["marks"]} */
+  /** @type {Pen["marks"]} */
   marks(kinds, place) {
     kinds.forEach((mark, kind) => {
       this.definitions.append(shape("g", { id: `${this.id}-${kind}` }, path(mark.shape, mark)));

@@ -11,16 +11,16 @@ class Refusal extends Error {}
  * The link of what is on show. The address bar may hold text that could not be used.
  * @param {import("../player/player.js").Player} player
  */
-function sceneValues({ scene, speed }) {
+function sceneValues({ loaded: scene, speed }) {
   const { trialsAddress, lang } = scene.data;
   const run = Object.fromEntries(new URL(trialsAddress, location.href).searchParams);
   const M = scene.automatic || !scene.hasM ? "auto" : scene.textM;
-  return { ...run, M, at: scene.at, lang, speed, layers: [...scene.layers].join(",") };
+  return { ...run, M, at: String(scene.at), lang, speed, layers: [...scene.layers].join(",") };
 }
 
 /**
  * @param {string} file
- * @param {Record<string, any>} values
+ * @param {Record<string, string>} values
  */
 async function fetchFile(file, values) {
   const response = await fetch(`_lab/export/${file}?${new URLSearchParams(values)}`);
@@ -42,13 +42,14 @@ function save(content, fileName) {
 class Shelf {
   /**
    * @param {import("../player/player.js").Player} player
-   * @param {Record<string, string>} text
+   * @param {Sent.Text} text
    */
   constructor(player, text) {
-    Object.assign(this, { player, text });
+    this.player = player;
+    this.text = text;
     this.status = make("p.rl-share-hint", { role: "status" });
     this.error = make("p.rl-error", { role: "alert", "data-testid": "input-error" });
-    const { at, data } = player.scene;
+    const { at, data } = player.loaded;
     this.onlyShown = make("input", { type: "checkbox" });
     this.onlyShown.checked = at > 0;
     const choice = fill(text["home.prefix"], { shown: count(at), trials: count(data.trials) });
@@ -63,6 +64,7 @@ class Shelf {
    */
   button(file, label, build) {
     const button = make("button.rl-button", { type: "button", "data-file": file }, label);
+    /** @param {string} key */
     const say = (key) => write(this.status, fill(this.text[key], { name: `rejection-${file}` }));
     button.addEventListener("click", async () => {
       if (button.ariaBusy) return;
@@ -75,7 +77,7 @@ class Shelf {
       } catch (error) {
         write(this.status, "");
         write(this.error, error instanceof Refusal ? error.message : this.text["home.failed"]);
-        button.parentElement.append(this.error);
+        button.parentElement?.append(this.error);
         this.error.scrollIntoView({ block: "nearest" });
       }
       button.ariaBusy = null;
@@ -93,13 +95,13 @@ class Shelf {
       const values = sceneValues(this.player);
       return fetchFile(file, this.onlyShown.checked ? values : { ...values, at: "" });
     });
-    button.disabled = !this.player.scene.running;
+    button.disabled = !this.player.loaded.running;
     return button;
   }
 
   /**
    * @param {string} key
-   * @param {...Node} controls
+   * @param {...(Node | string)} controls
    */
   row(key, ...controls) {
     const title = this.text[`home.${key}`];
@@ -107,7 +109,10 @@ class Shelf {
     return [make("span.rl-share-name", { "aria-hidden": "true" }, title), group];
   }
 
-  /** @param {string} key */
+  /**
+   * @param {string} key
+   * @param {Record<string, string>} [values]
+   */
   hint(key, values = {}) {
     return make("span.rl-share-hint", {}, fill(this.text[`home.${key}`], values));
   }
@@ -120,7 +125,7 @@ class Shelf {
   }
 
   pictures() {
-    const { scene } = this.player;
+    const scene = this.player.loaded;
     const labels = {
       all: this.text["home.all"],
       main: this.text["home.main"],
@@ -133,7 +138,8 @@ class Shelf {
     const menu = make("select.rl-button", {}, ...options);
     name(menu, this.text["home.plots"]);
     menu.value = scene.layers.has("panels") ? "all" : "main";
-    const drawing = () => drawPicture(this.player.scene, menu.value);
+    const drawing = () =>
+      drawPicture(this.player.loaded, /** @type {keyof typeof labels} */ (menu.value));
     const png = this.button("plots.png", "PNG", async () => rasterise(await drawing()));
     return this.row("pictures", png, this.button("plots.svg", "SVG", drawing), menu);
   }
@@ -142,7 +148,7 @@ class Shelf {
     const buttons = ["draws", "trials"].map((kind) =>
       this.runButton(`${kind}.csv`, this.text[`home.${kind}`]),
     );
-    return this.row("tables", ...buttons, this.player.scene.running ? "" : this.hint("no_run"));
+    return this.row("tables", ...buttons, this.player.loaded.running ? "" : this.hint("no_run"));
   }
 
   scripts() {
@@ -160,7 +166,7 @@ class Shelf {
     field.addEventListener("keydown", ({ key, isComposing }) => {
       if (key === "Enter" && !isComposing) button.click();
     });
-    field.disabled = button.disabled = this.player.scene.data.verdict.code !== "ok";
+    field.disabled = button.disabled = this.player.loaded.data.verdict.code !== "ok";
     const hint = button.disabled
       ? this.hint("no_sample")
       : this.hint("sample_hint", { most: count(most) });
@@ -170,11 +176,11 @@ class Shelf {
 
 /**
  * @param {import("../player/player.js").Player} player
- * @param {{text: Record<string, string>, mostDraws: number}} facts
+ * @param {Sent.Sharing} facts
  */
 export function takeHome(player, { text, mostDraws }) {
   const shelf = new Shelf(player, text);
-  const { scene } = player;
+  const scene = player.loaded;
   const doubt = scene.data.verdict.code === "unknown" ? "home.doubtful" : "home.wrong";
   const rows = make(
     "div.rl-share-files",

@@ -1,0 +1,142 @@
+/**
+ * The shapes of what Python sends. Only the type checker reads this file: `assets.py` serves the
+ * folders beside it. The names are global, because `exports/page.py` would take an `@import` of
+ * them for a module to pack.
+ */
+declare namespace Sent {
+  type Text = Record<string, string>;
+  type View = "normal" | "projector" | "embed";
+
+  /** From `ui/answer.py`. */
+  interface Header {
+    page: string;
+    pages: { name: string; href: string }[];
+    lang: string;
+    view: View;
+    text: Text;
+  }
+
+  /** From `figures/style.py`. Traces and layouts are Plotly's own. */
+  interface Figure {
+    data: object[];
+    layout: Record<string, any>;
+    /** What replaces parts of the layout on a narrow screen, with a height in ems. */
+    narrow?: { height?: number };
+  }
+
+  /** From `ui/charts.py`. */
+  interface Chart {
+    figure: Figure;
+    description: string;
+    height: number;
+    slider?: Slider;
+  }
+
+  interface Slider {
+    key: string;
+    label: string;
+    frames: Frame[];
+    index: number;
+    playable: boolean;
+    answer: number;
+    text: Text;
+  }
+
+  interface Frame {
+    value: number;
+    text: string;
+    caption?: string;
+    traces?: Record<string, object>;
+    layout?: object;
+    fills?: Text;
+  }
+
+  type PlotName = "main" | "rate" | "histogram";
+
+  /** From `player/payload.py`. The optional keys are from `lab/stage.py`; a saved page has none. */
+  interface Player {
+    trialsAddress: string;
+    trials: number;
+    at: number;
+    M: string;
+    typedM: string;
+    speed: string;
+    speeds: string[];
+    layers: string[];
+    allLayers: string[];
+    view: View;
+    answer: number;
+    lang: string;
+    errorM?: string | false;
+    notice?: string;
+    theme?: "light" | "dark";
+
+    discrete: boolean;
+    figures: Record<PlotName, Figure>;
+    curves: Curves;
+    bins: Bins;
+    checkpoints: number[];
+    narrowing: number[];
+    law: { mean: number | null; variance: number | null } | null;
+    normalised: boolean;
+    momentsKnown: boolean;
+    stops: Stops;
+
+    text: Text;
+    caption: string;
+    verdict: Verdict;
+  }
+
+  interface Curves {
+    x: number[];
+    logF: number[];
+    logG: number[];
+    logPeakF: number;
+    logPeakG: number;
+    logUnit: number;
+    power: number;
+    floor: number;
+  }
+
+  interface Bins {
+    start: number;
+    width: number;
+    count: number;
+    peak: number;
+  }
+
+  /** From `player/stops.py`. The lists are columns, and the last three keys name rows. */
+  interface Stops {
+    logM: number[];
+    text: string[];
+    valid: boolean[];
+    rate: number[];
+    spread: number[];
+    best: number | null;
+    reference: number;
+    chosen: number | null;
+  }
+
+  /** From `model/verdict.py`. */
+  interface Verdict {
+    code: "ok" | "no_finite_M" | "support_not_covered" | "negative" | "not_integrable" | "unknown";
+    sentence: string;
+    runnable: boolean;
+    repairs: { label: string; changes: Record<string, string> }[];
+  }
+
+  /** From the route `_lab/sharing` in `hosts/streamlit/routes.py`. */
+  interface Sharing {
+    text: Text;
+    public: string | null;
+    room: string[];
+    servesRoom: boolean;
+    longestQr: number;
+    mostDraws: number;
+  }
+}
+
+interface Window {
+  /** It is there once `core/plot.js` or a saved page has loaded it. */
+  Plotly?: any;
+}

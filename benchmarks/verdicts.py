@@ -14,8 +14,7 @@ from benchmarks.report import duration, print_table
 from sampler import Formula, Target, parse
 from sampler.arrays import Floats
 from sampler.bound.line.verdicts import find_bound, find_flaw
-from sampler.problem import read_proposal
-from sampler.proposal import Distribution
+from sampler.proposal import Distribution, read_proposal
 from sampler.verdict import Bound
 from tests.case_files import rows
 

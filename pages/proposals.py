@@ -10,7 +10,7 @@ from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES
 from rejection_lab.lessons.proposals.valley import show_valley
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.sections import sections
-from sampler.problem import is_auto
+from sampler.inputs import is_auto
 from sampler.proposal import Distribution
 
 __all__ = ["KEYS", "follow", "render"]

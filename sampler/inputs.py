@@ -1,6 +1,7 @@
 """The small typed values of a run: M, counts and seeds."""
 
 import math
+import unicodedata
 from numbers import Integral
 
 import numpy as np
@@ -10,6 +11,7 @@ from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.parsing.fields import parse_number
 
 # The largest whole number that JavaScript holds exactly.
+AUTO = "auto"
 MAX_SEED = 2**53 - 1
 # Past this, ln M itself has no digits left for the decision.
 _LARGEST_LOG_M = 1e15
@@ -44,3 +46,8 @@ def read_flag(value: object, name: str) -> bool:
 
 def read_seed(seed: int | str | None) -> int | None:
     return None if seed is None else read_whole(seed, "seed", 0, MAX_SEED)
+
+
+def is_auto(value: object) -> bool:
+    """Whether this is the word `auto`, in any case or width."""
+    return isinstance(value, str) and unicodedata.normalize("NFKC", value).strip().lower() == AUTO

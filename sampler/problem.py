@@ -1,6 +1,5 @@
 """A target and a proposal together: the engine's front door."""
 
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Generic
@@ -8,15 +7,14 @@ from typing import Generic
 import numpy as np
 
 from sampler.arrays import Draws
-from sampler.errors import InputError, in_field
-from sampler.inputs import read_log_M, read_seed, read_whole
+from sampler.errors import InputError
+from sampler.inputs import is_auto, read_log_M, read_seed, read_whole
 from sampler.integrate.line.law import Law
 from sampler.integrate.summary import Point, Summary
 from sampler.lazy import lazy
-from sampler.parsing.fields import parse_family
 from sampler.parsing.reading import Formula
-from sampler.proposal import Distribution, Proposal
-from sampler.proposals.envelope import AUTO, Envelope, build_envelope, envelope_bound
+from sampler.proposal import Distribution, Proposal, read_proposal
+from sampler.proposals.envelope import Envelope, build_envelope, envelope_bound
 from sampler.proposals.suggest import default_proposal, suggest_proposal
 from sampler.sampling.bulk import streams
 from sampler.sampling.bulk.batches import DrawSource
@@ -25,16 +23,6 @@ from sampler.sampling.runs import MAX_TRIALS, Run, Trials, draw_trials, judge
 from sampler.support import End
 from sampler.target import Target
 from sampler.verdict import Bound
-
-
-def is_auto(value: object) -> bool:
-    """Whether this is the word `auto`, in any case or width."""
-    return isinstance(value, str) and unicodedata.normalize("NFKC", value).strip().lower() == AUTO
-
-
-def read_proposal(text: str) -> Distribution:
-    with in_field("g"):
-        return Distribution(*parse_family(text))
 
 
 class BaseProblem(ABC, Generic[Point]):

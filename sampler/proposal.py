@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Draws, Floats
-from sampler.errors import InputError
+from sampler.errors import InputError, in_field
 from sampler.expr.evaluation import FloatProgram, evaluate
 from sampler.expr.log_form import stable_log
 from sampler.expr.printing import to_text
 from sampler.expr.tree import Node, X
 from sampler.families import Family, Parameter
 from sampler.lazy import lazy
+from sampler.parsing.fields import parse_family
 
 # Whole numbers stay exact in a float up to about 9e15, and a density must not overflow.
 LARGEST_COUNT = 1e12
@@ -118,3 +119,8 @@ def _check_parameter(family: Family, parameter: Parameter, value: float) -> None
         raise InputError(
             "proposal.range", name=parameter.name, smallest=f"{smallest:g}", largest=f"{largest:g}"
         )
+
+
+def read_proposal(text: str) -> Distribution:
+    with in_field("g"):
+        return Distribution(*parse_family(text))

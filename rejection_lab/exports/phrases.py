@@ -1,6 +1,6 @@
 """How Python and R each say the parts of an exported script."""
 
-from sampler.expr.code import Language
+from sampler.expr import Language
 
 _PYTHON = {
     "assign": "{} = {}",

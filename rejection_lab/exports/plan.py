@@ -7,17 +7,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rejection_lab.exports.runs import run_of
-from rejection_lab.model.settings import AUTO, Settings
+from rejection_lab.model.settings import Settings
+from sampler import Run
 from sampler.arrays import Draws, Floats
-from sampler.expr.code import Recipe, literal
-from sampler.expr.log_code import log_recipe
-from sampler.expr.log_form import stable_log
-from sampler.expr.tree import ZERO, Compare, Node, X, call, only_if
-from sampler.inputs import read_log_M
+from sampler.expr import (
+    ZERO,
+    Compare,
+    Node,
+    Recipe,
+    X,
+    call,
+    literal,
+    log_recipe,
+    only_if,
+    stable_log,
+)
+from sampler.inputs import AUTO, read_log_M
 from sampler.magnitude import from_log
-from sampler.parsing.fields import parse_number
+from sampler.parsing import parse_number
 from sampler.proposal import Distribution
-from sampler.sampling.runs import Run
 
 # A form must also hold for another seed, so it is tried far into both tails of g.
 _TAIL = np.geomspace(1e-7, 0.5, 200)

@@ -3,7 +3,7 @@
 from rejection_lab.model.cache import shared
 from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.settings import Settings
-from sampler.sampling.runs import Run
+from sampler import Run
 
 
 def run_of(settings: Settings) -> Run:

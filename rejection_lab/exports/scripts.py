@@ -10,10 +10,10 @@ from rejection_lab.exports.runs import run_of
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from sampler.arrays import Floats
-from sampler.expr.code import Language, Recipe, literal, to_code
+from sampler.expr import Language, Recipe, literal, to_code
 from sampler.proposal import Distribution
-from sampler.proposals.envelope import Envelope
-from sampler.sampling.frozen import python_template
+from sampler.proposals import Envelope
+from sampler.sampling import python_template
 
 # Long lines keep a table out of the way, and R's console takes at most 4,095 bytes of one.
 _WIDTH = 4000

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from rejection_lab.exports.runs import run_of
 from rejection_lab.model.i18n import PageError
 from rejection_lab.model.settings import Settings
+from sampler import Run
 from sampler.arrays import Draws
 from sampler.inputs import read_whole
-from sampler.sampling.runs import Run
 
 MOST_DRAWS = 10_000_000
 _MOST_SECONDS = 20

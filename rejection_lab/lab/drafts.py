@@ -3,10 +3,9 @@
 from rejection_lab.model.cache import shared
 from rejection_lab.model.visit import Visit
 from sampler import InputError
-from sampler.expr.tree import Node
+from sampler.expr import Node
 from sampler.families import Family
-from sampler.parsing.fields import as_family
-from sampler.parsing.tables import as_table, read_table
+from sampler.parsing import as_family, as_table, read_table
 
 # An f that was typed, and so stays in the formula box even if it is a family or a table.
 TYPED_F = "typed f"

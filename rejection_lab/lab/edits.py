@@ -19,11 +19,11 @@ from rejection_lab.model.pair import (
     solve,
     stated_support,
 )
-from rejection_lab.model.settings import AUTO
 from rejection_lab.model.visit import Visit
 from sampler import InputError
 from sampler.families import FAMILIES
-from sampler.parsing.tables import read_table
+from sampler.inputs import AUTO
+from sampler.parsing import read_table
 
 # A typed M belongs to the pair that it was typed for, and a new run is shown whole.
 _FRESH_RUN: Changes = {"M": None, "at": None}

@@ -7,11 +7,10 @@ from rejection_lab.lab import drafts
 from rejection_lab.model.pair import TARGET_KEYS, Pair, target_of
 from rejection_lab.model.visit import Visit
 from sampler import InputError
-from sampler.expr.evaluation import evaluate
-from sampler.expr.printing import to_text
+from sampler.expr import evaluate, to_text
 from sampler.families import FAMILIES, Family, Parameter
-from sampler.parsing.fields import family_formula, parse_family, parse_number
-from sampler.proposals.suggest import fitted
+from sampler.parsing import family_formula, parse_family, parse_number
+from sampler.proposals import fitted
 
 
 def family_text(family: Family, values: Sequence[float] | None = None) -> str:

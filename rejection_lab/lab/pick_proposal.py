@@ -4,12 +4,12 @@ from rejection_lab import ui
 from rejection_lab.lab import drafts
 from rejection_lab.lab.families import proposal_parts
 from rejection_lab.model.labels import family_label, parameter_label
-from rejection_lab.model.settings import AUTO, Errors, Settings
+from rejection_lab.model.settings import Errors, Settings
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, field, link_field, pick, show_text
 from rejection_lab.ui.problem_picker import show_proposal_error
 from sampler.families import FAMILIES
-from sampler.problem import is_auto
+from sampler.inputs import AUTO, is_auto
 
 
 def pick_proposal(visit: Visit, settings: Settings | None, errors: Errors) -> None:

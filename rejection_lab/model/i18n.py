@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sampler.errors import InputError, messages
+from sampler import InputError
+from sampler.errors import messages
 
 LANGUAGES = ("en", "ja")
 _PACKAGE = Path(__file__).parent.parent

@@ -10,8 +10,8 @@ from rejection_lab.model.i18n import PageError
 from rejection_lab.model.link import Link
 from sampler import InputError, Problem, Target, parse
 from sampler.errors import in_field
-from sampler.expr.printing import to_text
-from sampler.problem import read_proposal
+from sampler.expr import to_text
+from sampler.proposal import read_proposal
 
 formula_of = shared(parse)
 

@@ -9,14 +9,12 @@ from rejection_lab.model.link import VERSION
 from rejection_lab.model.pair import PAIR_KEYS, Pair, read_guarded, solve, with_example
 from rejection_lab.model.trials import packed_trials
 from sampler import InputError, Problem
-from sampler.inputs import MAX_SEED, read_log_M, read_whole
-from sampler.problem import is_auto
-from sampler.sampling.runs import MAX_TRIALS
+from sampler.inputs import AUTO, MAX_SEED, is_auto, read_log_M, read_whole
+from sampler.sampling import MAX_TRIALS
 
 T = TypeVar("T")
 Errors = dict[str, InputError]
 
-AUTO = "auto"
 KEYS = {
     **dict.fromkeys(PAIR_KEYS, ""),
     "M": AUTO,

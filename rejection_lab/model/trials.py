@@ -4,7 +4,7 @@ import numpy as np
 
 from rejection_lab.model.cache import shared
 from rejection_lab.model.pair import Pair, solve
-from sampler.sampling.runs import draw_trials
+from sampler.sampling import draw_trials
 
 
 @shared

@@ -7,10 +7,10 @@ from typing import TypedDict
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair, solve, working_g
 from sampler import Bound, Problem
-from sampler.expr.printing import to_text
+from sampler.expr import to_text
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution
-from sampler.proposals.suggest import widened
+from sampler.proposals import widened
 
 
 class Repair(TypedDict):

@@ -11,13 +11,13 @@ from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.link import to_query
 from rejection_lab.model.pair import Pair, solve
-from rejection_lab.model.settings import AUTO, Settings
+from rejection_lab.model.settings import Settings
 from rejection_lab.model.verdict import explain, interval
 from rejection_lab.player.axes import histogram_panel, main_plot, rate_panel
 from rejection_lab.player.stops import reference_log_M, slider_stops
 from sampler import Problem
 from sampler.arrays import Floats
-from sampler.inputs import read_log_M
+from sampler.inputs import AUTO, read_log_M
 from sampler.magnitude import from_log
 
 LAYERS = ("f", "envelope", "points", "panels")

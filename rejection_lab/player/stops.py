@@ -9,7 +9,7 @@ import numpy as np
 from rejection_lab.figures.curves import Curves
 from sampler import Problem
 from sampler.magnitude import format_log
-from sampler.sampling.distortion import acceptance_rates
+from sampler.sampling import acceptance_rates
 
 _LN10 = math.log(10)
 _REACH = math.log(4)

@@ -20,9 +20,9 @@ from rejection_lab.ui.elements import (
     add,
 )
 from sampler import AmbiguousFormula, InputError, parse
-from sampler.expr.evaluation import evaluate
+from sampler.expr import evaluate
 from sampler.inputs import MAX_SEED, read_whole
-from sampler.parsing.fields import parse_number
+from sampler.parsing import parse_number
 
 T = TypeVar("T")
 

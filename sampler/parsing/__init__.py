@@ -5,3 +5,18 @@ lex it, `syntax`, `products` and `atoms` build the tree, `resolve` finds the var
 `expansion` writes out densities and data. Where a stage meets an ambiguity, all run again for each
 choice.
 """
+
+from sampler.parsing.fields import as_family, family_formula, parse_family, parse_number
+from sampler.parsing.limits import MAX_LENGTH
+from sampler.parsing.tables import as_table, read_table
+
+# What the front end uses.
+__all__ = [
+    "MAX_LENGTH",
+    "as_family",
+    "as_table",
+    "family_formula",
+    "parse_family",
+    "parse_number",
+    "read_table",
+]

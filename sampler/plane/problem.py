@@ -9,13 +9,13 @@ from sampler.arrays import Draws, Floats
 from sampler.bound.plane.answers import Bound2D, Proposals
 from sampler.bound.plane.boxes import NAMES, Pair
 from sampler.errors import InputError
-from sampler.inputs import read_seed, read_whole
+from sampler.inputs import is_auto, read_seed, read_whole
 from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
 from sampler.plane.target import Support2D, Target2D, on_axis
-from sampler.problem import BaseProblem, is_auto, read_proposal
-from sampler.proposal import Distribution
+from sampler.problem import BaseProblem
+from sampler.proposal import Distribution, read_proposal
 from sampler.sampling import frozen
 from sampler.sampling.runs import BLOCK, MAX_TRIALS, RUN_WORK, Trials, judge, trials_at
 

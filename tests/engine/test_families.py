@@ -6,7 +6,7 @@ from scipy import stats
 
 from sampler import InputError
 from sampler.families import FAMILIES
-from sampler.problem import read_proposal
+from sampler.proposal import read_proposal
 
 TABLE = {
     "uniform(-1,3)": stats.uniform(-1, 4),

@@ -6,7 +6,7 @@ import pytest
 
 from sampler import Problem, Target
 from sampler.families import FAMILIES
-from sampler.problem import read_proposal
+from sampler.proposal import read_proposal
 from sampler.proposals.suggest import fitted, suggest_proposal, widened
 from tests.case_files import rows, target_of
 

@@ -7,7 +7,7 @@ import pytest
 
 from sampler import Target
 from sampler.families import FAMILIES
-from sampler.problem import read_proposal
+from sampler.proposal import read_proposal
 from sampler.proposals.estimate import log_densities
 from sampler.proposals.suggest import fitted
 from sampler.proposals.tuning import Tuner, ranked

@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sampler.problem import read_proposal
+from sampler.proposal import read_proposal
 from sampler.sampling import frozen
 from tests.case_files import rows
 

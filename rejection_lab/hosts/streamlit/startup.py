@@ -9,7 +9,7 @@ from streamlit import net_util
 from uvicorn.protocols.http import h11_impl
 
 from rejection_lab.hosts.streamlit import addresses
-from sampler.parsing.limits import MAX_LENGTH
+from sampler.parsing import MAX_LENGTH
 
 # The longest formula, at nine bytes for an escaped Japanese character, and room for the headers.
 _LONGEST_REQUEST = 9 * MAX_LENGTH + 30_000

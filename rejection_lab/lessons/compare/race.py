@@ -20,8 +20,8 @@ from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import choice, show_text
+from sampler.inputs import is_auto
 from sampler.magnitude import format_log
-from sampler.problem import is_auto
 
 BUDGETS = (300, 1000, 3000, 10_000)
 _HEIGHT = 13

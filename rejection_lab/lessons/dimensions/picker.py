@@ -10,7 +10,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import link_field
 from rejection_lab.ui.problem_picker import pick_example, show_target_error
 from sampler import Problem2D
-from sampler.expr.printing import to_text
+from sampler.expr import to_text
 from sampler.plane import Target2D
 
 

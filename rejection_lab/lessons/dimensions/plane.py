@@ -17,8 +17,8 @@ from rejection_lab.ui.controls import show_text
 from rejection_lab.ui.slider_text import picture_and_words
 from sampler import Problem2D, Run
 from sampler.magnitude import format_log
+from sampler.sampling import judge
 from sampler.sampling.diagnostics import estimate_area
-from sampler.sampling.runs import judge
 
 _STOPS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 _HEIGHT = 32

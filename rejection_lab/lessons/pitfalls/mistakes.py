@@ -11,7 +11,7 @@ import numpy as np
 
 from sampler import Problem, Run
 from sampler.arrays import Floats
-from sampler.sampling.distortion import acceptance_rates, distort
+from sampler.sampling import acceptance_rates, distort
 
 # Where f is 0 no u is ever accepted, so a sampler that keeps its x must give up some time.
 MOST_REDRAWS = 1000

@@ -20,7 +20,7 @@ from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure, show_frames
-from sampler.expr.printing import to_text
+from sampler.expr import to_text
 from sampler.sampling.diagnostics import ratio_curve
 
 _SEED, _TRIALS, _U_STOPS = 4, 400, 100

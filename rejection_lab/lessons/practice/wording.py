@@ -5,8 +5,7 @@ from fractions import Fraction
 from rejection_lab.lessons.practice.exercises import IDEAS, Exercise
 from rejection_lab.lessons.practice.exercises.exact import Exact, exact
 from rejection_lab.model.i18n import Translator
-from sampler.expr.latex import to_latex
-from sampler.expr.tree import INF, Node
+from sampler.expr import INF, Node, to_latex
 
 
 def statement(task: Exercise, t: Translator) -> str:

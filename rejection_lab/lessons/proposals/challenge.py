@@ -14,7 +14,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, choice, show_error, show_text, slider
 from rejection_lab.ui.slider_text import picture_and_words
 from sampler.proposal import Distribution
-from sampler.proposals.tuning import round_step
+from sampler.proposals import round_step
 
 _ROUNDS = {"half_normal": "exponential(2.5)", "bumps": "normal(-2,4)", "beta": "cauchy(0.7,0.5)"}
 # The least share of the best rate that earns each remark.

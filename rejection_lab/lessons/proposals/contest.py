@@ -21,7 +21,7 @@ from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import button, show_link, show_text
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal
-from sampler.proposals.tuning import Tuned, ranked
+from sampler.proposals import Tuned, ranked
 
 _TRIALS, _SEED = 600, 4
 # Where no M is valid, the picture shows one that wastes half of the trials and still fails.

@@ -11,7 +11,7 @@ from rejection_lab.model.link import Changes
 from rejection_lab.model.pair import solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.problem_picker import follow_target, lesson_target
-from sampler.proposals.tuning import with_value
+from sampler.proposals import with_value
 
 _DEPEND_ON_F = dict.fromkeys(("g", "at", "vary", "g2", "rank", "try", "reveal"))
 

@@ -2,7 +2,7 @@
 
 from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES, Study, percent
 from rejection_lab.model.pair import read_pair
-from sampler.expr.printing import to_text
+from sampler.expr import to_text
 from sampler.magnitude import format_log
 
 

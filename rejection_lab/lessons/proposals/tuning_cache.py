@@ -8,11 +8,10 @@ from rejection_lab.model.gallery import GALLERY
 from rejection_lab.model.pair import Pair, solve
 from sampler import InputError, Problem
 from sampler.families import FAMILIES
+from sampler.inputs import is_auto
 from sampler.magnitude import format_log
-from sampler.problem import is_auto, read_proposal
-from sampler.proposal import Distribution, Proposal
-from sampler.proposals.suggest import fitted, suggest_proposal
-from sampler.proposals.tuning import Tuned, Tuner
+from sampler.proposal import Distribution, Proposal, read_proposal
+from sampler.proposals import Tuned, Tuner, fitted, suggest_proposal
 
 # Each g is a fair first try that leaves something to gain.
 EXAMPLES = {

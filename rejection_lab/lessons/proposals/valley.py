@@ -14,10 +14,10 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import pick
-from sampler.expr.printing import to_text
+from sampler.expr import to_text
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution
-from sampler.proposals.tuning import Sweep
+from sampler.proposals import Sweep
 
 
 def show_valley(visit: Visit, study: Study) -> Distribution:

@@ -12,8 +12,8 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import picture_and_words
+from sampler.sampling import judge
 from sampler.sampling.diagnostics import waits
-from sampler.sampling.runs import judge
 
 _TRIALS = 10_000
 _MS = (1.5, 1.75, 2, 2.5, 3, 3.5, 4, 4.5, 5)

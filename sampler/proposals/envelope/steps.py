@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Draws, Floats, Indices, reach
+from sampler.inputs import AUTO
 from sampler.lazy import lazy
 from sampler.numerics.log_sums import log_total
 
-AUTO = "auto"
 # For this few uniforms, a binary search is quicker than building the guide table.
 _FEW = 256
 

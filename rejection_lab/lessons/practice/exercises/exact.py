@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from sampler.expr.tree import ONE, PI, Call, Div, E, Mul, Node, as_node, call, walk
+from sampler.expr import ONE, PI, Call, Div, E, Mul, Node, as_node, call, walk
 
 Rational = int | Fraction
 # Whatever is under a root in an exercise has only small prime factors.

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sampler import AmbiguousFormula, InputError
-from sampler.expr.evaluation import evaluate
-from sampler.parsing.fields import parse_number
+from sampler.expr import evaluate
+from sampler.parsing import parse_number
 
 # Three significant digits always pass, and so does 0.67 for 2/3.
 TOLERANCE = 0.006

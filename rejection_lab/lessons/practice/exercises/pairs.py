@@ -15,8 +15,7 @@ from rejection_lab.lessons.practice.exercises.exact import (
     scaled,
 )
 from rejection_lab.lessons.practice.exercises.seeded_choice import SeededChoice
-from sampler.expr.printing import to_text
-from sampler.expr.tree import INF, ONE, PI, ZERO, Node, X, as_node, call
+from sampler.expr import INF, ONE, PI, ZERO, Node, X, as_node, call, to_text
 
 Outcome = Literal["works", "tail", "support", "point"]
 Peak = Literal["turn", "twin", "rising", "falling"]

@@ -17,9 +17,8 @@ from rejection_lab.lessons.practice.exercises.pairs import (
     beta_in_box,
 )
 from rejection_lab.lessons.practice.exercises.seeded_choice import SeededChoice, dealt
-from sampler.expr.evaluation import evaluate
-from sampler.expr.tree import Node
-from sampler.problem import read_proposal
+from sampler.expr import Node, evaluate
+from sampler.proposal import read_proposal
 
 _CALCULATIONS = ("bound", "rate", "decide")
 _DRILLS = (*_CALCULATIONS, "works", "unnormalised")

@@ -24,7 +24,7 @@ from rejection_lab.figures.style import (
     line,
 )
 from sampler.arrays import Floats
-from sampler.proposals.tuning import Sweep
+from sampler.proposals import Sweep
 
 _ON_M: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
 _BESIDE = {"x": ([0, 0.47], [0.55, 1]), "y": ([0, 1], [0, 1])}

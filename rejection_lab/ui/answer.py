@@ -80,6 +80,9 @@ def answer(
             # What the visitor set outranks what would follow from it.
             link.update({**_follow(visit, page, edit), **edit})
             spell_kind(link)
+        if not request.last:
+            # Edits that a reload cut short must not bring back the plot from before them.
+            visit.last.clear()
         _check_common_keys(visit)
         with _guarded(visit):
             page.render(visit)

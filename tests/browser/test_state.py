@@ -190,6 +190,15 @@ def test_text_typed_the_instant_that_its_box_appears_counts(visit):
     expect(page.locator(".rl-histogram")).to_contain_text("true 1.750")
 
 
+def test_a_reload_just_after_a_slip_leaves_the_text_and_only_its_error(visit):
+    page = visit("?f=2x&lo=0&hi=1")
+    field(page).fill("exp(-x^2")
+    page.reload()
+    expect_address(page, f="exp(-x^2")
+    expect(field(page)).to_have_value("exp(-x^2")
+    expect(page.get_by_text("until f is corrected")).to_be_visible()
+
+
 def test_a_picked_g_outlasts_a_reload_and_a_new_f(visit):
     page = visit()
     pick(page, "Proposal g", "Cauchy")

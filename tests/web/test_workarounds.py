@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 from streamlit import net_util
 
@@ -9,4 +7,4 @@ from rejection_lab.hosts.streamlit.startup import lifespan
 def test_the_server_does_not_start_without_an_internal_that_it_replaces(monkeypatch):
     monkeypatch.delattr(net_util, "get_external_ip")
     with pytest.raises(AttributeError, match="get_external_ip"):
-        asyncio.run(lifespan(None).__aenter__())
+        lifespan(None).__aenter__().send(None)

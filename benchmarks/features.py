@@ -36,19 +36,12 @@ _FIRST_PLOT = """() => document.querySelector('.rl-figure-plot svg, .rl-main .rl
     && performance.now() / 1000"""
 _ANSWER = """async ([page, changes]) => {
     const assets = document.getElementById("rl-assets").href;
-    const { go, report } = await import(new URL("address.js", assets));
+    const link = await import(new URL("link.js", assets));
     const frame = () => new Promise(requestAnimationFrame);
     const start = performance.now();
-    if (page === null) report(changes);
-    else go(page);
-    // The last thing that Python sends is the address.
-    await new Promise((resolve, reject) => {
-        setTimeout(reject, 30000);
-        history.replaceState = (...details) => {
-            delete history.replaceState;
-            resolve(history.replaceState(...details));
-        };
-    });
+    if (page === null) link.edit(changes);
+    else link.go(new URL(page, location.href), true);
+    await link.answered(30000);
     const busy = () => [...document.querySelectorAll(".rl-figure")].some((one) =>
             one.view.drawing && one.getBoundingClientRect().top < innerHeight)
         || [...document.querySelectorAll(".rl-player")].some((one) =>

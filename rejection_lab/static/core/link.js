@@ -300,6 +300,8 @@ if (served) {
     true,
   );
   addEventListener("pagehide", () => {
+    // A reload has already taken the old address, so the stored state must still answer to it.
+    written = performance.now();
     events.dispatchEvent(new Event("edit"));
     store("sessionStorage", "pages", pages);
   });

@@ -83,20 +83,19 @@ def _text(style: el.TextStyle, text: str) -> None:
 
 
 def _widget(control: el.Control, key: str) -> None:
-    """Each is set afresh in every answer, as the browser may have changed it since the last."""
     label = control.label
     match control:
         case el.Field():
-            st.session_state[key] = control.text
+            _show(key, control.text)
             _field(control, key)
         case el.Choice():
-            st.session_state[key] = control.chosen
+            _show(key, control.chosen)
             _choice(control, key)
         case el.Switch():
-            st.session_state[key] = control.on
+            _show(key, control.on)
             st.checkbox(label, key=key, disabled=control.disabled)
         case el.Slider():
-            st.session_state[key] = float(control.value)
+            _show(key, float(control.value))
             limits = float(control.least), float(control.most)
             st.slider(label, *limits, step=float(control.step), format="%g", key=key)
         case el.Button():
@@ -120,7 +119,7 @@ def _field(field: el.Field, key: str) -> None:
         st.text_input(field.label, autocomplete="off", **options)
     else:
         st.text_area(
-            field.label, height=_TABLE_HEIGHT if field.kind == "table" else "content", **options
+            field.label, height=_TABLE_HEIGHT if field.kind == "table" else None, **options
         )
 
 
@@ -135,3 +134,13 @@ def _choice(choice: el.Choice, key: str) -> None:
             st.segmented_control(*given, required=True, width="stretch", **options)
         case "list" | "row":
             st.radio(*given, horizontal=choice.style == "row", width="stretch", **options)
+
+
+def _show(key: str, value: object) -> None:
+    """Setting a widget makes the browser draw it twice, so leave one that must be right already.
+
+    What the browser reported is not enough, as an earlier answer may have changed it since.
+    """
+    sent = st.session_state.setdefault("sent values", {})
+    if not st.session_state.get(key, ...) == sent.get(key, ...) == value:
+        st.session_state[key] = sent[key] = value

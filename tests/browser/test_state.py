@@ -199,6 +199,26 @@ def test_a_reload_just_after_a_slip_leaves_the_text_and_only_its_error(visit):
     expect(page.get_by_text("until f is corrected")).to_be_visible()
 
 
+def test_an_edit_outlasts_a_reload_that_began_before_the_address_had_it(visit):
+    page = visit()
+
+    def answer_late(route):
+        page.wait_for_timeout(1000)
+        route.continue_()
+
+    page.route(lambda link: urlsplit(link).path == "/", answer_late)
+    with page.expect_event("load"):
+        page.evaluate("""async () => {
+            const assets = document.getElementById("rl-assets").href;
+            const link = await import(new URL("link.js", assets));
+            link.edit({seed: "1"});
+            link.edit({seed: "2"});
+            location.reload();
+        }""")
+    settle(page)
+    assert address(page)["seed"] == "2"
+
+
 def test_a_picked_g_outlasts_a_reload_and_a_new_f(visit):
     page = visit()
     pick(page, "Proposal g", "Cauchy")

@@ -34,12 +34,13 @@ import { load, store } from "./storage.js";
  * @property {Texts} defaults
  * @property {Texts} drafts
  * @property {{number: number, changes: Changes, quiet: boolean}[]} edits
- * @property {string} query What the address bar last held for this page.
+ * @property {string[]} queries What the address bar has lately held for this page, the last first.
  */
 
 /** Older Safari throws after 100 writes to the history in 30 seconds. */
 const WRITE_EVERY_MS = 400;
 const MOST_SAVED = 2000;
+const MOST_QUERIES = 12;
 const push = history.pushState.bind(history);
 
 /** A saved file has no Python to ask. */
@@ -112,7 +113,8 @@ function writeAddress(write) {
       written = performance.now();
       write(null, "", url);
     }
-    pages[page].query = location.search;
+    const queries = new Set([location.search, ...pages[page].queries]);
+    pages[page].queries = [...queries].slice(0, MOST_QUERIES);
     events.dispatchEvent(new Event("address"));
   } catch {
     writing = setTimeout(writeAddress, 10 * WRITE_EVERY_MS, write);
@@ -176,11 +178,11 @@ export function editEverywhere(changes) {
  * @param {Changes} changes
  */
 function open(name, query, changes) {
-  pages[name] ??= { values: {}, defaults: {}, drafts: {}, edits: [], query: "" };
+  pages[name] ??= { values: {}, defaults: {}, drafts: {}, edits: [], queries: [] };
   const state = pages[name];
   if (query !== null) {
     const values = Object.fromEntries(new URLSearchParams(query));
-    Object.assign(state, { values, defaults: {}, edits: [], query });
+    Object.assign(state, { values, defaults: {}, edits: [], queries: [query] });
     delete lastGood[name];
   }
   page = name;
@@ -189,10 +191,13 @@ function open(name, query, changes) {
   state.edits.push({ number: opened, changes, quiet: false });
 }
 
-/** The address bar may lag behind the state that it stands for. */
-function openAddress() {
+/**
+ * The address bar may lag behind the state that it stands for.
+ * @param {number} lag How many of the latest addresses count as standing for it.
+ */
+function openAddress(lag = 1) {
   const name = pageOf(location);
-  const isOurs = pages[name]?.query === location.search && location.search !== "";
+  const isOurs = location.search && pages[name]?.queries.slice(0, lag).includes(location.search);
   open(name, isOurs ? null : location.search, {});
 }
 
@@ -277,7 +282,11 @@ export function connect(sender) {
 
 /** Python's first answer is for the address alone, so there is a request if we know more. */
 function start() {
-  openAddress();
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  // A reload takes the address as it was when it began, and edits can be written after that.
+  openAddress(arrival?.type === "reload" ? MOST_QUERIES : 1);
   const { drafts, edits } = pages[page];
   const isBehind =
     edits.length > 1 || (pages[page].defaults.v && address().search !== location.search);
@@ -300,8 +309,6 @@ if (served) {
     true,
   );
   addEventListener("pagehide", () => {
-    // A reload has already taken the old address, so the stored state must still answer to it.
-    written = performance.now();
     events.dispatchEvent(new Event("edit"));
     store("sessionStorage", "pages", pages);
   });

@@ -83,19 +83,20 @@ def _text(style: el.TextStyle, text: str) -> None:
 
 
 def _widget(control: el.Control, key: str) -> None:
+    """Each is set afresh in every answer: the browser may have changed it, or skipped an answer."""
     label = control.label
     match control:
         case el.Field():
-            _show(key, control.text)
+            st.session_state[key] = control.text
             _field(control, key)
         case el.Choice():
-            _show(key, control.chosen)
+            st.session_state[key] = control.chosen
             _choice(control, key)
         case el.Switch():
-            _show(key, control.on)
+            st.session_state[key] = control.on
             st.checkbox(label, key=key, disabled=control.disabled)
         case el.Slider():
-            _show(key, float(control.value))
+            st.session_state[key] = float(control.value)
             limits = float(control.least), float(control.most)
             st.slider(label, *limits, step=float(control.step), format="%g", key=key)
         case el.Button():
@@ -134,13 +135,3 @@ def _choice(choice: el.Choice, key: str) -> None:
             st.segmented_control(*given, required=True, width="stretch", **options)
         case "list" | "row":
             st.radio(*given, horizontal=choice.style == "row", width="stretch", **options)
-
-
-def _show(key: str, value: object) -> None:
-    """Setting a widget makes the browser draw it twice, so leave one that must be right already.
-
-    What the browser reported is not enough, as an earlier answer may have changed it since.
-    """
-    sent = st.session_state.setdefault("sent values", {})
-    if not st.session_state.get(key, ...) == sent.get(key, ...) == value:
-        st.session_state[key] = sent[key] = value

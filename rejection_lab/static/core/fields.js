@@ -46,9 +46,7 @@ function guard(box, key) {
   );
   const { get, set } = /** @type {Required<PropertyDescriptor>} */ (own[0] ?? own[1]);
   guarded.set(box, { key, write: set.bind(box) });
-  // The host may remember what was typed, so the answer's text outranks the script's.
-  const offered = (/** @type {string} */ text) => offer(box, controlOf(box)?.text ?? text);
-  Object.defineProperty(box, "value", { configurable: true, get, set: offered });
+  Object.defineProperty(box, "value", { configurable: true, get, set: (text) => offer(box, text) });
 }
 
 /** @param {Box} box @param {string | undefined} text */

@@ -39,6 +39,8 @@ import { load, store } from "./storage.js";
 
 /** Older Safari throws after 100 writes to the history in 30 seconds. */
 const WRITE_EVERY_MS = 400;
+/** A write takes some milliseconds, so the frame that shows a change goes before it. */
+const PAINT_FIRST_MS = 50;
 const MOST_SAVED = 2000;
 const MOST_QUERIES = 12;
 const push = history.pushState.bind(history);
@@ -127,8 +129,7 @@ const replace = (...given) => history.replaceState(...given);
 
 function changed() {
   const wait = written + WRITE_EVERY_MS - performance.now();
-  if (!writing && wait <= 0) writeAddress(replace);
-  else writing ||= setTimeout(writeAddress, wait, replace);
+  writing ||= setTimeout(writeAddress, Math.max(wait, PAINT_FIRST_MS), replace);
 }
 
 /** Have Python draw the link again. An answer in the middle of a click could move its button. */

@@ -8,11 +8,10 @@ import numpy as np
 
 from sampler.arrays import Floats
 from sampler.bound.plane.answers import Proposals
-from sampler.errors import InputError
 from sampler.expr.tree import ONE, ZERO, Node, as_node
 from sampler.families import FAMILIES
 from sampler.integrate.plane.enclosure import PointMasses
-from sampler.proposal import Distribution
+from sampler.proposal import Distribution, if_allowed
 from sampler.support import Support
 
 # A box is the textbook's picture, so bounded sides keep it unless it accepts less than this.
@@ -85,11 +84,7 @@ def _options(side: Support, lower: float, median: float, upper: float) -> Iterat
 
 def _made(choices: list[tuple[str, Sequence[Node]]]) -> Iterator[Distribution]:
     """Those whose parameters are in range."""
-    for name, arguments in choices:
-        try:
-            yield Distribution(FAMILIES[name], arguments)
-        except InputError:
-            continue
+    return filter(None, (if_allowed(FAMILIES[name], arguments) for name, arguments in choices))
 
 
 def _short(value: float) -> Node:

@@ -5,7 +5,7 @@ as plain NumPy, and only one that over- or underflows is redone by its rule in `
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 from typing import Any, NamedTuple
@@ -100,15 +100,18 @@ _COMPARISONS = {
 class FloatProgram:
     """A tree made ready to run many times: constants are folded, and repeated parts shared.
 
-    `cost` is the work of one value, in units of about one addition. With `plain`, values overflow
-    and underflow just as they do in an exported script.
+    `variables` are its inputs in order, such as x and then a family's parameters. With `plain`,
+    values overflow and underflow just as they do in an exported script. `cost` is the work of one
+    value, in units of about one addition.
     """
 
-    def __init__(self, tree: Node, *, plain: bool = False) -> None:
+    def __init__(
+        self, tree: Node, variables: Sequence[Var] = (X, Y), *, plain: bool = False
+    ) -> None:
         self._is_plain = plain
         self._apply = _Operation.apply_plainly if plain else _Operation.apply
-        self._constants: list[LogFloat | None] = [None, None]
-        self._slots: dict[Hashable, int] = {}
+        self._constants: list[LogFloat | None] = [None] * len(variables)
+        self._slots: dict[Hashable, int] = {each: slot for slot, each in enumerate(variables)}
         self._seen: dict[int, int] = {}
         self._steps: list[tuple[int, _Operation, tuple[int, ...]]] = []
         with _flags():
@@ -130,12 +133,13 @@ class FloatProgram:
             sign = np.where(size > -np.inf, result.sign(), 1.0)
         return _spread(sign, x, y), _spread(size, x, y)
 
-    def run(self, x: LogFloat, y: LogFloat | None = None) -> LogFloat:
-        return self.priced(x, y)[0]
+    def run(self, *values: LogFloat) -> LogFloat:
+        """The result at a value for each variable. Those that the tree lacks may be left off."""
+        return self.priced(*values)[0]
 
-    def priced(self, x: LogFloat, y: LogFloat | None = None) -> tuple[LogFloat, int]:
+    def priced(self, *values: LogFloat) -> tuple[LogFloat, int]:
         """The result, and `cost` with the extra work for the steps that left float range."""
-        held: list[Any] = [x, y, *self._constants[2:]]
+        held: list[Any] = [*values, *self._constants[len(values) :]]
         cost = self.cost
         with _flags():
             for out, operation, inputs in self._steps:
@@ -156,13 +160,13 @@ class FloatProgram:
     def _translate(self, node: Node) -> int:
         fuses = not self._is_plain
         match node:
-            case Var(name):
-                return int(name == "y")
+            case Var():
+                return self._slots[node]
             case Num(value):
                 number = _number(value)._replace(size=None) if self._is_plain else _number(value)
                 return self._constant((value.numerator, value.denominator, "/"), number)
-            case Const(name):
-                return self._constant(name, _plain(CONSTANTS[name]))
+            case Const():
+                return self._constant(node, _plain(CONSTANTS[node.name]))
             case Add(terms):
                 total = self._compile(terms[0])
                 for term in terms[1:]:
@@ -174,7 +178,7 @@ class FloatProgram:
             case Call("log", (Add(terms),)) if fuses and all(is_call(u, "exp") for u in terms):
                 return self._fold(_ADD_LOGS, (self._compile(term.children[0]) for term in terms))
             case Where() if stairs := _staircase(node):
-                return self._step(stairs, 0)
+                return self._step(stairs, self._slots[X])
             case Pow(Const("e"), exponent):
                 return self._step(_function("exp"), self._compile(exponent))
             case Pow(base, Num(value)) if fuses and value in (2, 3, 4):

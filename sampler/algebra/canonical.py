@@ -14,11 +14,12 @@ from zlib import crc32
 from flint import arb, fmpq
 
 from sampler.expr.functions import FUNCTIONS
-from sampler.expr.kernels import AUXILIARY
+from sampler.expr.kernels import AUXILIARY, Kernel
 from sampler.numerics.balls import Number, magnitude, raised, tidy, whole
 from sampler.numerics.budget import spend_node
 
 KERNELS = AUXILIARY | {name: f.kernel for name, f in FUNCTIONS.items() if f.kernel}
+_STEPS = {name for name, kernel in KERNELS.items() if kernel.steps}
 NIL, UNIT = fmpq(0), fmpq(1)
 # Bits that say what occurs anywhere in an expression.
 _JUMPS, _KINKS, _EXP, _WAVES = 1, 2, 4, 8
@@ -70,6 +71,16 @@ class Expr:
     @property
     def is_variable(self) -> bool:
         return not self.args and self.op not in ("number", "infinity")
+
+    @property
+    def kernel(self) -> Kernel | None:
+        """What is known of its function, if it is a call."""
+        return KERNELS.get(self.op)
+
+    @property
+    def is_step(self) -> bool:
+        """Whether it is a call that jumps just where its argument is whole."""
+        return self.op in _STEPS
 
     @property
     def jumps(self) -> bool:
@@ -277,7 +288,7 @@ def apply(name: str, *args: Expr) -> Expr:
         return INFINITY if first is INFINITY else ZERO
     if name == "abs" and not first.is_number:
         size, rest = content(first)
-        known = rest.op in KERNELS and KERNELS[rest.op].sign
+        known = rest.kernel and rest.kernel.sign
         return scale(rest if known else _node(name, (rest,)), magnitude(size))
     if name not in ("noise", "jump") and all(arg.is_number for arg in args):
         return _constant_call(name, args)

@@ -257,7 +257,7 @@ def ball(root: Expr, point: Mapping[str, arb]) -> arb:
         if part.op == "where":
             test = snap(argument(part.args[0]))
             return value(part.args[1 if test > 0 else 2]) if test > 0 or test <= 0 else arb.nan()
-        arguments = map(argument if part.op in ("floor", "fraction") else value, part.args)
+        arguments = map(argument if part.is_step else value, part.args)
         return arb.pos_inf() if part is INFINITY else KERNELS[part.op].ball(*arguments)
 
     return value(root)

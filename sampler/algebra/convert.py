@@ -172,7 +172,7 @@ class Converter:
     def _is_whole(self, value: Expr) -> bool:
         """Whether the value is a whole number at every x that counts."""
         if value.op not in ("number", "sum", "product", "abs", "min", "max"):
-            return value.op == "floor" or (value is X and self.discrete)
+            return value.kernel.whole_valued if value.kernel else value is X and self.discrete
         if value.op == "product" and any(power < 0 for power in value.weights):
             return False
         numbers = (value.value, *value.weights)

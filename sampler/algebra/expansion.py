@@ -124,7 +124,7 @@ class Expansion:
             return self._far(part, first)
         if not first.settles:
             raise TooShort
-        if part.op in ("floor", "fraction"):
+        if part.is_step:
             return self._step(part, first)
         if first.constant is ZERO and (near := KERNELS[part.op].near):
             rung = first_rung_where(first.log_size() < 0)

@@ -42,7 +42,7 @@ _STEEP, _LOG_RANGE = 12, 200
 # A smaller oscillating sum gets its sign from intervals, whose rounding may pass 0 by _TINY.
 _SMALL, _TINY = 40, 1e-300
 # A span is cut at each step of a floor, if there are fewer than this.
-_STEPPED, _MOST_STEPS = ("floor", "fraction"), 64
+_MOST_STEPS = 64
 
 
 def _remembered(method: Callable[["Span", Expr], T]) -> Callable[["Span", Expr], T]:
@@ -188,7 +188,7 @@ class Span:
         part = rebuild(part, self.restrict)
         if part.op in ("min", "max") and (sign := self.sign(self._gap(part))):
             return part.args[(sign > 0) == (part.op == "min")]
-        if part.op in _STEPPED and not self.discrete and len(steps := self._steps(part)) == 1:
+        if part.is_step and not self.discrete and len(steps := self._steps(part)) == 1:
             step = number(steps[0])
             return step if part.op == "floor" else subtract(part.args[0], step)
         return self.factored(part) if part.op == "product" else part
@@ -296,7 +296,7 @@ class Span:
 
     def _turns(self, node: Expr) -> Iterator[Number]:
         lines: list[Expr] = []
-        if node.op in _STEPPED:
+        if node.is_step:
             line = node.args[0]
             yield from ((fmpq(k) - line.value) / content(line)[0] for k in self._steps(node))
         elif node.op in ("where", "abs", "log"):

@@ -43,11 +43,14 @@ class Function:
     kernel: its rigorous forms, if proofs take it as it is.
     latex, python, r: templates, in which `{0}`, `{1}` are the arguments and `{args}` all of them.
         By default it is typeset by its name, and exported as its definition.
+    power_first: by custom, its power is typeset before its argument: sin²(x).
 
     The rest keep digits or save time:
 
     steep: it leaves float range at ordinary arguments, as exp does.
     never_negative: a script may take its logarithm without `abs`.
+    power: its size is that of its argument to this power, so it splits over a product.
+    whole_valued: its values are whole numbers. If it `rounds`, it also leaves those as they are.
     through_zero: it equals its argument where that is tiny.
     beyond_floats: its rule in `log_float`, for an argument or value outside float range.
     log_abs: ln|value|, in a form that stays in float range.
@@ -69,8 +72,12 @@ class Function:
     latex: str | None = None
     python: str | None = None
     r: str | None = None
+    power_first: bool = False
     steep: bool = False
     never_negative: bool = False
+    power: Fraction | None = None
+    whole_valued: bool = False
+    rounds: bool = False
     through_zero: bool = False
     beyond_floats: log_float.Rule | None = None
     log_abs: Callable[[Node], Node] | None = None
@@ -215,17 +222,18 @@ FUNCTIONS = {function.name: function for function in (
            beyond_floats=lambda plain, a: LogFloat(plain, a.value),
            less_one=lambda u: call("expm1", u),
            kernel=Kernel(monotone(np.exp, least=0), arb.exp, lambda u: (_exp(u),), sign=1,
-                         majorant=lambda _, u: exp_change(u.hi, u.radius))),
+                         direction=1, majorant=lambda _, u: exp_change(u.hi, u.radius))),
     _numpy("log", np.log, aliases="ln loge", latex=operator_name("ln"), cost=6, exact={1: 0}.get,
            beyond_floats=lambda _, a: LogFloat(
                np.where(np.signbit(a.value) & (a.log() > -np.inf), np.nan, a.log())),
            # The kernel is ln|u|, so that the logarithm of a product is a sum.
            kernel=Kernel(lambda u: monotone(np.log, margin=0)(absolute(u)), ball_log,
-                         lambda u: (1 / u,), needs_positive=True,
+                         lambda u: (1 / u,), needs_positive=True, direction=1, even=True,
                          majorant=lambda _, u: log_change(u.radius / u.least))),
     _numpy("sqrt", np.sqrt, aliases="√", latex=r"\sqrt{{{0}}}", never_negative=True, cost=2,
-           exact=_exact_root, definition=lambda u: u ** Fraction(1, 2)),
+           exact=_exact_root, power=Fraction(1, 2), definition=lambda u: u ** Fraction(1, 2)),
     _numpy("cbrt", np.cbrt, latex=r"\sqrt[3]{{{0}}}", r="(sign({0})*abs({0})^(1/3))",
+           power=Fraction(1, 3),
            definition=lambda u: call("sign", u) * call("abs", u) ** Fraction(1, 3)),
     _numpy("log1p", np.log1p, through_zero=True, cost=10, definition=lambda u: _log(1 + u)),
     _numpy("expm1", np.expm1, through_zero=True, steep=True, definition=lambda u: _exp(u) - 1),
@@ -235,25 +243,26 @@ FUNCTIONS = {function.name: function for function in (
            definition=lambda u: _log(u) / _log(10)),
 
     # Trigonometric
-    _numpy("sin", np.sin, through_zero=True,
+    _numpy("sin", np.sin, through_zero=True, power_first=True,
            kernel=_wave(np.sin, arb.sin, 0.25, lambda u: call("cos", u))),
-    _numpy("cos", np.cos, less_one=lambda u: -2 * call("sin", u / 2) ** 2,
+    _numpy("cos", np.cos, power_first=True, less_one=lambda u: -2 * call("sin", u / 2) ** 2,
            kernel=_wave(np.cos, arb.cos, 0, lambda u: -call("sin", u))),
-    _numpy("tan", np.tan, through_zero=True, definition=lambda u: call("sin", u) / call("cos", u)),
+    _numpy("tan", np.tan, through_zero=True, power_first=True,
+           definition=lambda u: call("sin", u) / call("cos", u)),
     _numpy("asin", np.arcsin, aliases="arcsin", through_zero=True,
            reduction=lambda u: 2 * call("atan", u / (1 + _sqrt(1 - u**2)))),
     _numpy("acos", np.arccos, aliases="arccos", reduction=lambda u: PI / 2 - call("asin", u)),
     _numpy("atan", np.arctan, aliases="arctan", through_zero=True, kernel=Kernel(
         monotone(np.arctan), arb.atan, lambda u: (1 / (1 + u**2),), majorant=_atan_majorant,
-        far=lambda u: (-PI / 2 - call("atan", 1 / u), PI / 2 - call("atan", 1 / u)))),
+        direction=1, far=lambda u: (-PI / 2 - call("atan", 1 / u), PI / 2 - call("atan", 1 / u)))),
 
     # Hyperbolic
-    _numpy("sinh", np.sinh, steep=True, through_zero=True,
+    _numpy("sinh", np.sinh, steep=True, power_first=True, through_zero=True,
            definition=lambda u: (_exp(u) - _exp(-u)) / 2),
-    _numpy("cosh", np.cosh, steep=True, never_negative=True,
+    _numpy("cosh", np.cosh, steep=True, power_first=True, never_negative=True,
            less_one=lambda u: 2 * call("sinh", u / 2) ** 2,
            definition=lambda u: (_exp(u) + _exp(-u)) / 2),
-    _numpy("tanh", np.tanh, through_zero=True, odd=True,
+    _numpy("tanh", np.tanh, through_zero=True, power_first=True, odd=True,
            less_one=lambda u: -2 / (1 + _exp(2 * u)), left_tail=lambda u: 2 / (1 + _exp(-2 * u)),
            reduction=_odd(lambda u: 1 - 2 / (_exp(2 * u) + 1))),
     _numpy("asinh", np.arcsinh, aliases="arcsinh arsinh",
@@ -267,19 +276,23 @@ FUNCTIONS = {function.name: function for function in (
 
     # Steps and kinks
     _numpy("abs", np.abs, aliases="fabs absolute", latex=r"\left|{0}\right|", python="np.abs({0})",
-           never_negative=True, cost=1, beyond_floats=lambda plain, a: LogFloat(plain, a.size),
+           never_negative=True, power=Fraction(1), cost=1,
+           beyond_floats=lambda plain, a: LogFloat(plain, a.size),
            kernel=Kernel(absolute, abs, lambda u: (2 * call("ramp", u) - 1,), sign=1, kinks=True,
+                         direction=1, even=True,
                          majorant=lambda _, u: only((u.lo >= 0) | (u.hi <= 0), u.radius))),
-    _numpy("sign", np.sign, aliases="sgn",
+    _numpy("sign", np.sign, aliases="sgn", whole_valued=True,
            definition=lambda u: Compare(">", u, ZERO) - Compare("<", u, ZERO)),
     _numpy("floor", np.floor, latex=r"\left\lfloor {0}\right\rfloor", cost=1, exact=math.floor,
-           beyond_floats=lambda plain, a: LogFloat(
+           whole_valued=True, rounds=True, beyond_floats=lambda plain, a: LogFloat(
                plain, np.where(np.isinf(plain), a.log(), np.log(np.abs(plain)))),
            kernel=Kernel(lambda u: Interval(np.floor(u.lo), np.floor(u.hi)),
                          lambda u: snap(u).floor(), lambda u: (call("stair", u),), jumps=True,
+                         steps=True, whole_valued=True, between=lambda u: (u - 1, u),
                          majorant=lambda values, _: only(values.lo == values.hi, 0.0))),
     _numpy("ceil", np.ceil, aliases="ceiling", latex=r"\left\lceil {0}\right\rceil",
-           r="ceiling({0})", definition=lambda u: -call("floor", -u)),
+           r="ceiling({0})", whole_valued=True, rounds=True,
+           definition=lambda u: -call("floor", -u)),
     Function("mod", np.mod, aliases="np.remainder", arity=2, python="np.mod({args})",
              r="(({0}) %% ({1}))", definition=lambda u, v: u - v * call("floor", u / v),
              reduction=lambda u, v: v * call("fraction", u / v)),
@@ -299,7 +312,8 @@ FUNCTIONS = {function.name: function for function in (
                  error=SPECIAL, margin=SPECIAL),
         arb.digamma, lambda u: (call("zeta", 2, u),), needs_positive=True, far=_far_digamma,
         near=lambda u: Where(Compare(">", u, ZERO), call("digamma", u + 1) - 1 / u, -INF),
-        majorant=_digamma_majorant)),
+        # Near its zero, SciPy's digamma takes a hundred times its usual work.
+        between=lambda u: (_log(u) - 1 / u, _log(u)), majorant=_digamma_majorant, slow=True)),
     Function("factorial", lambda u: special.gamma(u + 1), aliases="fact",
              latex=r"\left({0}\right)!", python="special.gamma({0} + 1)", r="factorial({0})",
              steep=True, cost=_SPECIAL_COST, exact={0: 1, 1: 1}.get,

@@ -53,13 +53,19 @@ class Kernel:
         cells; see `complex_bounds`.
     far, near: where it has no Taylor series, its forms for u <= -2 and for u >= 2, and one for
         |u| <= 1. In them, `noise` bounds a remainder. Tails and poles need these.
+    between: simpler forms that lie below and above it, and rise with u, wherever it is defined.
     period: gives its period, at the working precision.
     sign: 1 if it is never negative.
+    direction: 1 if it rises everywhere, and -1 if it falls; with |u|, if it is `even`.
+    even: it depends on |u| alone.
+    whole_valued: its values are whole numbers.
 
     These are not optional where they hold:
 
     jumps, kinks: it is not continuous, or not smooth.
+    steps: it jumps just where its argument is whole, and is a line in between.
     needs_positive: it is undefined where its argument is negative, which a proof checks.
+    slow: in places its bounds take far more work than is counted for them.
     """
 
     bounds: Callable[..., Interval]
@@ -69,11 +75,22 @@ class Kernel:
     majorant: Majorant = lambda *_: np.asarray(np.inf)
     far: Callable[[Node], tuple[Node, Node]] | None = None
     near: Callable[[Node], Node] | None = None
+    between: Callable[[Node], tuple[Node, Node]] | None = None
     period: Callable[[], Number] | None = None
     sign: int | None = None
+    direction: int | None = None
+    even: bool = False
+    whole_valued: bool = False
     jumps: bool = False
     kinks: bool = False
+    steps: bool = False
     needs_positive: bool = False
+    slow: bool = False
+
+    @property
+    def cycle(self) -> Number | None:
+        """The stretch after which it repeats, or repeats one step higher."""
+        return self.period() if self.period else fmpq(1) if self.steps else None
 
 
 def _log_gamma(u: Interval) -> Interval:
@@ -225,7 +242,7 @@ AUXILIARY = {
     "log_erfc": Kernel(
         monotone(_log_erfc, rising=False, error=SPECIAL), lambda u: u.erfc().log(),
         lambda u: (-2 / (call("sqrt", PI) * call("erfcx", u)),), far=_far_log_erfc,
-        majorant=_log_erfc_majorant),
+        majorant=_log_erfc_majorant, direction=-1),
     "erfcx": Kernel(
         monotone(special.erfcx, rising=False, error=8 * SPECIAL, least=0),
         lambda u: u.erfc() * (u * u).exp(),
@@ -234,7 +251,7 @@ AUXILIARY = {
         lambda u: monotone(_log_i0, error=SPECIAL, margin=SPECIAL)(intervals.absolute(u)),
         lambda u: abs(u) + abs(u).bessel_i(0, scaled=True).log(),
         lambda u: (call("bessel_ratio", u),), sign=1, far=_far_log_i0, near=_near_log_i0,
-        majorant=_log_i0_majorant),
+        majorant=_log_i0_majorant, direction=1, even=True),
     # I1(u)/I0(u).
     "bessel_ratio": Kernel(
         monotone(_bessel_ratio, error=SPECIAL), lambda u: u.bessel_i(1) / u.bessel_i(0),
@@ -256,7 +273,7 @@ AUXILIARY = {
     "fraction": Kernel(
         _fraction, lambda u: snap(u) - snap(u).floor(), lambda u: (ONE + call("stair", u),),
         majorant=lambda _, u: only(np.floor(u.lo) == np.floor(u.hi), u.radius),
-        period=lambda: fmpq(1), sign=1, jumps=True),
+        period=lambda: fmpq(1), sign=1, jumps=True, steps=True),
     # The slopes of max(u, 0), of floor(u), and of the `where` that is the second argument.
     "ramp": Kernel(_ramp, lambda u: (1 + u.sgn()) / 2, sign=1),
     "stair": Kernel(

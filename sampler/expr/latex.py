@@ -30,8 +30,6 @@ _MOST_DIGITS = 24
 _MOST_COLUMNS = 10
 _LONGEST_RAISED = 14  # nodes in the exponent of e; a longer one is set as exp(...)
 
-# By custom, these carry their power before the argument: sin²(x).
-_SQUARED_NAMES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _DOTS = Var("...")
 _SYMBOLS = {
     "pi": r"\pi ", "inf": r"\infty ", "...": r"\cdots ",
@@ -116,7 +114,11 @@ class _Latex(Printer):
         return f"^{{{_Latex(self._variable, is_raised=True).show(exponent)}}}"
 
     def power(self, base: Node, exponent: Node) -> str:
-        if isinstance(base, Call) and isinstance(exponent, Num) and base.name in _SQUARED_NAMES:
+        if (
+            isinstance(base, Call)
+            and isinstance(exponent, Num)
+            and FUNCTIONS[base.name].power_first
+        ):
             return rf"\{base.name}{self._raised(exponent)}{self.bracketed(self.show(base.args[0]))}"
         return self.show(base, Binding.ATOM) + self._raised(exponent)
 

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sampler.expr.constant_folding import exact, number, tidy
+from sampler.expr.functions import FUNCTIONS
 from sampler.expr.tree import (
     INF,
     ONE,
@@ -37,7 +38,6 @@ from sampler.expr.tree import (
 EXACT_UP_TO = 2.0**48
 # A lower power magnifies a rounding error at 0 much as a step does: (1e-16)^0.1 is 0.03.
 _STEEP_ROOT = Fraction(1, 2)
-_STEPS = ("floor", "ceil", "sign")
 # Denominators multiply, so a longer argument is left to high precision.
 _LONGEST = 100
 
@@ -87,14 +87,16 @@ class _Clearing:
                 return Compare("==", ONE, ONE)
             case Compare(_, left, right) if _is_plain(left) and _is_plain(right):
                 self.exact.update([node] if node.relation in ("==", "!=") else [])
-            case Call("floor" | "ceil", (u,)) if (ratio := _ratio(u)) and ratio.bottom == ONE:
+            case Call(name, (u,)) if FUNCTIONS[name].rounds and _is_whole(u):
                 return u
             case Call("mod") if pair := self._ratios(node):
                 (a, b), (c, d) = pair
                 modulus = tidy(c * b)
                 top = _reduced(tidy(a * d), modulus)
                 return _Ratio(self._noted(call("mod", top, modulus), top, modulus), b * d).tree
-            case Compare() | Call("floor" | "ceil" | "sign") if found := self._ratios(node):
+            case _ if (isinstance(node, Compare) or _is_step(node)) and (
+                found := self._ratios(node)
+            ):
                 crossed = (
                     one.top * other.bottom for one, other in zip(found, found[::-1], strict=True)
                 )
@@ -103,9 +105,9 @@ class _Clearing:
                 return Pow(base, self._cleared(power))
             case Where(test, then, otherwise) if not is_condition(test):
                 return Where(self._cleared(test), then, otherwise)
-            case Pow(base, power) if 0 < (exact(power) or 0) < _STEEP_ROOT and _may_cancel(base):
+            case Pow(base, power) if _is_steep_root(base, exact(power)):
                 self.inexact.add(node)
-            case Call("cbrt", (base,)) if _may_cancel(base):
+            case Call(name, (base,)) if _is_steep_root(base, FUNCTIONS[name].power):
                 self.inexact.add(node)
         return node
 
@@ -145,8 +147,17 @@ def _reduced(polynomial: Node, modulus: Node) -> Node:
     return polynomial
 
 
-def _may_cancel(node: Node) -> bool:
-    return any(isinstance(part, Add | Call) for part in walk(node))
+def _is_steep_root(base: Node, power: Fraction | None) -> bool:
+    """Whether it is a low power of something in which terms may cancel."""
+    return 0 < (power or 0) < _STEEP_ROOT and any(isinstance(p, Add | Call) for p in walk(base))
+
+
+def _is_step(node: Node) -> bool:
+    return isinstance(node, Call) and FUNCTIONS[node.name].whole_valued
+
+
+def _is_whole(node: Node) -> bool:
+    return (ratio := _ratio(node)) is not None and ratio.bottom == ONE
 
 
 def _is_plain(node: Node) -> bool:
@@ -157,9 +168,7 @@ def _is_plain(node: Node) -> bool:
 
 
 def _ratio(node: Node) -> _Ratio | None:
-    if is_condition(node) or isinstance(node, Var):
-        return _Ratio(node, ONE)
-    if isinstance(node, Call) and node.name in _STEPS:
+    if is_condition(node) or _is_step(node) or isinstance(node, Var):
         return _Ratio(node, ONE)
     if isinstance(node, Num):
         return _Ratio(*map(as_node, node.value.as_integer_ratio()))

@@ -8,20 +8,9 @@ import numpy as np
 
 from rejection_lab.exports.runs import run_of
 from rejection_lab.model.settings import Settings
-from sampler import Run
+from sampler import Run, expr
 from sampler.arrays import Draws, Floats
-from sampler.expr import (
-    ZERO,
-    Compare,
-    Node,
-    Recipe,
-    X,
-    call,
-    literal,
-    log_recipe,
-    only_if,
-    stable_log,
-)
+from sampler.expr import ZERO, Compare, Node, Recipe, X, literal, log_recipe
 from sampler.inputs import AUTO, read_log_M
 from sampler.magnitude import from_log
 from sampler.parsing import parse_number
@@ -66,12 +55,12 @@ def _forms(settings: Settings, run: Run) -> Iterator[Plan]:
     g = proposal.tree if isinstance(proposal, Distribution) else None
     M, inside = _short_M(settings, run), _inside(settings, run)
     if not target.log:
-        f = Recipe(only_if(within, target.tree, ZERO))
+        f = Recipe(expr.only_if(within, target.tree, ZERO))
         plain_M = Recipe(M or literal(from_log(run.log_M)))
         yield Plan(f, Recipe(g) if g else None, plain_M, False, inside)
     log_M = log_recipe(M, []) if M else Recipe(literal(run.log_M))
     log_g = log_recipe(g, []) if g else None
-    for tree in (target.tree, call("exp", stable_log(target.tree, target.support))):
+    for tree in (target.tree, expr.call("exp", expr.stable_log(target.tree, target.support))):
         yield Plan(log_recipe(tree, within), log_g, log_M, True, inside)
 
 

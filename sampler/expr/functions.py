@@ -355,12 +355,13 @@ FUNCTIONS = {function.name: function for function in (
 # fmt: on
 
 
+def defined(node: Node) -> Node:
+    """A call as its function's definition, if it has one; any other node as it is."""
+    if isinstance(node, Call) and (definition := FUNCTIONS[node.name].definition):
+        return definition(*node.args)
+    return node
+
+
 def primitive(node: Node) -> Node:
     """The same tree with every function that has a definition replaced by it."""
-
-    def expand(part: Node) -> Node:
-        if isinstance(part, Call) and (definition := FUNCTIONS[part.name].definition):
-            return primitive(definition(*part.args))
-        return part
-
-    return rewrite(node, expand)
+    return rewrite(node, lambda part: part if (new := defined(part)) is part else primitive(new))

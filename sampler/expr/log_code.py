@@ -1,17 +1,16 @@
 """ln f as readable code that stays in float range where f itself does not.
 
-Unlike `log_form.stable_log`, it keeps f's terms as they were typed. As a script has only plain
+It follows `log_form.LogRules`, and keeps f's terms as they were typed. As a script has only plain
 floats, it also writes out each sum of steep terms by the log-sum-exp trick.
 """
 
 import math
 from collections.abc import Sequence
-from functools import reduce
 
 from sampler.expr.code import Recipe, literal
 from sampler.expr.evaluation import evaluate, evaluate_log
-from sampler.expr.functions import FUNCTIONS
-from sampler.expr.log_form import as_powers, scaled
+from sampler.expr.functions import FUNCTIONS, defined
+from sampler.expr.log_form import LogRules
 from sampler.expr.tree import (
     INF,
     ONE,
@@ -21,7 +20,6 @@ from sampler.expr.tree import (
     Compare,
     Const,
     Div,
-    E,
     Mul,
     Neg,
     Node,
@@ -32,12 +30,12 @@ from sampler.expr.tree import (
     X,
     call,
     guards,
+    is_call,
     is_condition,
     is_constant,
     only_if,
     product_of,
     rewrite,
-    unguarded,
     walk,
 )
 
@@ -50,91 +48,72 @@ _LEAST_TOP = literal(-1e300)
 
 def log_recipe(tree: Node, conditions: Sequence[Node]) -> Recipe:
     """ln|tree| where all the conditions hold, and -inf elsewhere."""
-    scale = _LogScale()
-    size = scale.size(rewrite(tree, _without_choose))
-    return Recipe(only_if(conditions, size, -INF), scale.steps)
+    rules = _ScriptRules()
+    # R and SciPy differ on `choose`, but not on the gamma functions that define it.
+    portable = rewrite(tree, lambda part: defined(part) if is_call(part, "choose") else part)
+    return Recipe(only_if(conditions, rules.log(portable), -INF), rules.steps)
 
 
-def _without_choose(node: Node) -> Node:
-    """R and SciPy differ on `choose`, but not on the gamma functions that define it."""
-    match node:
-        case Call("choose", args) if definition := FUNCTIONS["choose"].definition:
-            return definition(*args)
-    return node
-
-
-class _LogScale:
+class _ScriptRules(LogRules):
     def __init__(self) -> None:
         self.steps: dict[str, Node] = {}
 
-    def size(self, node: Node) -> Node:
-        """ln|node|, taken inside products, powers and sums."""
-        conditions = [self._value(guard) for guard in guards(node)]
-        return only_if(conditions, self._unguarded_size(unguarded(node)), -INF)
-
-    def _unguarded_size(self, node: Node) -> Node:
-        if factors := as_powers(node):
-            logs = [scaled(power, self.size(base)) for base, power in factors if power]
-            return reduce(Node.__add__, [t for t in logs if t not in (ZERO, -ZERO)] or [ZERO])
+    def unguarded_log(self, node: Node) -> Node:
         match node:
             case Num(1):
                 return ZERO
             case Num() if node == ZERO or _is_steep(node):
                 return literal(float(evaluate_log(node)[1]))
-            case Pow(base, exponent) if base != E:
-                return self._power(base, self._value(exponent))
-            case Pow(_, exponent) | Call("exp", (exponent,)):
-                return self._value(exponent)
-            case Where(condition, then, otherwise):
-                return Where(self._value(condition), self.size(then), self.size(otherwise))
             case Add(terms) if _is_steep(node):
                 top, rest = self._scaled_sum(terms)
-                return top + call("log", rest if _is_positive(node) else call("abs", rest))
-            case Call() if (size := self._size_of_call(node)) is not None:
+                return top + self.log_of_value(node, rest)
+            case Call() if (size := self._log_of_call(node)) is not None:
                 return size
-        value = self._value(node)
+        return super().unguarded_log(node)
+
+    def log_of_value(self, node: Node, value: Node) -> Node:
         return call("log", value if _is_positive(node) else call("abs", value))
 
-    def _value(self, node: Node) -> Node:
+    def value(self, node: Node) -> Node:
         """The node itself, with logarithms and comparisons of steep parts made safe."""
         match node:
             case Call("log", (argument,)) if _is_steep(argument):
-                return self.size(argument)
+                return self.log(argument)
             case Call("log1p", (argument,)) if _is_steep(argument):
-                return self.size(1 + argument)
+                return self.log(1 + argument)
             case Compare() if _is_steep(node) and all(map(_is_positive, node.children)):
-                return node.with_children(tuple(map(self.size, node.children)))
-        return node.with_children(tuple(map(self._value, node.children)))
+                return node.with_children(tuple(map(self.log, node.children)))
+        return node.with_children(tuple(map(self.value, node.children)))
 
-    def _power(self, base: Node, times: Node) -> Node:
+    def log_of_power(self, base: Node, exponent: Node) -> Node:
         """Minds that 0^0 is 1."""
-        if is_constant(times) and not _is_steep(times):
-            return times * self.size(base) if evaluate(times) else ZERO
+        if is_constant(exponent) and not _is_steep(exponent):
+            return exponent * self.log(base) if evaluate(exponent) else ZERO
         if is_constant(base) and math.isfinite(evaluate_log(base)[1]):
-            return times * self.size(base)
-        times = self._name(times)
-        return Where(Compare("==", times, ZERO), ZERO, times * self.size(base))
+            return exponent * self.log(base)
+        exponent = self._name(exponent)
+        return Where(Compare("==", exponent, ZERO), ZERO, exponent * self.log(base))
 
-    def _size_of_call(self, node: Call) -> Node | None:
+    def _log_of_call(self, node: Call) -> Node | None:
         function = FUNCTIONS[node.name]
-        if log_abs := function.script_log_abs or function.log_abs:
-            argument, uses = self._value(*node.args), list(walk(log_abs(X))).count(X)
+        if log_abs := function.script_log_abs:
+            argument, uses = self.value(*node.args), list(walk(log_abs(X))).count(X)
             return log_abs(self._name(argument) if uses > 1 else argument)
         if node.name == "min" and all(map(_is_positive, node.args)):
-            return call("min", *map(self.size, node.args))
+            return call("min", *map(self.log, node.args))
         if node.name == "max" and any(map(_is_positive, node.args)):
-            return call("max", *map(self._size_above_zero, node.args))
-        if definition := function.definition and function.definition(*node.args):
-            return self.size(definition) if function.steep or isinstance(definition, Mul) else None
+            return call("max", *map(self._log_above_zero, node.args))
+        if not function.log_abs and (definition := defined(node)) is not node:
+            return self.log(definition) if function.steep or isinstance(definition, Mul) else None
         return None
 
-    def _size_above_zero(self, node: Node) -> Node:
+    def _log_above_zero(self, node: Node) -> Node:
         sign = self._sign(node)
-        return only_if([] if sign == ONE else [Compare(">", sign, ZERO)], self.size(node), -INF)
+        return only_if([] if sign == ONE else [Compare(">", sign, ZERO)], self.log(node), -INF)
 
     def _scaled_sum(self, terms: tuple[Node, ...]) -> tuple[Node, Node]:
         """ln of the largest term, and the sum in units of that term."""
-        sizes = [self._name(self.size(term)) for term in terms]
+        sizes = [self._name(self.log(term)) for term in terms]
         top = self._name(call("max", *sizes, _LEAST_TOP))
         parts = []
         for term, size in zip(terms, sizes, strict=True):
@@ -151,15 +130,15 @@ class _LogScale:
                 return -self._sign(operand)
             case Mul() | Div():
                 signs = [sign for part in node.children if (sign := self._sign(part)) != ONE]
-                conditions = [self._value(guard) for guard in guards(node)]
+                conditions = [self.value(guard) for guard in guards(node)]
                 return only_if(conditions, product_of(signs), ONE)
             case Pow(base, exponent):
-                return self._sign(base) ** self._value(exponent)
+                return self._sign(base) ** self.value(exponent)
             case Where(condition, then, otherwise):
-                return Where(self._value(condition), self._sign(then), self._sign(otherwise))
+                return Where(self.value(condition), self._sign(then), self._sign(otherwise))
             case Add(terms) if _is_steep(node):
                 return call("sign", self._scaled_sum(terms)[1])
-        return call("sign", self._value(node))
+        return call("sign", self.value(node))
 
     def _name(self, node: Node) -> Node:
         """A short stand-in for a part that is used twice."""

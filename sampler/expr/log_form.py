@@ -9,14 +9,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import chain
 from typing import TypeAlias
 
 from sampler.expr.evaluation import evaluate
-from sampler.expr.functions import FUNCTIONS, Form
+from sampler.expr.functions import FUNCTIONS, Form, defined
 from sampler.expr.tree import (
     INF,
     ONE,
+    ZERO,
     Add,
     Call,
     Const,
@@ -54,61 +56,101 @@ _HIGH_POWER = 1000
 _SHARED_LOG = 6
 # The S-shaped functions round to 1 not far past this argument.
 _SATURATED = 3
+# A longer sum is not searched for a quadratic.
+_FEW_TERMS = 4
+# An infinite end of the support counts as this, so that it can be a fraction.
+_FARTHEST = 1e300
 
 
 def stable_log(tree: Node, support: Support) -> Node:
     """A tree for ln|tree| on the support. It may be undefined at points such as 0^0."""
-    return _logarithm(rewrite(tree, _without_cancellation), support)
+    return _EngineRules(support).log(rewrite(tree, _without_cancellation))
 
 
-def _logarithm(tree: Node, support: Support) -> Node:
-    if isinstance(tree, Where):
-        return Where(tree.condition, *(_logarithm(side, support) for side in tree.children[1:]))
-    collected = _Collected(support)
-    collected.add_log(unguarded(tree), Fraction(1))
-    return only_if(guards(tree), collected.tree(), -INF)
+class LogRules:
+    """The laws of logarithms, for the engine and for scripts. Each adds to `unguarded_log`."""
+
+    def log(self, node: Node) -> Node:
+        """ln|node|, which is -inf wherever a condition among the factors is false."""
+        conditions = [self.value(guard) for guard in guards(node)]
+        return only_if(conditions, self.unguarded_log(unguarded(node)), -INF)
+
+    def unguarded_log(self, node: Node) -> Node:
+        if factors := _as_powers(node):
+            logs = [_scaled(power, self.log(base)) for base, power in factors if power]
+            return reduce(Node.__add__, [t for t in logs if t not in (ZERO, -ZERO)] or [ZERO])
+        match node:
+            case Pow(Const("e"), exponent) | Call("exp", (exponent,)):
+                return self.value(exponent)
+            case Pow(base, exponent):
+                return self.log_of_power(base, self.value(exponent))
+            case Where(condition, then, otherwise):
+                return Where(self.value(condition), self.log(then), self.log(otherwise))
+            case Call(name, args) if log_abs := FUNCTIONS[name].log_abs:
+                return log_abs(*map(self.value, args))
+        return self.log_of_value(node, self.value(node))
+
+    def log_of_value(self, node: Node, value: Node) -> Node:
+        """The logarithm where no law applies; `value` has the sign of `node`."""
+        return call("log", call("abs", value))
+
+    def log_of_power(self, base: Node, exponent: Node) -> Node:
+        return exponent * self.log(base)
+
+    def value(self, node: Node) -> Node:
+        """A part that stays outside the logarithm, such as an exponent or a condition."""
+        return node
 
 
-def as_powers(node: Node) -> list[tuple[Node, Fraction]]:
+def _as_powers(node: Node) -> list[tuple[Node, Fraction]]:
     """The bases and rational powers whose product is |node|; none if it is no such product."""
     match node:
-        case Mul() | Neg() | Call("abs"):
+        case Mul() | Neg():
             return [(factor, Fraction(1)) for factor in node.children]
         case Div(top, bottom):
             return [(top, Fraction(1)), (bottom, Fraction(-1))]
-        case Call("sqrt", (base,)):
-            return [(base, Fraction(1, 2))]
+        case Call(name, (base,)) if FUNCTIONS[name].never_negative:
+            return [(base, power)] if (power := FUNCTIONS[name].power) else []
         case Pow(base, exponent) if base != E and (power := _rational(exponent)) is not None:
             return [(base, power)]
     return []
 
 
-class _Collected:
-    """A sum of a quadratic, of multiples of logarithms, and of multiples of other terms."""
+class _EngineRules(LogRules):
+    """Collects the like terms of each product, so that they cancel before any rounding."""
 
     def __init__(self, support: Support) -> None:
         self._support = support
+
+    def unguarded_log(self, node: Node) -> Node:
+        if isinstance(node, Where):
+            return super().unguarded_log(node)
+        collected = _Collected(super().unguarded_log)
+        collected.add_log(node, Fraction(1))
+        return collected.tree(self._support)
+
+
+class _Collected:
+    """A sum of a quadratic, of multiples of logarithms, and of multiples of other terms."""
+
+    def __init__(self, log_of_factor: Form) -> None:
+        self._log_of_factor = log_of_factor
         self._quadratic: Quadratic = {}
         self._logs: defaultdict[Node, Fraction] = defaultdict(Fraction)
         self._terms: defaultdict[Node, Fraction] = defaultdict(Fraction)
 
     def add_log(self, node: Node, times: Fraction) -> None:
-        match node:
-            case _ if factors := as_powers(node):
-                for base, power in factors:
-                    self.add_log(base, times * power)
-            case Call("exp", (exponent,)):
-                self.add(exponent, times)
-            case Call(name, args) if log_abs := FUNCTIONS[name].log_abs:
-                self._terms[log_abs(*args)] += times
-            case Pow(base, exponent):
-                self._terms[exponent * _logarithm(base, self._support)] += times
-            case Add(terms) if (exponents := _exponents(terms)) is not None:
-                self._terms[call("log", Add(tuple(call("exp", u) for u in exponents)))] += times
-            case Where():
-                self._terms[_logarithm(node, self._support)] += times
-            case _:
-                self._logs[node] += times
+        if factors := _as_powers(node):
+            for base, power in factors:
+                self.add_log(base, times * power)
+        elif is_call(node, "exp"):
+            self.add(node.args[0], times)
+        elif isinstance(node, Add) and (exponents := _exponents(node.terms)) is not None:
+            self._terms[call("log", Add(tuple(call("exp", u) for u in exponents)))] += times
+        elif (log := self._log_of_factor(node)) != call("log", call("abs", node)):
+            self._terms[log] += times  # some other law applies
+        else:
+            self._logs[node] += times
 
     def add(self, node: Node, times: Fraction) -> None:
         factor, core = _split(node)
@@ -123,7 +165,7 @@ class _Collected:
         else:
             self._terms[core] += factor * times
 
-    def tree(self) -> Node:
+    def tree(self, support: Support) -> Node:
         varying: list[Node] = []
         constants: list[Node] = []
         simple = [b for b, times in self._logs.items() if abs(times) == 1 and not is_constant(b)]
@@ -136,8 +178,8 @@ class _Collected:
         logs = [(_log(b, times), times) for b, times in self._logs.items() if b not in simple]
         for term, times in (*logs, *self._terms.items()):
             if times:
-                (constants if is_constant(term) else varying).append(scaled(times, term))
-        level, *curve = _expanded(self._quadratic, _vertex(self._quadratic, self._support))
+                (constants if is_constant(term) else varying).append(_scaled(times, term))
+        level, *curve = _expanded(self._quadratic, _vertex(self._quadratic, support))
         total = float(evaluate(Add((level, *constants))))
         constant = as_node(Fraction(total)) if math.isfinite(total) else Add((level, *constants))
         return Add((*curve, *varying, *([constant] if total or not (curve or varying) else [])))
@@ -201,7 +243,7 @@ def complemented(total: Add) -> Add:
             side = 1 if argument > 0 else -1
             if abs(argument) > _SATURATED and (tail := _less_one(core, side)):
                 level, is_changed = level + side * factor, True
-                term = scaled(side * factor, tail)
+                term = _scaled(side * factor, tail)
         terms.append(term)
     return Add((as_node(level), *terms)) if is_changed else total
 
@@ -226,7 +268,9 @@ def _between(first: tuple[Fraction, Node], second: tuple[Fraction, Node]) -> Add
     if not tail or tail is not _left_tail(lower) or factor != -other or is_constant(upper - lower):
         return None
     (a,), (b,) = upper.children, lower.children
-    return Add((scaled(factor, tail(call("min", a, -b))), scaled(other, tail(call("min", b, -a)))))
+    return Add(
+        (_scaled(factor, tail(call("min", a, -b))), _scaled(other, tail(call("min", b, -a))))
+    )
 
 
 def _near(total: Add) -> Iterator[Node]:
@@ -242,11 +286,11 @@ def _without_cancellation(node: Node) -> Node:
     match node:
         case Pow(Const("e"), exponent):
             return call("exp", exponent)
-        case Call("beta" | "choose" as name, args) if definition := FUNCTIONS[name].definition:
-            return definition(*args)
+        case Call("beta" | "choose"):
+            return defined(node)
         case Call("log", (argument,)) if excess := _excess(argument):
             return call("log1p", excess)
-        case Add(terms) if len(terms) <= 4 and (q := _quadratic(node)) and (2, 0) in q:
+        case Add(terms) if len(terms) <= _FEW_TERMS and (q := _quadratic(node)) and (2, 0) in q:
             c, b, a = _coefficients(q)
             if a and b and b * b <= 4 * a * c:
                 return Add(tuple(_expanded(q, polynomials.complete_square(c, b, a)[0])))
@@ -256,11 +300,11 @@ def _without_cancellation(node: Node) -> Node:
             for place, (factor, core) in enumerate(parts):
                 if level and (new := _less_one(core, -factor / level)):
                     others = [t for i, t in enumerate(terms) if i != place and parts[i][1] != ONE]
-                    return Add((scaled(-Fraction(level), new), *others))
+                    return Add((_scaled(-Fraction(level), new), *others))
     return node
 
 
-def scaled(factor: Fraction, node: Node) -> Node:
+def _scaled(factor: Fraction, node: Node) -> Node:
     """The product, written without a factor of 1."""
     size = node if abs(factor) == 1 else Mul((Num(abs(factor)), node))
     return Neg(size) if factor < 0 else size
@@ -324,7 +368,7 @@ def _vertex(q: Quadratic, support: Support) -> Fraction:
     """Where exp(q) has its mass, which is where q must be most exact."""
     c, b, a = _coefficients(q)
     best = polynomials.complete_square(c, b, a)[0] if a < 0 else Fraction(0)
-    lo, hi = Fraction(max(support[0], -1e300)), Fraction(min(support[1], 1e300))
+    lo, hi = Fraction(max(support[0], -_FARTHEST)), Fraction(min(support[1], _FARTHEST))
     return Fraction(float(min(max(best, lo), hi)))
 
 
@@ -333,5 +377,5 @@ def _expanded(q: Quadratic, centre: Fraction) -> list[Node]:
     c, b, a = _coefficients(q)
     offset = X + as_node(-centre) if centre else X
     slope = b + 2 * a * centre
-    varying = [scaled(k, term) for k, term in ((a, offset**2), (slope, offset)) if k]
+    varying = [_scaled(k, term) for k, term in ((a, offset**2), (slope, offset)) if k]
     return [as_node(c + (b + a * centre) * centre), *varying]

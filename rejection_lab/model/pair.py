@@ -107,9 +107,15 @@ def is_discrete(values: Mapping[str, str]) -> bool:
     with suppress(InputError):
         if formula_of(values.get("f", "")).discrete:
             return True
-    with suppress(InputError):
-        return not stated and read_proposal(values.get("g", "")).discrete
-    return False
+    return not stated and _is_discrete_proposal(values.get("g", ""))
+
+
+@shared
+def _is_discrete_proposal(g: str) -> bool:
+    try:
+        return read_proposal(g).discrete
+    except InputError:
+        return False
 
 
 def without_needless_kind(values: Mapping[str, str]) -> Mapping[str, str]:

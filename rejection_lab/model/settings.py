@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from rejection_lab.model.cache import shared
 from rejection_lab.model.last_good import read_or_last
 from rejection_lab.model.link import VERSION
 from rejection_lab.model.pair import PAIR_KEYS, Pair, read_guarded, solve, with_example
@@ -14,6 +15,7 @@ from sampler.sampling import MAX_TRIALS
 
 T = TypeVar("T")
 Errors = dict[str, InputError]
+_read_whole = shared(read_whole)
 
 KEYS = {
     **dict.fromkeys(PAIR_KEYS, ""),
@@ -64,14 +66,14 @@ def read_settings(
         return reader(default) if value is None else value
 
     def read_trials(text: str) -> int:
-        count = read_whole(text, "n", 1, MAX_TRIALS)
+        count = _read_whole(text, "n", 1, MAX_TRIALS)
         # A costly formula allows fewer trials, and drawing them is how to find out.
         packed_trials(pair, count, seed)
         return count
 
-    seed = read("seed", lambda text: read_whole(text, "seed", 0, MAX_SEED), KEYS["seed"], last)
+    seed = read("seed", lambda text: _read_whole(text, "seed", 0, MAX_SEED), KEYS["seed"], last)
     trials = read("n", read_trials, KEYS["n"], last)
-    at = read("at", lambda text: read_whole(text, "at", 0, trials), str(trials), {})
+    at = read("at", lambda text: _read_whole(text, "at", 0, trials), str(trials), {})
     return Settings(pair, read("M", _read_M, AUTO, last), trials, seed, at), errors
 
 

@@ -26,11 +26,9 @@ def show_site(names: Sequence[str]) -> None:
 
 
 def _show(first_page: str, names: Sequence[str]) -> None:
-    with st.container(key="channel"):
-        sent = mount("request", "streamlit/host.js", [], on_request_change=lambda: None).request
-        request = Request(**sent) if sent else Request(first_page, st.query_params.to_dict())
-        channel = st.container()
-    status = st.container(key="status").empty()
+    sent = mount("request", "streamlit/host.js", [], on_request_change=lambda: None).request
+    request = Request(**sent) if sent else Request(first_page, st.query_params.to_dict())
+    status = st.empty()
 
     def show_status(text: str) -> None:
         status.html(f'<p class="rl-working" role="status">{escape(text)}</p>')
@@ -38,7 +36,6 @@ def _show(first_page: str, names: Sequence[str]) -> None:
     page = answer(request, names, st.context.locale, show_status)
     status.empty()
     st.set_page_config(page_title=page.title, page_icon=ICON, layout="wide")
-    with channel:
-        mount("answer", "streamlit/host.js", [encode({"answer": page.state})])
+    mount("answer", "streamlit/host.js", [encode({"answer": page.state})])
     for part in page.body.parts:
         draw(part, page.lang)

@@ -214,8 +214,9 @@ export function go(url, asLeft) {
   const write = name === page ? replace : push;
   writeAddress(replace);
   open(name, asLeft && name in pages ? null : url.search, { lang, view });
-  writeAddress(write);
+  // Python works while the address is written.
   ask();
+  writing = setTimeout(writeAddress, 0, write);
 }
 
 /** @param {Answer} answer */

@@ -6,19 +6,18 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, REJECT, TARGET
 from rejection_lab.figures.curves import Curves, scaled
 from rejection_lab.figures.style import (
-    ACCEPT,
-    ENVELOPE,
-    REJECT,
-    TARGET,
     Figure,
     Trace,
     axis,
     density,
     dots,
     figure,
+    jitter,
     line,
+    without_hover,
 )
 from sampler import Run
 from sampler.arrays import Bools, Floats
@@ -70,7 +69,7 @@ def cloud_traces(
     (lo, hi), top = curves.view, cloud_top(curves, run.log_M)
     x, kept = run.x[:count].astype(float), run.accepted[:count]
     if discrete:
-        x += (np.arange(x.size) * 0.618034 % 1 - 0.5) * 0.5
+        x += jitter(x.size, 0.5)
     x, y = rounded(x, hi - lo), rounded(point_heights(curves, run, count), top)
     envelope, f = (
         rounded(np.minimum(heights, 1e3 * top), top)
@@ -84,7 +83,7 @@ def cloud_traces(
         {**roof, "legendrank": 2},
         {**density(across, f, TARGET, names.get("f", ""), discrete=discrete), "legendrank": 1},
     ]
-    return [{**trace, "hoverinfo": "skip"} for trace in traces]
+    return without_hover(traces)
 
 
 def cloud_figure(

@@ -6,21 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, MUTED, TARGET, WRONG
 from rejection_lab.figures.curves import power_label, readable_power
-from rejection_lab.figures.style import (
-    ACCEPT,
-    ENVELOPE,
-    MUTED,
-    TARGET,
-    WRONG,
-    Figure,
-    Trace,
-    axis,
-    bars,
-    dots,
-    figure,
-    line,
-)
+from rejection_lab.figures.style import Figure, Trace, axis, bars, dots, figure, line
 from sampler.arrays import Floats
 from sampler.sampling.diagnostics import Quantiles, RatioCurve, Waits
 

@@ -6,14 +6,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.colours import ACCEPT, TARGET
 from rejection_lab.figures.curves import Curves, scaled
-from rejection_lab.figures.style import ACCEPT, TARGET, Figure, Trace, axis, bars, density, figure
+from rejection_lab.figures.style import Figure, Trace, axis, bars, density, figure, without_hover
 from sampler.arrays import Draws, Floats
 
 _MOST_STEMS = 60
 
 
-def bin_edges(view: tuple[float, float], draws: int, *, discrete: bool = False) -> Floats:
+def bin_edges(view: tuple[float, float], draws: float, *, discrete: bool = False) -> Floats:
     """More bins for more draws. Discrete bins hold equally many whole numbers."""
     lo, hi = view
     count = int(np.clip(2.8 * draws ** (1 / 3), 12, 80))
@@ -59,7 +60,7 @@ def histogram_figure(
     heights = rounded(np.minimum(scaled(curves.log_f, curves.log_peak_f), 1e3) * peak, peak)
     curve = density(curves.x, heights, TARGET, names.get("f", ""), discrete=discrete)
     return figure(
-        [columns, {**curve, "hoverinfo": "skip"}],
+        without_hover([columns, curve]),
         axis("x", curves.view, showgrid=False),
         axis("", (0, top), showgrid=False),
     )

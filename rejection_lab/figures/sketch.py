@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.colours import ENVELOPE, INK, TARGET
 from rejection_lab.figures.curves import Curves
-from rejection_lab.figures.style import ENVELOPE, INK, TARGET, Trace, line
+from rejection_lab.figures.style import Trace, line
 from sampler import Problem
 
 _POINTS = 121

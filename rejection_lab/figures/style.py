@@ -1,19 +1,22 @@
 """The look that all figures share.
 
 Figures are plain dictionaries, as validating a `go.Figure` takes longer than the mathematics.
-A colour such as `@accept`, or `@accept/0.3` with an opacity, is looked up in the page's theme.
 """
 
+from collections.abc import Iterable
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rejection_lab.figures.colours import GRID, INK, MUTED, REJECT
+from sampler.arrays import Floats
+
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
-TARGET, ENVELOPE, ACCEPT, REJECT = "@target", "@envelope", "@accept", "@reject"
-WRONG, MUTED, GRID, INK = "@wrong", "@muted", "@grid", "@ink"
+# Multiples of the golden ratio fill an interval evenly, however many there are.
+_GOLDEN = 0.618034
 
 
 class Frame(TypedDict):
@@ -80,6 +83,21 @@ def dots(
     if colour.startswith(REJECT):
         marker |= {"symbol": "x-thin", "line": {"color": colour, "width": 1.4}}
     return _trace(x, y, name, {"mode": "markers", "marker": marker, **more})
+
+
+def ring(x: ArrayLike, y: ArrayLike, size: float, **more: Any) -> Trace:
+    """Circles the point that the words are about."""
+    marker = {"color": INK, "size": size, "symbol": "circle-open", "line": {"width": 2}}
+    return dots(x, y, INK, marker=marker, **more)
+
+
+def jitter(count: int, width: float) -> Floats:
+    """Offsets that keep points with one coordinate apart."""
+    return width * (np.arange(count) * _GOLDEN % 1 - 0.5)
+
+
+def without_hover(traces: Iterable[Trace]) -> list[Trace]:
+    return [{**trace, "hoverinfo": "skip"} for trace in traces]
 
 
 def bars(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", **more: Any) -> Trace:

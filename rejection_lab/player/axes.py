@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from rejection_lab.figures.colours import TARGET
 from rejection_lab.figures.curves import Curves, scaled
-from rejection_lab.figures.style import TARGET, Figure, axis, density, figure
+from rejection_lab.figures.style import Figure, axis, density, figure
 from sampler.arrays import Floats
 from sampler.integrate.line.law import Law
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rejection_lab.figures.curves import Curves, curves_of
+from rejection_lab.figures.histogram import bin_edges
 from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
@@ -100,18 +101,15 @@ def _for_browser(logs: Floats) -> Floats:
 
 def _bins(problem: Problem, shape: Curves, trials: int) -> dict[str, Any]:
     law, log_M = problem.target.law, problem.bound.log_M
-    lo, hi = shape.view if law is None else law.view
+    view = shape.view if law is None else law.view
     rate = 0.5 if law is None or log_M is None else math.exp(min(law.log_Z - log_M, 0))
-    count = int(np.clip(2.8 * (trials * rate) ** (1 / 3), 12, 80))
-    start, width = lo, (hi - lo) / count
-    if problem.target.discrete:
-        values = math.floor(hi) - math.ceil(lo) + 1
-        start, width = math.ceil(lo) - 0.5, 1 if values <= 60 else math.ceil(values / count)
-        count = math.ceil(values / width)
+    edges = bin_edges(view, trials * rate, discrete=problem.target.discrete)
+    start, count = edges[0], edges.size - 1
+    width = (edges[-1] - start) / count
     peak = 4 / (width * count)
     if law is not None:
         # A needle's own height would flatten every bar.
-        tallest_bar = np.diff(law.cdf(start + width * np.arange(count + 1))).max() / width
+        tallest_bar = np.diff(law.cdf(edges)).max() / width
         peak = min(from_log(shape.log_peak_f - law.log_Z), 2 * tallest_bar)
     return {"start": start, "width": width, "count": count, "peak": peak}
 

@@ -16,21 +16,9 @@ from rejection_lab.model.i18n import LANGUAGES, browser_language
 from rejection_lab.model.link import VERSION, VIEWS, Changes, Link, page_address
 from rejection_lab.model.pair import spell_kind, without_needless_kind
 from rejection_lab.model.visit import Visit
+from rejection_lab.ui import elements as el
 from rejection_lab.ui import layout
 from rejection_lab.ui.controls import show_message
-from rejection_lab.ui.elements import (
-    Box,
-    Button,
-    Choice,
-    Columns,
-    Dialog,
-    Element,
-    Field,
-    Slider,
-    Switch,
-    View,
-    add,
-)
 
 # The page for an address that is none of the others.
 MISSING = "missing"
@@ -61,7 +49,7 @@ class Answer:
     title: str
     lang: str
     state: dict[str, Any]
-    body: Box
+    body: el.Box
 
 
 def answer(
@@ -73,7 +61,7 @@ def answer(
     notebooks = dict(request.last), dict(request.drafts), dict(request.saved)
     link = Link(page.KEYS, request.values)
     visit = Visit(name, link, browser_language(locale), *notebooks, request.number)
-    complaints, content = Box("complaints"), Box("page")
+    complaints, content = el.Box("complaints"), el.Box("page")
     with layout.reporting_to(status), content:
         spell_kind(link)
         for edit in request.edits:
@@ -86,10 +74,10 @@ def answer(
         _check_common_keys(visit)
         with _guarded(visit):
             page.render(visit)
-    with Box() as body:
-        add(View("header", "core/header.js", [encode(_header(visit, pages))]))
-        add(complaints)
-        add(content)
+    with el.Box() as body:
+        el.add(el.View("header", "core/header.js", [encode(_header(visit, pages))]))
+        el.add(complaints)
+        el.add(content)
     with complaints:
         for complaint in dict.fromkeys(visit.complaints):
             show_message(complaint)
@@ -144,18 +132,18 @@ def _header(visit: Visit, pages: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _edits_of(element: Element) -> Iterator[tuple[str, dict[str, Any]]]:
+def _edits_of(element: el.Element) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each control's name, with what the browser needs to turn its use into an edit."""
     match element:
-        case Field(name=name, key=key, text=text, kind=kind):
+        case el.Field(name=name, key=key, text=text, kind=kind):
             yield name, {"key": key, "text": text, "kind": kind}
-        case Switch(name=name, key=key) | Slider(name=name, key=key):
+        case el.Switch(name=name, key=key) | el.Slider(name=name, key=key):
             yield name, {"key": key}
-        case Choice(name=name, options=options):
+        case el.Choice(name=name, options=options):
             yield name, {"options": options}
-        case Button(name=name, changes=changes):
+        case el.Button(name=name, changes=changes):
             yield name, {"changes": changes}
-        case Dialog(closing=closing):
+        case el.Dialog(closing=closing):
             yield CLOSE, {"changes": closing}
-    for part in element.parts if isinstance(element, Box | Columns) else ():
+    for part in element.parts if isinstance(element, el.Box | el.Columns) else ():
         yield from _edits_of(part)

@@ -8,17 +8,8 @@ from typing import Any, Literal, TypeVar
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
+from rejection_lab.ui import elements as el
 from rejection_lab.ui import layout
-from rejection_lab.ui.elements import (
-    Button,
-    Choice,
-    ChoiceStyle,
-    Download,
-    Field,
-    Slider,
-    Switch,
-    add,
-)
 from sampler import AmbiguousFormula, InputError, parse
 from sampler.expr import evaluate
 from sampler.inputs import MAX_SEED, read_whole
@@ -37,7 +28,7 @@ def _name(key: str) -> str:
 def field(key: str, label: str, text: str, name: str = "", **options: Any) -> None:
     """A text box that shows `text`, and edits `key`. `name` tells two boxes for one key apart."""
     kind: Literal["formula", "line"] = "formula" if key == "f" else "line"
-    add(Field(_name(name or key), label, key, text, **{"kind": kind, **options}))
+    el.add(el.Field(_name(name or key), label, key, text, **{"kind": kind, **options}))
 
 
 def link_field(visit: Visit, key: str, label: str, **options: Any) -> None:
@@ -66,14 +57,14 @@ def pick(
     label: str,
     labels: Mapping[str, str],
     chosen: str | None,
-    style: ChoiceStyle = "menu",
+    style: el.ChoiceStyle = "menu",
     also: Changes | None = None,
     name: str = "",
     **options: Any,
 ) -> None:
     """Sets `key` to one of the values that have `labels`. `also` is part of each such edit."""
     edits = {text: {**(also or {}), key: value} for value, text in labels.items()}
-    add(Choice(_name(name or key), label, edits, labels.get(chosen or ""), style, **options))
+    el.add(el.Choice(_name(name or key), label, edits, labels.get(chosen or ""), style, **options))
 
 
 def choice(
@@ -81,7 +72,7 @@ def choice(
     key: str,
     label: str,
     labels: Mapping[str, str],
-    style: ChoiceStyle = "menu",
+    style: el.ChoiceStyle = "menu",
     also: Changes | None = None,
 ) -> str:
     """`pick` for a link key, whose value is returned."""
@@ -91,15 +82,15 @@ def choice(
 
 
 def switch(key: str, label: str, on: bool, *, disabled: bool = False) -> None:
-    add(Switch(_name(key), label, key, on, disabled))
+    el.add(el.Switch(_name(key), label, key, on, disabled))
 
 
 def slider(key: str, label: str, value: float, least: float, most: float, step: float) -> None:
-    add(Slider(_name(key), label, key, value, least, most, step))
+    el.add(el.Slider(_name(key), label, key, value, least, most, step))
 
 
 def button(name: str, label: str, changes: Changes, **options: bool) -> None:
-    add(Button(_name(name), label, changes, **options))
+    el.add(el.Button(_name(name), label, changes, **options))
 
 
 def snippets(key: str, texts: Iterable[str]) -> None:
@@ -112,7 +103,7 @@ def snippets(key: str, texts: Iterable[str]) -> None:
 
 
 def download(label: str, file_name: str, text: str) -> None:
-    add(Download(label, file_name, text))
+    el.add(el.Download(label, file_name, text))
 
 
 def link_number(visit: Visit, key: str, least: float, most: float) -> float:

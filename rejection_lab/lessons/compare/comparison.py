@@ -10,21 +10,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sampler import Problem, Target
+from sampler import Problem, Target, methods
 from sampler.arrays import Floats
 from sampler.integrate.line.law import Law
-from sampler.methods import (
-    Chains,
-    chain_effective_size,
-    covered_share,
-    normalised_weights,
-    points_at,
-    random_walk,
-    tabulate_cdf,
-    usable_log_ratios,
-    weighted_mean,
-    weights_effective_size,
-)
 from sampler.proposal import Proposal
 
 METHODS = ("inverse", "rejection", "importance", "metropolis")
@@ -123,13 +111,13 @@ def compare(
         spent: int, used: int, x: Floats, weights: Floats, effective: float | None = None
     ) -> Result:
         with np.errstate(all="ignore"):
-            errors = weighted_mean(quantity.offsets(x), weights)
+            errors = methods.weighted_mean(quantity.offsets(x), weights)
         if effective is None:
-            effective = float(weights_effective_size(weights).mean())
+            effective = float(methods.weights_effective_size(weights).mean())
         return Result(spent, spent + used, len(x), effective, errors[np.isfinite(errors)])
 
     # The table and the search involve no chance, so each run pays for the same one.
-    table = tabulate_cdf(target.log_f, target.support, g, budget)
+    table = methods.tabulate_cdf(target.log_f, target.support, g, budget)
     table_error = table.error(law.cdf)
     even = np.full((budget, runs), math.nan if math.isnan(table_error) else 1 / budget)
     results = {"inverse": result(table.evaluations, 0, table.invert(rng.random(even.shape)), even)}
@@ -137,15 +125,15 @@ def compare(
     log_M = search_log_M(target.log_f, target.support, g, set_up)
     x, ratio = _proposals(problem, rng, budget - set_up, runs)
     kept = (ratio > -np.inf) & (ratio >= log_M - rng.standard_exponential(x.shape))
-    weights = normalised_weights(np.where(kept, 0.0, -np.inf))
+    weights = methods.normalised_weights(np.where(kept, 0.0, -np.inf))
     results["rejection"] = replace(result(set_up, len(x), x, weights), draws=kept.sum() / runs)
 
     x, ratio = _proposals(problem, rng, budget, runs)
-    results["importance"] = result(0, len(x), x, normalised_weights(ratio))
+    results["importance"] = result(0, len(x), x, methods.normalised_weights(ratio))
 
     x = tuned_chains(problem, rng, set_up, budget - set_up, runs).x
     started = x.shape[1] / runs
-    effective = started * chain_effective_size(quantity.offsets(x)) if started else 0.0
+    effective = started * methods.chain_effective_size(quantity.offsets(x)) if started else 0.0
     chains = result(set_up, len(x), x, np.full(x.shape, 1 / len(x)), effective)
     results["metropolis"] = replace(chains, draws=started * len(x))
 
@@ -157,13 +145,13 @@ def search_log_M(
     log_f: Callable[[Floats], Floats], support: tuple[float, float], g: Proposal, evaluations: int
 ) -> float:
     """ln M from a grid of g's quantiles and two finer grids around the largest f/g seen."""
-    lo, hi = np.clip(covered_share(g, support), 1e-12, 1 - 1e-12)
+    lo, hi = np.clip(methods.covered_share(g, support), 1e-12, 1 - 1e-12)
     fine, best = evaluations // 5, -math.inf
     for points in (evaluations - 2 * fine, fine, fine):
         chances = np.linspace(lo, hi, points)
-        x = points_at(g, chances, support)
+        x = methods.points_at(g, chances, support)
         with np.errstate(invalid="ignore"):
-            ratio = usable_log_ratios(log_f(x) - g.log_pdf(x))
+            ratio = methods.usable_log_ratios(log_f(x) - g.log_pdf(x))
         top = int(ratio.argmax())
         best = max(best, float(ratio[top]))
         lo, hi = chances[max(top - 1, 0)], chances[min(top + 1, points - 1)]
@@ -172,7 +160,7 @@ def search_log_M(
 
 def tuned_chains(
     problem: Problem, rng: np.random.Generator, set_up: int, steps: int, chains: int
-) -> Chains:
+) -> methods.Chains:
     """Chains that spend `set_up` evaluations each on finding a start and a step size.
 
     A chain that has found no x with f > 0 after half of them is given up and left out.
@@ -200,9 +188,9 @@ def first_step(problem: Problem) -> float:
 def _quantiles_on_support(problem: Problem, chances: Floats) -> Floats:
     """Quantiles of g cut to f's support; its nearer end if g's mass there rounds to nothing."""
     g, support = problem.proposal, problem.target.support
-    first, last = covered_share(g, support)
+    first, last = methods.covered_share(g, support)
     shares = first + (last - first) * chances
-    return points_at(g, np.where((shares > 0) & (shares < 1), shares, 0.5), support)
+    return methods.points_at(g, np.where((shares > 0) & (shares < 1), shares, 0.5), support)
 
 
 def walk(
@@ -212,10 +200,10 @@ def walk(
     steps: int,
     rng: np.random.Generator,
     warm_up: int = 0,
-) -> Chains:
+) -> methods.Chains:
     """Metropolis chains on the problem's f, one from each start."""
     target = problem.target
-    return random_walk(
+    return methods.random_walk(
         lambda points: target.log_f(points[:, 0]),
         start[:, None],
         step,

@@ -5,14 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rejection_lab.lessons.compare.comparison import first_step, walk
-from sampler import Problem
+from sampler import Problem, methods
 from sampler.arrays import Bools, Floats
-from sampler.methods import (
-    chain_effective_size,
-    normalised_weights,
-    usable_log_ratios,
-    weights_effective_size,
-)
 
 LENGTH = 1000
 _WARM_UP = 300
@@ -38,7 +32,9 @@ class Weighted:
 
     def effective(self, count: int) -> float:
         """What the first draws are worth."""
-        return float(weights_effective_size(normalised_weights(self.log_ratio[:count])))
+        return float(
+            methods.weights_effective_size(methods.normalised_weights(self.log_ratio[:count]))
+        )
 
 
 @dataclass(frozen=True)
@@ -53,7 +49,7 @@ class Walk:
     def effective(self, count: int) -> float | None:
         """What the first steps are worth; None if they are too few to tell."""
         enough = count >= _FEWEST_FOR_CORRELATION
-        return chain_effective_size(self.x[1 : count + 1, None]) if enough else None
+        return methods.chain_effective_size(self.x[1 : count + 1, None]) if enough else None
 
 
 def inversions(problem: Problem, seed: int) -> Inversions:
@@ -66,7 +62,7 @@ def weighted(problem: Problem, seed: int) -> Weighted:
     """The very proposals of `problem.run` with this seed."""
     assert problem.log_Z is not None
     x = problem.run(LENGTH, seed).x.astype(float)
-    ratio = usable_log_ratios(problem.target.log_ratio(problem.proposal, x))
+    ratio = methods.usable_log_ratios(problem.target.log_ratio(problem.proposal, x))
     return Weighted(x, ratio, np.exp(ratio - problem.log_Z))
 
 

@@ -4,16 +4,8 @@ import math
 
 from rejection_lab import ui
 from rejection_lab.figures.style import Frame
+from rejection_lab.lessons.dimensions import growth
 from rejection_lab.lessons.dimensions.figures.curse import rate_changes, rate_figure, walk_figure
-from rejection_lab.lessons.dimensions.growth import (
-    BallInCube,
-    RadialPair,
-    Tally,
-    WiderNormal,
-    log_seconds,
-    simulate,
-    walk,
-)
 from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
@@ -23,10 +15,10 @@ from rejection_lab.ui.controls import choice, show_link, show_text
 from rejection_lab.ui.slider_text import fill, picture_and_words
 from sampler.magnitude import format_log
 
-SCENES: dict[str, RadialPair] = {
-    "ball": BallInCube(),
-    "normal": WiderNormal(1.01),
-    "wide": WiderNormal(1.1),
+SCENES: dict[str, growth.RadialPair] = {
+    "ball": growth.BallInCube(),
+    "normal": growth.WiderNormal(1.01),
+    "wide": growth.WiderNormal(1.1),
 }
 TRIALS = 200_000
 _DIMENSIONS = (*range(1, 17), 18, 20, 25, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000)
@@ -88,13 +80,13 @@ def worked_figures() -> dict[str, str]:
         **{f"ball{d}": _number(ball.log_rate(d), 3) for d in (2, 3, 10, 20)},
         "normal_M": _number(-normal.log_rate(1000), 5),
         "trials": f"{TRIALS:,}",
-        "limit": _number(math.log(Tally(1, TRIALS, 0).upper_limit), 2),
+        "limit": _number(math.log(growth.Tally(1, TRIALS, 0).upper_limit), 2),
     }
 
 
 def _in_one_dimension(name: str, dimension: int) -> dict[str, str]:
     """One coordinate of the target, under one coordinate of the proposal."""
-    if isinstance(scene := SCENES[name], WiderNormal):
+    if isinstance(scene := SCENES[name], growth.WiderNormal):
         g = f"normal(0,{scene.sigma})"
         return {"f": "exp(-x^2/2)/sqrt(2pi)", "lo": "-inf", "hi": "inf", "g": g}
     return {"f": f"(1-x^2)^({dimension - 1}/2)", "lo": "-1", "hi": "1", "g": "uniform(-1,1)"}
@@ -103,7 +95,7 @@ def _in_one_dimension(name: str, dimension: int) -> dict[str, str]:
 @shared
 def _rates(name: str, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
     scene = SCENES[name]
-    tallies, frames = simulate(scene, _DIMENSIONS, TRIALS, seed), []
+    tallies, frames = growth.simulate(scene, _DIMENSIONS, TRIALS, seed), []
     for tally in tallies:
         d, log_rate = tally.dimension, scene.log_rate(tally.dimension)
         counts = {"accepted": f"{tally.accepted:,}", "trials": f"{TRIALS:,}"}
@@ -114,7 +106,7 @@ def _rates(name: str, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
                 f"dimensions.{'some' if tally.accepted else 'none'}", rate=shown, **counts
             ),
             "trials": _number(-log_rate, 3),
-            "time": _duration(log_seconds(-log_rate, d), t),
+            "time": _duration(growth.log_seconds(-log_rate, d), t),
         }
         changes = rate_changes(scene, d, t("dimensions.plot.rate"))
         frames.append(
@@ -135,7 +127,7 @@ def _rates(name: str, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
 @shared
 def _chain(name: str, dimension: int, seed: int, t: Translator) -> tuple[bytes, str]:
     scene = SCENES[name]
-    chain = walk(scene, dimension, seed)
+    chain = growth.walk(scene, dimension, seed)
     names = {key: t(f"dimensions.plot.{key}", d=dimension) for key in ("chain", "band", "step")}
     log_steps = math.log(chain.steps_a_draw)
     sentence = t(
@@ -143,7 +135,7 @@ def _chain(name: str, dimension: int, seed: int, t: Translator) -> tuple[bytes, 
         d=dimension,
         rate=f"{chain.rate:.0%}",
         steps=_number(log_steps, 2),
-        time=_duration(log_seconds(log_steps, dimension), t, 1),
+        time=_duration(growth.log_seconds(log_steps, dimension), t, 1),
     )
     return encode(walk_figure(chain, scene.spread(dimension), names)), sentence
 

@@ -3,13 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rejection_lab.figures.style import ACCEPT, WRONG, Figure
+from rejection_lab.figures.colours import ACCEPT, WRONG
+from rejection_lab.figures.style import Figure
 from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS, Knob, Side
-from rejection_lab.lessons.pitfalls.figures.ball_in_cube import (
-    coordinate_figure,
-    plane_figure,
-    section_figure,
-)
+from rejection_lab.lessons.pitfalls.figures import ball_in_cube
 from rejection_lab.model.i18n import Translator
 from sampler.magnitude import format_log
 from sampler.methods import log_ball_rate, run_ball
@@ -21,7 +18,7 @@ class InACube:
 
     def set_up(self, value: float, t: Translator) -> Figure:
         names = t.section("pitfalls.dimension")
-        return section_figure(int(value), int(max(self.knob.values)), names)
+        return ball_in_cube.section_figure(int(value), int(max(self.knob.values)), names)
 
     def run(self, value: float, seed: int, t: Translator) -> list[Side]:
         return [_side(2, seed, ACCEPT, t), _side(int(value), seed, WRONG, t)]
@@ -41,7 +38,7 @@ def _side(dimension: int, seed: int, colour: str, t: Translator) -> Side:
         "distance": "0",
     }
     return Side(
-        plane_figure(run, POINTS_SHOWN, names),
-        coordinate_figure(run, dimension, colour, names["nothing"]),
+        ball_in_cube.plane_figure(run, POINTS_SHOWN, names),
+        ball_in_cube.coordinate_figure(run, dimension, colour, names["nothing"]),
         cells,
     )

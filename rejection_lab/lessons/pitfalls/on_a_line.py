@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from rejection_lab.figures.cloud import cloud_figure
+from rejection_lab.figures.colours import ACCEPT, WRONG
 from rejection_lab.figures.curves import Curves
 from rejection_lab.figures.histogram import bin_edges
 from rejection_lab.figures.sketch import sketch
-from rejection_lab.figures.style import ACCEPT, WRONG, Figure
+from rejection_lab.figures.style import Figure
 from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS, Knob, Side
 from rejection_lab.lessons.pitfalls.figures.outcome import drawn_figure, set_up_figure, tails_figure
 from rejection_lab.lessons.pitfalls.mistakes import Outcome

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from rejection_lab.figures.style import ENVELOPE, MUTED, Figure, axis, figure, line
+from rejection_lab.figures.colours import ENVELOPE, EXTRA, MUTED
+from rejection_lab.figures.style import Figure, axis, figure, line
 from rejection_lab.model.i18n import Translator
 from sampler.methods import History
 
-_LOOKS = {"tangents": (ENVELOPE, "solid"), "steps": ("@extra", "dash")}
+_LOOKS = {"tangents": (ENVELOPE, "solid"), "steps": (EXTRA, "dash")}
 
 
 def cost_figure(histories: Mapping[str, History[Any]], t: Translator) -> Figure:

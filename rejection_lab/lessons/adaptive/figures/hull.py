@@ -6,22 +6,9 @@ from typing import Any
 import numpy as np
 
 from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, EXTRA, MUTED, REJECT, TARGET, WRONG
 from rejection_lab.figures.curves import Curves, scaled
-from rejection_lab.figures.style import (
-    ACCEPT,
-    ENVELOPE,
-    INK,
-    MUTED,
-    REJECT,
-    TARGET,
-    WRONG,
-    Figure,
-    Trace,
-    axis,
-    dots,
-    figure,
-    line,
-)
+from rejection_lab.figures.style import Figure, Trace, axis, dots, figure, line, ring
 from rejection_lab.model.i18n import Translator
 from sampler.arrays import Floats
 from sampler.methods import History, Hull, Tangents
@@ -30,7 +17,6 @@ _XY = tuple[Floats, Floats]
 
 _BELOW_PEAK = 5.0
 _HEADROOM = (1.15, 2.8)
-_SQUEEZE = "@extra"
 _ON_F: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
 _STACKED = {"x": ([0, 1], [0, 1]), "y": ([0.56, 1], [0, 0.46])}
 _BESIDE = {"x": ([0, 0.46], [0.54, 1]), "y": ([0, 1], [0, 1])}
@@ -62,18 +48,17 @@ class HullPlot:
         newest = self._points(x[-1:], log_y[-1:])
         on_log, on_f = self._both(grid, roof, ENVELOPE, t("adaptive.envelope"))
         touching = [self._touching(hull)] if isinstance(hull, Tangents) else []
-        ring = {"symbol": "circle-open", "size": 20, "color": INK, "line": {"width": 1.5}}
         return [
             *self._both(*before, MUTED, width=1.2, dash="dot"),
             on_log,
             {**on_f, "fill": "tozeroy", "fillcolor": f"{ENVELOPE}/0.1"},
-            *self._both(grid, floor, _SQUEEZE, t("adaptive.squeeze"), width=2, dash="dash"),
+            *self._both(grid, floor, EXTRA, t("adaptive.squeeze"), width=2, dash="dash"),
             dots(*self._points(x[accepted], log_y[accepted])[1], ACCEPT, **_ON_F),
             dots(*self._points(x[~accepted], log_y[~accepted])[1], REJECT, size=8, **_ON_F),
             *touching,
             dots(*newest[0], last, size=9),
-            dots(*newest[0], INK, marker=ring),
-            dots(*newest[1], INK, marker=ring, **_ON_F),
+            ring(*newest[0], 20),
+            ring(*newest[1], 20, **_ON_F),
         ]
 
     def failure(self, hull: Tangents) -> Figure:

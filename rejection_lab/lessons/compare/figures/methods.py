@@ -8,16 +8,10 @@ from typing import Any
 import numpy as np
 
 from rejection_lab.figures.cloud import cloud_top, cloud_traces, point_heights, rounded
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, EXTRA, MUTED, REJECT, TARGET, WRONG
 from rejection_lab.figures.curves import Curves, power_label, readable_power
 from rejection_lab.figures.histogram import bin_edges, histogram_bars, histogram_figure
 from rejection_lab.figures.style import (
-    ACCEPT,
-    ENVELOPE,
-    INK,
-    MUTED,
-    REJECT,
-    TARGET,
-    WRONG,
     Figure,
     Frame,
     Trace,
@@ -25,18 +19,21 @@ from rejection_lab.figures.style import (
     density,
     dots,
     line,
+    ring,
+    without_hover,
 )
 from rejection_lab.lessons.compare.demonstration import LENGTH, Inversions, Walk, Weighted
 from sampler import Run
 from sampler.arrays import Draws, Floats
 from sampler.integrate.line.law import Law
 
-COLOURS = {"inverse": ENVELOPE, "rejection": ACCEPT, "importance": "@extra", "metropolis": WRONG}
+COLOURS = {"inverse": ENVELOPE, "rejection": ACCEPT, "importance": EXTRA, "metropolis": WRONG}
 COUNTS = (*range(1, 13), 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, LENGTH)
 # Until this many draws the bars pile up towards f; scaled to area 1 they would leave the plot.
 _FULL_PILE = 60
 _MOST_PATHS = 50
 _MOST_CROSSES = 200
+_RING = 14
 _BARE: dict[str, Any] = {"showticklabels": False, "ticks": ""}
 
 Picture = tuple[Figure, list[Frame]]
@@ -87,7 +84,7 @@ def rejection_picture(back: Backdrop, run: Run) -> Picture:
         return cloud_traces(back.curves, run, back.names, count, discrete=back.discrete)
 
     def moving(count: int) -> list[Trace]:
-        return [*cloud(count)[:2], _ring(x[count - 1], heights[count - 1])]
+        return [*cloud(count)[:2], ring([x[count - 1]], [heights[count - 1]], _RING)]
 
     def kept(count: int) -> tuple[Draws, None]:
         return run.x[:count][run.accepted[:count]], None
@@ -114,7 +111,7 @@ def importance_picture(back: Backdrop, draws: Weighted) -> Picture:
         stems["marker"]["size"] = max(stems["marker"]["size"], 4)
         shade = f"{colour}/{min(count**-0.5 * 4, 1):.2f}"
         stems["error_y"] |= {"thickness": 1.2, "color": shade, "visible": True}
-        return [stems, _ring(x[count - 1], weights[count - 1])]
+        return [stems, ring([x[count - 1]], [weights[count - 1]], _RING)]
 
     upright = axis(back.names["weight"] + power_label(power), (0, top))
     return _staged(
@@ -133,7 +130,7 @@ def metropolis_picture(back: Backdrop, walk: Walk) -> Picture:
         return [
             dots(proposed[refused], refused + 1, REJECT, back.names["refused"], size=7),
             {**trace, "mode": "lines+markers" if count <= _MOST_PATHS else "lines"},
-            _ring(x[count], count),
+            ring([x[count]], [count], _RING),
         ]
 
     def downwards(count: int) -> dict[str, object]:
@@ -141,13 +138,6 @@ def metropolis_picture(back: Backdrop, walk: Walk) -> Picture:
         return axis(back.names["step"], (1.04 * last, -0.04 * last))
 
     return _staged(back, colour, [], moving, downwards, lambda n: (walk.x[1 : n + 1], None))
-
-
-def _ring(x: float, y: float) -> Trace:
-    """Marks the latest draw."""
-    ring = dots([x], [y], INK, size=14)
-    ring["marker"] |= {"symbol": "circle-open", "line": {"width": 2}}
-    return ring
 
 
 def _staged(
@@ -170,7 +160,7 @@ def _staged(
         draws, weights = sample(count)
         pile = histogram_bars(draws, edges, colour, weights=weights)
         pile |= {"y": pile["y"] * min(len(draws) / _FULL_PILE, 1), "yaxis": "y2"}
-        traces = [{**trace, "hoverinfo": "skip"} for trace in (pile, *moving(count))]
+        traces = without_hover([pile, *moving(count)])
         lower = axis(back.names["pile"], (0, max(usual, pile["y"].max())), **_BARE)
         frames.append(
             {
@@ -185,5 +175,5 @@ def _staged(
         )
     layout["xaxis"] |= {"anchor": "y2"}
     layout |= frames[0]["layout"]
-    data = [*frames[0]["traces"].values(), *({**one, "hoverinfo": "skip"} for one in fixed), f]
+    data = [*frames[0]["traces"].values(), *without_hover(fixed), f]
     return {"data": data, "layout": layout}, frames

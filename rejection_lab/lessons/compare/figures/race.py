@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rejection_lab.figures.style import INK, Figure, axis, bars, dots, figure, line
+from rejection_lab.figures.colours import INK
+from rejection_lab.figures.style import Figure, axis, bars, dots, figure, jitter, line
 from rejection_lab.lessons.compare.comparison import METHODS, Comparison
 from rejection_lab.lessons.compare.figures.methods import COLOURS
-
-_GOLDEN = 0.618034
 
 
 def worth_figure(comparison: Comparison, budget: int, names: Mapping[str, str]) -> Figure:
@@ -28,7 +27,7 @@ def error_figure(comparison: Comparison, names: Mapping[str, str]) -> Figure:
     reach = 0.0
     for row, method in enumerate(METHODS):
         errors = comparison.results[method].errors
-        spread = row + 0.56 * (np.arange(len(errors)) * _GOLDEN % 1 - 0.5)
+        spread = row + jitter(len(errors), 0.56)
         traces.append(dots(errors, spread.round(2), f"{COLOURS[method]}/0.6", hoverinfo="x"))
         reach = max(reach, np.abs(errors).max(initial=0))
     reach = 1.05 * reach or 1.0

@@ -7,18 +7,8 @@ from typing import Any
 import numpy as np
 
 from rejection_lab.figures.cloud import rounded
-from rejection_lab.figures.style import (
-    ACCEPT,
-    ENVELOPE,
-    INK,
-    MUTED,
-    WRONG,
-    Figure,
-    axis,
-    dots,
-    figure,
-    line,
-)
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, EXTRA, MUTED, WRONG
+from rejection_lab.figures.style import Figure, axis, dots, figure, line, ring, without_hover
 from rejection_lab.lessons.dimensions.growth import MOST_DIMENSIONS, ChainTrace, RadialPair, Tally
 
 _LN10 = math.log(10)
@@ -31,7 +21,6 @@ def rate_figure(scene: RadialPair, tallies: Sequence[Tally], names: Mapping[str,
     """Rates leave float range, so the axis holds their exponents and is labelled as a log axis."""
     every = np.unique(np.round(np.geomspace(1, MOST_DIMENSIONS, 200))).astype(int)
     seen, empty = ([one for one in tallies if bool(one.accepted) == kind] for kind in (True, False))
-    ring = {"symbol": "circle-open", "size": 18, "color": INK, "line": {"width": 2}}
     traces = [
         line(every, [scene.log_rate(d) / _LN10 for d in every], ENVELOPE, names["theory"]),
         dots(
@@ -48,11 +37,11 @@ def rate_figure(scene: RadialPair, tallies: Sequence[Tally], names: Mapping[str,
             names["none"],
             marker={"symbol": "triangle-down", "size": 8, "color": WRONG},
         ),
-        dots([], [], INK, marker=ring, cliponaxis=False),
+        ring([], [], 18, cliponaxis=False),
     ]
     ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]
     across = axis(names["dimension"], (0.9, 1.15 * MOST_DIMENSIONS), type="log", tickvals=ticks)
-    return figure([{**trace, "hoverinfo": "skip"} for trace in traces], across, {})
+    return figure(without_hover(traces), across, {})
 
 
 def rate_changes(scene: RadialPair, dimension: int, title: str) -> dict[str, Any]:
@@ -79,10 +68,10 @@ def walk_figure(walk: ChainTrace, spread: float, names: Mapping[str, str]) -> Fi
         fillcolor=f"{ACCEPT}/0.13",
     )
     trace = line(
-        steps, rounded(walk.x[steps], spread), "@extra", names["chain"], width=1.3, legendrank=1
+        steps, rounded(walk.x[steps], spread), EXTRA, names["chain"], width=1.3, legendrank=1
     )
     return figure(
-        [{**one, "hoverinfo": "skip"} for one in (band, trace)],
+        without_hover([band, trace]),
         axis(names["step"], (0, len(walk.x)), showgrid=False, exponentformat="none"),
         axis("x₁", (-4 * spread, 4 * spread), showgrid=False),
     )

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from rejection_lab.figures.cloud import marks, rounded
+from rejection_lab.figures.colours import TARGET
 from rejection_lab.figures.histogram import bin_edges, histogram_bars
-from rejection_lab.figures.style import TARGET, Figure, Trace, axis, figure, line
+from rejection_lab.figures.style import Figure, Trace, axis, figure, line, without_hover
 from sampler import Problem2D, Run
 from sampler.arrays import Floats
 
@@ -62,7 +63,7 @@ class PlanePlot:
         # Equal scales, so that a disc is round, if the two ranges are alike.
         square = {"scaleanchor": "x"} if 0.9 < (x1 - x0) / (y1 - y0) < 1.1 else {}
         plot = figure(
-            [{**trace, "hoverinfo": "skip"} for trace in (*trials, *self._contours, *self._curves)],
+            without_hover([*trials, *self._contours, *self._curves]),
             axis("x", (x0, x1), domain=_MAIN, constraintoward="right", **plain),
             axis("y", (y0, y1), domain=_MAIN, constraintoward="top", **plain, **square),
             yaxis2=axis("", (0, self._tops[0]), domain=_SIDE, visible=False),

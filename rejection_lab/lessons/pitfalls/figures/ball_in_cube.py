@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from rejection_lab.figures.cloud import marks, rounded
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, TARGET
 from rejection_lab.figures.histogram import histogram_bars
-from rejection_lab.figures.style import ACCEPT, ENVELOPE, TARGET, Figure, Trace, axis, figure, line
+from rejection_lab.figures.style import Figure, Trace, axis, figure, line
 from sampler.methods import BallRun, coordinate_density
 
 _EDGE = (-1.08, 1.08)

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, TARGET
 from rejection_lab.figures.curves import Curves
 from rejection_lab.figures.histogram import histogram_figure
 from rejection_lab.figures.sketch import outlines, region
-from rejection_lab.figures.style import ACCEPT, ENVELOPE, TARGET, Figure, Trace, axis, figure, line
+from rejection_lab.figures.style import Figure, Trace, axis, figure, line
 from rejection_lab.lessons.pitfalls.mistakes import Outcome
 from sampler.arrays import Floats
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from rejection_lab.figures.colours import ACCEPT, WRONG
 from rejection_lab.figures.sketch import label, on_panel
-from rejection_lab.figures.style import ACCEPT, WRONG, Figure, figure
+from rejection_lab.figures.style import Figure, figure
 
 _COLUMNS = ([0, 0.46], [0.54, 1])
 _POINT_SIZE = 3.5

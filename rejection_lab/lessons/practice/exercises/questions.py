@@ -7,15 +7,9 @@ from typing import get_args
 
 import numpy as np
 
+from rejection_lab.lessons.practice.exercises import pairs
 from rejection_lab.lessons.practice.exercises.exact import Exact, exact
 from rejection_lab.lessons.practice.exercises.marking import Question
-from rejection_lab.lessons.practice.exercises.pairs import (
-    DOUBTFUL,
-    WORKING,
-    Outcome,
-    Worked,
-    beta_in_box,
-)
 from rejection_lab.lessons.practice.exercises.seeded_choice import SeededChoice, dealt
 from sampler.expr import Node, evaluate
 from sampler.proposal import read_proposal
@@ -56,7 +50,7 @@ class Exercise:
     """
 
     kind: str
-    pair: Worked
+    pair: pairs.Worked
     questions: tuple[Question, ...]
     M: Exact
     draws: int = 1
@@ -81,12 +75,12 @@ def exercise(seed: int, topic: str, number: int) -> Exercise:
     if topic == "mixed":
         lap, drill = turn // len(_DRILLS), _DRILLS[turn % len(_DRILLS)]
     if drill == "works":
-        pair = dealt(DOUBTFUL, lap, seed, topic)(choice)
+        pair = dealt(pairs.DOUBTFUL, lap, seed, topic)(choice)
         pair = pair.unnormalised(choice) if lap % 3 == 2 else pair
         return Exercise(
-            "works", pair, (Question("works", pair.outcome, get_args(Outcome)),), pair.M
+            "works", pair, (Question("works", pair.outcome, get_args(pairs.Outcome)),), pair.M
         )
-    pair = dealt(WORKING, turn, seed, topic)(choice)
+    pair = dealt(pairs.WORKING, turn, seed, topic)(choice)
     if drill == "unnormalised":
         pair, drill = (
             pair.unnormalised(choice),
@@ -96,7 +90,7 @@ def exercise(seed: int, topic: str, number: int) -> Exercise:
 
 
 def _idea(name: str) -> Exercise:
-    pair = beta_in_box(1, 1, 1)
+    pair = pairs.beta_in_box(1, 1, 1)
     trial = _trial(pair, pair.M, 0.2, 0.8) if name == "rule" else None
     return Exercise(name, pair, (_IDEA_QUESTIONS[name],), pair.M, trial=trial)
 
@@ -105,7 +99,7 @@ def _at(formula: Node, x: float) -> float:
     return float(evaluate(formula, x))
 
 
-def _bound(pair: Worked, _: SeededChoice) -> Exercise:
+def _bound(pair: pairs.Worked, _: SeededChoice) -> Exercise:
     M, Z = float(pair.M), float(pair.Z)
     mistakes = {}
     if pair.is_box:
@@ -133,7 +127,7 @@ def _round_up(least: Exact, choice: SeededChoice) -> Exact:
     return exact(rounded + step * (rounded == 1))
 
 
-def _rate(pair: Worked, choice: SeededChoice) -> Exercise:
+def _rate(pair: pairs.Worked, choice: SeededChoice) -> Exercise:
     width, height = pair.proposal.area, None
     if pair.is_box and width != exact():
         height = _round_up(pair.M / width, choice)
@@ -157,12 +151,12 @@ def _rate(pair: Worked, choice: SeededChoice) -> Exercise:
     return Exercise("rate", pair, questions, given, draws, height)
 
 
-def _trial(pair: Worked, M: Exact, x: float, u: float) -> Trial:
+def _trial(pair: pairs.Worked, M: Exact, x: float, u: float) -> Trial:
     f, g = _at(pair.f, x), _at(pair.g, x)
     return Trial(x, u, f, g, f / (float(M) * g))
 
 
-def _decide(pair: Worked, choice: SeededChoice) -> Exercise:
+def _decide(pair: pairs.Worked, choice: SeededChoice) -> Exercise:
     given = _round_up(pair.M, choice)
     M = float(given)
     places = read_proposal(pair.proposal.family).quantile(np.arange(0.03, 0.98, 0.02))

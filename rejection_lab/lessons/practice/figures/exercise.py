@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rejection_lab.figures.cloud import cloud_figure, cloud_top, cloud_traces, rounded
+from rejection_lab.figures.colours import ACCEPT, INK, REJECT, WRONG
 from rejection_lab.figures.curves import Curves
-from rejection_lab.figures.style import ACCEPT, INK, REJECT, WRONG, Figure, Trace, dots, line
+from rejection_lab.figures.style import Figure, Trace, dots, line
 from rejection_lab.lessons.practice.exercises.questions import Trial
 from sampler import Run
 

@@ -7,14 +7,9 @@ from typing import Any
 import numpy as np
 
 from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.colours import ACCEPT, CARD, ENVELOPE, MUTED, REJECT, TARGET, WRONG
 from rejection_lab.figures.curves import Curves, scaled
 from rejection_lab.figures.style import (
-    ACCEPT,
-    ENVELOPE,
-    MUTED,
-    REJECT,
-    TARGET,
-    WRONG,
     Figure,
     Trace,
     axis,
@@ -22,6 +17,7 @@ from rejection_lab.figures.style import (
     dots,
     figure,
     line,
+    without_hover,
 )
 from sampler.arrays import Floats
 from sampler.proposals import Sweep
@@ -66,7 +62,7 @@ class SweepPlot:
         solid = (curves.x[:0], f[:0]) if self._discrete else (curves.x, f)
         traces = [
             line(self._x, [], ENVELOPE, fillcolor=f"{REJECT}/0.22", **filled),
-            line(*solid, TARGET, fillcolor="@card", **filled),
+            line(*solid, TARGET, fillcolor=CARD, **filled),
             line(*solid, TARGET, fillcolor=f"{ACCEPT}/0.25", **filled),
             {**density(curves.x, f, TARGET, names["f"], discrete=self._discrete), "legendrank": 1},
             line(self._x, [], ENVELOPE, names["envelope"]),
@@ -76,7 +72,7 @@ class SweepPlot:
         ]
         beside = self._axes(_BESIDE)
         plot = figure(
-            [{**trace, "hoverinfo": "skip"} for trace in traces],
+            without_hover(traces),
             beside.pop("xaxis"),
             beside.pop("yaxis"),
             **beside,

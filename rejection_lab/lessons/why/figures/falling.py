@@ -5,20 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from rejection_lab.figures.cloud import cloud_top, point_heights, rounded
+from rejection_lab.figures.colours import ACCEPT, MUTED, REJECT, TARGET
 from rejection_lab.figures.curves import Curves
 from rejection_lab.figures.histogram import histogram_bars
 from rejection_lab.figures.sketch import label, outlines
-from rejection_lab.figures.style import (
-    ACCEPT,
-    MUTED,
-    REJECT,
-    TARGET,
-    Figure,
-    axis,
-    dots,
-    figure,
-    line,
-)
+from rejection_lab.figures.style import Figure, axis, dots, figure, line
 from rejection_lab.lessons.why.areas import piled_heights
 from sampler import Run
 from sampler.arrays import Floats

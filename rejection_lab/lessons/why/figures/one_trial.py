@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from rejection_lab.figures.cloud import cloud_figure, point_heights
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, REJECT
 from rejection_lab.figures.curves import Curves
 from rejection_lab.figures.sketch import label
-from rejection_lab.figures.style import ACCEPT, ENVELOPE, INK, REJECT, Figure, dots, line
+from rejection_lab.figures.style import Figure, dots, line, ring
 from sampler import Run
 
 PROPOSE, DRAW_U, COMPARE, DECIDE = STAGES = (1, 2, 3, 4)
@@ -28,8 +29,7 @@ def trial_figure(
         points["marker"]["size"] = 9
     x, y = round(float(run.x[index]), 4), round(float(point_heights(curves, run)[index]), 4)
     f, roof = (round(height, 4) for height in trial_heights(run, index))
-    ring = dots([x], [y], INK, size=17, visible=stage >= DRAW_U, cliponaxis=False)
-    ring["marker"] |= {"symbol": "circle-open", "line": {"width": 2}}
+    circle = ring([x], [y], 17, visible=stage >= DRAW_U, cliponaxis=False)
     foot = dots([x], [0], ENVELOPE, size=13, cliponaxis=False)
     foot["marker"]["symbol"] = "triangle-up"
     picture["data"] = [
@@ -38,7 +38,7 @@ def trial_figure(
         line([x, x], [f, roof], f"{REJECT}/0.55", width=6, visible=stage >= COMPARE),
         *picture["data"],
         foot,
-        ring,
+        circle,
     ]
     to_left = x > sum(curves.view) / 2
     beside: dict[str, Any] = {

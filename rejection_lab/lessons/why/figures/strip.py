@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from rejection_lab.figures.cloud import cloud_top
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE
 from rejection_lab.figures.curves import Curves
 from rejection_lab.figures.sketch import label, outlines, region
-from rejection_lab.figures.style import ACCEPT, ENVELOPE, Figure, axis, figure
+from rejection_lab.figures.style import Figure, axis, figure
 
 
 def strip_figure(

@@ -4,20 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from rejection_lab.figures.colours import ACCEPT, CARD, ENVELOPE, INK, MUTED, REJECT
 from rejection_lab.figures.curves import Curves
 from rejection_lab.figures.sketch import label, on_panel, outlines, region
-from rejection_lab.figures.style import (
-    ACCEPT,
-    ENVELOPE,
-    INK,
-    MUTED,
-    REJECT,
-    Figure,
-    axis,
-    bars,
-    dots,
-    figure,
-)
+from rejection_lab.figures.style import Figure, axis, bars, dots, figure
 from sampler import Run
 from sampler.sampling.diagnostics import Waits
 
@@ -67,6 +57,6 @@ def waiting_figure(
             ),
             label(middle, 0, names["f"], yanchor="bottom"),
         ],
-        legend={"x": 1, "xanchor": "right", "y": 0.78, "bgcolor": "@card"},
+        legend={"x": 1, "xanchor": "right", "y": 0.78, "bgcolor": CARD},
         hovermode=False,
     )

@@ -84,6 +84,10 @@ class Distribution:
         return np.where(chances <= 0, lo, np.where(chances >= 1, hi, points))
 
 
+# In two dimensions, g is the product of a proposal for x and one for y.
+Proposals = tuple[Distribution, Distribution]
+
+
 def if_allowed(family: Family, arguments: Sequence[Node]) -> Distribution | None:
     """The distribution, or None if the family does not allow these parameters."""
     try:

@@ -9,6 +9,7 @@ from sampler.magnitude import from_log
 Verdict = Literal[
     "ok", "no_finite_M", "support_not_covered", "negative", "not_integrable", "unknown"
 ]
+Pair = tuple[float, float]
 Place = Literal["point", "end", "infinity", "everywhere"]
 Cause = Literal[
     "tail",  # no_finite_M, not_integrable: at `where`, which is -inf or inf
@@ -57,3 +58,25 @@ class Bound:
     def allows(self, log_M: float) -> bool:
         """Whether this M keeps f under the envelope everywhere."""
         return log_M >= self.valid_from
+
+
+@dataclass(frozen=True)
+class Bound2D(Bound):
+    """A verdict whose `where` is a point (x, y): with `support_not_covered`, one that g misses.
+
+    With `unknown`, `highest` is the largest ln f/g that was found, if a search came that far.
+    """
+
+    where: Pair | None = None  # type: ignore[assignment]
+    highest: float | None = None
+
+    @classmethod
+    def of(cls, bound: Bound, where: Pair | None = None) -> "Bound2D":
+        """The same verdict, at a point of the plane."""
+        if isinstance(bound, cls):
+            return bound
+        return cls(**{**vars(bound), "where": where, "uncovered": ()})
+
+
+OUT_OF_BUDGET = Bound("unknown", cause="budget")
+ZERO_THROUGHOUT = Bound("not_integrable", cause="zero")

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable
 from decimal import ROUND_CEILING
-from typing import Generic, TypeVar
+from functools import wraps
+from typing import Generic, ParamSpec, TypeVar
 
 from sampler.magnitude import format_log
 from sampler.numerics.balls import Intractable
 from sampler.numerics.budget import TooLong, limited
-from sampler.verdict import Bound, Place
+from sampler.verdict import OUT_OF_BUDGET, Bound, Bound2D, Pair, Place
 
 G = TypeVar("G")
 T = TypeVar("T")
-OUT_OF_BUDGET = Bound("unknown", cause="budget")
-ZERO_THROUGHOUT = Bound("not_integrable", cause="zero")
+P = ParamSpec("P")
 # The widest gap between the largest ratio seen and the bound, for a proof and for an estimate.
 _PROVED_GAP, _ESTIMATED_GAP = 9e-7, 1e-4
 # The digits of the M that is shown, and how far under the bound it may be, so that 1.5 stays 1.5.
@@ -33,15 +33,20 @@ class Latest(Generic[G, T]):
         return found
 
 
-def decided(decide: Callable[[], T]) -> T | Bound:
-    """What a proof finds within its budget, or `unknown` if it cannot go on."""
-    try:
-        with limited():
-            return decide()
-    except Intractable:
-        return Bound("unknown", cause="precision")
-    except (TooLong, RecursionError):
-        return OUT_OF_BUDGET
+def budgeted(prove: Callable[P, T]) -> Callable[P, T | Bound]:
+    """Make a proof run in high precision under a budget, and say `unknown` if it cannot go on."""
+
+    @wraps(prove)
+    def attempt(*args: P.args, **kwargs: P.kwargs) -> T | Bound:
+        try:
+            with limited():
+                return prove(*args, **kwargs)
+        except Intractable:
+            return Bound("unknown", cause="precision")
+        except (TooLong, RecursionError):
+            return OUT_OF_BUDGET
+
+    return attempt
 
 
 def rounding_slack(log_M: float) -> float:
@@ -60,6 +65,12 @@ def ok_bound(lower: float, upper: float, where: float | None, place: Place | Non
     proved = upper - lower <= _PROVED_GAP + slack
     text = text_of_M(max(lower - slack / 2, upper - _TEXT_GAP))
     return Bound("ok", upper, proved, where, place, M_text=text, valid_from=lower - slack)
+
+
+def ok_at(lower: float, upper: float, where: Pair) -> Bound2D:
+    """`ok_bound` at a point of the plane."""
+    place: Place = "point" if all(map(math.isfinite, where)) else "infinity"
+    return Bound2D.of(ok_bound(lower, upper, None, place), where)
 
 
 def place_of(at: float, support: tuple[float, float]) -> Place:

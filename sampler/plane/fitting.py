@@ -7,11 +7,10 @@ from fractions import Fraction
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.bound.plane.answers import Proposals
 from sampler.expr.tree import ONE, ZERO, Node, as_node
 from sampler.families import FAMILIES
 from sampler.integrate.plane.enclosure import PointMasses
-from sampler.proposal import Distribution, if_allowed
+from sampler.proposal import Distribution, Proposals, if_allowed
 from sampler.support import Support
 
 # A box is the textbook's picture, so bounded sides keep it unless it accepts less than this.

@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
 from sampler.bound.plane import verdicts
-from sampler.bound.plane.answers import Bound2D, Proposals
 from sampler.bound.plane.density import Density
 from sampler.bound.verdicts import Latest
 from sampler.integrate.plane.enclosure import PointMasses
 from sampler.integrate.plane.law import Law2D, marginal, measure
 from sampler.lazy import lazy
 from sampler.plane.fitting import fitted_pairs, flat_proposal
-from sampler.proposal import Distribution
+from sampler.proposal import Distribution, Proposals
+from sampler.verdict import Bound, Bound2D
 
 _KEPT_BOUNDS = 4
 # The share of g that may lie beyond float range.
@@ -46,15 +46,16 @@ class Joint:
         return all(np.isfinite(g.quantile([_TRACE, 1 - _TRACE])).all() for g in proposals)
 
     @lazy
-    def _sign_flaw(self) -> Bound2D | None:
+    def _sign_flaw(self) -> Bound | None:
         return verdicts.sign_flaw(self._density)
 
     @lazy
     def flaw(self) -> Bound2D | None:
-        return self._sign_flaw or verdicts.volume_flaw(self._density)
+        found = self._sign_flaw or verdicts.volume_flaw(self._density)
+        return Bound2D.of(found) if found else None
 
     def bound_under(self, proposals: Proposals) -> Bound2D:
-        bound = self._sign_flaw or self._bounds(proposals)
+        bound = Bound2D.of(self._sign_flaw or self._bounds(proposals))
         # Under a finite M the volume is finite too, so it needs no study of its own.
         if bound.verdict == "ok" or not self.flaw:
             return bound
@@ -62,7 +63,8 @@ class Joint:
 
     @lazy
     def _measured(self) -> tuple[Law2D, PointMasses] | None:
-        return None if self.flaw else measure(self._density)
+        found = self.flaw or measure(self._density)
+        return None if isinstance(found, Bound) else found
 
     @property
     def law(self) -> Law2D | None:

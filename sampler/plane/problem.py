@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Draws, Floats
-from sampler.bound.plane.answers import Bound2D, Proposals
-from sampler.bound.plane.boxes import NAMES, Pair
+from sampler.bound.plane.boxes import NAMES
 from sampler.errors import InputError
 from sampler.inputs import is_auto, read_seed, read_whole
 from sampler.integrate.plane.law import Law2D
@@ -15,9 +14,10 @@ from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
 from sampler.plane.target import Support2D, Target2D, on_axis
 from sampler.problem import BaseProblem
-from sampler.proposal import Distribution, read_proposal
+from sampler.proposal import Distribution, Proposals, read_proposal
 from sampler.sampling import frozen
 from sampler.sampling.runs import BLOCK, MAX_TRIALS, RUN_WORK, Trials, judge, trials_at
+from sampler.verdict import Bound2D, Pair
 
 MAX_DRAWS = 50_000_000
 # In the units of `Target2D.cost`: about a minute for a sample, and the upkeep of one trial.

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.bound.plane.answers import Bound2D, Proposals, ok_at, placed
+from sampler.bound.verdicts import ok_at
 from sampler.expr import tree
 from sampler.expr.tree import ONE, ZERO, Add, Call, Const, Div, Mul, Neg, Node, Pow, X, Y
 from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
 from sampler.numerics.balls import exact, precision
 from sampler.plane.fitting import POOR_RATE, flat_proposal
-from sampler.proposal import Distribution
+from sampler.proposal import Distribution, Proposals
 from sampler.proposals.suggest import suggest_proposal
 from sampler.support import Support
 from sampler.target import Target
-from sampler.verdict import Bound
+from sampler.verdict import Bound, Bound2D
 
 # The part in x, with any constant, and the part in y.
 _Parts = tuple[Node, Node]
@@ -130,13 +130,13 @@ class Product:
     def _joined(self, bounds: list[Bound]) -> Bound2D:
         worst = min(bounds, key=lambda b: (_PRECEDENCE.index(b.verdict), b.cause != "zero"))
         if worst.verdict == "unknown" or worst.cause == "zero":
-            return placed(worst)
+            return Bound2D.of(worst)
         x, y = (
             _place(factor, bound if bound is worst or worst.verdict == "ok" else Bound("ok"))
             for factor, bound in zip(self._factors, bounds, strict=True)
         )
         if worst.verdict != "ok":
-            return placed(worst, (x, y))
+            return Bound2D.of(worst, (x, y))
         lower = sum(bound.valid_from for bound in bounds)
         upper = sum(bound.log_M or 0.0 for bound in bounds)
         return replace(ok_at(lower, upper, (x, y)), proved=all(bound.proved for bound in bounds))

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.bound.plane.answers import Bound2D
 from sampler.bound.plane.boxes import NAMES
 from sampler.bound.plane.density import Density
 from sampler.errors import InputError, in_field
@@ -19,6 +18,7 @@ from sampler.plane.joint import Joint
 from sampler.plane.product import Product, separate
 from sampler.support import End, read_support
 from sampler.target import Target
+from sampler.verdict import Bound2D
 
 Support2D = tuple[tuple[End, End], tuple[End, End]]
 

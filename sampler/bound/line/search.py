@@ -34,10 +34,13 @@ def _one_period(piece: Piece, expression: Expr) -> Piece:
 
 
 class Search(Progress):
-    """A finished search. `active` has an entry for each piece, cut at the singular points found."""
+    """A finished search of one expression, or of one for each piece.
+
+    `active` has an entry for each piece, cut at the singular points found.
+    """
 
     def __init__(
-        self, pieces: Sequence[Piece], objective: Callable[[Piece], Expr], rule: StoppingRule
+        self, pieces: Sequence[Piece], objective: Expr | Callable[[Piece], Expr], rule: StoppingRule
     ) -> None:
         super().__init__(rule)
         self._objective, self._splits = objective, 0
@@ -48,7 +51,7 @@ class Search(Progress):
         self.upper = max([self.lower, *(part.upper for part in self.active)])
 
     def _start(self, piece: Piece) -> ActiveCells:
-        expression = self._objective(piece)
+        expression = self._objective(piece) if callable(self._objective) else self._objective
         needed = piece if self.rule.survey else _one_period(piece, expression)
         return ActiveCells(needed, expression, self, self._crest)
 
@@ -72,6 +75,6 @@ class Search(Progress):
         period = Piece(Span(fmpq(0), fmpq(count) if count else repeat.period, bool(count)), ONE)
         blurred = any(node.op == "noise" for node in nodes(coefficient))
         rule = StoppingRule(tolerance=1e-8 if blurred else None, budget=self.rule.budget // 5)
-        found = Search([period], lambda _: repeat.expression, rule)
+        found = Search([period], repeat.expression, rule)
         self.work += found.work
         return (found.lower if count or not approach.discrete else least), min(most, found.upper)

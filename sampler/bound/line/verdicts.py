@@ -14,33 +14,23 @@ from sampler.bound.line.progress import Peak
 from sampler.bound.line.search import Search
 from sampler.bound.line.shape import Shape
 from sampler.bound.stopping import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT
-from sampler.bound.verdicts import (
-    OUT_OF_BUDGET,
-    ZERO_THROUGHOUT,
-    decided,
-    is_settled,
-    ok_bound,
-    place_of,
-    rounding_slack,
-)
+from sampler.bound.verdicts import budgeted, is_settled, ok_bound, place_of, rounding_slack
 from sampler.expr.evaluation import evaluate_log
 from sampler.numerics.balls import Number, float_bounds
 from sampler.proposal import Distribution
 from sampler.support import exact_ends
-from sampler.verdict import Bound, Cause, Place
+from sampler.verdict import OUT_OF_BUDGET, ZERO_THROUGHOUT, Bound, Cause, Place
 
 
+@budgeted
 def find_flaw(density: LogDensity) -> Bound | None:
     """Why f is no density, whatever g is; None if it is one."""
-    return decided(lambda: _negative(density.shape) or _not_integrable(density))
+    return _negative(density.shape) or _not_integrable(density)
 
 
+@budgeted
 def find_bound(density: LogDensity, proposal: Distribution) -> Bound:
     """The verdict on a target that has no flaw, under this proposal."""
-    return decided(lambda: _ratio(density, proposal))
-
-
-def _ratio(density: LogDensity, proposal: Distribution) -> Bound:
     shape, (lo, hi) = density.shape, exact_ends(proposal.ends, proposal.discrete)
     if uncovered := _uncovered(shape, lo, hi):
         return uncovered
@@ -68,18 +58,13 @@ def _negative(shape: Shape) -> Bound | None:
             continue
         if work > POSITIVE.budget:
             return OUT_OF_BUDGET
-        found = _search_negative(piece, form)
+        found = Search([piece], negate(form), POSITIVE)
         if found.peak:
             return Bound("negative", where=_plainest(found.peak, 0), place="point", cause=cause)
         work += found.work
         if found.upper > found.cutoff:
             doubt = _undecided(found)
     return doubt
-
-
-def _search_negative(piece: Piece, form: Expr) -> Search:
-    opposite = negate(form)
-    return Search([piece], lambda _: opposite, POSITIVE)
 
 
 def _plainest(peak: Peak, above: float) -> float:

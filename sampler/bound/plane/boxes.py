@@ -22,7 +22,6 @@ _LANDMARKS = np.array([0.0, *(side * size for size in (1, 1e4, 1e20) for side in
 # A box is cut on one side alone if that adds so many times more to the width of its bound.
 LOPSIDED = 4
 
-Pair = tuple[float, float]
 # The exact ends of an axis; None is infinite.
 Ends = tuple[Number | None, Number | None]
 

@@ -17,7 +17,6 @@ from sampler.algebra.canonical import MINUS_INFINITY, UNIT, ZERO, Expr, X, nodes
 from sampler.algebra.convert import derivative
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats
-from sampler.bound.plane.boxes import Pair
 from sampler.bound.plane.forms import VARIABLES, holds, substituted
 from sampler.bound.plane.horns import LOG_T, Horn, Tiling
 from sampler.bound.plane.majorants import (
@@ -29,6 +28,7 @@ from sampler.bound.plane.majorants import (
 )
 from sampler.lazy import lazy
 from sampler.numerics.balls import Intractable, Number
+from sampler.verdict import Pair
 
 # The work allowed, in nodes of the expression bounded on one horn; a horn costs some itself.
 _BUDGET, _HORN_COST = 14_000, 20

@@ -13,7 +13,7 @@ from flint import fmpq
 
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats
-from sampler.bound.plane.boxes import Ends, Pair, region_of
+from sampler.bound.plane.boxes import Ends, region_of
 from sampler.bound.plane.horns import Tiling
 from sampler.bound.plane.outer_bounds import OuterBounds, OuterVolume
 from sampler.bound.plane.search import BoxSearch
@@ -22,6 +22,7 @@ from sampler.bound.stopping import StoppingRule
 from sampler.numerics.balls import Number, exact, nearest
 from sampler.numerics.cells import cut, take
 from sampler.numerics.intervals import LARGEST, Interval
+from sampler.verdict import Pair
 
 # The cores reach at least to t = 2^8, so that one search serves most formulas.
 _LEAST_RUNG = 6

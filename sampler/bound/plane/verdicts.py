@@ -12,18 +12,18 @@ from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
 from sampler.arrays import Floats
 from sampler.bound import stopping
-from sampler.bound.plane.answers import Bound2D, Proposals, ok_at, placed
-from sampler.bound.plane.boxes import Ends, Pair, region_of
+from sampler.bound.plane.boxes import Ends, region_of
 from sampler.bound.plane.density import Density
 from sampler.bound.plane.forms import Case, cases, joined, swapped, tightened
 from sampler.bound.plane.poles import curve_is_integrable
 from sampler.bound.plane.supremum import Supremum
 from sampler.bound.plane.surface import Surface
-from sampler.bound.verdicts import OUT_OF_BUDGET, ZERO_THROUGHOUT, decided, is_settled
+from sampler.bound.verdicts import budgeted, is_settled, ok_at
 from sampler.numerics.balls import exact
 from sampler.numerics.intervals import Interval
+from sampler.proposal import Proposals
 from sampler.support import exact_ends
-from sampler.verdict import Bound, Cause
+from sampler.verdict import OUT_OF_BUDGET, ZERO_THROUGHOUT, Bound, Bound2D, Cause, Pair
 
 # A box costs more than a cell, and there are more of them.
 _SUPREMUM = replace(stopping.SUPREMUM, budget=3 * stopping.BUDGET)
@@ -35,21 +35,10 @@ _CHECKED, _FLOAT_ERROR = 400, 1e-6
 _LATTICE = np.array([[0.7548776662466927], [0.5698402909980532]])
 
 
-def sign_flaw(density: Density) -> Bound2D | None:
-    """The verdict if f is negative or undefined somewhere, or may be."""
-    found = decided(lambda: _negative(density))
-    return placed(found) if found else None
-
-
-def volume_flaw(density: Density) -> Bound2D | None:
-    """For an f that is nowhere negative: the verdict if its volume is 0 or infinite, or may be."""
-    found = decided(lambda: _not_integrable(density))
-    return placed(found) if found else None
-
-
-def find_bound(density: Density, proposals: Proposals) -> Bound2D:
+@budgeted
+def find_bound(density: Density, proposals: Proposals) -> Bound:
     """The verdict on an f that is nowhere negative, whatever its volume."""
-    return placed(decided(lambda: _uncovered(density, proposals) or _ratio(density, proposals)))
+    return _uncovered(density, proposals) or _ratio(density, proposals)
 
 
 def _plain(where: Pair | Floats, density: Density) -> Pair:
@@ -58,7 +47,9 @@ def _plain(where: Pair | Floats, density: Density) -> Pair:
     return round(float(where[0]), digits) + 0.0, round(float(where[1]), digits) + 0.0
 
 
-def _negative(density: Density) -> Bound | None:
+@budgeted
+def sign_flaw(density: Density) -> Bound | None:
+    """The verdict if f is negative or undefined somewhere, or may be."""
     checks: list[tuple[Cause, Expr]] = [("undefined", need) for need in density.domain]
     doubt, work = None, 0.0
     for cause, value in [*checks, ("negative", density.expression)]:
@@ -94,7 +85,9 @@ def _maybe_negative(density: Density, value: Expr) -> Iterator[Case]:
             yield Case(case.signs, canonical.multiply(canonical.number(-sign), *unknown))
 
 
-def _not_integrable(density: Density) -> Bound | None:
+@budgeted
+def volume_flaw(density: Density) -> Bound | None:
+    """For an f that is nowhere negative: the verdict if its volume is 0 or infinite, or may be."""
     survey = density.survey
     if survey.runaway:
         cause: Cause = "pole" if np.isfinite(survey.runaway).all() else "tail"
@@ -102,11 +95,10 @@ def _not_integrable(density: Density) -> Bound | None:
     if survey.upper <= NOTHING:
         return ZERO_THROUGHOUT
     is_finite: bool | None = survey.upper < stopping.SURVEY_LIMIT
-    if (
-        survey.stuck is not None
-        and (is_finite := curve_is_integrable(density, survey.stuck)) is False
-    ):
-        return Bound2D("not_integrable", where=_plain(survey.stuck, density), cause="pole")
+    if survey.stuck is not None:
+        is_finite = curve_is_integrable(density, survey.stuck)
+        if is_finite is False:
+            return Bound2D("not_integrable", where=_plain(survey.stuck, density), cause="pole")
     return None if is_finite and survey.lower > NOTHING else OUT_OF_BUDGET
 
 
@@ -143,10 +135,8 @@ def _ratio(density: Density, proposals: Proposals) -> Bound:
         return Bound2D("no_finite_M", where=where, cause=_cause(density, found.runaway))
     highest = found.lower if found.lower > NOTHING else None
     if highest is None or not is_settled(found.lower, found.upper):
-        cause: Cause = (
-            "budget" if found.work > _SUPREMUM.budget or found.upper == math.inf else "precision"
-        )
-        return Bound2D("unknown", cause=cause, highest=highest)
+        is_spent = found.work > _SUPREMUM.budget or found.upper == math.inf
+        return Bound2D("unknown", cause="budget" if is_spent else "precision", highest=highest)
     if not _floats_agree(density, proposals, surface, found):
         return Bound2D("unknown", cause="precision", highest=highest)
     return ok_at(found.lower, found.upper, _plain(found.where, density))

@@ -13,18 +13,18 @@ from sampler.algebra import canonical
 from sampler.algebra.canonical import UNIT
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats, Indices
-from sampler.bound.plane.boxes import REACH, Pair, Region
+from sampler.bound.plane.boxes import REACH, Region
 from sampler.bound.plane.density import Density
 from sampler.bound.plane.forms import VARIABLES, swapped
 from sampler.bound.plane.outer_bounds import OuterVolume
-from sampler.bound.verdicts import decided
+from sampler.bound.verdicts import budgeted
 from sampler.integrate.lobatto import ALLOWED
 from sampler.integrate.plane.break_points import BreakPoints
 from sampler.integrate.plane.enclosure import PointMasses, VolumeBounds
 from sampler.integrate.plane.quadrature import WorkBudget, first_cells, integrate
 from sampler.integrate.summary import Summary
 from sampler.numerics.balls import Intractable, exact, precision
-from sampler.verdict import Bound
+from sampler.verdict import Pair
 
 Law2D = Summary[Pair]
 # From ln f and y at some points, to several integrands there.
@@ -85,13 +85,9 @@ class _Sweep:
         return totals[:, 0], errors[:, 0]
 
 
+@budgeted
 def measure(density: Density) -> tuple[Law2D, PointMasses] | None:
     """The volume and the moments, and where the mass lies; None unless bounds confirm them."""
-    found = decided(lambda: _measure(density))
-    return None if isinstance(found, Bound) else found
-
-
-def _measure(density: Density) -> tuple[Law2D, PointMasses] | None:
     survey = density.survey
     if survey.upper == math.inf:
         return None

@@ -78,3 +78,18 @@ def ranks(counts: Indices) -> tuple[Indices, Indices]:
     """For groups of these sizes laid end to end: each member's group, and its place in it."""
     group = np.repeat(np.arange(len(counts)), counts)
     return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+
+
+def subdivide(edges: Floats, parts: Indices, *, by_ratio: bool = False) -> Floats:
+    """The edges, with each cell between them cut into its number of equal parts.
+
+    With `by_ratio`, the parts of a vast cell have equal ratios. `point_at` guards against overflow
+    and so rounds differently, and stored draws depend on the last bits of both.
+    """
+    cell, place = ranks(parts - 1)
+    lo, hi, share = edges[cell], edges[cell + 1], (place + 1) / parts[cell]
+    cuts = lo + (hi - lo) * share
+    if by_ratio:
+        geometric = np.sign(lo) * np.abs(lo) ** (1 - share) * np.abs(hi) ** share
+        cuts = np.where(is_vast(lo, hi), geometric, cuts)
+    return np.union1d(edges, cuts)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.numerics.cells import ranks
+from sampler.numerics.cells import subdivide
 from sampler.numerics.log_sums import log_sum
 from sampler.proposal import Proposal
 from sampler.target import Target
@@ -105,9 +105,7 @@ def fine_strips(target: Target, proposal: Proposal, log_Ms: Floats) -> OverlapSt
         if (added := (counts - 1).sum()) > spare / 2:
             counts = 1 + np.round((counts - 1) * (spare / 2 / added)).astype(np.intp)
         work += 3 * counts.sum() * target.cost
-        strip, place = ranks(counts)
-        edges = strips.edges[strip] + strips.widths[strip] * (place / counts[strip])
-        strips = OverlapStrips(target, proposal, np.append(edges, strips.edges[-1]))
+        strips = OverlapStrips(target, proposal, subdivide(strips.edges, counts))
     return strips
 
 

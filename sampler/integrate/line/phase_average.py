@@ -20,7 +20,7 @@ from sampler.arrays import Floats
 from sampler.bound.line.periods import Wave, with_phases
 from sampler.integrate.line.error_bounds import REACHES, Neighbourhood, log_gain, vanished
 from sampler.integrate.lobatto import NODES, WEIGHTS
-from sampler.numerics.cells import ranks
+from sampler.numerics.cells import subdivide
 from sampler.numerics.intervals import Interval
 from sampler.numerics.log_sums import log_gap, log_sum
 
@@ -147,8 +147,7 @@ class Mesh(PhaseMean):
             parts = np.where(doubtful & (widths > _THINNEST_PART), _PARTS, 1)
             if not len(widths) < parts.sum() <= _MOST_PARTS:
                 break
-            part, place = ranks(parts)
-            self._cut(np.append(self._edges[part] + widths[part] * place / parts[part], 1))
+            self._cut(subdivide(self._edges, parts))
         grown, errors = self._bounds(around.box, around.radii, around.gain)
         return log_sum(grown), log_sum(errors)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from sampler.algebra.ends import NOTHING
 from sampler.arrays import Bools, Floats, Indices, reach
-from sampler.numerics.cells import is_vast, ranks
+from sampler.numerics.cells import is_vast, subdivide
 from sampler.numerics.log_sums import log_gap, log_total
 from sampler.proposals.envelope.bounds import BLUR, Ceiling, enclose, find_ceilings
 from sampler.target import Target
@@ -50,7 +50,8 @@ def cover(target: Target, slack: float, most_cells: int) -> Cells:
         parts = _parts_wanted(cells, target.discrete, slack, most_cells)
         if (parts == 1).all() or parts.sum() > most_cells:
             break
-        cells = recut(target, cells, _split(cells.edges, parts, target.discrete))
+        edges = subdivide(cells.edges, parts, by_ratio=True)
+        cells = recut(target, cells, np.unique(np.round(edges)) if target.discrete else edges)
     return _never_zero(target, _with_sliver(target, cells))
 
 
@@ -134,16 +135,3 @@ def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -
         ideal = np.round(roots * roots.sum() / (0.85 * slack)).clip(1, _MOST_PARTS)
         parts = np.maximum(parts, ideal)
     return np.minimum(parts, capacity).clip(1).astype(np.intp)
-
-
-def _split(edges: Floats, parts: Indices, discrete: bool) -> Floats:
-    """Cut each cell into equal parts, or parts of equal ratio if it spans many scales.
-
-    `point_at` would round the cuts differently, and stored links depend on their last bits.
-    """
-    cell, place = ranks(parts - 1)
-    share = (place + 1) / parts[cell]
-    lo, hi = edges[cell], edges[cell + 1]
-    by_ratio = np.sign(lo) * np.abs(lo) ** (1 - share) * np.abs(hi) ** share
-    cuts = np.where(is_vast(lo, hi), by_ratio, lo + (hi - lo) * share)
-    return np.union1d(edges, np.round(cuts) if discrete else cuts)

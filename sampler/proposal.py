@@ -1,6 +1,6 @@
 """A proposal g: something that is easy to draw from and whose density is known."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -12,7 +12,7 @@ from sampler.expr.evaluation import FloatProgram, evaluate
 from sampler.expr.log_form import stable_log
 from sampler.expr.printing import to_text
 from sampler.expr.tree import Node, X
-from sampler.families import Family, Parameter
+from sampler.families import FAMILIES, Family, Parameter
 from sampler.lazy import lazy
 from sampler.parsing.fields import parse_family
 
@@ -94,6 +94,11 @@ def if_allowed(family: Family, arguments: Sequence[Node]) -> Distribution | None
         return Distribution(family, arguments)
     except InputError:
         return None
+
+
+def allowed(*choices: tuple[str, Sequence[Node]]) -> Iterator[Distribution]:
+    """Those of these families, each named beside its arguments, that allow them."""
+    return filter(None, (if_allowed(FAMILIES[name], arguments) for name, arguments in choices))
 
 
 def _check(family: Family, values: tuple[float, ...]) -> None:

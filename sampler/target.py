@@ -45,6 +45,7 @@ class Target:
     Attributes:
         tree, ends: f and the ends of its support, exactly.
         support: The ends as floats, moved inwards to whole numbers for a discrete target.
+        side: `ends` and `support` together.
     """
 
     def __init__(
@@ -64,8 +65,9 @@ class Target:
         with in_field("f"):
             self.formula.check_kind(discrete=self.discrete, log=self.log)
         tree = self.formula.antilog if log else self.formula.tree
-        self.ends, self.support = side = read_support(support, self.formula.ends, self.discrete)
-        self.density = LogDensity(tree, side, self.discrete)
+        self.side = read_support(support, self.formula.ends, self.discrete)
+        self.ends, self.support = self.side
+        self.density = LogDensity(tree, self.side, self.discrete)
         self.tree, self.shape = self.density.tree, self.density.shape
         self._bounds = Latest(partial(find_bound, self.density), _KEPT_BOUNDS)
 

@@ -7,14 +7,16 @@ from fractions import Fraction
 import numpy as np
 
 from sampler.arrays import Floats
-from sampler.expr.tree import ONE, ZERO, Node, as_node
-from sampler.families import FAMILIES
+from sampler.expr.tree import Node, as_node
 from sampler.integrate.plane.enclosure import PointMasses
-from sampler.proposal import Distribution, Proposals, if_allowed
+from sampler.proposal import Distribution, Proposals, allowed
+from sampler.proposals.suggest import flat_proposal
 from sampler.support import Support
 
 # A box is the textbook's picture, so bounded sides keep it unless it accepts less than this.
 POOR_RATE = 0.01
+# A finite end this far out is treated as infinite, and gets no Cauchy of its own.
+FARTHEST_END = 1e100
 # Scales to try, in units of half the distance between the quartiles.
 _WIDTHS = (0.7, 1.0, 1.3, 1.55, 1.8, 2.1, 2.4, 2.8, 3.4, 4.5, 7.0)
 _HEAVY = ("uniform", "cauchy")
@@ -22,14 +24,6 @@ _HEAVY = ("uniform", "cauchy")
 _MOST_POINTS = 1500
 # The points are also blown up by these factors about their middle, to probe the tails.
 _ZOOMS = np.array([1, 3, 30, 1e4])
-
-
-def flat_proposal(side: Support) -> Distribution:
-    """A g from the support alone: uniform if that is bounded, and else a Cauchy."""
-    start = next(
-        (end for end, at in zip(side.ends, side.floats, strict=True) if abs(at) < 1e100), ZERO
-    )
-    return next(_made([("uniform", side.ends), ("cauchy", (start, ONE))]))
 
 
 def fitted_pairs(
@@ -67,23 +61,18 @@ def fitted_pairs(
 
 
 def _options(side: Support, lower: float, median: float, upper: float) -> Iterator[Distribution]:
-    yield flat_proposal(side)
+    yield flat_proposal(side, FARTHEST_END)
     spread, start = (upper - lower) / 2, side.floats[0]
     if not spread > 0:
         return
     centre = as_node(round(Fraction(median), -math.floor(math.log10(spread / 2))))
     for width in _WIDTHS:
         scale = _short(width * spread)
-        yield from _made([(name, (centre, scale)) for name in ("normal", "laplace", "cauchy")])
+        yield from allowed(*((name, (centre, scale)) for name in ("normal", "laplace", "cauchy")))
         if median > start > -math.inf:
             rate = _short(1 / (width * (median - start)))
             shifted = "shifted_exponential", (rate, side.ends[0])
-            yield from _made([shifted if start else ("exponential", (rate,))])
-
-
-def _made(choices: list[tuple[str, Sequence[Node]]]) -> Iterator[Distribution]:
-    """Those whose parameters are in range."""
-    return filter(None, (if_allowed(FAMILIES[name], arguments) for name, arguments in choices))
+            yield from allowed(shifted if start else ("exponential", (rate,)))
 
 
 def _short(value: float) -> Node:

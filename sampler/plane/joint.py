@@ -13,8 +13,9 @@ from sampler.bound.verdicts import Latest
 from sampler.integrate.plane.enclosure import PointMasses
 from sampler.integrate.plane.law import Law2D, marginal, measure
 from sampler.lazy import lazy
-from sampler.plane.fitting import fitted_pairs, flat_proposal
+from sampler.plane.fitting import FARTHEST_END, fitted_pairs
 from sampler.proposal import Distribution, Proposals
+from sampler.proposals.suggest import flat_proposal
 from sampler.verdict import Bound, Bound2D
 
 _KEPT_BOUNDS = 4
@@ -75,7 +76,9 @@ class Joint:
 
     def suggest(self, given: Sequence[Distribution | None]) -> Proposals:
         sides = self._density.sides
-        x, y = (g or flat_proposal(side) for g, side in zip(given, sides, strict=True))
+        x, y = (
+            g or flat_proposal(side, FARTHEST_END) for g, side in zip(given, sides, strict=True)
+        )
         if not self._measured:
             return x, y
         law, mass = self._measured

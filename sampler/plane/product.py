@@ -14,10 +14,9 @@ from sampler.expr.tree import ONE, ZERO, Add, Call, Const, Div, Mul, Neg, Node, 
 from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
 from sampler.numerics.balls import exact, precision
-from sampler.plane.fitting import POOR_RATE, flat_proposal
+from sampler.plane.fitting import FARTHEST_END, POOR_RATE
 from sampler.proposal import Distribution, Proposals
-from sampler.proposals.suggest import suggest_proposal
-from sampler.support import Support
+from sampler.proposals.suggest import flat_proposal, suggest_proposal
 from sampler.target import Target
 from sampler.verdict import Bound, Bound2D
 
@@ -181,7 +180,7 @@ def _place(factor: Target, bound: Bound) -> float:
 
 def _suggest(factor: Target) -> Distribution:
     """The g from the support alone, unless that is no good box and a fitted one works."""
-    box = flat_proposal(Support(factor.ends, factor.support))
+    box = flat_proposal(factor.side, FARTHEST_END)
     if box.family.name == "uniform":
         log_M = factor.bound_under(box).log_M
         if log_M is None or not factor.law or factor.law.log_Z - log_M > math.log(POOR_RATE) / 2:

@@ -10,9 +10,10 @@ from fractions import Fraction
 
 from sampler.expr.tree import ONE, ZERO, Node, as_node
 from sampler.families import FAMILIES, Family
-from sampler.proposal import Distribution, Proposal, if_allowed
+from sampler.proposal import Distribution, Proposal, allowed
 from sampler.proposals.envelope import build_envelope
 from sampler.proposals.fitting import Fit, Fitter
+from sampler.support import Support
 from sampler.target import Target
 
 # The plainest first: a picture teaches more with a simple g than with the very best one.
@@ -117,19 +118,22 @@ def _bonus(fit: Fit) -> float:
     return math.log(2) * fit.proposal.family.name.endswith("uniform")
 
 
+def flat_proposal(side: Support, farthest: float = math.inf) -> Distribution:
+    """A g from the support alone: uniform, or else a Cauchy on an end that is within `farthest`."""
+    pairs = zip(side.ends, side.floats, strict=True)
+    start = next((end for end, at in pairs if abs(at) < farthest), ZERO)
+    return next(allowed(("uniform", side.ends), ("cauchy", (start, ONE)), ("cauchy", (ZERO, ONE))))
+
+
 def _blind(target: Target) -> Distribution:
-    """A g from the support alone, for an f that cannot be measured."""
+    """A g for an f that cannot be measured."""
+    if not target.discrete:
+        return flat_proposal(target.side)
     lo, hi = target.support
     start = next((end for end in (lo, hi) if math.isfinite(end)), 0.0)
-    if target.discrete:
-        box = (lo, hi) if math.isfinite(hi - lo) else (start - 20, start + 20)
-        options = [("discrete_uniform", [*map(_decimal, box)]), ("geometric", [_decimal(0.1)])]
-        if lo >= 0 and hi == math.inf:
-            options.reverse()
-    else:
-        options = [("uniform", list(target.ends)), ("cauchy", [_decimal(start), ONE])]
-    allowed = (if_allowed(FAMILIES[name], arguments) for name, arguments in options)
-    return next(filter(None, allowed), None) or Distribution(FAMILIES["cauchy"], [ZERO, ONE])
+    box = (lo, hi) if math.isfinite(hi - lo) else (start - 20, start + 20)
+    options = [("discrete_uniform", [*map(_decimal, box)]), ("geometric", [_decimal(0.1)])]
+    return next(allowed(*(options[::-1] if lo >= 0 and hi == math.inf else options)))
 
 
 def _decimal(value: float) -> Node:

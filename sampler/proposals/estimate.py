@@ -5,7 +5,6 @@ and proves nothing. Throughout, `values` has a row for each parameter and a colu
 """
 
 import math
-from copy import copy
 from functools import cache
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from sampler.arrays import Floats
 from sampler.expr.evaluation import FloatProgram
 from sampler.expr.log_form import stable_log
-from sampler.expr.tree import Node, Var, X, call
+from sampler.expr.tree import Var, X, call
 from sampler.families import FAMILIES, Family
 from sampler.integrate.line.law import Law
 from sampler.numerics.log_float import LogFloat
@@ -31,47 +30,25 @@ _ROUNDING, _FAINT_RISE, _FAINT_POWER = 1e-14, 0.01, 1e-6
 _CHEAP = 300
 
 
-class _ParametricProgram(FloatProgram):
-    """A program in x and a family's parameters, each of which has a slot that a run fills."""
-
-    def __init__(self, tree: Node, parameters: list[Var]) -> None:
-        self._parameters = parameters
-        self._rows: dict[int, int] = {}
-        super().__init__(tree)
-
-    def _translate(self, node: Node) -> int:
-        if not isinstance(node, Var) or node == X:
-            return super()._translate(node)
-        slot = self._constant(node, None)
-        self._rows[slot] = self._parameters.index(node)
-        return slot
-
-    def at(self, values: Floats, x: Floats) -> Floats:
-        filled = copy(self)
-        filled._constants = self._constants.copy()
-        for slot, row in self._rows.items():
-            filled._constants[slot] = LogFloat(values[row, :, None])
-        return filled.run(LogFloat(x)).value
-
-
 @cache
-def _programs(name: str) -> list[_ParametricProgram]:
+def _programs(name: str) -> list[FloatProgram]:
     """A family's ln g arranged for floats, its ln g as written, and the ends of its support."""
     family = FAMILIES[name]
     parameters = [Var(parameter.name) for parameter in family.parameters]
     density = family.density(X, *parameters)
     logs = stable_log(density, (-math.inf, math.inf)), call("log", density)
-    return [_ParametricProgram(tree, parameters) for tree in (*logs, *family.support(*parameters))]
+    return [FloatProgram(tree, (X, *parameters)) for tree in (*logs, *family.support(*parameters))]
 
 
 def log_densities(family: Family, values: Floats, x: Floats, outside: float = -math.inf) -> Floats:
     """ln g at each x, a row for each g. It is `outside` off g's support and where undefined."""
     stable, written, lo, hi = _programs(family.name)
-    logs = stable.at(values, x) + np.zeros((values.shape[1], len(x)))
-    inside = (x >= lo.at(values, x)) & (x <= hi.at(values, x))
+    inputs = [LogFloat(x), *map(LogFloat, values[..., None])]
+    logs = stable.run(*inputs).value + np.zeros((values.shape[1], len(x)))
+    inside = (x >= lo.run(*inputs).value) & (x <= hi.run(*inputs).value)
     # The stable form turns 0^0, at an end of the support, into 0 * ln 0.
     if (gaps := (np.isnan(logs) & inside).any(axis=0)).any():
-        logs[:, gaps] = np.fmax(logs[:, gaps], written.at(values, x[gaps]))
+        logs[:, gaps] = np.fmax(logs[:, gaps], written.run(LogFloat(x[gaps]), *inputs[1:]).value)
     return np.where(inside & ~np.isnan(logs), logs, outside)
 
 
@@ -98,7 +75,7 @@ class Estimator:
     """
 
     def __init__(self, target: Target, law: Law) -> None:
-        ends = [end for piece in target.shape.pieces for end in piece.ends]
+        ends = target.shape.piece_ends
         self.lo, self.hi = ends[0].at, ends[-1].at
         self.width = law.view[1] - law.view[0]
         self._target, self._log_Z = target, law.log_Z

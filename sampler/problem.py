@@ -2,14 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Generic
+from typing import Generic, Protocol
 
 import numpy as np
 
 from sampler.arrays import Draws
 from sampler.errors import InputError
 from sampler.inputs import is_auto, read_log_M, read_seed, read_whole
-from sampler.integrate.line.law import Law
 from sampler.integrate.summary import Point, Summary
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
@@ -25,37 +24,37 @@ from sampler.target import Target
 from sampler.verdict import Bound
 
 
+class _Measured(Protocol[Point]):
+    @property
+    def law(self) -> Summary[Point] | None: ...
+
+
 class BaseProblem(ABC, Generic[Point]):
     """What is alike in one dimension and in two."""
+
+    target: _Measured[Point]
+    # A limit on `trials`. A formula that is slow to evaluate may be refused below it.
+    most_trials = MAX_TRIALS
 
     @property
     @abstractmethod
     def bound(self) -> Bound: ...
 
-    @property
-    @abstractmethod
-    def _law(self) -> Summary[Point] | None: ...
-
     @abstractmethod
     def _trials(self, count: int, seed: int | None) -> Trials: ...
 
     @property
-    def most_trials(self) -> int:
-        """A limit on `trials`. A formula that is slow to evaluate may be refused below it."""
-        return MAX_TRIALS
-
-    @property
     def log_Z(self) -> float | None:
         """ln of the integral (or sum) of f; None if it has none or that cannot be computed."""
-        return None if (law := self._law) is None else law.log_Z
+        return law.log_Z if (law := self.target.law) else None
 
     @property
     def mean(self) -> Point | None:
-        return None if (law := self._law) is None else law.mean
+        return law.mean if (law := self.target.law) else None
 
     @property
     def variance(self) -> Point | None:
-        return None if (law := self._law) is None else law.variance
+        return law.variance if (law := self.target.law) else None
 
     def run(self, trials: int = 1000, seed: int | None = None, M: float | str | None = None) -> Run:
         """Make some trials and keep them all: every x is drawn, then any y, then every u.
@@ -100,6 +99,8 @@ class Problem(BaseProblem[float]):
         InputError: If an argument cannot be read. A pair that cannot work is no error: see `bound`.
     """
 
+    target: Target
+
     def __init__(
         self,
         f: str | Formula | Target,
@@ -115,6 +116,7 @@ class Problem(BaseProblem[float]):
         if discrete is None and chosen is not None and chosen.discrete:
             discrete = True
         self.target = f if isinstance(f, Target) else Target(f, support, log=log, discrete=discrete)
+        self._dtype: type = np.int64 if self.target.discrete else np.float64
         if is_auto(g):
             chosen = build_envelope(self.target) or suggest_proposal(self.target)
         self.proposal: Proposal = chosen or default_proposal(self.target)
@@ -129,10 +131,6 @@ class Problem(BaseProblem[float]):
             return envelope_bound(self.target, self.proposal)
         assert isinstance(self.proposal, Distribution)
         return self.target.bound_under(self.proposal)
-
-    @property
-    def _law(self) -> Law | None:
-        return self.target.law
 
     def _trials(self, count: int, seed: int | None) -> Trials:
         self.target.check_drawable()
@@ -173,10 +171,6 @@ class Problem(BaseProblem[float]):
         """Roughly how long `sample` takes on one thread, the same figure on every machine."""
         size, source = self._plan(count)
         return size * source.cost * 1e-9
-
-    @property
-    def _dtype(self) -> type:
-        return np.int64 if self.target.discrete else np.float64
 
     def _plan(self, count: int) -> tuple[int, DrawSource]:
         size = read_whole(count, "count", 0, MAX_DRAWS)

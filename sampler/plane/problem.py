@@ -9,7 +9,6 @@ from sampler.arrays import Draws, Floats
 from sampler.bound.plane.boxes import NAMES
 from sampler.errors import InputError
 from sampler.inputs import is_auto, read_seed, read_whole
-from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
 from sampler.plane.target import Support2D, Target2D, on_axis
@@ -54,7 +53,8 @@ class Problem2D(BaseProblem[Pair]):
     ) -> None:
         if isinstance(f, Target2D) and support is not None:
             raise InputError("plane.support_twice", field="support")
-        self.target = f if isinstance(f, Target2D) else Target2D(f, support)
+        self.target: Target2D = f if isinstance(f, Target2D) else Target2D(f, support)
+        self.most_trials = min(MAX_TRIALS, int(RUN_WORK / self.target.cost))
         factors = (None, None) if g is None else g
         if not isinstance(factors, tuple | list) or len(factors) != 2:
             raise InputError("plane.g_pair", field="g")
@@ -66,10 +66,6 @@ class Problem2D(BaseProblem[Pair]):
         """Whether a valid M exists, and the smallest one."""
         return self.target.form.bound_under(self.proposals)
 
-    @property
-    def _law(self) -> Law2D | None:
-        return self.target.law
-
     def marginal(self, axis: int, points: ArrayLike) -> Floats:
         """The density of x (axis 0) or of y (axis 1); NaN where it is not known."""
         side, places = read_whole(axis, "axis", 0, 1), np.asarray(points)
@@ -78,10 +74,6 @@ class Problem2D(BaseProblem[Pair]):
         if self.log_Z is None or not places.size:
             return np.full(places.shape, np.nan)
         return self.target.form.marginal(side, places.astype(float).ravel()).reshape(places.shape)
-
-    @property
-    def most_trials(self) -> int:
-        return min(MAX_TRIALS, int(RUN_WORK / self.target.cost))
 
     def sample(self, count: int, seed: int | None = None) -> Floats:
         """Exact, independent draws from f, as an array with a row (x, y) a draw."""

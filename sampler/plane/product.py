@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sampler.arrays import Floats
 from sampler.bound.verdicts import ok_at
 from sampler.expr import tree
+from sampler.expr.functions import FUNCTIONS
 from sampler.expr.tree import ONE, ZERO, Add, Call, Const, Div, Mul, Neg, Node, Pow, X, Y
 from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
@@ -66,11 +67,9 @@ def _factors(node: Node) -> _Parts | None:
             first, second = (a if b == ONE else Div(a, b) for a, b in zip(over, under, strict=True))
             return first, second
         case Call("exp", (exponent,)) | Pow(Const("e"), exponent):
-            return (parts := _terms(exponent)) and (
-                tree.call("exp", parts[0]),
-                tree.call("exp", parts[1]),
-            )
-        case Call("sqrt" | "abs" as name, (base,)):
+            parts = _terms(exponent)
+            return parts and (tree.call("exp", parts[0]), tree.call("exp", parts[1]))
+        case Call(name, (base,)) if FUNCTIONS[name].power and FUNCTIONS[name].never_negative:
             return _each(_factors(base), ONE, lambda part: tree.call(name, part))
         case Pow(base, exponent) if tree.is_constant(exponent):
             return _each(_factors(base), ONE, lambda part: Pow(part, exponent))

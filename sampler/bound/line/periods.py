@@ -6,23 +6,14 @@ A wave is one phase, of which the phases of all its parts are whole multiples.
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from flint import arb, fmpq
 
-from sampler.algebra.canonical import (
-    UNIT,
-    Expr,
-    X,
-    apply,
-    combine,
-    content,
-    nodes,
-    rebuild,
-    scale,
-    subtract,
-)
+from sampler.algebra import canonical
+from sampler.algebra.canonical import KERNELS, UNIT, Expr, X, apply, combine, rebuild, subtract
 from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.convert import derivative
 from sampler.arrays import Floats
@@ -31,7 +22,8 @@ from sampler.lazy import lazy
 from sampler.numerics.balls import Intractable, Number, magnitude, nearest, precision, tidy, whole
 from sampler.numerics.intervals import Interval
 
-_PERIODIC = ("sin", "cos", "floor", "fraction")
+# A staircase such as floor counts too, being a straight line less a wave of period 1.
+_PERIODIC = {name for name, kernel in KERNELS.items() if kernel.period or kernel.steps}
 # Parts keep in step if their speeds are in a ratio of whole numbers up to this.
 _MOST_TURNS = 24
 # With more waves than this, or a longer period on the whole numbers, averaging would cost too much.
@@ -57,7 +49,7 @@ class Waves:
         self.waves: list[Wave] = []
         with precision():
             roots = [piece.log_f for piece in pieces if piece.log_f.oscillates or piece.log_f.jumps]
-            parts = sorted(nodes(*roots), key=lambda part: part.rank)
+            parts = sorted(canonical.nodes(*roots), key=lambda part: part.rank)
             try:
                 found = list(filter(None, map(_wave_of, parts)))
                 self.waves = _in_step(found, bool(found) and pieces[0].span.discrete)
@@ -81,18 +73,16 @@ class Waves:
     @lazy
     def _program(self) -> IntervalProgram:
         with precision():
-            phases = [scale(wave.base, wave.speed) for wave in self.waves]
+            phases = [canonical.scale(wave.base, wave.speed) for wave in self.waves]
             return IntervalProgram([*phases, *map(derivative, phases)])
 
 
 def with_phases(root: Expr, phases: Sequence[tuple[Wave, Expr]]) -> Expr:
     """The expression with these phases, in cycles, in place of the waves' own."""
-    known: dict[Expr, Expr] = {}
 
+    @cache
     def turn(part: Expr) -> Expr:
-        if part not in known:
-            known[part] = _turned(rebuild(part, turn), phases)
-        return known[part]
+        return _turned(rebuild(part, turn), phases)
 
     return turn(root)
 
@@ -110,7 +100,7 @@ def _turned(part: Expr, phases: Sequence[tuple[Wave, Expr]]) -> Expr:
 
 
 def _cycle(part: Expr) -> Number:
-    return 2 * arb.pi() if part.op in ("sin", "cos") else UNIT
+    return period() if (period := KERNELS[part.op].period) else UNIT
 
 
 def _wave_of(part: Expr) -> Wave | None:
@@ -118,7 +108,7 @@ def _wave_of(part: Expr) -> Wave | None:
     terms = part.args[0].terms if part.op in _PERIODIC else ()
     if not (steady := [pair for pair in terms if not (pair[0].oscillates or pair[0].jumps)]):
         return None
-    speed, base = content(combine(steady))
+    speed, base = canonical.content(combine(steady))
     return Wave(base, tidy(speed / _cycle(part)))
 
 

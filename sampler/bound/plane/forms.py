@@ -76,7 +76,7 @@ def stepped(root: Expr, region: Region) -> Expr:
     """With each floor that takes few values in the region written as conditions."""
 
     def unrolled(part: Expr) -> Expr:
-        if part.op not in ("floor", "fraction") or (inner := part.args[0]).jumps:
+        if not part.is_step or (inner := part.args[0]).jumps:
             return part
         whole_region = named(Interval(region.lo[:, None], region.hi[:, None]))
         (lo,), (hi,) = IntervalProgram([inner], NAMES)(whole_region)[0]

@@ -14,33 +14,23 @@ import numpy as np
 from flint import fmpq
 
 from sampler.algebra import canonical
-from sampler.algebra.canonical import (
-    INFINITY,
-    KERNELS,
-    MINUS_INFINITY,
-    ZERO,
-    Expr,
-    X,
-    apply,
-    negate,
-    number,
-    subtract,
-)
+from sampler.algebra.canonical import INFINITY, MINUS_INFINITY, ZERO, Expr, X, negate, subtract
 from sampler.algebra.compiled import IntervalProgram
-from sampler.algebra.convert import derivative
+from sampler.algebra.convert import Converter, derivative
 from sampler.algebra.ends import NOTHING, Approach, Limit, ceiling
 from sampler.algebra.polynomials import complete_squares
 from sampler.algebra.scales import LADDER
 from sampler.algebra.series import first_rung_where
 from sampler.arrays import Floats
 from sampler.bound.plane.boxes import REACH
+from sampler.bound.plane.forms import substituted
+from sampler.expr import tree
 from sampler.numerics.balls import Number, exact, float_bounds, log_size, whole
 from sampler.numerics.intervals import Interval
 
 # A bound is of use only if it holds from a t that boxes can reach.
 LAST_RUNG = int(np.searchsorted(LADDER, REACH)) - 1
 _INFINITE = (INFINITY, MINUS_INFINITY)
-_DIRECTIONS = {"exp": 1, "atan": 1, "log_i0": 1, "log_erfc": -1}
 # A term this far below another in ln adds less than _TRACE to the logarithm of their sum.
 _DWARFED, _TRACE = 21, fmpq(1, 10**9)
 # A constant bound lies this far beyond a limit, or at _FAR_BELOW if the limit is -inf.
@@ -156,17 +146,17 @@ class Majorants:
             )
         if part.op == "log_gap":
             return self._log_gap(first, others[0])
-        if part.op == "digamma" and self.sign(first.lo) == 1:
-            # ln u - 1/u < ψ(u) < ln u.
-            return SymbolicInterval(
-                subtract(log(first.lo), canonical.power(first.lo, -1)), log(first.hi)
+        kernel = canonical.KERNELS[part.op]
+        if kernel.between and (not kernel.needs_positive or self.sign(first.lo) == 1):
+            forms = map(Converter(), kernel.between(tree.X))
+            lo, hi = (
+                end if end is unbounded else substituted(form, {X: end})
+                for form, end, unbounded in zip(forms, first, _ANYTHING, strict=True)
             )
-        if part.op == "floor":
-            return SymbolicInterval(subtract(first.lo, canonical.ONE), first.hi)
-        if part.op in ("abs", "log", "log_i0"):
-            first = self._magnitude(first)
+            return SymbolicInterval(lo, hi)
+        first = self._magnitude(first) if kernel.even else first
         if part.op in ("abs", "log"):
-            return first if part.op == "abs" else SymbolicInterval(log(first.lo), log(first.hi))
+            return first if part.op == "abs" else SymbolicInterval(*map(_log, first))
         return _ANYTHING if others else self._function(part.op, first)
 
     def _extreme(self, name: str, a: Expr, b: Expr) -> Expr:
@@ -174,15 +164,21 @@ class Majorants:
         if a in _INFINITE or b in _INFINITE:
             return wins if wins in (a, b) else a if b in _INFINITE else b
         sign = self.sign(subtract(a, b))
-        return apply(name, a, b) if sign is None else a if (sign > 0) == (name == "max") else b
+        return (
+            canonical.apply(name, a, b)
+            if sign is None
+            else a
+            if (sign > 0) == (name == "max")
+            else b
+        )
 
     def _join(self, name: str, a: Expr, b: Expr, end: int) -> Expr:
         if name != "log_sum" or a in _INFINITE or b in _INFINITE:
             return self._extreme("min" if name == "min" else "max", a, b)
         for large, small in ((a, b), (b, a)):
-            if self.sign(canonical.add(subtract(small, large), number(_DWARFED))) == -1:
-                return canonical.add(large, number(_TRACE * end))
-        return apply(name, a, b)
+            if self.sign(canonical.add(subtract(small, large), canonical.number(_DWARFED))) == -1:
+                return canonical.add(large, canonical.number(_TRACE * end))
+        return canonical.apply(name, a, b)
 
     def _log_gap(self, u: SymbolicInterval, v: SymbolicInterval) -> SymbolicInterval:
         for large, small in ((u, v), (v, u)):
@@ -191,8 +187,8 @@ class Majorants:
             is_finite = large.lo not in _INFINITE and small.hi not in _INFINITE
             if is_finite and self.sign(subtract(large.lo, small.hi)) == 1:
                 is_open = large.hi in _INFINITE or small.lo in _INFINITE
-                most = large.hi if is_open else apply("log_gap", large.hi, small.lo)
-                return SymbolicInterval(apply("log_gap", large.lo, small.hi), most)
+                most = large.hi if is_open else canonical.apply("log_gap", large.hi, small.lo)
+                return SymbolicInterval(canonical.apply("log_gap", large.lo, small.hi), most)
         return SymbolicInterval(MINUS_INFINITY, self._extreme("max", u.hi, v.hi))
 
     def _choose(self, test: Expr, then: Expr, otherwise: Expr) -> SymbolicInterval:
@@ -250,20 +246,19 @@ class Majorants:
 
     def _function(self, name: str, u: SymbolicInterval) -> SymbolicInterval:
         """Its values at the ends where it is monotone, and otherwise constant bounds."""
-        direction, box = _DIRECTIONS.get(name), Interval(np.array([-np.inf]), np.array([np.inf]))
-        if direction is None:
+        kernel = canonical.KERNELS[name]
+        direction, box = kernel.direction, Interval(np.array([-np.inf]), np.array([np.inf]))
+        if not direction:
             box = Interval(np.array([-self._most(negate(u.lo))]), np.array([self._most(u.hi)]))
-        if direction is None and KERNELS[name].partials:
-            slope = IntervalProgram([derivative(apply(name, X))])({"x": box})[0]
+        if not direction and kernel.partials:
+            slope = IntervalProgram([derivative(canonical.apply(name, X))])({"x": box})[0]
             direction = int(slope.lo[0] > 0) - int(slope.hi[0] < 0)
-        constants = SymbolicInterval(
-            *(_constant(float(end[0])) for end in KERNELS[name].bounds(box))
-        )
+        constants = SymbolicInterval(*(_constant(float(end[0])) for end in kernel.bounds(box)))
         if not direction:
             return constants
         pairs = zip(u[::direction], constants, strict=True)
         return SymbolicInterval(
-            *(flat if end in _INFINITE else apply(name, end) for end, flat in pairs)
+            *(flat if end in _INFINITE else canonical.apply(name, end) for end, flat in pairs)
         )
 
     def _most(self, part: Expr) -> float:
@@ -280,13 +275,15 @@ def weighted_sum(
     ends = []
     for end, unbounded in enumerate((MINUS_INFINITY, INFINITY)):
         parts = [canonical.scale(term[end if w > 0 else 1 - end], w) for term, w in terms]
-        ends.append(unbounded if unbounded in parts else canonical.add(*parts, number(constant)))
+        ends.append(
+            unbounded if unbounded in parts else canonical.add(*parts, canonical.number(constant))
+        )
     return SymbolicInterval(*ends)
 
 
-def log(size: Expr) -> Expr:
-    return INFINITY if size is INFINITY else apply("log", size)
+def _log(size: Expr) -> Expr:
+    return INFINITY if size is INFINITY else canonical.apply("log", size)
 
 
 def _constant(value: float) -> Expr:
-    return number(exact(value)) if math.isfinite(value) else _INFINITE[value < 0]
+    return canonical.number(exact(value)) if math.isfinite(value) else _INFINITE[value < 0]

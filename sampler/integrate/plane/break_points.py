@@ -27,6 +27,8 @@ _CROWD = 200
 _INTERVAL_COST = 12
 # A formula with more parts, such as a likelihood, is cut only at its conditions and kinks.
 _MOST_PARTS = 16
+# Searching for the zeros of these would take far more work than is counted for it.
+_SLOW = {name for name, kernel in canonical.KERNELS.items() if kernel.slow}
 _SLOPES_OF_KINKS = ("ramp", "jump", "stair")
 
 
@@ -35,7 +37,7 @@ def _inner_parts(f: Expr) -> list[Expr]:
     for node in canonical.nodes(f):
         if node.op == "where":
             parts.append(node.args[0])
-        elif node.op in ("floor", "fraction"):
+        elif node.is_step:
             parts.append(canonical.apply("sin", canonical.scale(node.args[0], arb.pi())))
         elif node.op == "product":
             parts += [base for base, power in node.factors if power != 1]
@@ -47,16 +49,8 @@ def _inner_parts(f: Expr) -> list[Expr]:
 def _distinct(parts: list[Expr]) -> list[Expr]:
     """The factors that can be 0, each once."""
     bases = (base for part in parts for base, _ in canonical.content(part)[1].factors)
-    return [
-        base
-        for base in dict.fromkeys(bases)
-        if base.op != "exp" and not base.is_number and not _is_slow(base)
-    ]
-
-
-def _is_slow(part: Expr) -> bool:
-    """Near its zero, SciPy's digamma takes a hundred times the work that is counted for it."""
-    return any(node.op == "digamma" for node in canonical.nodes(part))
+    varying = (base for base in dict.fromkeys(bases) if base.op != "exp" and not base.is_number)
+    return [base for base in varying if all(node.op not in _SLOW for node in canonical.nodes(base))]
 
 
 def _may_vanish(values: Interval) -> Bools:

@@ -30,7 +30,8 @@ class Parameter:
 class NamedDensity:
     """A family as a formula may name it. Each callable takes the parameters last, in order.
 
-    `density(x, ...)` and `support(...)` build trees, and the density holds on the support only.
+    `density(x, ...)` and `support(...)` build trees, and the density holds on the support only,
+    which by default is the whole line.
     `ordered` lists parameters that must not decrease, the first being below the last.
     In each pair of `bounded`, the first parameter may not exceed the second.
     """
@@ -38,7 +39,7 @@ class NamedDensity:
     name: str
     parameters: tuple[Parameter, ...]
     density: Callable[..., Node]
-    support: Callable[..., tuple[Node, Node]]
+    support: Callable[..., tuple[Node, Node]] = lambda *_: (-INF, INF)
     ordered: tuple[str, ...] = ()
     bounded: tuple[tuple[str, str], ...] = ()
     discrete: bool = False
@@ -106,10 +107,6 @@ def _laplace_cdf(x: Floats, mu: float, b: float) -> Floats:
     return np.where(x < mu, tail, 1 - tail)
 
 
-def _line(*_: Node) -> tuple[Node, Node]:
-    return -INF, INF
-
-
 def _half_line(*_: Node) -> tuple[Node, Node]:
     return ZERO, INF
 
@@ -132,7 +129,6 @@ FAMILIES = {family.name: family for family in (
     Family(
         "normal", (_real("mu", "μ", "mean"), _positive("sigma", "σ", "sd")),
         density=lambda x, mu, sigma: _bell((x - mu) / sigma, sigma),
-        support=_line,
         draw=lambda rng, size, mu, sigma: rng.normal(mu, sigma, size),
         cdf=lambda x, mu, sigma: special.ndtr((x - mu) / sigma),
         quantile=lambda p, mu, sigma: mu + sigma * special.ndtri(p),
@@ -159,7 +155,6 @@ FAMILIES = {family.name: family for family in (
     Family(
         "laplace", (_real("mu", "μ", "location"), _positive("b", "b", "scale")),
         density=lambda x, mu, b: _exp(-call("abs", x - mu) / b) / (2 * b),
-        support=_line,
         draw=lambda rng, size, mu, b: rng.laplace(mu, b, size),
         cdf=_laplace_cdf,
         quantile=lambda p, mu, b: mu - b * np.sign(p - 0.5) * np.log(2 * np.minimum(p, 1 - p)),
@@ -168,7 +163,6 @@ FAMILIES = {family.name: family for family in (
     Family(
         "cauchy", (_real("x0", "x₀", "location"), _positive("gamma", "γ", "scale")),
         density=lambda x, x0, gamma: 1 / (PI * gamma * (1 + ((x - x0) / gamma) ** 2)),
-        support=_line,
         draw=lambda rng, size, x0, gamma: x0 + gamma * rng.standard_cauchy(size),
         cdf=lambda x, x0, gamma: np.arctan2(gamma, x0 - x) / np.pi,
         quantile=lambda p, x0, gamma: x0 + gamma * np.tan(np.pi * (p - 0.5)),
@@ -179,7 +173,6 @@ FAMILIES = {family.name: family for family in (
         (_positive("df", "ν", "df", 4, 30), _real("loc", "μ", "location"),
          _positive("scale", "s", "scale")),
         density=_student,
-        support=_line,
         draw=lambda rng, size, df, loc, scale: loc + scale * rng.standard_t(df, size),
         cdf=lambda x, df, loc, scale: special.stdtr(df, (x - loc) / scale),
         quantile=lambda p, df, loc, scale: loc + scale * special.stdtrit(df, p),
@@ -217,7 +210,6 @@ FAMILIES = {family.name: family for family in (
     Family(
         "logistic", (_real("mu", "μ", "location"), _positive("s", "s", "scale")),
         density=lambda x, mu, s: _exp(-(x - mu) / s) / (s * (1 + _exp(-(x - mu) / s)) ** 2),
-        support=_line,
         draw=lambda rng, size, mu, s: rng.logistic(mu, s, size),
         cdf=lambda x, mu, s: special.expit((x - mu) / s),
         quantile=lambda p, mu, s: mu + s * special.logit(p),

@@ -54,6 +54,11 @@ def exact(node: Node) -> Fraction | None:
     return None
 
 
+def integer(node: Node) -> int | None:
+    """Its `exact` value, if that is whole."""
+    return int(value) if (value := exact(node)) is not None and value.denominator == 1 else None
+
+
 def value_of(constant: Node) -> float:
     """NaN if the tree still holds something that must be written out first."""
     if (known := exact(constant)) is not None:
@@ -101,10 +106,9 @@ def _folded(node: Node) -> Node:
             return argument
         case Call("min" | "max" as name, args) if all(exact(arg) is not None for arg in args):
             return (min if name == "min" else max)(args, key=lambda arg: exact(arg) or 0)
-        case Call(name, (argument,)) if (
-            name in FUNCTIONS and (known := exact(argument)) is not None
-        ):
-            if (value := FUNCTIONS[name].exact(known)) is not None:
+        case Call(name, (argument,)) if name in FUNCTIONS:
+            known = exact(argument)
+            if known is not None and (value := FUNCTIONS[name].exact(known)) is not None:
                 return number(Fraction(value))
     return node
 

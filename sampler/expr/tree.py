@@ -228,6 +228,10 @@ def substitute(node: Node, variable: Var, replacement: Node) -> Node:
     return rewrite(node, lambda part: replacement if part == variable else part)
 
 
+def variables(node: Node) -> set[Var]:
+    return {part for part in walk(node) if isinstance(part, Var)}
+
+
 def is_constant(node: Node) -> bool:
     return not any(isinstance(part, Var) for part in walk(node))
 

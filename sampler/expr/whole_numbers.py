@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from sampler.expr.constant_folding import exact, number, tidy
+from sampler.expr.constant_folding import exact, integer, number, tidy
 from sampler.expr.functions import FUNCTIONS
 from sampler.expr.tree import (
     INF,
@@ -97,9 +97,7 @@ class _Clearing:
             case _ if (isinstance(node, Compare) or _is_step(node)) and (
                 found := self._ratios(node)
             ):
-                crossed = (
-                    one.top * other.bottom for one, other in zip(found, found[::-1], strict=True)
-                )
+                crossed = (a.top * b.bottom for a, b in zip(found, found[::-1], strict=True))
                 return self._noted(node.with_children(tuple(one.tree for one in found)), *crossed)
             case Pow(Neg() as base, power) if exact(power) is None:
                 return Pow(base, self._cleared(power))
@@ -138,11 +136,8 @@ def _reduced(polynomial: Node, modulus: Node) -> Node:
     """x^3 as mod(x, 5)^3, which leaves the same remainder and stays small."""
     parts = list(walk(polynomial))
     is_polynomial = all(isinstance(part, Add | Mul | Neg | Pow | Num | Var) for part in parts)
-    if (
-        exact(modulus)
-        and is_polynomial
-        and parts.count(X) + any(isinstance(p, Pow) for p in parts) > 1
-    ):
+    may_grow = parts.count(X) + any(isinstance(part, Pow) for part in parts) > 1
+    if exact(modulus) and is_polynomial and may_grow:
         return substitute(polynomial, X, call("mod", X, modulus))
     return polynomial
 
@@ -186,7 +181,7 @@ def _ratio(node: Node) -> _Ratio | None:
             top, bottom = (Mul(column) for column in zip(*parts, strict=True))
         case Div():
             top, bottom = top * others[0].bottom, bottom * others[0].top
-        case Pow() if (power := exact(others[0].tree)) is not None and power.denominator == 1:
+        case Pow() if (power := integer(others[0].tree)) is not None:
             top, bottom = (part ** abs(power) for part in parts[0][:: -1 if power < 0 else 1])
         case Call("abs"):
             top, bottom = call("abs", top), bottom if exact(bottom) else call("abs", bottom)

@@ -65,13 +65,9 @@ Atom = Factor | Bare | Token
 class Atoms:
     """Reads a run from the left, joining each name to the brackets that belong to it."""
 
-    def __init__(
-        self, choices: Choices, budget: Budget, definitions: Mapping[str, Node], as_proposal: bool
-    ):
-        self._choices = choices
-        self._definitions = definitions
-        self._as_proposal = as_proposal
-        self._budget = budget
+    def __init__(self, choices: Choices, definitions: Mapping[str, Node], as_proposal: bool):
+        self.choices, self.budget = choices, Budget()
+        self._definitions, self._as_proposal = definitions, as_proposal
         self._rest: deque[Item] = deque()
 
     def read(self, items: Iterable[Item]) -> list[Atom]:
@@ -128,7 +124,7 @@ class Atoms:
         is_barred = isinstance(before, Group) and before.opener == "‹" and not number.spaced
         if is_base or braced or (last.kind == "fraction" and not is_barred):
             return []
-        mark = self._choices.pick("ask_caret", span, ("**", "*"))
+        mark = self.choices.pick("ask_caret", span, ("**", "*"))
         return [token("POWER" if mark == "**" else "TIMES", mark, number.span)]
 
     def _suffixed(self, factor: Factor, suffix: Token) -> Node | None:
@@ -161,7 +157,7 @@ class Atoms:
         if len(group.items) == 1 and group.opener + group.closer not in ("()", "[]", "{}"):
             as_tree(group)
         span = (name.span[0], max(name.span[1], group.span[1]))
-        return Arguments(str(name), group, span, self._choices, self._budget, self._as_proposal)
+        return Arguments(str(name), group, span, self.choices, self.budget, self._as_proposal)
 
     def _function(self, name: Token) -> Factor | Bare:
         if name in TWO_PART_COMMANDS and not (name == "binom" and self._takes_a_list()):
@@ -235,14 +231,14 @@ class Atoms:
             return False
         is_argument = isinstance(self._rest[1], Token) and self._rest[1].type == "LETTER"
         doubtful = is_argument and not self._rest[0].spaced
-        return doubtful and self._choices.pick("ask_argument", name.span, (False, True))
+        return doubtful and self.choices.pick("ask_argument", name.span, (False, True))
 
     def _is_flattened_power(self, name: Token) -> bool:
         """`sin2(x)`: a square that a copy has flattened, or sin(2x)."""
         if len(self._rest) < 2 or not isinstance(self._rest[1], Group) or name in ("√", "sqrt"):
             return False
         doubtful = self._next_is("NUMBER") and not self._rest[0].spaced
-        return doubtful and self._choices.pick("ask_caret", name.span, (True, False))
+        return doubtful and self.choices.pick("ask_caret", name.span, (True, False))
 
     def _subscripted(self, name: Token, subscript: Node | Group) -> Node:
         """`t_4`, the Bessel function `I_0(x)`, and indicators such as `1_{[0,1]}(x)`."""
@@ -250,10 +246,8 @@ class Atoms:
             return apply(self._arguments(name, Group("(", ")", (subscript,), name.span)))
         if name not in ("1", "I", "χ", "indicator"):
             raise Refusal("subscript", name.span, found="_")
-        inside = (
-            subscript.items[0] if isinstance(subscript, Group) and subscript.items else subscript
-        )
-        if name == "I" and inside == ZERO and (group := self._brackets()):
+        inside = subscript.items[:1] if isinstance(subscript, Group) else (subscript,)
+        if name == "I" and inside == (ZERO,) and (group := self._brackets()):
             return call("i0", as_tree(group))
         condition = as_condition(subscript, name.span)
         point = self._point(any_value=IMPLIED in walk(condition))

@@ -7,7 +7,7 @@ then cost no more than for a single value.
 from collections import Counter
 from collections.abc import Sequence
 
-from sampler.expr.constant_folding import exact, tidy, value_of
+from sampler.expr.constant_folding import exact, integer, tidy, value_of
 from sampler.expr.tree import (
     Add,
     Call,
@@ -23,6 +23,7 @@ from sampler.expr.tree import (
     is_call,
     is_constant,
     rewrite,
+    variables,
     walk,
 )
 from sampler.parsing.ambiguity import Refusal
@@ -47,8 +48,7 @@ class Data:
 
     def _is_data(self, node: Node) -> bool:
         """Whether the node depends on the data alone."""
-        variables = [part for part in walk(node) if isinstance(part, Var)]
-        return self._are_numbers and bool(variables) and all(v in self._names for v in variables)
+        return self._are_numbers and bool(used := variables(node)) and used.issubset(self._names)
 
     def _each(self, template: Node) -> Counter[Node]:
         """The template for each row, with how many rows give it."""
@@ -91,8 +91,7 @@ class Data:
         return node if isinstance(node, Compare) else node**count
 
     def _is_whole(self, node: Node) -> bool:
-        values = map(exact, self._each(node)) if self._is_data(node) else [None]
-        return all(value is not None and value.denominator == 1 for value in values)
+        return self._is_data(node) and None not in map(integer, self._each(node))
 
     def _extreme(self, node: Node, largest: bool) -> Node:
         return (max if largest else min)(self._each(node), key=value_of)
@@ -107,13 +106,11 @@ class Data:
                 return self.total(top) / bottom
             case Mul(factors) if len(varying := list(filter(self._has_data, factors))) == 1:
                 return Mul(tuple(self.total(f) if f is varying[0] else f for f in factors))
-            case Pow(Div(top, bottom), exponent) if not self._has_data(bottom):
-                if exact(exponent) == 2:
-                    return self.total(top**exponent) / bottom**exponent
-            case Pow(Add(terms), Num(2)) if all(
-                self._is_data(term) or not self._has_data(term) for term in terms
-            ) and not self._is_data(template):
-                return self._squares(terms)
+            case Pow(Div(top, bottom), power) if exact(power) == 2 and not self._has_data(bottom):
+                return self.total(top**power) / bottom**power
+            case Pow(Add(terms), Num(2)) if not self._is_data(template):
+                if all(self._is_data(term) or not self._has_data(term) for term in terms):
+                    return self._squares(terms)
         return Add(tuple(count * one for one, count in self._each(template).items()))
 
     def _squares(self, terms: tuple[Node, ...]) -> Node:

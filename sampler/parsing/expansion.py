@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from sampler.expr.constant_folding import exact, tidy, value_of
+from sampler.expr.constant_folding import integer, tidy, value_of
+from sampler.expr.functions import FUNCTIONS
 from sampler.expr.tree import (
     INF,
     ONE,
@@ -32,6 +33,8 @@ from sampler.parsing.unparse import unparse
 from sampler.parsing.values import bisected
 
 _UNDEFINED_AT_ZERO = ("lognormal", "inverse_gamma")
+# Floats still tell a table's value from the next whole number.
+_LARGEST_VALUE = 1e15
 
 
 class Expander:
@@ -111,21 +114,18 @@ def _is_whole_valued(node: Node) -> bool:
     """Whether the node is rounded, and so a whole number at every x."""
     if isinstance(node, Add):
         return all(map(_is_whole_valued, node.terms))
-    return is_call(node, "floor", "ceil")
+    return isinstance(node, Call) and node.name in FUNCTIONS and FUNCTIONS[node.name].rounds
 
 
 def _is_whole_with_x(node: Node) -> bool:
     if isinstance(node, Add | Mul | Neg):
         return all(map(_is_whole_with_x, node.children))
-    return node == X or ((value := exact(node)) is not None and value.denominator == 1)
+    return node == X or integer(node) is not None
 
 
 def _domain_tests(domain: Domain, value: Node) -> list[Node]:
-    if not is_constant(value):
-        whole, finite = [], []
-    else:
-        whole = [Compare("==", call("floor", value), value)]
-        finite = [Compare("<", call("abs", value), INF)]
+    whole = [Compare("==", call("floor", value), value)] if is_constant(value) else []
+    finite = [Compare("<", call("abs", value), INF)] if is_constant(value) else []
     tests = {
         "real": [],
         "positive": [Compare("<", ZERO, value)],
@@ -164,14 +164,13 @@ def table_rows(entries: Sequence[Node]) -> list[tuple[int, Node]]:
     """The values and weights of `table(...)`, in order of value."""
     rows: dict[int, Node] = {}
     for key, weight in zip(entries[::2], entries[1::2], strict=True):
-        value = exact(tidy(key))
-        if value is None or value.denominator != 1 or abs(value) > 1e15:
+        if (value := integer(tidy(key))) is None or abs(value) > _LARGEST_VALUE:
             raise Refusal("table_value", value=unparse(key)[:30])
-        if int(value) in rows:
+        if value in rows:
             raise Refusal("table_repeat", value=value)
         if not (is_constant(weight) and 0 <= value_of(weight) < float("inf")):
             raise Refusal("table_weight", value=value)
-        rows[int(value)] = weight
+        rows[value] = weight
     if all(weight == ZERO for weight in rows.values()):
         raise Refusal("table_zero")
     return sorted(rows.items(), key=lambda row: row[0])

@@ -13,8 +13,8 @@ from sampler.expr.tree import Call, Div, Node, X, is_constant, walk
 from sampler.families import Family
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.expansion import Expander
-from sampler.parsing.limits import MAX_DEPTH, MAX_DIGITS, MAX_LENGTH, SizeMeter
-from sampler.parsing.reading import Finish, T, read, read_once
+from sampler.parsing.limits import MAX_DEPTH, MAX_DIGITS, SizeMeter
+from sampler.parsing.reading import Finish, T, read, recognised
 from sampler.parsing.resolve import Field, Resolved
 from sampler.parsing.source import plain_text
 from sampler.parsing.spellings import DENSITIES, FAMILY_NAMES, density
@@ -123,7 +123,4 @@ def family_formula(family: Family, argument_texts: Sequence[str]) -> str:
 
 def as_family(text: str) -> NamedFamily | None:
     """The family and its arguments, if the formula is just one density of the variable."""
-    try:
-        return read_once(text, "formula", _family)[1] if len(text) <= MAX_LENGTH else None
-    except InputError:
-        return None
+    return recognised(text, _family)

@@ -18,6 +18,8 @@ MAX_OPERATIONS = 40_000  # once densities, data and functions are written out
 MAX_DEPTH = 90  # of the tree, once they are written out
 
 _LIMITS = {
+    "too_long": MAX_LENGTH,
+    "too_many_statements": MAX_STATEMENTS,
     "too_many_symbols": MAX_SYMBOLS,
     "too_many_values": MAX_VALUES,
     "too_many_digits": MAX_DIGITS,

@@ -29,9 +29,8 @@ from sampler.parsing.spellings import DENSITIES
 
 def _is_point(node: Node) -> bool:
     """Whether the node is a condition such as `x == 0`, which holds at one x only."""
-    return (
-        isinstance(node, Compare) and node.relation == "==" and math.isfinite(reach(node).floats[0])
-    )
+    is_equation = isinstance(node, Compare) and node.relation == "=="
+    return is_equation and math.isfinite(reach(node).floats[0])
 
 
 def _kinds(node: Node) -> set[str]:
@@ -56,9 +55,7 @@ def _kinds(node: Node) -> set[str]:
                 if kinds in each:
                     return kinds
             return set().union(*(kinds for kinds in each if kinds != {"plain"})) or {"plain"}
-        case Compare() if _is_point(node):
-            return {"point"}
-    return {"plain"}
+    return {"point" if _is_point(node) else "plain"}
 
 
 def check_mixtures(written: Node, expanded: Node) -> bool:

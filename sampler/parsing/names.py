@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from functools import partial
 
-from sampler.expr.constant_folding import exact, tidy, value_of
+from sampler.expr.constant_folding import exact, integer, tidy, value_of
 from sampler.expr.functions import FUNCTIONS
 from sampler.expr.tree import (
     INF,
@@ -69,10 +69,6 @@ def logarithm(argument: Node, base: Node) -> Node:
     return call("log", argument) / call("log", base)
 
 
-def _root(degree: Node, argument: Node) -> Node:
-    return call("cbrt", argument) if exact(degree) == 3 else raised(argument, 1 / degree)
-
-
 def combinations(n: Node, k: Node) -> Node:
     """The ways to pick k of n. Unlike R's `choose`, it is 0 where a varying n falls below k."""
     others = tuple(part for part in n.children if part != k)
@@ -87,7 +83,7 @@ def combinations(n: Node, k: Node) -> Node:
 TWO_PART_COMMANDS: dict[str, Callable[[Node, Node], Node]] = {
     "frac": Div,
     "binom": combinations,
-    "root": _root,
+    "root": lambda degree, u: call("cbrt", u) if exact(degree) == 3 else raised(u, 1 / degree),
 }
 
 
@@ -275,12 +271,11 @@ def _list(arguments: Arguments) -> Node:
 
 def _repeated(arguments: Arguments) -> Node:
     value, times = arguments.exactly("x times")
-    count = exact(times)
-    if count is None or count < 1 or count.denominator != 1:
+    if (count := integer(times) or 0) < 1:
         raise arguments.misuse("x, times")
     values = elements(value, arguments.budget)
-    check_limit("too_many_values", len(values) * int(count), arguments.span)
-    return call("c", *values * int(count))
+    check_limit("too_many_values", len(values) * count, arguments.span)
+    return call("c", *values * count)
 
 
 def _of_data(build: Callable[[Node], Node], arguments: Arguments) -> Node:

@@ -111,18 +111,14 @@ def _with_lost_carets(tokens: list[Token], choices: Choices) -> list[Token]:
 
 def _with_lost_brackets(tokens: list[Token], choices: Choices) -> list[Token]:
     """Nobody divides by 1: `1/1+x^2` and `√1-x^2` have probably lost their brackets."""
-    starts = [
-        i
-        for i, (mark, number, sign) in enumerate(
-            zip(tokens, tokens[1:], tokens[2:-1], strict=False)
-        )
-        if sign.type == "PLUS"
-        and number.type == "NUMBER"
-        and (
-            (number == "1" and mark in ("/", "ln", "log"))
-            or (mark in ("√", "sqrt") and not sign.spaced)
-        )
-    ]
+
+    def is_odd(mark: Token, number: Token, sign: Token) -> bool:
+        if mark in ("√", "sqrt"):
+            return number.type == "NUMBER" and not sign.spaced
+        return mark in ("/", "ln", "log") and number.type == "NUMBER" and number == "1"
+
+    signs = (i for i in range(len(tokens) - 3) if tokens[i + 2].type == "PLUS")
+    starts = [i for i in signs if is_odd(*tokens[i : i + 3])]
     for i in reversed(starts[:_MOST_LOST_BRACKETS]):
         end, depth = i + 3, 0
         while end < len(tokens) and (depth or tokens[end].type not in _LOOSER_THAN_A_SUM):

@@ -4,7 +4,7 @@ Where people write the same thing for two meanings, both are offered to `Choices
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import islice, takewhile
@@ -22,9 +22,9 @@ from sampler.expr.tree import (
     is_constant,
     product_of,
 )
-from sampler.parsing.ambiguity import Choices, Refusal
+from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.atoms import Atoms, Bare, Factor, Item
-from sampler.parsing.limits import Budget, SizeMeter
+from sampler.parsing.limits import SizeMeter
 from sampler.parsing.names import raised, truncated_remainder
 from sampler.parsing.source import REMAINDER
 from sampler.parsing.tokens import Token
@@ -49,13 +49,8 @@ _R_OPERATORS = ("%%", "%/%", "%in%")
 
 
 class Products:
-    def __init__(
-        self, choices: Choices, meter: SizeMeter, definitions: Mapping[str, Node], as_proposal: bool
-    ) -> None:
-        self._choices = choices
-        self._meter = meter
-        self._budget = Budget()
-        self._atoms = Atoms(choices, self._budget, definitions, as_proposal)
+    def __init__(self, atoms: Atoms, meter: SizeMeter) -> None:
+        self._atoms, self._meter = atoms, meter
 
     def read(self, *items: Item) -> Value:
         """Work from the right, so that whatever follows a power or a function is already whole."""
@@ -74,7 +69,8 @@ class Products:
             elif not rest or rest[0].mark:
                 raise Refusal("unfinished", atom.span, "")
             elif atom.type == "SIGN":
-                self._sign(atom, rest[0])
+                if atom == "-":
+                    rest[0].node, rest[0].negative = self._meter.check(rest[0].signed), True
             elif not atoms or not isinstance(base := atoms[-1], Factor):
                 raise Refusal("syntax", atom.span, "", found=atom)
             elif atom.type == "TIMES":
@@ -83,10 +79,6 @@ class Products:
                 atoms[-1] = self._power(base, atom, rest)
         return self._product(list(rest))
 
-    def _sign(self, sign: Token, factor: Factor) -> None:
-        if sign == "-":
-            factor.node, factor.negative = self._meter.check(factor.signed), True
-
     def _with_r_operators(self, factors: list[Factor]) -> deque[Factor]:
         done: deque[Factor] = deque()
         for factor in factors:
@@ -94,7 +86,7 @@ class Products:
                 done.append(factor)
                 continue
             if factor.mark == "%in%":
-                node = one_of(done[-1].signed, elements(factor.signed, self._budget))
+                node = one_of(done[-1].signed, elements(factor.signed, self._atoms.budget))
             else:
                 node = _DIVISIONS[factor.mark](done[-1].signed, factor.signed)
             done[-1] = replace(done[-1], node=self._meter.check(node), negative=False)
@@ -119,9 +111,8 @@ class Products:
                 continue
             divisions += 1
             under = [factor.signed, *(more.signed for more in self._take_divisor(factor, rest))]
-            nodes = [
-                self._meter.check(_DIVISIONS[factor.mark](product_of(nodes), product_of(under)))
-            ]
+            quotient = _DIVISIONS[factor.mark](product_of(nodes), product_of(under))
+            nodes = [self._meter.check(quotient)]
         product = product_of(done + nodes)
         return Neg(product) if first.negative and not sign_first else product
 
@@ -129,7 +120,7 @@ class Products:
         self, key: str, owner: Factor | Token, rest: deque[Factor], counts: list[int]
     ) -> list[Factor]:
         end = rest[max(counts) - 1].span[1] if max(counts) else owner.span[1]
-        count = self._choices.pick(key, (owner.span[0], max(end, owner.span[1])), counts)
+        count = self._atoms.choices.pick(key, (owner.span[0], max(end, owner.span[1])), counts)
         return [rest.popleft() for _ in range(count)]
 
     def _take_divisor(self, divisor: Factor, rest: deque[Factor]) -> list[Factor]:
@@ -160,7 +151,7 @@ class Products:
         span, argument = (name.span[0], max(name.span[1], taken[-1].span[1])), self._product(taken)
         doubtful = first.powered and not (is_root or function.powered)
         is_outside = (False, doubtful and isinstance(argument, Pow))  # sin x^2
-        if self._choices.pick("ask_argument", span, is_outside) and isinstance(argument, Pow):
+        if self._atoms.choices.pick("ask_argument", span, is_outside) and isinstance(argument, Pow):
             node = raised(function.apply(argument.base), argument.exponent)
         else:
             node = function.apply(self._meter.check(argument))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
-from sampler.errors import AmbiguousFormula
+from sampler.errors import AmbiguousFormula, InputError
 from sampler.expr.constant_folding import tidy
 from sampler.expr.evaluation import evaluate
 from sampler.expr.latex import condition_latex, table_latex, to_latex
@@ -20,7 +20,7 @@ from sampler.expr.tree import ZERO, Compare, Mul, Node, X, Y, call, is_call, is_
 from sampler.expr.whole_numbers import whole_form
 from sampler.parsing.ambiguity import MOST_READINGS, Readings, Refusal, explore
 from sampler.parsing.expansion import Expander, table_rows
-from sampler.parsing.limits import MAX_DEPTH, MAX_LENGTH, SizeMeter
+from sampler.parsing.limits import MAX_DEPTH, MAX_LENGTH, SizeMeter, check_limit
 from sampler.parsing.masses import atom, check_mixtures
 from sampler.parsing.repairs import explained
 from sampler.parsing.resolve import Field, Resolved, read_statements
@@ -100,10 +100,8 @@ def _formula(variables: int, resolved: Resolved) -> tuple[str, Formula]:
     expansion, meter = Expander(), SizeMeter(MAX_DEPTH)
     body = meter.check(expansion.expand(SizeMeter().check(written)))
     adds_mass = check_mixtures(written, body)
-    if expansion.has_range and is_constant(written):
-        is_table = is_call(written, "table")
-        if not is_table and is_constant(body):
-            raise Refusal("no_variable")
+    if expansion.has_range and is_constant(Mul((written, body))) and not is_call(written, "table"):
+        raise Refusal("no_variable")
     text, tree, antilog, shown_range = unparse(written), body, call("exp", body), ""
     if stated is not None:
         text += f", {unparse(stated)}"
@@ -147,16 +145,15 @@ def read(text: str, field: Field, finish: Finish[T]) -> T:
     """What `finish` makes of the text's one reading; it also spells that reading without doubt."""
     if not isinstance(text, str):
         raise Refusal("not_text")
-    if len(text) > MAX_LENGTH:
-        raise Refusal("too_long", (MAX_LENGTH, len(text)), most=f"{MAX_LENGTH:,}")
-    attempt = partial(read_once, field=field, finish=finish)
+    check_limit("too_long", len(text), (MAX_LENGTH, len(text)))
+    attempt = partial(_read_once, field=field, finish=finish)
     try:
         return attempt(text)[1]
     except Refusal as refusal:
         raise explained(refusal, text, lambda other: attempt(other)[0]) from None
 
 
-def read_once(text: str, field: Field, finish: Finish[T]) -> tuple[str, T]:
+def _read_once(text: str, field: Field, finish: Finish[T]) -> tuple[str, T]:
     """Like `read`, without the search for a spelling to suggest."""
     statements = split_statements(normalise(text))
     passes = max(2, min(_MOST_PASSES, _CHARACTERS_FOR_PASSES // len(text)))
@@ -167,12 +164,18 @@ def read_once(text: str, field: Field, finish: Finish[T]) -> tuple[str, T]:
     is_open = field == "formula" and statements.variable is None
     outcome = _with_variable_found(statements, readings_of) if is_open else readings_of(statements)
     readings, ambiguity = dict(outcome.readings), outcome.ambiguity
-    if ambiguity is None or (
-        len(readings) == 1 and outcome.complete and ambiguity.key != "ask_start"
-    ):
+    is_settled = len(readings) == 1 and outcome.complete
+    if ambiguity is None or (is_settled and ambiguity.key != "ask_start"):
         return outcome.readings[0]
     key = "ask_start_only" if len(readings) == 1 and ambiguity.key == "ask_start" else ambiguity.key
     raise AmbiguousFormula(f"formula.{key}", list(readings)[:MOST_READINGS], span=ambiguity.span)
+
+
+def recognised(text: str, finish: Finish[T]) -> T | None:
+    """What `finish` makes of a formula; None if the text is refused, or raises a question."""
+    with suppress(InputError):
+        return _read_once(text, "formula", finish)[1] if len(text) <= MAX_LENGTH else None
+    return None
 
 
 def _with_variable_found(statements: Statements, explored: Callable[[Statements], T]) -> T:

@@ -1,13 +1,15 @@
 """What to offer for a text that is refused: only spellings that read, and keep what was typed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from sampler.errors import AmbiguousFormula, InputError
-from sampler.parsing.ambiguity import MOST_READINGS, Refusal
+from sampler.parsing.ambiguity import MOST_READINGS, Refusal, Span
 from sampler.parsing.source import CLOSING, OPENING, normalise
 
-_LONGEST_TO_REPAIR = 300
+# Each try at a repair reads the whole text again.
+_LONGEST_TO_REPAIR, _MOST_FIXES = 300, 4
 _TIGHT_COMMA = re.compile(r"(?<=\d)(?:[,，、]|\{,\})(?=\d)")
 _THOUSANDS = re.compile(r"(?<![\d.])([1-9]\d{0,2}),(?=\d{3}(?!\d))")
 # Suggesting `, u = 1` would not help for a function u(x), a name p0, the d of dx, or a variable.
@@ -28,36 +30,34 @@ def explained(refusal: Refusal, text: str, attempt: Callable[[str], str]) -> Inp
     if refusal.code.startswith("formula.too_"):
         return refusal
     commas = [match.span() for match in _TIGHT_COMMA.finditer(text)]
-    if refusal.code == "formula.tight_comma" and refusal.span:
-        start, end = refusal.span
-        inside = [comma for comma in commas if start <= comma[0] < end]
-        short = len(text) <= _LONGEST_TO_REPAIR
-        texts = [_with_points(text, one, ", ") for one in [[], *_choices(inside) * short]]
-        readings = dict.fromkeys(one for other in texts for one in _spellings(other, attempt))
-        if len(readings) > 1:
-            return AmbiguousFormula(
-                "formula.ask_comma", [*readings][:MOST_READINGS], span=(start, end)
-            )
-    if len(text) > _LONGEST_TO_REPAIR:
+    is_short = len(text) <= _LONGEST_TO_REPAIR
+
+    def question(texts: Iterable[str], span: Span) -> InputError | None:
+        readings = [*dict.fromkeys(one for other in texts for one in _spellings(other, attempt))]
+        if len(readings) < 2:
+            return None
+        return AmbiguousFormula("formula.ask_comma", readings[:MOST_READINGS], span=span)
+
+    if refusal.code == "formula.tight_comma" and (span := refusal.span):
+        inside = [comma for comma in commas if is_short and span[0] <= comma[0] < span[1]]
+        texts = (_with_points(text, one, ", ") for one in [[], *_choices(inside)])
+        if asked := question(texts, span):
+            return asked
+    if not is_short:
         return refusal
     if refusal.code in _COMMA_SYMPTOMS:
         spans = {_with_points(text, chosen, None): chosen[0] for chosen in _choices(commas)}
-        working = [other for other in spans if _spellings(other, attempt)]
-        if len(working) > 1 and refusal.code == "formula.arguments":
-            return Refusal("arguments_or_comma", refusal.span, None, **refusal.details)
-        if len(working) == 1 and (whole := _THOUSANDS.sub(r"\1", text)) != text:
-            both = [*_spellings(whole, attempt), *_spellings(working[0], attempt)]
-            if len(both) == 2:
-                return AmbiguousFormula("formula.ask_comma", both, span=spans[working[0]])
-        if len(working) > 1:
-            readings = dict.fromkeys(one for other in working for one in _spellings(other, attempt))
-            if len(readings) > 1:
-                options = [*readings][:MOST_READINGS]
-                return AmbiguousFormula("formula.ask_comma", options, span=spans[working[0]])
-        if working:
-            return InputError(
-                "formula.decimal_comma", span=spans[working[0]], suggestion=working[0]
-            )
+        if working := [other for other in spans if _spellings(other, attempt)]:
+            span = spans[working[0]]
+            if len(working) > 1 and refusal.code == "formula.arguments":
+                return Refusal("arguments_or_comma", refusal.span, None, **refusal.details)
+            if len(working) > 1 and (asked := question(working, span)):
+                return asked
+            if len(working) == 1 and (whole := _THOUSANDS.sub(r"\1", text)) != text:
+                both = [*_spellings(whole, attempt), *_spellings(working[0], attempt)]
+                if len(both) == 2:
+                    return AmbiguousFormula("formula.ask_comma", both, span=span)
+            return InputError("formula.decimal_comma", span=span, suggestion=working[0])
     refusal.suggestion = _mended(refusal, text, attempt)
     return refusal
 
@@ -68,31 +68,29 @@ _COMMA_SYMPTOMS = {
 }
 
 
-def _choices(commas: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+def _choices(commas: list[Span]) -> list[list[Span]]:
     """The likeliest sets of commas to be decimal points: each alone, all, and every other one."""
-    sets = [[comma] for comma in commas[:8]] + [commas, commas[::2], commas[1::2]]
+    sets = [[comma] for comma in commas[:MOST_READINGS]] + [commas, commas[::2], commas[1::2]]
     return [one for i, one in enumerate(sets) if one and one not in sets[:i]]
 
 
-def _with_points(text: str, chosen: list[tuple[int, int]], separator: str | None) -> str:
+def _with_points(text: str, chosen: list[Span], separator: str | None) -> str:
     return _TIGHT_COMMA.sub(lambda m: "." if m.span() in chosen else separator or m[0], text)
 
 
 def _mended(refusal: Refusal, text: str, attempt: Callable[[str], str]) -> str | None:
     """Follow each error's own fix, a few times over, until the text reads."""
-    for _ in range(4):
+    for _ in range(_MOST_FIXES):
         if (mended := next(_fixes(refusal, text), None)) is None:
             return None
         try:
-            attempt(text := mended)
+            with suppress(AmbiguousFormula):
+                attempt(text := mended)
+            return text
         except Refusal as next_refusal:
             if refusal.code == "formula.unused" != next_refusal.code:
                 return None  # the value that was dropped may be the one that is now missing
             refusal = next_refusal
-        except AmbiguousFormula:
-            return text
-        else:
-            return text
     return None
 
 

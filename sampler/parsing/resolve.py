@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-from sampler.expr.constant_folding import exact, tidy
+from sampler.expr.constant_folding import exact, integer, tidy
 from sampler.expr.tree import (
     ONE,
     ZERO,
@@ -19,6 +20,7 @@ from sampler.expr.tree import (
     Y,
     is_constant,
     rewrite,
+    variables,
     walk,
 )
 from sampler.parsing.ambiguity import Choices, Refusal, Span
@@ -82,22 +84,12 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> R
         raise Refusal("no_value", span, name=statements.variable)  # the w of w*normal(0, 1)
     variable, renamed = _variables(trees, letters, statements, field, span)
 
-    def settled(tree: Node, may_be_density: bool) -> Node:
-        if may_be_density:
-            tree = _with_densities(tree, choices, span)
-        return rewrite(tree, lambda part: _settled(part, renamed))
+    def settled(piece: Branch) -> Branch:
+        value = piece.value if field == "number" else _with_densities(piece.value, choices, span)
+        rule, test = partial(_settled, renamed=renamed), piece.condition
+        return Branch(rewrite(value, rule), test and rewrite(test, rule), span)
 
-    return Resolved(
-        tuple(
-            Branch(
-                settled(piece.value, field != "number"),
-                piece.condition and settled(piece.condition, False),
-                span,
-            )
-            for piece in pieces
-        ),
-        variable,
-    )
+    return Resolved(tuple(map(settled, pieces)), variable)
 
 
 def _variables(
@@ -130,7 +122,7 @@ def _variables(
 
 def _unlikeliness(letter: str) -> int:
     """Its place among the letters that are most often the variable; any other comes last."""
-    return "xXtθyzuk".find(letter) % 100
+    return ("xXtθyzuk" + letter).index(letter)
 
 
 def _settled(node: Node, renamed: dict[str, Node]) -> Node:
@@ -146,7 +138,7 @@ def _settled(node: Node, renamed: dict[str, Node]) -> Node:
 
 def _with_densities(tree: Node, choices: Choices, span: Span) -> Node:
     """`beta(2, 2)` and `Exp(1)` are numbers in a formula, but densities alone or in a mixture."""
-    has_variable = any(isinstance(part, Var) and part != IMPLIED for part in walk(tree))
+    has_variable = bool(variables(tree) - {IMPLIED})
 
     def visit(node: Node, term: Node) -> Node:
         match node:
@@ -170,6 +162,6 @@ def _with_densities(tree: Node, choices: Choices, span: Span) -> Node:
 def _densities(name: str, args: tuple[Node, ...]) -> list[Node]:
     if name == "Exp?":
         return [density("exponential", IMPLIED, tidy(rate)) for rate in (args[0], 1 / args[0])]
-    count, chance = (exact(tidy(arg)) for arg in args)
-    is_binomial = name == "B?" and count and count.denominator == 1 and chance and chance < 1
+    count, chance = integer(tidy(args[0])), exact(tidy(args[1]))
+    is_binomial = name == "B?" and count and chance and chance < 1
     return [density(name, IMPLIED, *args) for name in ["binomial"] * bool(is_binomial) + ["beta"]]

@@ -10,7 +10,7 @@ from functools import partial
 from sampler.expr.constant_folding import tidy, value_of
 from sampler.expr.tree import ONE, ZERO, Call, Node, Num, Pow, Var, call, is_constant
 from sampler.families import TARGETS, NamedDensity
-from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.ambiguity import Refusal, Span
 from sampler.parsing.values import IMPLIED, Arguments, Keyword, Value, as_tree
 
 Spelling = Callable[[Arguments], Node]
@@ -36,9 +36,8 @@ def _with_items(arguments: Arguments, items: Iterable[Value]) -> Arguments:
 
 def _with_point(arguments: Arguments) -> Arguments:
     """The arguments with the variable put first, unless it is there."""
-    if not all(map(is_constant, arguments.positional)):
-        return arguments
-    if not all(is_constant(as_tree(keyword.value)) for keyword in arguments.keywords):
+    keywords = (as_tree(keyword.value) for keyword in arguments.keywords)
+    if not (all(map(is_constant, arguments.positional)) and all(map(is_constant, keywords))):
         return arguments
     return _with_items(arguments, (IMPLIED, *arguments.group.items))
 
@@ -61,19 +60,25 @@ def _bound(arguments: Arguments, signature: str) -> list[Node]:
     return bound
 
 
-def _inverted(arguments: Arguments, others: str, name: str) -> Arguments:
-    """The arguments with a scale turned into a rate, or a variance into a standard deviation."""
-
-    def converted(keyword: Keyword) -> Keyword:
-        value = as_tree(keyword.value)
-        new = call("sqrt", value) if name == "sigma" else 1 / value
-        return Keyword(name, tidy(new), keyword.span)
-
+def _with_keywords(
+    arguments: Arguments, old: str, new: str, convert: Callable[[Node, Span], Node]
+) -> Arguments:
+    """The arguments with each keyword among `old` turned into the parameter `new`."""
     items = (
-        converted(item) if isinstance(item, Keyword) and item.name in others.split() else item
+        Keyword(new, convert(as_tree(item.value), item.span), item.span)
+        if isinstance(item, Keyword) and item.name in old.split()
+        else item
         for item in arguments.group.items
     )
     return _with_items(arguments, items)
+
+
+def _reciprocal(scale: Node, _: Span) -> Node:
+    return tidy(1 / scale)
+
+
+def _root(variance: Node, _: Span) -> Node:
+    return tidy(call("sqrt", variance))
 
 
 def _chi_squared(x: Node, df: Node, scale: Node = ONE) -> Node:
@@ -187,11 +192,15 @@ def _from_r(name: str, arguments: Arguments) -> Node:
     if arguments.as_proposal:
         arguments = _with_point(arguments)
     if name == "dgamma":
-        arguments = _inverted(arguments, "scale", "rate")
-    elif name == "dnbinom":
-        arguments = _with_chance_for_mean(arguments)
+        arguments = _with_keywords(arguments, "scale", "rate", _reciprocal)
+    elif name == "dnbinom" and any(keyword.name == "mu" for keyword in arguments.keywords):
+        size = _bound(arguments, "x size mu log=F")[1]
+        arguments = _with_keywords(arguments, "mu", "prob", lambda mu, _: tidy(size / (size + mu)))
     elif name == "dinvgamma":  # R's packages disagree on which of these two is β
-        arguments = _with_either_beta(arguments)
+        ask = partial(arguments.choices.pick, "ask_rate")
+        arguments = _with_keywords(
+            arguments, "rate scale", "beta", lambda value, span: ask(span, (value, tidy(1 / value)))
+        )
     *values, log = _bound(arguments, f"x {signature} log=F")
     if signature.endswith(("ncp=0", "scale=0", "mu=0")) and values.pop() != ZERO:
         if names[-1] == "ncp":
@@ -199,26 +208,6 @@ def _from_r(name: str, arguments: Arguments) -> Node:
         usage = f"{name}({', '.join(['x', *names[:-1], 'log=TRUE'])})"
         raise Refusal("keyword", arguments.span, name=names[-1], usage=usage)
     return call("log", build(*values)) if log == TRUE else build(*values)
-
-
-def _with_chance_for_mean(arguments: Arguments) -> Arguments:
-    """`dnbinom(x, size, mu=m)` has prob = size/(size + m)."""
-    mean = next((keyword for keyword in arguments.keywords if keyword.name == "mu"), None)
-    if mean is None:
-        return arguments
-    _, size, mu, _ = _bound(arguments, "x size mu log=F")
-    chance = Keyword("prob", tidy(size / (size + mu)), mean.span)
-    return _with_items(arguments, (chance if one is mean else one for one in arguments.group.items))
-
-
-def _with_either_beta(arguments: Arguments) -> Arguments:
-    def converted(item: Value) -> Value:
-        if not (isinstance(item, Keyword) and item.name in ("rate", "scale")):
-            return item
-        both = as_tree(item.value), tidy(1 / as_tree(item.value))
-        return Keyword("beta", arguments.choices.pick("ask_rate", item.span, both), item.span)
-
-    return _with_items(arguments, map(converted, arguments.group.items))
 
 
 def _pnorm(arguments: Arguments) -> Node:
@@ -258,9 +247,10 @@ def _own(family: NamedDensity, arguments: Arguments) -> list[Node]:
     """The point and the parameters, in the app's order."""
     names = [parameter.name for parameter in family.parameters]
     if "rate" in names:
-        arguments = _inverted(arguments, "scale theta θ" + " mean" * (names[0] == "rate"), "rate")
+        scales = "scale theta θ" + " mean" * (names[0] == "rate")
+        arguments = _with_keywords(arguments, scales, "rate", _reciprocal)
     if "sigma" in names:
-        arguments = _inverted(arguments, "var variance sigma2", "sigma")
+        arguments = _with_keywords(arguments, "var variance sigma2", "sigma", _root)
     slots = [
         "|".join([one.name, one.symbol, *_KEYWORDS.get(one.role, "").split()])
         for one in family.parameters
@@ -294,10 +284,8 @@ def from_name(family: NamedDensity, arguments: Arguments) -> Node:
 
 def _scipy_or_textbook(arguments: Arguments) -> Node:
     """SciPy's `expon(2)` starts at 2; a textbook's `Expon(2)` does not."""
-    name = arguments.name
-    return (
-        _frozen(arguments) if name.islower() else from_name(FAMILY_NAMES[name.lower()], arguments)
-    )
+    family = FAMILY_NAMES[arguments.name.lower()]
+    return _frozen(arguments) if arguments.name.islower() else from_name(family, arguments)
 
 
 _AMBIGUITIES = {

@@ -25,6 +25,7 @@ from sampler.expr.tree import (
     walk,
 )
 from sampler.parsing.ambiguity import Choices, Refusal
+from sampler.parsing.atoms import Atoms
 from sampler.parsing.limits import MAX_SYMBOLS, MAX_VALUES, SizeMeter, check_limit
 from sampler.parsing.names import combinations
 from sampler.parsing.products import Products
@@ -116,7 +117,7 @@ class Builder:
     def __init__(self, choices: Choices, as_proposal: bool) -> None:
         self.meter = SizeMeter()
         self.definitions: dict[str, Node] = {}
-        self._run = Products(choices, self.meter, self.definitions, as_proposal).read
+        self._run = Products(Atoms(choices, self.definitions, as_proposal), self.meter).read
         self._tight_commas: set[int] = set()
         self._has_table = False
         self._counted = 0  # values that lists such as 1:5 have added
@@ -130,13 +131,12 @@ class Builder:
         self._has_table = any(one.lower() == "table" for one in tokens)
         _mark_data(tokens)
         root = _syntax_tree(tokens)
-        self._root = root
         built: dict[int, Value] = {}
-        for tree in root.iter_subtrees():
-            self._tree = tree
-            parts = [built.get(id(child), child) for child in tree.children]
-            rule: Callable[..., Value] = getattr(self, f"_{tree.data}")
-            built[id(tree)] = value = rule(*parts)
+        for subtree in root.iter_subtrees():
+            self._is_outermost = subtree is root
+            parts = [built.get(id(child), child) for child in subtree.children]
+            rule: Callable[..., Value] = getattr(self, f"_{subtree.data}")
+            built[id(subtree)] = value = rule(*parts)
             if isinstance(value, Node):
                 self.meter.check(value)
         return built[id(root)]
@@ -161,7 +161,7 @@ class Builder:
 
     def _comparison(self, *parts: Any) -> Node:
         sides, marks = [as_tree(side) for side in parts[::2]], parts[1::2]
-        if marks[0] == "=" and self._tree is self._root and not isinstance(sides[0], Var):
+        if marks[0] == "=" and self._is_outermost and not isinstance(sides[0], Var):
             raise Refusal("equation", marks[0].span)
         spelled = [mark.replace(" ", "") for mark in marks]
         relations = [cast(Relation, _RELATION_SPELLINGS.get(mark, mark)) for mark in spelled]
@@ -181,7 +181,7 @@ class Builder:
         return any_of([as_condition(part, parts[1].span) for part in parts[::2]])
 
     def _piece(self, value: Value, mark: Token, condition: Value) -> Value:
-        if mark == "for" and isinstance(condition, Member) and self._tree is not self._root:
+        if mark == "for" and isinstance(condition, Member) and not self._is_outermost:
             return _comprehension(self.meter.check(as_tree(value)), condition)
         return Branch(as_tree(value), as_condition(condition, mark.span), mark.span)
 

@@ -6,17 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sampler.errors import InputError
 from sampler.expr.constant_folding import tidy
-from sampler.expr.tree import ZERO, Call, Neg, Node, as_node, is_call
+from sampler.expr.tree import ZERO, Call, Neg, Node, as_node
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.expansion import table_rows
 from sampler.parsing.limits import MAX_LENGTH, MAX_VALUES, check_limit
-from sampler.parsing.reading import read_once
+from sampler.parsing.reading import recognised
 from sampler.parsing.resolve import Resolved
 from sampler.parsing.source import plain_text
 from sampler.parsing.unparse import unparse
-from sampler.parsing.values import read_decimal
+from sampler.parsing.values import Branch, read_decimal
 
 _PLAIN_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+]?) ?({_PLAIN_NUMBER})(?: ?/ ?({_PLAIN_NUMBER}))? ?(%?)", re.ASCII)
@@ -66,8 +65,8 @@ def read_table(pasted: str) -> str:
     keys = values[0] if values else map(as_node, range(1, len(weights) + 1))
     entries = tuple(part for pair in zip(keys, weights, strict=True) for part in pair)
     table_rows(entries)
-    if len(formula := unparse(Call("table", entries))) > MAX_LENGTH:
-        raise Refusal("too_long", most=f"{MAX_LENGTH:,}")
+    formula = unparse(Call("table", entries))
+    check_limit("too_long", len(formula))
     return formula
 
 
@@ -121,11 +120,8 @@ def _delimiter(lines: list[str]) -> str:
     if len(data) == 1 and ", " in data[0] and (decimal := re.search(r"\b0,\d+", data[0])):
         raise Refusal("table_comma", line=1, found=decimal[0][:20])
     has_headings = any(re.fullmatch(r"[^\d,]+,[^\d,]+", line) for line in lines[:10])
-    if (
-        len(data) == 1
-        or has_headings
-        or not all(re.fullmatch(r"\d{1,9}(,\d+)? ?%?", d) for d in data)
-    ):
+    may_be_decimals = all(re.fullmatch(r"\d{1,9}(,\d+)? ?%?", line) for line in data)
+    if len(data) == 1 or has_headings or not may_be_decimals:
         return ","
     # Each line is like `0,25`: a decimal, or a value and its weight.
     wholes = [int(re.split("[, %]", line)[0]) for line in data]
@@ -150,9 +146,8 @@ def _cells(lines: list[str], delimiter: str) -> Rows:
             raise Refusal("table_shape", line=number) from None
         cells = [_Cell(text.strip().lstrip("'"), number, i) for i, text in enumerate(texts)]
         first = next((cell.text for cell in cells if cell.text), "")
-        if (
-            first.strip(":-`") and not first.startswith("```") and not _TOTAL.fullmatch(first)
-        ) or first == "-":
+        is_layout = first != "-" and (not first.strip(":-`") or first.startswith("```"))
+        if not (is_layout or _TOTAL.fullmatch(first)):
             rows.append(cells)
     return rows
 
@@ -213,9 +208,8 @@ def _numbers(column: Sequence[_Cell], delimiter: str) -> list[Node]:
     told = {mark for text in marked if (mark := _decimal_mark(text))}
     has_commas = any("," in text for text in marked)
     # 1,200 beside 800 is either; but if all have the mark, the proportions are the same both ways.
-    if len(told) > 1 or (
-        not told and 0 < len(marked) < len(texts) and (has_commas or delimiter == ";")
-    ):
+    is_mixed = 0 < len(marked) < len(texts) and (has_commas or delimiter == ";")
+    if len(told) > 1 or (is_mixed and not told):
         cell = next(cell for cell in column if ("," if has_commas else ".") in cell.text)
         raise Refusal("table_comma", line=cell.line, found=cell.text[:20])
     is_comma = told == {","} or (not told and has_commas and delimiter == ";")
@@ -244,17 +238,12 @@ def _number(cell: _Cell, decimal_mark: str) -> Node:
 
 def _table(resolved: Resolved) -> tuple[str, str]:
     match resolved.pieces:
-        case [only] if is_call(only.value, "table"):
-            if only.condition is None:
-                rows = table_rows(only.value.args)
-                return "", "\n".join(f"{value}\t{unparse(weight)}" for value, weight in rows)
+        case [Branch(Call("table", entries), None)]:
+            rows = table_rows(entries)
+            return "", "\n".join(f"{value}\t{unparse(weight)}" for value, weight in rows)
     raise Refusal("table_empty")
 
 
 def as_table(text: str) -> str | None:
     """The rows of a `table(...)` formula, parted by tabs; None for any other text."""
-    try:
-        is_table = len(text) <= MAX_LENGTH and "table(" in plain_text(text).lower()
-        return read_once(text, "formula", _table)[1] if is_table else None
-    except InputError:
-        return None
+    return recognised(text, _table) if "table(" in plain_text(text[:MAX_LENGTH]).lower() else None

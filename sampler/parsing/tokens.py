@@ -36,7 +36,7 @@ KEYWORDS = {
 }  # fmt: skip
 _INFIX_COMMANDS = ("\\over", "\\choose")
 _EQUALS_NEXT = re.compile(r" ?=(?!=)")
-_BRACKET_NEXT = re.compile(r" ?[(\[{_]")
+_BRACKET_NEXT = re.compile(r" ?[(\[{_]|\.")
 _VALUE_NEXT = re.compile(r" ?[\w(\[{\\|]|\^\d ?\(")
 _CELL = re.compile(r"[A-DF-H]\d{1,3}")
 _LETTERS = re.compile(r"[A-Za-z]+")
@@ -103,24 +103,21 @@ class Lexer:
 
     def _symbol(self, new: Token) -> None:
         tokens, kind = self._tokens, new.type
-        after_value = ends_a_value(tokens) or (bool(tokens) and tokens[-1].type == "BAR")
-        in_cases = bool(self._brackets) and self._brackets[-1].opener == "⟦"
-        if kind == "BANG" and not after_value:
+        if kind == "BANG" and not self._follows(*ENDS_A_VALUE, "BAR"):
             new.type = "NOT"
         elif new == "~":
             raise Refusal("syntax", new.span, found="~")
         elif new == "・":
-            new = token(
-                kind, self.choices.pick_once("ask_dot", new.span, "*/"), new.span, new.spaced
-            )
+            mark = self.choices.pick_once("ask_dot", new.span, "*/")
+            new = token(kind, mark, new.span, new.spaced)
         elif new in ("%*%", "%>%", "%o%"):
             raise Refusal("unsupported", new.span, name=str(new))
         elif self._is_open_slice(new):
             raise Refusal("index", (self._brackets[-1].opener.span[0], new.span[1]))
-        elif new == "&" and in_cases:
+        elif new == "&" and self._in_cases:
             new.type = "WHEN"
         elif kind == "OPEN":
-            called = tokens and tokens[-1].type in ("FUNCTION", "METHOD")
+            called = self._follows("FUNCTION", "METHOD")
             self._brackets.append(_Bracket(new, str(tokens[-1]) if called else None))
         elif kind == "CLOSE":
             if not self._brackets:
@@ -129,12 +126,12 @@ class Lexer:
             while tokens[-1].type == "COMMA":
                 tokens.pop()
         elif kind == "COMMA" and self._brackets:
-            if in_cases and tokens[-1].type == "COMMA":
+            if self._in_cases and self._follows("COMMA"):
                 return
             self._brackets[-1].commas += 1
             check_limit("too_many_values", self._brackets[-1].commas, new.span)
         if new.type == "WHEN":
-            while tokens and tokens[-1].type in ("COMMA", "WHEN"):
+            while self._follows("COMMA", "WHEN"):
                 tokens.pop()
         tokens.append(new)
 
@@ -148,20 +145,15 @@ class Lexer:
         start, word = match.start(), match[0]
         if _CELL.fullmatch(word) and word not in self.defined:
             raise Refusal("cell", source.span(*match.span()), "x", name=word)
-        if (
-            is_unsupported(word)
-            and word not in self.defined
-            and source.text[match.end() :][:1] == "("
-        ):
+        is_called = source.text.startswith("(", match.end())
+        if is_called and is_unsupported(word) and word not in self.defined:
             raise Refusal("unsupported", source.span(*match.span()), name=word[:30])
         letters = _LETTERS.match(word)
         for part in (word, word.partition("_")[0], letters[0] if letters else word):
             end = start + len(part)
             if named := self._name(part, source.text, end):
                 self._symbol(_cut(source, *named, start, end))
-                if named[0] == "KEY":
-                    return source.text.index("=", end) + 1
-                return end
+                return source.text.index("=", end) + 1 if named[0] == "KEY" else end
             if "." in part and part[1:2] != ".":
                 break
         is_applied = word == source.text or bool(_VALUE_NEXT.match(source.text, match.end()))
@@ -192,11 +184,8 @@ class Lexer:
         name = known_name(bare)
         if name in CONSTANTS:
             return "CONSTANT", name
-        if name and (
-            (bare not in GREEK and bare != "df")
-            or _BRACKET_NEXT.match(text, end)
-            or text[end:][:1] == "."
-        ):
+        may_be_value = bare in GREEK or bare == "df"
+        if name and (not may_be_value or _BRACKET_NEXT.match(text, end)):
             return "FUNCTION", name
         if len(letter := canonical(word)) == 1:
             called = letter in LETTER_NAMES and _is_always_called(word, text)
@@ -204,11 +193,14 @@ class Lexer:
         return None
 
     def _starts_an_if(self) -> bool:
-        if ends_a_value(self._tokens) or (
-            self._tokens and self._tokens[-1].type in ("WHEN", "BAR")
-        ):
-            return False
-        return not (self._brackets and self._brackets[-1].opener == "⟦")
+        return not (self._follows(*ENDS_A_VALUE, "WHEN", "BAR") or self._in_cases)
+
+    def _follows(self, *kinds: str) -> bool:
+        return bool(self._tokens) and self._tokens[-1].type in kinds
+
+    @property
+    def _in_cases(self) -> bool:
+        return bool(self._brackets) and self._brackets[-1].opener == "⟦"
 
     def _is_keyword_argument(self, word: str, text: str, end: int) -> bool:
         function = self._brackets[-1].function if self._brackets else None

@@ -10,7 +10,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import TypeAlias
 
-from sampler.expr.constant_folding import exact, value_of
+from sampler.expr.constant_folding import integer, value_of
 from sampler.expr.ranges import reach
 from sampler.expr.tree import (
     ONE,
@@ -31,10 +31,11 @@ from sampler.expr.tree import (
     is_condition,
     product_of,
     substitute,
+    variables,
     walk,
 )
 from sampler.parsing.ambiguity import Choices, Refusal, Span
-from sampler.parsing.limits import MAX_STATEMENTS, Budget, SizeMeter, check_limit
+from sampler.parsing.limits import Budget, SizeMeter, check_limit
 from sampler.parsing.source import CLOSING, OPENING
 from sampler.parsing.vectors import PlainList
 
@@ -211,7 +212,7 @@ def _membership(element: Node, among: Value, span: Span) -> Node:
             return Mul((above, Compare("<=" if interval.closer == "]" else "<", element, hi)))
     elif isinstance(among, Group) and len(among.items) > (0 if among.opener == "{" else 2):
         values = list(map(as_tree, among.items))
-        if all((known := exact(value)) is not None and known.denominator == 1 for value in values):
+        if None not in map(integer, values):
             return Mul((one_of(element, values), call("integer", element)))
     raise Refusal("condition", span)
 
@@ -244,9 +245,8 @@ def any_of(conditions: Sequence[Node]) -> Node:
 def _listed_conditions(conditions: Sequence[Node]) -> Node:
     """Commas mean "and", but for `x < 0, x > 1`, which nothing satisfies."""
     both = SizeMeter().check(product_of(conditions))
-    variables = {part for part in walk(both) if isinstance(part, Var)}
-    if len(conditions) > 1 and len(variables) == 1:
-        lo, hi = reach(substitute(both, variables.pop(), X)).floats
+    if len(conditions) > 1 and len(used := variables(both)) == 1:
+        lo, hi = reach(substitute(both, used.pop(), X)).floats
         if lo >= hi:
             return any_of(conditions)
     return both
@@ -264,9 +264,8 @@ def negation(condition: Node) -> Node:
 def _desmos_piece(item: Value, span: Span) -> Branch:
     if isinstance(item, Entry):
         return Branch(as_tree(item.right), as_condition(item.left, item.span), item.span)
-    return (
-        Branch(ONE, as_tree(item), span) if holds_test(item) else Branch(as_tree(item), None, span)
-    )
+    node = as_tree(item)
+    return Branch(ONE, node, span) if holds_test(item) else Branch(node, None, span)
 
 
 def as_pieces(items: Sequence[Value], span: Span) -> list[Branch]:
@@ -290,8 +289,7 @@ def as_pieces(items: Sequence[Value], span: Span) -> list[Branch]:
 
 def piecewise(pieces: Sequence[Branch], span: Span) -> Node:
     """The first piece whose condition holds; 0 if none does."""
-    if len(pieces) > MAX_STATEMENTS:
-        raise Refusal("too_many_statements", most=MAX_STATEMENTS)
+    check_limit("too_many_statements", len(pieces))
     rest: Node = ZERO
     if pieces[-1].condition is None:
         rest, pieces = pieces[-1].value, pieces[:-1]
@@ -318,10 +316,9 @@ def bisected(values: Sequence[Node], cuts: Sequence[Node]) -> Node:
 
 def _cuts(tests: Sequence[Node]) -> list[Node]:
     """If the conditions hold on ranges from left to right, one comparison between each two."""
-    variables = {part for part in walk(SizeMeter().check(any_of(tests))) if isinstance(part, Var)}
-    if len(variables) != 1:
+    if len(used := variables(SizeMeter().check(any_of(tests)))) != 1:
         return []
-    (variable,) = variables
+    (variable,) = used
     plain = [substitute(test, variable, X) for test in tests]
     if any(isinstance(part, Call) for test in plain for part in walk(test)):
         return []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sampler.expr.constant_folding import exact
+from sampler.expr.constant_folding import integer
 from sampler.expr.tree import Call, Node, is_call
 from sampler.parsing.ambiguity import Refusal, Span
 from sampler.parsing.limits import Budget
@@ -56,5 +56,5 @@ def elements(node: Node, budget: Budget) -> list[Node]:
 def check_repetition(first: Node, second: Node, span: Span) -> None:
     """Refuse a product that Python would take for a longer list."""
     for data, times in (first, second), (second, first):
-        if isinstance(data, PlainList) and (count := exact(times)) and count.denominator == 1:
+        if isinstance(data, PlainList) and integer(times):
             raise Refusal("plain_list", span)

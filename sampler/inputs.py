@@ -10,8 +10,8 @@ from sampler.errors import InputError, in_field
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.parsing.fields import parse_number
 
-# The largest whole number that JavaScript holds exactly.
 AUTO = "auto"
+# The largest whole number that JavaScript holds exactly.
 MAX_SEED = 2**53 - 1
 # Past this, ln M itself has no digits left for the decision.
 _LARGEST_LOG_M = 1e15

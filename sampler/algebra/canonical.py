@@ -125,7 +125,8 @@ def _identity(value: Number) -> object:
         return int(value.p), int(value.q)
     mantissa, exponent = map(int, value.mid().man_exp())
     shift = mantissa.bit_length() - _SAME_BITS
-    return (((mantissa << 400) >> (shift + 399)) + 1) >> 1, exponent + shift, 0
+    doubled = mantissa >> (shift - 1) if shift > 0 else mantissa << (1 - shift)
+    return (doubled + 1) >> 1, exponent + shift, 0  # rounded to _SAME_BITS bits
 
 
 def _node(

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 from flint import arb
+from numpy.typing import ArrayLike
 
 from sampler.algebra.canonical import INFINITY, KERNELS, Expr, add, number, variable
 from sampler.algebra.convert import derivative
 from sampler.algebra.polynomials import complete_squares, recentre
 from sampler.arrays import Floats
-from sampler.numerics import intervals
+from sampler.numerics import balls, intervals
 from sampler.numerics.balls import Number, exact, float_bounds, magnitude, nearest, snap, whole
 from sampler.numerics.complex_bounds import OF_ARITHMETIC, Neighbourhood
 from sampler.numerics.intervals import LARGEST, Interval
@@ -140,7 +141,7 @@ class IntervalProgram:
         for term, weight in total.terms:
             slot, size = self._slot(term), magnitude(weight)
             if size != 1:
-                usual = 1e-300 < nearest(size) < 1e300
+                usual = balls.is_ordinary(nearest(size))
                 times = intervals.stretch if usual else intervals.multiply
                 if usual and math.frexp(nearest(size))[0] == 0.5 and size == exact(nearest(size)):
                     times = intervals.shift
@@ -160,10 +161,15 @@ class IntervalProgram:
             slot = self._call(intervals.square, slot)
         elif count != 1:
             raise_to = intervals.power if count is None else intervals.even_power
-            if count is not None and count % 2 == 1 and count < 2**53:
+            if count is not None and count % 2 == 1 and count < balls.EXACT_WHOLE:
                 raise_to = intervals.odd_power
             slot = self._call(raise_to, slot, self._slot(number(size)))
         return self._call(intervals.reciprocal, slot) if exponent < 0 else slot
+
+
+def enclose(part: Expr, lo: ArrayLike = -math.inf, hi: ArrayLike = math.inf) -> Interval:
+    """Plain bounds for x from each `lo` to its `hi`. Keep an `IntervalProgram` to do this often."""
+    return IntervalProgram([part])({"x": Interval(np.atleast_1d(lo), np.atleast_1d(hi))})[0]
 
 
 def _compact(rows: list[int]) -> slice | list[int]:
@@ -229,11 +235,8 @@ def ball(root: Expr, point: Mapping[str, arb]) -> arb:
     def value(part: Expr) -> arb:
         if (result := known.get(part)) is None:
             result = known[part] = compute(part)
-            if (
-                root.jumps
-                and not result.is_exact()
-                and (_is_extreme(part, known) or rounded.intersection(part.args))
-            ):
+            may_matter = root.jumps and not result.is_exact()
+            if may_matter and (_is_extreme(part, known) or rounded.intersection(part.args)):
                 rounded.add(part)
         return result
 

@@ -199,16 +199,14 @@ def placeholders(count: int) -> list[tree.Node]:
 
 @cache
 def _expansion(name: str, count: int) -> tree.Node:
-    function = FUNCTIONS[name]
-    expand = function.reduction or function.definition
+    expand = FUNCTIONS[name].reduction or FUNCTIONS[name].definition
     assert expand is not None
     return expand(*placeholders(count))
 
 
 @cache
 def _partials(name: str, count: int) -> tuple[tree.Node, ...]:
-    partials = KERNELS[name].partials
-    if partials is None:
+    if (partials := KERNELS[name].partials) is None:
         raise Intractable
     return partials(*placeholders(count))
 
@@ -242,10 +240,5 @@ def _slope(part: Expr, slopes: tuple[Expr, ...]) -> Expr:
     if part.op == "log":
         return product(((slopes[0], UNIT), (part.args[0], -UNIT)))
     partials = _partials(part.op, len(slopes))
-    return canonical.add(
-        *(
-            multiply(Converter().filled(partial, part.args), slope)
-            for partial, slope in zip(partials, slopes, strict=True)
-            if slope is not ZERO
-        )
-    )
+    chain = [pair for pair in zip(partials, slopes, strict=True) if pair[1] is not ZERO]
+    return canonical.add(*(multiply(Converter().filled(d, part.args), slope) for d, slope in chain))

@@ -23,6 +23,8 @@ NOTHING = -1e300
 _ORDERS, _LARGE_ORDERS = (2, 4, 7, 11), (0, 1, 2)
 # Where an oscillating coefficient is sampled: far out, and in step with no likely period.
 _SAMPLES = 997.0 * 1.0803 ** np.arange(256)
+# Well above the relative rounding in a sum of a dozen exponentials.
+_SUM_ERROR = 1e-12
 
 
 class Approach:
@@ -69,10 +71,8 @@ class Approach:
             return None
         lead = series.terms[0].coefficient
         if steady_sign(lead) < 0:
-            bounded = all(
-                log_magnitude(value, upwards=True) < math.inf for _, value in series.terms
-            )
-            return -1 if bounded else None
+            highest = max(log_magnitude(value, upwards=True) for _, value in series.terms)
+            return -1 if highest < math.inf else None
         rises = steady_sign(lead) > 0 or self.most_seen(lead) > 0
         return 1 if rises and self.is_live(series) else None
 
@@ -94,27 +94,20 @@ def _shows_side(series: Series) -> bool:
     return not series.remainder or any(term.scale for term in series.terms)
 
 
-def _log_excess(series: Series) -> list[Remainder]:
-    """Bounds on the parts that may be positive."""
-    sizes = (Remainder(scale, log_magnitude(value, upwards=True)) for scale, value in series.terms)
-    parts = [size for size in sizes if size.log_bound > -math.inf]
-    return parts + ([series.remainder] if series.remainder else [])
-
-
 def _most(parts: list[Remainder], unit: scales.Scale) -> Floats:
     sizes = (np.exp(part.log_bound + log_most(over(part.scale, unit))) for part in parts)
-    return np.fmin(sum(sizes, np.zeros_like(LADDER)) * (1 + 1e-12), np.inf)
+    return np.fmin(sum(sizes, np.zeros_like(LADDER)) * (1 + _SUM_ERROR), np.inf)
 
 
 def ceiling(series: Series) -> Floats:
     """On each rung, a bound on the series less its constant term."""
     moving = series._replace(terms=tuple(term for term in series.terms if term.scale))
-    excess = _log_excess(moving)
+    excess = moving.sizes(upwards=True)
     bound = _most(excess, CONSTANT)
     if moving.terms and steady_sign(moving.terms[0].coefficient) < 0:
         scale, lead = moving.terms[0]
         bracket = extent(lead)[1] + _most(excess, scale)
-        least = np.exp(-log_most(over(CONSTANT, scale))) * (1 - 1e-9)
+        least = np.exp(-log_most(over(CONSTANT, scale))) * (1 - scales.SLACK)
         bound = np.where(bracket < 0, bracket * np.minimum(least, LARGEST), bound)
     return np.where(np.arange(len(LADDER)) >= series.first_rung, bound, np.inf)
 

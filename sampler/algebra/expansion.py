@@ -44,6 +44,8 @@ _EXP, _LOG1P = apply("exp", X), apply("log", _ONE_PLUS_X)
 _WITHIN_ONE = Series((), Remainder(CONSTANT, 0.0))
 # The share of its amplitude by which a coefficient that touches 0 is widened.
 _BLUR = fmpq(1, 10**9)
+# One size counts as below another only by this much in ln, which covers their rounding.
+_LOG_MARGIN = 1e-6
 
 
 @lru_cache(maxsize=32)
@@ -59,7 +61,7 @@ def _larger(first: Series, second: Series) -> Series | None:
     if not gap.terms or not gap.terms[0].coefficient.is_number:
         return None
     (scale, lead), rest = gap.terms[0], gap._replace(terms=gap.terms[1:])
-    rung = first_rung_where(rest.log_size(scale) < log_size(lead.value) - 1e-6)
+    rung = first_rung_where(rest.log_size(scale) < log_size(lead.value) - _LOG_MARGIN)
     return (first if lead.value > 0 else second).from_rung(max(rung, gap.first_rung))
 
 
@@ -157,9 +159,8 @@ class Expansion:
         step = apply("floor", limit)
         if step is limit and self._sign(canonical.subtract(u, step))[0] < 0:
             step = canonical.subtract(step, ONE)
-        tests = [
-            self._sign(canonical.subtract(u, edge)) for edge in (step, canonical.add(step, ONE))
-        ]
+        edges = step, canonical.add(step, ONE)
+        tests = [self._sign(canonical.subtract(u, edge)) for edge in edges]
         if not all(sign for sign, _ in tests):
             raise Intractable
         value = step if part.op == "floor" else canonical.subtract(u, step)
@@ -210,7 +211,9 @@ class Expansion:
         if steady_sign(lead):
             return lead, scale, scaled(rest, canonical.power(lead, -1))
         width = amplitude(lead)[0] * _BLUR
-        rung = max(rest.first_rung, first_rung_where(rest.log_size() < log_size(width) - 1e-6))
+        rung = max(
+            rest.first_rung, first_rung_where(rest.log_size() < log_size(width) - _LOG_MARGIN)
+        )
         blur = canonical.scale(apply("noise", source), width)
         return canonical.add(lead, blur), scale, Series(first_rung=rung)
 
@@ -241,16 +244,13 @@ class Expansion:
             scale = scales.times(scale, ((scales.as_key(term.scale), term.coefficient),))
         near_one = taylor(_EXP, ZERO, series.only(-1), self.order)
         level = canonical.number(series.constant.value)
-        factors = (
-            apply("exp", part) for part in (level, canonical.subtract(series.constant, level))
-        )
+        factors = apply("exp", level), apply("exp", canonical.subtract(series.constant, level))
         return scaled(near_one, canonical.multiply(*factors), scale)
 
     def _log(self, series: Series, source: Expr) -> Series:
         if series.is_constant and (series.is_infinite or not series.terms):
-            return monomial(INFINITY if series.terms else MINUS_INFINITY).from_rung(
-                series.first_rung
-            )
+            value = INFINITY if series.terms else MINUS_INFINITY
+            return monomial(value).from_rung(series.first_rung)
         lead, scale, rest = self._split(series, source)
         growing = (monomial(weight, scales.as_scale(key)) for key, weight in scale)
         size, unit = amplitude(lead)

@@ -1,23 +1,25 @@
 """Coefficients that keep oscillating, such as 2 + sin x: their period and their range."""
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from flint import arb, fmpq
 
-from sampler.algebra.canonical import KERNELS, Expr, X, apply, combine, content, rebuild, scale
-from sampler.algebra.compiled import Encloser, IntervalProgram, ball
+from sampler.algebra.canonical import Expr, X, apply, combine, content, rebuild, scale
+from sampler.algebra.compiled import Encloser, ball, enclose
+from sampler.algebra.scales import LOG_PADDING
 from sampler.arrays import Floats
 from sampler.numerics.balls import Number, float_bounds, log_size, magnitude, nearest, tidy, whole
 from sampler.numerics.intervals import Interval
 
-_PERIODS = {name: kernel.period for name, kernel in KERNELS.items() if kernel.period}
 # A common period is sought among this many multiples of the longest one.
 _MOST_TURNS = 200
 # At this many points, Arb decides a condition that intervals leave open.
 _TIES = 8
+# A period is bounded on this many cells, which run a little past it to cover its rounding.
+_CELLS, _OVERLAP = 256, 1.001
 
 
 class Cycle(NamedTuple):
@@ -32,25 +34,22 @@ def cycle(root: Expr) -> Cycle | None:
     """One period of the expression, if it depends on x only through one repeating phase."""
     phases: set[Expr] = set()
     periods: list[Number] = []
-    known: dict[Expr, Expr] = {}
 
+    @cache
     def in_phase(part: Expr) -> Expr:
         if part is X:
             raise LookupError
-        if part not in known:
-            known[part] = turn(part) if part.op in _PERIODS else other(part)
-        return known[part]
-
-    def other(part: Expr) -> Expr:
+        if part.kernel and part.kernel.period:
+            return turn(part, part.kernel.period())
         return part if part.op == "noise" else rebuild(part, in_phase)
 
-    def turn(part: Expr) -> Expr:
+    def turn(part: Expr, period: Number) -> Expr:
         angle = part.args[0]
         inner = [(in_phase(term), weight) for term, weight in angle.terms if term.oscillates]
         if bare := [(term, weight) for term, weight in angle.terms if not term.oscillates]:
             speed, phase = content(combine(bare))
             phases.add(phase)
-            periods.append(tidy(_PERIODS[part.op]() / magnitude(speed)))
+            periods.append(tidy(period / magnitude(speed)))
             inner.append((X, speed))
         return apply(part.op, combine(inner, angle.value))
 
@@ -78,11 +77,9 @@ def whole_period(repeat: Cycle) -> int | None:
 @lru_cache(maxsize=1024)
 def _swing(coefficient: Expr) -> tuple[float, float]:
     if (repeat := cycle(coefficient)) is None:
-        values = IntervalProgram([coefficient])(
-            {"x": Interval(np.array([-np.inf]), np.array([np.inf]))}
-        )[0]
+        values = enclose(coefficient)
     else:
-        edges = np.linspace(0, nearest(repeat.period) * 1.001, 257)
+        edges = np.linspace(0, nearest(repeat.period) * _OVERLAP, _CELLS + 1)
         box = {"x": Interval(edges[:-1], edges[1:])}
         values = Encloser(repeat.expression)(box, {"x": (edges[:-1] + edges[1:]) / 2}).values
     return float(values.lo.min()), float(values.hi.max())
@@ -118,14 +115,14 @@ def log_magnitude(coefficient: Expr, *, upwards: bool = False) -> float:
     if not swing > 0:
         return -math.inf
     logs = log_size(size), math.log(swing)
-    return sum(logs) + 1e-11 * (1 + sum(map(abs, logs)))
+    return sum(logs) + LOG_PADDING * (1 + sum(map(abs, logs)))
 
 
 def most_seen(coefficient: Expr, x: Floats) -> float:
     """A value that it certainly reaches or exceeds at one of these points."""
     if coefficient.is_number:
         return extent(coefficient)[0]
-    values = IntervalProgram([coefficient])({"x": Interval(x, x)})[0]
+    values = enclose(coefficient, x, x)
     # Intervals cannot decide a tie such as mod(x, 3) == 0, but Arb can.
     likeliest = x[np.argsort(-values.hi, kind="stable")[: _TIES if coefficient.jumps else 0]]
     exact = (float_bounds(ball(coefficient, {"x": arb(point)}))[0] for point in likeliest.tolist())

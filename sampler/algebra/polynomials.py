@@ -78,10 +78,9 @@ def _monic_factors(coefficients: list[Number]) -> Expr:
         return _line(-rest[0] / lead) if rest else ONE
     if len(rest) == 2:
         return _quadratic(*complete_square(rest[0] / lead, rest[1] / lead, UNIT))
+    polynomial = fmpq_poly(cast("list[fmpq]", coefficients))
     # The library's stubs leave out the multiplicities.
-    roots = cast(
-        "list[tuple[acb, int]]", fmpq_poly(cast("list[fmpq]", coefficients)).complex_roots()
-    )
+    roots = cast("list[tuple[acb, int]]", polynomial.complex_roots())
     return product(
         (_line(z.real) if z.imag.is_zero() else _quadratic(z.real, z.imag**2), fmpq(count))
         for z, count in roots

@@ -17,6 +17,8 @@ from sampler.numerics.intervals import Interval
 _MOST_SUSPECTS, _HIGHEST_MULTIPLICITY = 4, 4
 # Each step doubles the digits, so a few reach this relative error, near the working precision.
 _NEWTON_STEPS, _TOLERANCE = 12, 2.0**-215
+# Rounding blurs a double zero over about this share of x, so the search looks that much wider.
+_REACH = 1e-7
 
 
 def _critical(root: Expr) -> Iterator[Expr]:
@@ -39,7 +41,7 @@ class Singularities:
         """A zero of a critical part in the cell or just beside it."""
         if self._program is None:
             return None
-        reach = (hi - lo) + 1e-7 * max(abs(lo), abs(hi))
+        reach = (hi - lo) + _REACH * max(abs(lo), abs(hi))
         lo, hi = lo - reach, hi + reach
         bounds = self._program({"x": Interval(np.array([lo]), np.array([hi]))})
         pairs = zip(self._parts, bounds, strict=True)

@@ -26,6 +26,11 @@ LADDER = 2.0 ** np.array([*range(2, 40), *range(40, 80, 4), *range(80, 1021, 20)
 CONSTANT: Scale = ()
 # ln ln ln ln z is the slowest key that can be bounded.
 _DEEPEST = 3
+# Relative allowances, each far above the rounding that it covers: in a logarithm, and in a bound
+# that has been through exp or a long sum.
+LOG_PADDING, SLACK = 1e-11, 1e-9
+# The leading factor decides only if the slower ones cancel less than this share of it.
+_MOST_CANCELLED = 0.999
 _remember = lru_cache(maxsize=4096)
 
 
@@ -92,9 +97,9 @@ def compare(left: Scale, right: Scale) -> int:
     return 0 if left == right else growth(over(left, right))
 
 
-def padded(logs: Floats) -> Floats:
+def _padded(logs: Floats) -> Floats:
     """Logarithms raised by far more than their rounding errors."""
-    return np.where(logs > 0, logs * (1 + 1e-11), logs * (1 - 1e-11)) + 1e-11
+    return logs * np.where(logs > 0, 1 + LOG_PADDING, 1 - LOG_PADDING) + LOG_PADDING
 
 
 @_remember
@@ -107,13 +112,13 @@ def log_most(scale: Scale) -> Floats:
     share = np.zeros_like(LADDER)
     for key, other in others:
         if other.value > 0:
-            share += np.exp(padded(log_size(other.value) - lead_size + _log_most_ratio(key, lead)))
+            share += np.exp(_padded(log_size(other.value) - lead_size + _log_most_ratio(key, lead)))
     logs = -np.exp(lead_size + _log_least(lead)) * (1 - share)
-    holds = (share < 0.999) & (logs <= 0)
+    holds = (share < _MOST_CANCELLED) & (logs <= 0)
     for key, _ in scale:
         # A deep logarithm is still negative on the first rungs.
         holds &= not isinstance(key, int) or _level(key) >= 0
-    return np.where(holds, padded(logs * (1 - 1e-9)), np.inf)
+    return np.where(holds, _padded(logs * (1 - SLACK)), np.inf)
 
 
 @_remember

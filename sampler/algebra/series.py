@@ -15,7 +15,7 @@ from flint import fmpq
 
 from sampler.algebra import canonical, scales
 from sampler.algebra.canonical import INFINITY, MINUS_INFINITY, ONE, ZERO, Expr, X
-from sampler.algebra.compiled import IntervalProgram
+from sampler.algebra.compiled import enclose
 from sampler.algebra.convert import derivative
 from sampler.algebra.oscillation import extent, log_magnitude
 from sampler.algebra.scales import CONSTANT, LADDER, Scale, log_most, over, times
@@ -82,8 +82,10 @@ class Series(NamedTuple):
     def from_rung(self, rung: int) -> "Series":
         return self._replace(first_rung=max(self.first_rung, rung))
 
-    def sizes(self) -> list[Remainder]:
-        sizes = [Remainder(scale, log_magnitude(value)) for scale, value in self.terms]
+    def sizes(self, *, upwards: bool = False) -> list[Remainder]:
+        """A bound on each part or, with `upwards`, on each that may be positive."""
+        bounds = (Remainder(scale, log_magnitude(c, upwards=upwards)) for scale, c in self.terms)
+        sizes = [size for size in bounds if not upwards or size.log_bound > -math.inf]
         return sizes + ([self.remainder] if self.remainder else [])
 
     def log_size(self, unit: Scale = CONSTANT) -> Floats:
@@ -138,12 +140,10 @@ def scaled(series: Series, coefficient: Expr, scale: Scale = CONSTANT) -> Series
         return series
     if coefficient is ZERO:
         return Series()
-    terms = tuple(
-        Term(times(s, scale), canonical.multiply(c, coefficient)) for s, c in series.terms
-    )
+    terms = [Term(times(s, scale), canonical.multiply(c, coefficient)) for s, c in series.terms]
     if rest := series.remainder:
         rest = Remainder(times(rest.scale, scale), rest.log_bound + log_magnitude(coefficient))
-    return Series(terms, rest, series.first_rung)
+    return Series(tuple(terms), rest, series.first_rung)
 
 
 def multiply(left: Series, right: Series) -> Series:
@@ -177,9 +177,9 @@ def _taylor_table(function: Expr, centre: Expr, order: int) -> tuple[list[Expr],
     if any(INFINITY in canonical.nodes(coefficient) for coefficient in coefficients):
         raise Intractable
     lo, hi = extent(centre)
-    values = IntervalProgram([function])({"x": outward(lo - _RADII, hi + _RADII)})[0]
+    values = enclose(function, *outward(lo - _RADII, hi + _RADII))
     most = np.maximum(-values.lo, values.hi)
-    return coefficients, np.append(np.log(most) + 1e-9, math.inf)
+    return coefficients, np.append(np.log(most) + scales.SLACK, math.inf)
 
 
 def taylor(function: Expr, centre: Expr, offset: Series, order: int) -> Series:
@@ -188,7 +188,7 @@ def taylor(function: Expr, centre: Expr, offset: Series, order: int) -> Series:
         return monomial(_substitute(function, centre)).from_rung(offset.first_rung)
     coefficients, log_next = _taylor_table(function, centre, order)
     relative = offset.log_size(offset.top)
-    radius = np.searchsorted(np.log(_RADII), relative + log_most(offset.top) + 1e-9)
+    radius = np.searchsorted(np.log(_RADII), relative + log_most(offset.top) + scales.SLACK)
     last = scales.raised(offset.top, canonical.number(order))
     parts = [Series((), Remainder(last, log_next[radius] + order * relative), offset.first_rung)]
     parts.append(monomial(coefficients[0]))

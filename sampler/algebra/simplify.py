@@ -33,7 +33,7 @@ from sampler.algebra.canonical import (
 )
 from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.polynomials import expand, factor_common, factor_polynomial, half_angle
-from sampler.numerics.balls import Number, log_size, magnitude, nearest, tidy, whole
+from sampler.numerics.balls import EXACT_WHOLE, Number, log_size, magnitude, nearest, tidy, whole
 from sampler.numerics.intervals import Interval, outward
 
 T = TypeVar("T")
@@ -56,10 +56,6 @@ def _remembered(method: Callable[["Span", Expr], T]) -> Callable[["Span", Expr],
         return span.memory[key]  # type: ignore[return-value]
 
     return remembering
-
-
-def _is_even(exponent: Number) -> bool:
-    return (whole(exponent) or 1) % 2 == 0
 
 
 def _keeps_sign(exponent: Number) -> bool:
@@ -158,8 +154,7 @@ class Span:
 
     def _is_positive(self, test: Expr) -> bool | None:
         """Whether the test is positive, if that is the same at every x here that counts."""
-        sign = self.sign(test)
-        if sign is None:
+        if (sign := self.sign(test)) is None:
             return None
         if sign < 0 or test is ZERO:
             return False
@@ -202,7 +197,7 @@ class Span:
         if root_of(line) is None or lo is None or hi is None:
             return range(0)
         values = sorted(tidy(content(line)[0] * end + line.value) for end in (lo, hi))
-        if not values[1] - values[0] < _MOST_STEPS or magnitude(values[0]) > 2**53:
+        if not values[1] - values[0] < _MOST_STEPS or magnitude(values[0]) > EXACT_WHOLE:
             return range(0)
         return range(int(float(arb(values[0]).floor())), int(float(arb(values[1]).ceil())))
 
@@ -304,7 +299,7 @@ class Span:
         elif node.op in ("min", "max"):
             lines = [base for base, _ in content(self._gap(node))[1].factors]
         elif node.op == "product":
-            lines = [base for base, power in node.factors if power < 0 or not _is_even(power)]
+            lines = [base for base, power in node.factors if power < 0 or (whole(power) or 1) % 2]
         yield from (root for line in lines if (root := root_of(line)) is not None)
 
 

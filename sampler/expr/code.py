@@ -9,7 +9,7 @@ from typing import Literal
 from sampler.arrays import Floats
 from sampler.expr.constant_folding import value_of
 from sampler.expr.evaluation import FloatProgram
-from sampler.expr.functions import FUNCTIONS
+from sampler.expr.functions import FUNCTIONS, defined
 from sampler.expr.printing import Binding, Printed, Printer
 from sampler.expr.tree import (
     INF,
@@ -23,6 +23,7 @@ from sampler.expr.tree import (
     Where,
     call,
     guards,
+    is_call,
     is_condition,
     is_constant,
     only_if,
@@ -32,6 +33,8 @@ from sampler.expr.tree import (
 
 Language = Literal["python", "r"]
 
+# A longer whole number is written as a float: NumPy takes no integer of more than 64 bits.
+_MOST_WHOLE_DIGITS = 15
 _NAMES = {
     "python": {"pi": "np.pi", "e": "np.e", "inf": "np.inf", "where": "np.where", "^": " ** "},
     "r": {"pi": "pi", "e": "exp(1)", "inf": "Inf", "where": "ifelse", "^": "^"},
@@ -61,13 +64,12 @@ class _Code(Printer):
             return f"{self.show(node)} != 0"
         if len(node.children) == 1:
             return self._test(node.children[0])
-        joint = " | " if getattr(node, "name", "") == "max" else " & "
+        joint = " | " if is_call(node, "max") else " & "
         return joint.join(f"({self._test(part)})" for part in node.children)
 
     def number(self, value: Fraction) -> Printed:
         text, binding = super().number(value)
-        # NumPy cannot take a Python integer of more than 64 bits.
-        return (text + ".0" if text.isdigit() and len(text) > 15 else text), binding
+        return (text + ".0" if text.isdigit() and len(text) > _MOST_WHOLE_DIGITS else text), binding
 
     def name(self, name: str) -> str:
         return self._names.get(name, name)
@@ -85,9 +87,8 @@ class _Code(Printer):
         return self._choice(node.condition, node.then, self.show(node.otherwise))
 
     def call(self, name: str, args: tuple[Node, ...]) -> Printed:
-        function = FUNCTIONS[name]
-        if (template := getattr(function, self._language)) is None and function.definition:
-            return self.printed(function.definition(*args))
+        if (template := getattr(FUNCTIONS[name], self._language)) is None:
+            return self.printed(defined(Call(name, args)))
         shown = list(map(self.show, args))
         return template.format(*shown, args=", ".join(shown)), Binding.ATOM
 

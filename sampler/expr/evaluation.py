@@ -42,7 +42,10 @@ Signed = tuple[Floats, Floats]
 CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf}
 # The extra work of a step that leaves float range, in units of about one addition.
 _MEND_COST = 35
+# ln of the largest float, rounded down.
 _LOG_LARGEST = 709.78
+# ln of a share that no sum can notice, yet whose exp does not underflow.
+_LOG_NOTHING = -300.0
 # From this many heights and cuts, a binary search beats one comparison for each cut.
 _SHORTEST_STAIRCASE = 9
 
@@ -80,7 +83,7 @@ def _unmended(plain: Floats, *_: LogFloat) -> LogFloat:
 
 def _add_logs(a: Floats, b: Floats) -> Floats:
     """As np.logaddexp, but faster and with no underflow."""
-    return np.asarray(np.maximum(a, b) + np.log1p(np.exp(np.fmax(-np.abs(a - b), -300.0))))
+    return np.asarray(np.maximum(a, b) + np.log1p(np.exp(np.fmax(-np.abs(a - b), _LOG_NOTHING))))
 
 
 _ADD_LOGS = _Operation(_add_logs, _unmended, 16)
@@ -291,10 +294,8 @@ def _by_definition(function: Function) -> log_float.Rule | None:
             return LogFloat(plain)
         full = definition.run(*operands)
         if function.through_zero:
-            tiny = operands[0].log() < 0
-            full = log_float.choose(
-                np.where(tiny, operands[0].value, full.value), _plain(tiny), operands[0], full
-            )
+            tiny = (u := operands[0]).log() < 0
+            full = log_float.choose(np.where(tiny, u.value, full.value), _plain(tiny), u, full)
         return LogFloat(np.where(doubtful, full.value, plain), np.where(doubtful, full.log(), size))
 
     return mend

@@ -36,8 +36,8 @@ from sampler.numerics.intervals import (
 # Where ln Γ is least, and a little under its value there.
 _GAMMA_TROUGH, _LEAST_LOG_GAMMA = 1.4616321449683623, -0.1214862905359
 _LOG_TAU = call("log", 2 * PI)
-
-
+# SciPy's errors: absolute for ln Γ, near its zeros at 1 and 2, and relative for Hurwitz's zeta.
+_LOG_GAMMA_MARGIN, _ZETA_ERROR = 1e-14, 1e-7
 # The gap between two logarithms from which the smaller term is a mere correction to their sum.
 _APART = 3.0
 
@@ -99,7 +99,7 @@ def _log_gamma(u: Interval) -> Interval:
     left, right = (np.where(end < 1e-300, -np.log(end), special.gammaln(end)) for end in u)
     trough = (u.lo <= _GAMMA_TROUGH) & (u.hi >= _GAMMA_TROUGH)
     least = np.where(trough, _LEAST_LOG_GAMMA, np.minimum(left, right))
-    return outward(least, np.maximum(left, right), ELEMENTARY, 1e-14)
+    return outward(least, np.maximum(left, right), ELEMENTARY, _LOG_GAMMA_MARGIN)
 
 
 def _zeta(order: Interval, u: Interval) -> Interval:
@@ -107,7 +107,7 @@ def _zeta(order: Interval, u: Interval) -> Interval:
         # SciPy would count up from a negative v, one at a time.
         return special.zeta(order.lo, np.clip(v, 0, LARGEST))
 
-    return monotone(values, rising=False, error=1e-7)(u)
+    return monotone(values, rising=False, error=_ZETA_ERROR)(u)
 
 
 def _log_erfc(u: Floats) -> Floats:

@@ -22,6 +22,8 @@ _LONGEST_FRACTION = 2048
 _NEGLIGIBLE, _LARGEST_WHOLE = arb(2.0**-150), 2**100
 # A few more bits than a float has.
 _LEAST_ACCURACY = 60
+# Floats hold every whole number below this.
+EXACT_WHOLE = 2**53
 
 
 class Intractable(ArithmeticError):
@@ -68,13 +70,8 @@ def precision() -> Iterator[None]:
 
 def snap(value: arb) -> arb:
     """The whole number that a ball matches to 45 decimals, as sin(pi) does 0; else the ball."""
-    if (
-        value.contains_integer()
-        and value.rad() < _NEGLIGIBLE
-        and value.abs_upper() < _LARGEST_WHOLE
-    ):
-        return (value.mid() + 0.5).floor()
-    return value
+    is_whole = value.contains_integer() and value.rad() < _NEGLIGIBLE
+    return (value.mid() + 0.5).floor() if is_whole and value.abs_upper() < _LARGEST_WHOLE else value
 
 
 def tidy(value: Number) -> Number:
@@ -110,10 +107,15 @@ def raised(base: Number, exponent: Number) -> Number:
     return tidy(arb(base) ** count)
 
 
+def is_ordinary(size: float) -> bool:
+    """Whether a positive float is clear of both underflow and overflow."""
+    return 1e-300 < size < 1e300
+
+
 def log_size(value: Number) -> float:
     """About ln|value|."""
     size = abs(nearest(value))
-    return math.log(size) if 1e-300 < size < 1e300 else float(abs(arb(value)).log())
+    return math.log(size) if is_ordinary(size) else float(abs(arb(value)).log())
 
 
 def nearest(value: Number) -> float:

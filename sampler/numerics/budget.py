@@ -15,11 +15,11 @@ class TooLong(Exception):
     """The algebra has used up its budget."""
 
 
-class _Budget(threading.local):
+class _NodeBudget(threading.local):
     left = math.inf
 
 
-_budget = _Budget()
+_budget = _NodeBudget()
 
 
 @contextmanager

@@ -17,6 +17,8 @@ from sampler.arrays import Floats
 LARGEST, SMALLEST = sys.float_info.max, sys.float_info.min
 # Relative errors allowed for: one rounding, NumPy's elementary functions, SciPy's special ones.
 ROUNDING, ELEMENTARY, SPECIAL = 2.0**-52, 2.0**-49, 2.0**-44
+# The absolute error allowed for in a phase, in turns, from which a crest has been subtracted.
+_PHASE = 1e-15
 
 
 class Interval(NamedTuple):
@@ -124,7 +126,7 @@ def wave(values: Callable[[Floats], Floats], crest: float) -> Bounds:
     """The bounds of sine or cosine, whose crests are `crest` turns past each whole turn."""
 
     def bounds(u: Interval) -> Interval:
-        first, last = outward(u.lo / math.tau - crest, u.hi / math.tau - crest, ELEMENTARY, 1e-15)
+        first, last = outward(u.lo / math.tau - crest, u.hi / math.tau - crest, ELEMENTARY, _PHASE)
         left, right = values(u.lo), values(u.hi)
         lo, hi = outward(np.minimum(left, right), np.maximum(left, right), ELEMENTARY, 0)
         lo = np.where(np.floor(last - 0.5) >= first - 0.5, -1.0, lo)

@@ -15,6 +15,8 @@ from sampler.arrays import Bools, Floats
 SAFE = 700.0
 # exp gives 0 below this, and is slow to do so.
 _UNDERFLOW = -746
+# A float's 53 bits span a little less than this in ln; a sum cannot notice a share of _NEGLIGIBLE.
+_DIGITS, _NEGLIGIBLE = 40, -50.0
 
 
 class LogFloat(NamedTuple):
@@ -58,7 +60,7 @@ def mend(plain: Floats, doubtful: Bools, sign: Floats | float, size: Floats) -> 
 def add(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
     size = np.log(np.abs(plain))
     # An addend with few digits left still counts in a sum that is only just in range.
-    doubtful = ~(np.abs(size) < SAFE - 40)
+    doubtful = ~(np.abs(size) < SAFE - _DIGITS)
     if not doubtful.any():
         return LogFloat(plain)
     first, second, up, down = (
@@ -67,7 +69,7 @@ def add(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
     )
     larger = np.maximum(first, second)
     # The floor keeps exp off its slow path, far below what a sum can notice.
-    lesser = np.exp(np.fmax(np.minimum(first, second) - larger, -50.0)) * up * down
+    lesser = np.exp(np.fmax(np.minimum(first, second) - larger, _NEGLIGIBLE)) * up * down
     exact = ~(lost(first) | lost(second) | np.isinf(plain[doubtful]))
     full = np.where(np.isinf(larger), larger, larger + np.log1p(lesser))
     full[exact] = size[doubtful][exact]
@@ -93,14 +95,12 @@ def divide(plain: Floats, a: LogFloat, b: LogFloat) -> LogFloat:
 
 def _scale(plain: Floats, a: LogFloat, b: LogFloat, join: np.ufunc, off: Bools | None) -> LogFloat:
     first, second = a.log(), b.log()
-    value, size, _ = mend(
-        plain, lost(first) | lost(second), a.sign() * b.sign(), join(first, second)
-    )
+    doubtful = lost(first) | lost(second)
+    value, size, _ = mend(plain, doubtful, a.sign() * b.sign(), join(first, second))
     if off is None:
         return LogFloat(value, size)
-    return LogFloat(
-        np.where(off, 0.0, value), None if size is None else np.where(off, -np.inf, size), off
-    )
+    size = None if size is None else np.where(off, -np.inf, size)
+    return LogFloat(np.where(off, 0.0, value), size, off)
 
 
 def power(plain: Floats, base: LogFloat, exponent: LogFloat) -> LogFloat:

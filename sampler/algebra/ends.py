@@ -8,10 +8,10 @@ import numpy as np
 
 from sampler.algebra import scales
 from sampler.algebra.canonical import INFINITY, LARGE, ONE, ZERO, Expr, number
-from sampler.algebra.expansion import Expansion
+from sampler.algebra.expansion import Expansion, TooShort
 from sampler.algebra.oscillation import amplitude, extent, log_magnitude, most_seen, steady_sign
 from sampler.algebra.scales import CONSTANT, LADDER, level, log_most, over
-from sampler.algebra.series import Remainder, Series, TooShort, add, monomial
+from sampler.algebra.series import Remainder, Series, add, monomial
 from sampler.arrays import Floats
 from sampler.lazy import lazy
 from sampler.numerics.balls import Intractable, Number, nearest

@@ -24,17 +24,7 @@ from sampler.algebra.canonical import (
 from sampler.algebra.convert import Converter, placeholders
 from sampler.algebra.oscillation import amplitude, steady_sign
 from sampler.algebra.scales import CONSTANT, Scale
-from sampler.algebra.series import (
-    Remainder,
-    Series,
-    TooShort,
-    add,
-    first_rung_where,
-    monomial,
-    multiply,
-    scaled,
-    taylor,
-)
+from sampler.algebra.series import Remainder, Series, add, monomial, multiply, scaled, taylor
 from sampler.expr import tree
 from sampler.numerics.balls import Intractable, Number, log_size, whole
 
@@ -46,6 +36,10 @@ _WITHIN_ONE = Series((), Remainder(CONSTANT, 0.0))
 _BLUR = fmpq(1, 10**9)
 # One size counts as below another only by this much in ln, which covers their rounding.
 _LOG_MARGIN = 1e-6
+
+
+class TooShort(Intractable):
+    """Every known term has cancelled: expand to a higher order."""
 
 
 @lru_cache(maxsize=32)
@@ -61,7 +55,7 @@ def _larger(first: Series, second: Series) -> Series | None:
     if not gap.terms or not gap.terms[0].coefficient.is_number:
         return None
     (scale, lead), rest = gap.terms[0], gap._replace(terms=gap.terms[1:])
-    rung = first_rung_where(rest.log_size(scale) < log_size(lead.value) - _LOG_MARGIN)
+    rung = rest.first_rung_below(log_size(lead.value) - _LOG_MARGIN, scale)
     return (first if lead.value > 0 else second).from_rung(max(rung, gap.first_rung))
 
 
@@ -129,7 +123,7 @@ class Expansion:
         if part.is_step:
             return self._step(part, first)
         if first.constant is ZERO and (near := KERNELS[part.op].near):
-            rung = first_rung_where(first.log_size() < 0)
+            rung = first.first_rung_below()
             return self._composed(_form(near(*placeholders(1))), first).from_rung(rung)
         return taylor(apply(part.op, X), first.constant, first.only(-1), self.order)
 
@@ -178,7 +172,7 @@ class Expansion:
         if not (sign := steady_sign(series.terms[0].coefficient)):
             return 0, 0
         rest = self._split(series, part)[2]
-        return sign, max(series.first_rung, first_rung_where(rest.log_size() < 0))
+        return sign, max(series.first_rung, rest.first_rung_below())
 
     def _choose(self, test: Expr, then: Expr, otherwise: Expr) -> Series:
         sign, rung = self._sign(test)
@@ -211,9 +205,7 @@ class Expansion:
         if steady_sign(lead):
             return lead, scale, scaled(rest, canonical.power(lead, -1))
         width = amplitude(lead)[0] * _BLUR
-        rung = max(
-            rest.first_rung, first_rung_where(rest.log_size() < log_size(width) - _LOG_MARGIN)
-        )
+        rung = max(rest.first_rung, rest.first_rung_below(log_size(width) - _LOG_MARGIN))
         blur = canonical.scale(apply("noise", source), width)
         return canonical.add(lead, blur), scale, Series(first_rung=rung)
 
@@ -226,7 +218,7 @@ class Expansion:
         lead, scale, rest = self._split(series, base)
         lead = apply("abs", lead) if absolute or count is None else lead
         if absolute:
-            near_one = add(monomial(ONE), rest).from_rung(first_rung_where(rest.log_size() < 0))
+            near_one = add(monomial(ONE), rest).from_rung(rest.first_rung_below())
         else:
             near_one = taylor(canonical.power(_ONE_PLUS_X, exponent), ZERO, rest, self.order)
         scale = scales.raised(scale, canonical.number(exponent))

@@ -29,10 +29,6 @@ _MOST_TERMS, _MOST_BULK = 12, 60
 _RADII = 4.0 ** np.arange(-30, 0) * 2
 
 
-class TooShort(Intractable):
-    """Every known term has cancelled: expand to a higher order."""
-
-
 class Term(NamedTuple):
     scale: Scale
     coefficient: Expr
@@ -91,6 +87,10 @@ class Series(NamedTuple):
     def log_size(self, unit: Scale = CONSTANT) -> Floats:
         """ln of a bound on its size, in units of a scale."""
         return _log_total(self.sizes(), unit)
+
+    def first_rung_below(self, log_bound: float = 0, unit: Scale = CONSTANT) -> int:
+        """The rung from which its `log_size` stays below the bound."""
+        return first_rung_where(self.log_size(unit) < log_bound)
 
 
 def monomial(coefficient: Expr, scale: Scale = CONSTANT) -> Series:

@@ -12,9 +12,8 @@ from sampler import InputError, Target, parse
 from sampler.algebra.canonical import KERNELS
 from sampler.algebra.compiled import IntervalProgram, ball
 from sampler.algebra.convert import Converter, derivative
-from sampler.algebra.expansion import Expansion
+from sampler.algebra.expansion import Expansion, TooShort
 from sampler.algebra.scales import LADDER
-from sampler.algebra.series import TooShort
 from sampler.algebra.simplify import Span
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.expr.functions import FUNCTIONS

@@ -10,17 +10,7 @@ from functools import lru_cache, reduce
 from flint import fmpq
 
 from sampler.algebra import canonical, scales
-from sampler.algebra.canonical import (
-    INFINITY,
-    KERNELS,
-    MINUS_INFINITY,
-    ONE,
-    UNIT,
-    ZERO,
-    Expr,
-    X,
-    apply,
-)
+from sampler.algebra.canonical import INFINITY, KERNELS, MINUS_INFINITY, ONE, ZERO, Expr, X, apply
 from sampler.algebra.convert import Converter, placeholders
 from sampler.algebra.oscillation import amplitude, steady_sign
 from sampler.algebra.scales import CONSTANT, Scale
@@ -107,7 +97,7 @@ class Expansion:
         if part.op == "log":
             return self._log(first, u)
         if part.op == "abs":
-            return self._power(u, UNIT, absolute=True)
+            return self._power(u, canonical.UNIT, absolute=True)
         if second is not None:
             if part.op in ("min", "max"):
                 high, low = part.args if part.op == "max" else part.args[::-1]

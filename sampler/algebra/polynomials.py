@@ -10,21 +10,8 @@ from typing import cast
 
 from flint import acb, arb, fmpq, fmpq_poly
 
-from sampler.algebra.canonical import (
-    NIL,
-    ONE,
-    UNIT,
-    Expr,
-    X,
-    apply,
-    combine,
-    multiply,
-    number,
-    power,
-    product,
-    scale,
-    subtract,
-)
+from sampler.algebra import canonical
+from sampler.algebra.canonical import NIL, ONE, UNIT, Expr, X, combine, number, power, product
 from sampler.numerics import polynomials
 from sampler.numerics.balls import Intractable, Number, magnitude, tidy, whole
 from sampler.numerics.polynomials import Polynomial, complete_square, degree
@@ -68,7 +55,7 @@ def _quadratic(centre: Number, gap: Number) -> Expr:
     if (gap := tidy(gap)) >= 0:
         return combine(((power(_line(centre), 2), UNIT),), gap)
     half = arb(-gap).sqrt()
-    return multiply(_line(centre - half), _line(centre + half))
+    return canonical.multiply(_line(centre - half), _line(centre + half))
 
 
 def _monic_factors(coefficients: list[Number]) -> Expr:
@@ -105,7 +92,7 @@ def factor_polynomial(part: Expr) -> Expr:
             return part
     except Intractable:
         return part
-    return scale(monic, coefficients[-1])
+    return canonical.scale(monic, coefficients[-1])
 
 
 def factor_common(part: Expr, *, denominators: bool) -> Expr:
@@ -132,8 +119,8 @@ def half_angle(part: Expr) -> Expr:
     if others or wave.op not in ("sin", "cos") or tidy(magnitude(weight) - magnitude(part.value)):
         return part
     half = combine(((wave.args[0], UNIT / 2),), NIL if wave.op == "cos" else -arb.pi() / 4)
-    root = apply("cos" if weight * part.value > 0 else "sin", half)
-    return scale(power(root, 2), 2 * part.value)
+    root = canonical.apply("cos" if weight * part.value > 0 else "sin", half)
+    return canonical.scale(power(root, 2), 2 * part.value)
 
 
 def expand(part: Expr) -> Expr:
@@ -170,7 +157,7 @@ def complete_squares(part: Expr) -> Expr:
         base = term.args[0]
         centre, level = complete_square(NIL, weights[base], curve)
         if magnitude(part.value + level) < _HARMLESS_LEVEL + 4 * magnitude(part.value):
-            square = power(subtract(base, number(centre)), 2)
+            square = power(canonical.subtract(base, number(centre)), 2)
             change = ((square, curve), (term, -curve), (base, -weights[base]))
             part = combine(((part, UNIT), *change), level)
     return part
@@ -191,7 +178,7 @@ def recentre(total: Expr) -> Expr:
     level, *shifted = plain(fmpq_poly([centre, 1])).coeffs()
     if _WORTH_RECENTRING * sum(map(abs, shifted)) > abs(plain[top] * centre**top):
         return total
-    offset = subtract(X, number(centre))
+    offset = canonical.subtract(X, number(centre))
     old = ((term, -weight) for term, weight in powers.values())
     new = ((power(offset, k + 1), weight) for k, weight in enumerate(shifted))
     return combine([(total, UNIT), *old, *new], level)

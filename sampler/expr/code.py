@@ -7,29 +7,12 @@ from functools import cached_property
 from typing import Literal
 
 from sampler.arrays import Floats
+from sampler.expr import tree
 from sampler.expr.constant_folding import value_of
 from sampler.expr.evaluation import FloatProgram
 from sampler.expr.functions import FUNCTIONS, defined
 from sampler.expr.printing import Binding, Printed, Printer
-from sampler.expr.tree import (
-    INF,
-    ZERO,
-    Call,
-    Compare,
-    Mul,
-    Node,
-    Num,
-    Var,
-    Where,
-    call,
-    guards,
-    is_call,
-    is_condition,
-    is_constant,
-    only_if,
-    rewrite,
-    unguarded,
-)
+from sampler.expr.tree import INF, ZERO, Call, Compare, Mul, Node, Num, Var, Where, call
 
 Language = Literal["python", "r"]
 
@@ -48,23 +31,23 @@ class _Code(Printer):
 
     def printed(self, node: Node) -> Printed:
         # A false condition must give 0 even where the rest is NaN, so it is a choice, not a factor.
-        if tests := guards(node):
-            return self._choice(Mul(tuple(tests)), unguarded(node), "0"), Binding.ATOM
+        if tests := tree.guards(node):
+            return self._choice(Mul(tuple(tests)), tree.unguarded(node), "0"), Binding.ATOM
         return super().printed(node)
 
     def _choice(self, test: Node, then: Node, otherwise: str) -> str:
-        if is_constant(test):  # R's ifelse would return a single value
+        if tree.is_constant(test):  # R's ifelse would return a single value
             return self.show(then, Binding.ATOM) if value_of(test) else f"({otherwise})"
         return f"{self._names['where']}({self._test(test)}, {self.show(then)}, {otherwise})"
 
     def _test(self, node: Node) -> str:
         if isinstance(node, Compare):
             return self.relations(node)
-        if not is_condition(node):
+        if not tree.is_condition(node):
             return f"{self.show(node)} != 0"
         if len(node.children) == 1:
             return self._test(node.children[0])
-        joint = " | " if is_call(node, "max") else " & "
+        joint = " | " if tree.is_call(node, "max") else " & "
         return joint.join(f"({self._test(part)})" for part in node.children)
 
     def number(self, value: Fraction) -> Printed:
@@ -79,7 +62,7 @@ class _Code(Printer):
 
     def power(self, base: Node, exponent: Node) -> str:
         shown = self.show(base, Binding.ATOM), self.show(exponent, Binding.ATOM)
-        if self._language == "python" and is_constant(base) and is_constant(exponent):
+        if self._language == "python" and tree.is_constant(base) and tree.is_constant(exponent):
             return f"np.float_power({shown[0]}, {shown[1]})"  # Python's own ** raises on overflow
         return self._names["^"].join(shown)
 
@@ -132,9 +115,9 @@ class Recipe:
                     return known.get(name, node)
                 case Call("choose", (n, k)):  # R rounds k, and SciPy gives NaN for a negative n
                     agreed = Compare("==", k, call("floor", k)), Compare(">=", n, ZERO)
-                    return only_if(agreed, node, INF - INF)
+                    return tree.only_if(agreed, node, INF - INF)
             return node
 
         for name, step in self.steps.items():
-            known[name] = rewrite(step, as_run)
-        return FloatProgram(rewrite(self.result, as_run), plain=True)
+            known[name] = tree.rewrite(step, as_run)
+        return FloatProgram(tree.rewrite(self.result, as_run), plain=True)

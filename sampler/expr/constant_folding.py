@@ -3,29 +3,10 @@
 import math
 from fractions import Fraction
 
+from sampler.expr import tree
 from sampler.expr.evaluation import evaluate
 from sampler.expr.functions import FUNCTIONS
-from sampler.expr.tree import (
-    INF,
-    ONE,
-    RELATIONS,
-    ZERO,
-    Add,
-    Call,
-    Compare,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Num,
-    Pow,
-    Where,
-    as_node,
-    product_of,
-    rewrite,
-    sum_of,
-    walk,
-)
+from sampler.expr.tree import Add, Call, Compare, Div, Mul, Neg, Node, Num, Pow, Where
 
 # Arithmetic on longer numbers is left undone, as its time grows with their length.
 _MOST_BITS = 600
@@ -39,7 +20,7 @@ def number(value: Fraction) -> Node:
         return Neg(number(-value))
     if pow(10, value.denominator.bit_length(), value.denominator) == 0:
         return Num(value)
-    return Div(as_node(value.numerator), as_node(value.denominator))
+    return Div(tree.as_node(value.numerator), tree.as_node(value.denominator))
 
 
 def exact(node: Node) -> Fraction | None:
@@ -63,9 +44,9 @@ def value_of(constant: Node) -> float:
     """NaN if the tree still holds something that must be written out first."""
     if (known := exact(constant)) is not None:
         return float(known)
-    if constant in (INF, Neg(INF)):
-        return math.inf if constant == INF else -math.inf
-    if any(isinstance(part, Call) and part.name not in FUNCTIONS for part in walk(constant)):
+    if constant in (tree.INF, Neg(tree.INF)):
+        return math.inf if constant == tree.INF else -math.inf
+    if any(isinstance(part, Call) and part.name not in FUNCTIONS for part in tree.walk(constant)):
         return math.nan
     return float(evaluate(constant))
 
@@ -76,7 +57,7 @@ def _bits(value: Fraction) -> int:
 
 def tidy(node: Node) -> Node:
     """The same value, with arithmetic on plain numbers done and idle 0s and 1s left out."""
-    return rewrite(node, _folded)
+    return tree.rewrite(node, _folded)
 
 
 def _folded(node: Node) -> Node:
@@ -84,7 +65,7 @@ def _folded(node: Node) -> Node:
         case Neg(Neg(operand)):
             return operand
         case Neg(Num(0)):
-            return ZERO
+            return tree.ZERO
         case Add(terms):
             return _folded_sum(terms)
         case Mul(factors):
@@ -99,7 +80,7 @@ def _folded(node: Node) -> Node:
         case Compare(relation, left, right):
             first, second = exact(left), exact(right)
             if first is not None and second is not None:
-                return ONE if RELATIONS[relation](first, second) else ZERO
+                return tree.ONE if tree.RELATIONS[relation](first, second) else tree.ZERO
         case Where(Num(holds), then, otherwise):
             return then if holds else otherwise
         case Call("log", (Call("exp", (argument,)),)):
@@ -122,7 +103,7 @@ def _folded_sum(terms: tuple[Node, ...]) -> Node:
             others.append(term)
     if total or not others:
         others.insert(0 if exact(terms[0]) else len(others), number(total))
-    return sum_of(others)
+    return tree.sum_of(others)
 
 
 def _folded_product(factors: tuple[Node, ...]) -> Node:
@@ -139,13 +120,13 @@ def _folded_product(factors: tuple[Node, ...]) -> Node:
         return number(scale)
     if abs(scale) != 1:
         others.insert(0, number(abs(scale)))
-    return Neg(product_of(others)) if scale < 0 else product_of(others)
+    return Neg(tree.product_of(others)) if scale < 0 else tree.product_of(others)
 
 
 def _folded_power(base: Node, exponent: Node) -> Node:
     known, power = exact(base), exact(exponent)
     if power == 0 or known == 1:
-        return ONE
+        return tree.ONE
     if power == 1:
         return base
     if not (known and power and power.denominator == 1):

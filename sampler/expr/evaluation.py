@@ -14,26 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Floats
+from sampler.expr import tree
 from sampler.expr.functions import FUNCTIONS, Function
-from sampler.expr.tree import (
-    RELATIONS,
-    Add,
-    Call,
-    Compare,
-    Const,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Num,
-    Pow,
-    Var,
-    Where,
-    X,
-    Y,
-    is_call,
-    is_constant,
-)
+from sampler.expr.tree import Add, Call, Compare, Const, Div, Mul, Neg, Node, Num, Pow, Var, Where
 from sampler.numerics import log_float
 from sampler.numerics.log_float import LogFloat
 
@@ -96,7 +79,7 @@ _POWER = _Operation(np.power, log_float.power, 20)
 _WHERE = _Operation(lambda c, a, b: np.asarray(np.where(c != 0, a, b)), log_float.choose, 4)
 _COMPARISONS = {
     symbol: _Operation(relation, log_float.compare(relation), 8, always=True)
-    for symbol, relation in RELATIONS.items()
+    for symbol, relation in tree.RELATIONS.items()
 }
 
 
@@ -109,7 +92,7 @@ class FloatProgram:
     """
 
     def __init__(
-        self, tree: Node, variables: Sequence[Var] = (X, Y), *, plain: bool = False
+        self, root: Node, variables: Sequence[Var] = (tree.X, tree.Y), *, plain: bool = False
     ) -> None:
         self._is_plain = plain
         self._apply = _Operation.apply_plainly if plain else _Operation.apply
@@ -118,7 +101,7 @@ class FloatProgram:
         self._seen: dict[int, int] = {}
         self._steps: list[tuple[int, _Operation, tuple[int, ...]]] = []
         with _flags():
-            self._result = self._compile(tree)
+            self._result = self._compile(root)
         del self._slots, self._seen
         self._last_use = {slot: out for out, _, inputs in self._steps for slot in inputs}
         self.steps = len(self._steps)
@@ -178,10 +161,10 @@ class FloatProgram:
                     else:
                         total = self._step(_ADD, total, self._compile(term))
                 return total
-            case Call("log", (Add(terms),)) if fuses and all(is_call(u, "exp") for u in terms):
+            case Call("log", (Add(terms),)) if fuses and all(tree.is_call(u, "exp") for u in terms):
                 return self._fold(_ADD_LOGS, (self._compile(term.children[0]) for term in terms))
             case Where() if stairs := _staircase(node):
-                return self._step(stairs, self._slots[X])
+                return self._step(stairs, self._slots[tree.X])
             case Pow(Const("e"), exponent):
                 return self._step(_function("exp"), self._compile(exponent))
             case Pow(base, Num(value)) if fuses and value in (2, 3, 4):
@@ -256,10 +239,10 @@ def _staircase(node: Where) -> _Operation | None:
 
     def flatten(part: Node) -> bool:
         match part:
-            case Where(Compare("<", Var("x"), cut), below, above) if is_constant(cut):
+            case Where(Compare("<", Var("x"), cut), below, above) if tree.is_constant(cut):
                 return flatten(below) and flatten(cut) and flatten(above)
         parts.append(part)
-        return not isinstance(part, Where) and is_constant(part)
+        return not isinstance(part, Where) and tree.is_constant(part)
 
     if not flatten(node) or len(parts) < _SHORTEST_STAIRCASE:
         return None
@@ -284,7 +267,7 @@ def _function(name: str) -> _Operation:
 def _by_definition(function: Function) -> log_float.Rule | None:
     if function.definition is None:
         return None
-    definition = FloatProgram(function.definition(*(X, Y)[: function.arity]))
+    definition = FloatProgram(function.definition(*(tree.X, tree.Y)[: function.arity]))
 
     def mend(plain: Floats, *operands: LogFloat) -> LogFloat:
         size = np.log(np.abs(plain))

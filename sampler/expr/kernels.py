@@ -13,25 +13,10 @@ from scipy import special
 
 from sampler.arrays import Floats
 from sampler.expr.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call
-from sampler.numerics import intervals
+from sampler.numerics import complex_bounds, intervals
 from sampler.numerics.balls import Number, snap
-from sampler.numerics.complex_bounds import (
-    Majorant,
-    Neighbourhood,
-    by_cauchy,
-    exp_change,
-    log_change,
-    only,
-)
-from sampler.numerics.intervals import (
-    ELEMENTARY,
-    LARGEST,
-    SMALLEST,
-    SPECIAL,
-    Interval,
-    monotone,
-    outward,
-)
+from sampler.numerics.complex_bounds import Neighbourhood, by_cauchy, exp_change, log_change, only
+from sampler.numerics.intervals import ELEMENTARY, SPECIAL, Interval, monotone, outward
 
 # Where ln Γ is least, and a little under its value there.
 _GAMMA_TROUGH, _LEAST_LOG_GAMMA = 1.4616321449683623, -0.1214862905359
@@ -72,7 +57,7 @@ class Kernel:
     ball: Callable[..., arb]
     partials: Callable[..., tuple[Node, ...]] | None = None
     _: KW_ONLY
-    majorant: Majorant = lambda *_: np.asarray(np.inf)
+    majorant: complex_bounds.Majorant = lambda *_: np.asarray(np.inf)
     far: Callable[[Node], tuple[Node, Node]] | None = None
     near: Callable[[Node], Node] | None = None
     between: Callable[[Node], tuple[Node, Node]] | None = None
@@ -105,7 +90,7 @@ def _log_gamma(u: Interval) -> Interval:
 def _zeta(order: Interval, u: Interval) -> Interval:
     def values(v: Floats) -> Floats:
         # SciPy would count up from a negative v, one at a time.
-        return special.zeta(order.lo, np.clip(v, 0, LARGEST))
+        return special.zeta(order.lo, np.clip(v, 0, intervals.LARGEST))
 
     return monotone(values, rising=False, error=_ZETA_ERROR)(u)
 
@@ -124,8 +109,9 @@ def _bessel_ratio(u: Floats) -> Floats:
 
 def _beside(logs: Floats, larger: Floats, margin: float, side: int) -> Floats:
     """One end of a bound on larger + ln(1 ± small), whose error is relative if larger is 0."""
-    logs = np.minimum(logs, LARGEST) if side < 0 else np.maximum(logs, -LARGEST)
-    return logs + side * (np.abs(logs) * ELEMENTARY + np.where(larger == 0, SMALLEST, margin))
+    logs = np.minimum(logs, intervals.LARGEST) if side < 0 else np.maximum(logs, -intervals.LARGEST)
+    least_error = np.where(larger == 0, intervals.SMALLEST, margin)
+    return logs + side * (np.abs(logs) * ELEMENTARY + least_error)
 
 
 def _log_sum(u: Interval, v: Interval) -> Interval:

@@ -5,24 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
 
+from sampler.expr import tree
 from sampler.expr.functions import FUNCTIONS, operator_name
 from sampler.expr.printing import Binding, Printed, Printer, as_chain
-from sampler.expr.tree import (
-    Add,
-    Call,
-    Compare,
-    Const,
-    Div,
-    Mul,
-    Node,
-    Num,
-    Var,
-    Where,
-    is_call,
-    is_condition,
-    is_constant,
-    walk,
-)
+from sampler.expr.tree import Add, Call, Compare, Const, Div, Mul, Node, Num, Var, Where
 
 # A longer formula, number or table is abridged with dots.
 _MOST_NODES = 160
@@ -53,18 +39,18 @@ class _Latex(Printer):
         }
 
     def printed(self, node: Node) -> Printed:
-        if is_condition(node):
+        if tree.is_condition(node):
             return rf"\mathbf{{1}}\!\left\{{{self.test(node)}\right\}}", Binding.ATOM
         return super().printed(node)
 
     def test(self, node: Node) -> str:
         if isinstance(node, Compare):
             return self.relations(node)
-        if not is_condition(node):
+        if not tree.is_condition(node):
             return self.show(node) + r"\ne 0"
         if chain := as_chain(node):
             return self.relations(*chain)
-        joint = r"\lor " if is_call(node, "max") else r",\ "
+        joint = r"\lor " if tree.is_call(node, "max") else r",\ "
         return joint.join(
             self.bracketed(self.test(part))
             if not (isinstance(part, Compare) or as_chain(part))
@@ -99,7 +85,7 @@ class _Latex(Printer):
             shown = self.show(factor, Binding.PRODUCT)
             follows_number = shown.startswith(r"\frac") and re.search(r"(\d|\d\})$", text)
             text += r"\cdot " if text and (shown[0].isdigit() or follows_number) else ""
-            text += r"\," if text and is_condition(factor) else ""
+            text += r"\," if text and tree.is_condition(factor) else ""
             text += shown
         return text, Binding.PRODUCT
 
@@ -133,7 +119,7 @@ class _Latex(Printer):
 
     def call(self, name: str, args: tuple[Node, ...]) -> Printed:
         if name == "exp":
-            parts = list(walk(args[0]))
+            parts = list(tree.walk(args[0]))
             if len(parts) <= _LONGEST_RAISED and sum(isinstance(p, Div) for p in parts) < 2:
                 return "e" + self._raised(args[0]), Binding.POWER
         elif name == "factorial" and isinstance(args[0], Var | Num | Const):
@@ -158,7 +144,7 @@ def _with_chains(factors: list[Node]) -> list[Node]:
     for factor in factors:
         before = joined[-1] if joined else None
         if isinstance(before, Compare) and isinstance(factor, Compare):
-            if before.relation in (">", ">=") and is_constant(before.right):
+            if before.relation in (">", ">=") and tree.is_constant(before.right):
                 before = Compare("<" if before.relation == ">" else "<=", before.right, before.left)
             if as_chain(chain := Mul((before, factor))) and "<" in factor.relation:
                 joined[-1] = chain
@@ -168,7 +154,7 @@ def _with_chains(factors: list[Node]) -> list[Node]:
 
 
 def _size(node: Node, most: int) -> int:
-    return len(list(islice(walk(node), most)))
+    return len(list(islice(tree.walk(node), most)))
 
 
 def _abridged(node: Node, room: int) -> Node:

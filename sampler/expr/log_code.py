@@ -7,37 +7,12 @@ floats, it also writes out each sum of steep terms by the log-sum-exp trick.
 import math
 from collections.abc import Sequence
 
+from sampler.expr import tree
 from sampler.expr.code import Recipe, literal
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.expr.functions import FUNCTIONS, defined
 from sampler.expr.log_form import LogRules
-from sampler.expr.tree import (
-    INF,
-    ONE,
-    ZERO,
-    Add,
-    Call,
-    Compare,
-    Const,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Num,
-    Pow,
-    Var,
-    Where,
-    X,
-    call,
-    guards,
-    is_call,
-    is_condition,
-    is_constant,
-    only_if,
-    product_of,
-    rewrite,
-    walk,
-)
+from sampler.expr.tree import Add, Call, Compare, Const, Div, Mul, Neg, Node, Num, Pow, Var, Where
 
 # A number beyond 1e±100, or a power above the twelfth, may take a product out of float range.
 _LARGEST_TAME_LOG = 230
@@ -46,12 +21,12 @@ _LARGEST_TAME_POWER = 12
 _LEAST_TOP = literal(-1e300)
 
 
-def log_recipe(tree: Node, conditions: Sequence[Node]) -> Recipe:
+def log_recipe(root: Node, conditions: Sequence[Node]) -> Recipe:
     """ln|tree| where all the conditions hold, and -inf elsewhere."""
     rules = _ScriptRules()
     # R and SciPy differ on `choose`, but not on the gamma functions that define it.
-    portable = rewrite(tree, lambda part: defined(part) if is_call(part, "choose") else part)
-    return Recipe(only_if(conditions, rules.log(portable), -INF), rules.steps)
+    portable = tree.rewrite(root, lambda u: defined(u) if tree.is_call(u, "choose") else u)
+    return Recipe(tree.only_if(conditions, rules.log(portable), -tree.INF), rules.steps)
 
 
 class _ScriptRules(LogRules):
@@ -61,8 +36,8 @@ class _ScriptRules(LogRules):
     def unguarded_log(self, node: Node) -> Node:
         match node:
             case Num(1):
-                return ZERO
-            case Num() if node == ZERO or _is_steep(node):
+                return tree.ZERO
+            case Num() if node == tree.ZERO or _is_steep(node):
                 return literal(float(evaluate_log(node)[1]))
             case Add(terms) if _is_steep(node):
                 top, rest = self._scaled_sum(terms)
@@ -72,7 +47,7 @@ class _ScriptRules(LogRules):
         return super().unguarded_log(node)
 
     def log_of_value(self, node: Node, value: Node) -> Node:
-        return call("log", value if _is_positive(node) else call("abs", value))
+        return tree.call("log", value if _is_positive(node) else tree.call("abs", value))
 
     def value(self, node: Node) -> Node:
         """The node itself, with logarithms and comparisons of steep parts made safe."""
@@ -87,58 +62,59 @@ class _ScriptRules(LogRules):
 
     def log_of_power(self, base: Node, exponent: Node) -> Node:
         """Minds that 0^0 is 1."""
-        if is_constant(exponent) and not _is_steep(exponent):
-            return exponent * self.log(base) if evaluate(exponent) else ZERO
-        if is_constant(base) and math.isfinite(evaluate_log(base)[1]):
+        if tree.is_constant(exponent) and not _is_steep(exponent):
+            return exponent * self.log(base) if evaluate(exponent) else tree.ZERO
+        if tree.is_constant(base) and math.isfinite(evaluate_log(base)[1]):
             return exponent * self.log(base)
         exponent = self._name(exponent)
-        return Where(Compare("==", exponent, ZERO), ZERO, exponent * self.log(base))
+        return Where(Compare("==", exponent, tree.ZERO), tree.ZERO, exponent * self.log(base))
 
     def _log_of_call(self, node: Call) -> Node | None:
         function = FUNCTIONS[node.name]
         if log_abs := function.script_log_abs:
-            argument, uses = self.value(*node.args), list(walk(log_abs(X))).count(X)
+            argument, uses = self.value(*node.args), list(tree.walk(log_abs(tree.X))).count(tree.X)
             return log_abs(self._name(argument) if uses > 1 else argument)
         if node.name == "min" and all(map(_is_positive, node.args)):
-            return call("min", *map(self.log, node.args))
+            return tree.call("min", *map(self.log, node.args))
         if node.name == "max" and any(map(_is_positive, node.args)):
-            return call("max", *map(self._log_above_zero, node.args))
+            return tree.call("max", *map(self._log_above_zero, node.args))
         if not function.log_abs and (definition := defined(node)) is not node:
             return self.log(definition) if function.steep or isinstance(definition, Mul) else None
         return None
 
     def _log_above_zero(self, node: Node) -> Node:
         sign = self._sign(node)
-        return only_if([] if sign == ONE else [Compare(">", sign, ZERO)], self.log(node), -INF)
+        conditions = [] if sign == tree.ONE else [Compare(">", sign, tree.ZERO)]
+        return tree.only_if(conditions, self.log(node), -tree.INF)
 
     def _scaled_sum(self, terms: tuple[Node, ...]) -> tuple[Node, Node]:
         """ln of the largest term, and the sum in units of that term."""
         sizes = [self._name(self.log(term)) for term in terms]
-        top = self._name(call("max", *sizes, _LEAST_TOP))
+        top = self._name(tree.call("max", *sizes, _LEAST_TOP))
         parts = []
         for term, size in zip(terms, sizes, strict=True):
-            sign, part = self._sign(term), call("exp", size - top)
-            parts.append({ONE: part, -ONE: -part}.get(sign, sign * part))
+            sign, part = self._sign(term), tree.call("exp", size - top)
+            parts.append({tree.ONE: part, -tree.ONE: -part}.get(sign, sign * part))
         return top, Add(tuple(parts))
 
     def _sign(self, node: Node) -> Node:
         """1 or -1; any finite value where the node is 0."""
         match node:
             case _ if _is_positive(node):
-                return ONE
+                return tree.ONE
             case Neg(operand):
                 return -self._sign(operand)
             case Mul() | Div():
-                signs = [sign for part in node.children if (sign := self._sign(part)) != ONE]
-                conditions = [self.value(guard) for guard in guards(node)]
-                return only_if(conditions, product_of(signs), ONE)
+                signs = [sign for part in node.children if (sign := self._sign(part)) != tree.ONE]
+                conditions = [self.value(guard) for guard in tree.guards(node)]
+                return tree.only_if(conditions, tree.product_of(signs), tree.ONE)
             case Pow(base, exponent):
                 return self._sign(base) ** self.value(exponent)
             case Where(condition, then, otherwise):
                 return Where(self.value(condition), self._sign(then), self._sign(otherwise))
             case Add(terms) if _is_steep(node):
-                return call("sign", self._scaled_sum(terms)[1])
-        return call("sign", self.value(node))
+                return tree.call("sign", self._scaled_sum(terms)[1])
+        return tree.call("sign", self.value(node))
 
     def _name(self, node: Node) -> Node:
         """A short stand-in for a part that is used twice."""
@@ -162,7 +138,7 @@ def _is_steep(node: Node) -> bool:
                 return FUNCTIONS[name].steep
         return isinstance(part, Pow)
 
-    return any(map(steep, walk(node)))
+    return any(map(steep, tree.walk(node)))
 
 
 def _is_positive(node: Node) -> bool:
@@ -177,5 +153,5 @@ def _is_positive(node: Node) -> bool:
         case Where(_, then, otherwise):
             return _is_positive(then) and _is_positive(otherwise)
         case Call(name):
-            return FUNCTIONS[name].never_negative or is_condition(node)
+            return FUNCTIONS[name].never_negative or tree.is_condition(node)
     return isinstance(node, Num | Const | Compare)

@@ -13,35 +13,10 @@ from functools import reduce
 from itertools import chain
 from typing import TypeAlias
 
+from sampler.expr import tree
 from sampler.expr.evaluation import evaluate
 from sampler.expr.functions import FUNCTIONS, Form, defined
-from sampler.expr.tree import (
-    INF,
-    ONE,
-    ZERO,
-    Add,
-    Call,
-    Const,
-    Div,
-    E,
-    Mul,
-    Neg,
-    Node,
-    Num,
-    Pow,
-    Var,
-    Where,
-    X,
-    as_node,
-    call,
-    guards,
-    is_call,
-    is_constant,
-    only_if,
-    product_of,
-    rewrite,
-    unguarded,
-)
+from sampler.expr.tree import Add, Call, Const, Div, Mul, Neg, Node, Num, Pow, Var, Where, call
 from sampler.numerics import polynomials
 from sampler.numerics.polynomials import Polynomial
 
@@ -62,9 +37,9 @@ _FEW_TERMS = 4
 _FARTHEST = 1e300
 
 
-def stable_log(tree: Node, support: Support) -> Node:
+def stable_log(root: Node, support: Support) -> Node:
     """A tree for ln|tree| on the support. It may be undefined at points such as 0^0."""
-    return _EngineRules(support).log(rewrite(tree, _without_cancellation))
+    return _EngineRules(support).log(tree.rewrite(root, _without_cancellation))
 
 
 class LogRules:
@@ -72,13 +47,14 @@ class LogRules:
 
     def log(self, node: Node) -> Node:
         """ln|node|, which is -inf wherever a condition among the factors is false."""
-        conditions = [self.value(guard) for guard in guards(node)]
-        return only_if(conditions, self.unguarded_log(unguarded(node)), -INF)
+        conditions = [self.value(guard) for guard in tree.guards(node)]
+        return tree.only_if(conditions, self.unguarded_log(tree.unguarded(node)), -tree.INF)
 
     def unguarded_log(self, node: Node) -> Node:
         if factors := _as_powers(node):
             logs = [_scaled(power, self.log(base)) for base, power in factors if power]
-            return reduce(Node.__add__, [t for t in logs if t not in (ZERO, -ZERO)] or [ZERO])
+            terms = [log for log in logs if log not in (tree.ZERO, -tree.ZERO)]
+            return reduce(Node.__add__, terms or [tree.ZERO])
         match node:
             case Pow(Const("e"), exponent) | Call("exp", (exponent,)):
                 return self.value(exponent)
@@ -111,7 +87,7 @@ def _as_powers(node: Node) -> list[tuple[Node, Fraction]]:
             return [(top, Fraction(1)), (bottom, Fraction(-1))]
         case Call(name, (base,)) if FUNCTIONS[name].never_negative:
             return [(base, power)] if (power := FUNCTIONS[name].power) else []
-        case Pow(base, exponent) if base != E and (power := _rational(exponent)) is not None:
+        case Pow(base, exponent) if base != tree.E and (power := _rational(exponent)) is not None:
             return [(base, power)]
     return []
 
@@ -143,7 +119,7 @@ class _Collected:
         if factors := _as_powers(node):
             for base, power in factors:
                 self.add_log(base, times * power)
-        elif is_call(node, "exp"):
+        elif tree.is_call(node, "exp"):
             self.add(node.args[0], times)
         elif isinstance(node, Add) and (exponents := _exponents(node.terms)) is not None:
             self._terms[call("log", Add(tuple(call("exp", u) for u in exponents)))] += times
@@ -160,7 +136,7 @@ class _Collected:
         elif isinstance(core, Add):
             for term in core.terms:
                 self.add(term, factor * times)
-        elif is_call(core, "log"):
+        elif tree.is_call(core, "log"):
             self.add_log(core.args[0], factor * times)
         else:
             self._terms[core] += factor * times
@@ -168,20 +144,20 @@ class _Collected:
     def tree(self, support: Support) -> Node:
         varying: list[Node] = []
         constants: list[Node] = []
-        simple = [b for b, times in self._logs.items() if abs(times) == 1 and not is_constant(b)]
+        simple = [b for b, k in self._logs.items() if abs(k) == 1 and not tree.is_constant(b)]
         if not 1 < len(simple) <= _SHARED_LOG:
             simple = []
         else:
             top, bottom = (tuple(b for b in simple if self._logs[b] == s) for s in (1, -1))
-            product = Div(Mul(top or (ONE,)), Mul(bottom)) if bottom else Mul(top)
+            product = Div(Mul(top or (tree.ONE,)), Mul(bottom)) if bottom else Mul(top)
             varying.append(call("log", call("abs", product)))
         logs = [(_log(b, times), times) for b, times in self._logs.items() if b not in simple]
         for term, times in (*logs, *self._terms.items()):
             if times:
-                (constants if is_constant(term) else varying).append(_scaled(times, term))
+                (constants if tree.is_constant(term) else varying).append(_scaled(times, term))
         level, *curve = _expanded(self._quadratic, _vertex(self._quadratic, support))
-        total = float(evaluate(Add((level, *constants))))
-        constant = as_node(Fraction(total)) if math.isfinite(total) else Add((level, *constants))
+        total = float(evaluate(unfolded := Add((level, *constants))))
+        constant = tree.as_node(Fraction(total)) if math.isfinite(total) else unfolded
         return Add((*curve, *varying, *([constant] if total or not (curve or varying) else [])))
 
 
@@ -195,7 +171,7 @@ def _exponents(terms: tuple[Node, ...]) -> list[Node] | None:
     """u₁, u₂, … if the terms are plainly exp(u₁), exp(u₂), …, as those of many mixtures are."""
 
     def logs(node: Node) -> list[Node] | None:
-        if is_call(node, "exp"):
+        if tree.is_call(node, "exp"):
             return [node.args[0]]
         if _is_positive_constant(node):
             return [call("log", node)]
@@ -207,21 +183,22 @@ def _exponents(terms: tuple[Node, ...]) -> list[Node] | None:
         return [*parts[0], *map(Neg, parts[1])] if isinstance(node, Div) else [*chain(*parts)]
 
     found = [part for term in terms if (part := logs(term))]
+    if len(found) < len(terms):
+        return None
     # Constants go first, where they are folded into one.
-    sums: list[Node] = [Add(tuple(sorted(part, key=is_constant, reverse=True))) for part in found]
-    return sums if len(sums) == len(terms) else None
+    return [Add(tuple(sorted(part, key=tree.is_constant, reverse=True))) for part in found]
 
 
 def _is_positive_constant(node: Node) -> bool:
-    if isinstance(node, Mul | Div) or is_call(node, "sqrt"):
+    if isinstance(node, Mul | Div) or tree.is_call(node, "sqrt"):
         return all(map(_is_positive_constant, node.children))
     return isinstance(node, Const) or (_rational(node) or 0) > 0
 
 
 def _excess(node: Node) -> Node | None:
     """u, if the node is 1 + u."""
-    if isinstance(node, Add) and ONE in node.terms and len(node.terms) > 1:
-        place = node.terms.index(ONE)
+    if isinstance(node, Add) and tree.ONE in node.terms and len(node.terms) > 1:
+        place = node.terms.index(tree.ONE)
         return Add(node.terms[:place] + node.terms[place + 1 :])
     return None
 
@@ -235,17 +212,17 @@ def complemented(total: Add) -> Add:
     level, terms, is_changed = Fraction(0), [], False
     for term in total.terms:
         factor, core = _split(term)
-        if core == ONE:
+        if core == tree.ONE:
             level += factor
             continue
-        if _left_tail(core) and is_constant(core):
+        if _left_tail(core) and tree.is_constant(core):
             argument = evaluate(core.children[0])
             side = 1 if argument > 0 else -1
             if abs(argument) > _SATURATED and (tail := _less_one(core, side)):
                 level, is_changed = level + side * factor, True
                 term = _scaled(side * factor, tail)
         terms.append(term)
-    return Add((as_node(level), *terms)) if is_changed else total
+    return Add((tree.as_node(level), *terms)) if is_changed else total
 
 
 def _left_tail(node: Node) -> Form | None:
@@ -265,7 +242,8 @@ def _between(first: tuple[Fraction, Node], second: tuple[Fraction, Node]) -> Add
     """Phi(a) - Phi(b), taken on whichever side of 0 both values are small."""
     (factor, upper), (other, lower) = first, second
     tail = _left_tail(upper)
-    if not tail or tail is not _left_tail(lower) or factor != -other or is_constant(upper - lower):
+    is_difference = tail is _left_tail(lower) and factor == -other
+    if not (tail and is_difference) or tree.is_constant(upper - lower):
         return None
     (a,), (b,) = upper.children, lower.children
     return Add(
@@ -296,10 +274,11 @@ def _without_cancellation(node: Node) -> Node:
                 return Add(tuple(_expanded(q, polynomials.complete_square(c, b, a)[0])))
         case Add(terms):
             parts = [_split(term) for term in terms]
-            level = sum(factor for factor, core in parts if core == ONE)
+            level = sum(factor for factor, core in parts if core == tree.ONE)
+            varying = [i for i, (_, core) in enumerate(parts) if core != tree.ONE]
             for place, (factor, core) in enumerate(parts):
                 if level and (new := _less_one(core, -factor / level)):
-                    others = [t for i, t in enumerate(terms) if i != place and parts[i][1] != ONE]
+                    others = (terms[i] for i in varying if i != place)
                     return Add((_scaled(-Fraction(level), new), *others))
     return node
 
@@ -314,7 +293,7 @@ def _split(node: Node) -> tuple[Fraction, Node]:
     """A rational factor, and the rest."""
     match node:
         case Num(value):
-            return value, ONE
+            return value, tree.ONE
         case Neg(operand):
             factor, core = _split(operand)
             return -factor, core
@@ -324,7 +303,7 @@ def _split(node: Node) -> tuple[Fraction, Node]:
         case Mul(factors):
             parts = [_split(factor) for factor in factors]
             product = math.prod((factor for factor, _ in parts), start=Fraction(1))
-            return product, product_of([core for _, core in parts if core != ONE])
+            return product, tree.product_of([core for _, core in parts if core != tree.ONE])
     return Fraction(1), node
 
 
@@ -375,7 +354,7 @@ def _vertex(q: Quadratic, support: Support) -> Fraction:
 def _expanded(q: Quadratic, centre: Fraction) -> list[Node]:
     """The terms of q in powers of x - centre, the constant first."""
     c, b, a = _coefficients(q)
-    offset = X + as_node(-centre) if centre else X
+    offset = tree.X + tree.as_node(-centre) if centre else tree.X
     slope = b + 2 * a * centre
     varying = [_scaled(k, term) for k, term in ((a, offset**2), (slope, offset)) if k]
-    return [as_node(c + (b + a * centre) * centre), *varying]
+    return [tree.as_node(c + (b + a * centre) * centre), *varying]

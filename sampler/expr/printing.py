@@ -5,22 +5,8 @@ from decimal import Context, Decimal, Inexact
 from enum import IntEnum
 from fractions import Fraction
 
-from sampler.expr.tree import (
-    ONE,
-    Add,
-    Call,
-    Compare,
-    Const,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Num,
-    Pow,
-    Var,
-    Where,
-    is_constant,
-)
+from sampler.expr import tree
+from sampler.expr.tree import Add, Call, Compare, Const, Div, Mul, Neg, Node, Num, Pow, Var, Where
 
 # Twice the digits of the longest number that can be typed, so that a product of two prints in full.
 _MOST_DIGITS = 800
@@ -151,15 +137,15 @@ class TextPrinter(Printer):
     """Avoids each form that the reader would ask about: `/1+x`, `x^1/2`, `beta(2, 2)`, `e-x`."""
 
     def divisor(self, node: Node) -> str:
-        return "(1)" if node == ONE else super().divisor(node)
+        return "(1)" if node == tree.ONE else super().divisor(node)
 
     def power(self, base: Node, exponent: Node) -> str:
-        if exponent == ONE or isinstance(base, Const):
+        if exponent == tree.ONE or isinstance(base, Const):
             return f"{self.show(base, Binding.ATOM)}^({self.show(exponent)})"
         return super().power(base, exponent)
 
     def call(self, name: str, args: tuple[Node, ...]) -> Printed:
-        is_like_family = name == "beta" and all(map(is_constant, args))
+        is_like_family = name == "beta" and all(map(tree.is_constant, args))
         return super().call("betafn" if is_like_family else name, args)
 
     def text(self, node: Node) -> str:

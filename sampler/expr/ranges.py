@@ -4,25 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import tidy, value_of
-from sampler.expr.tree import (
-    INF,
-    ZERO,
-    Add,
-    Call,
-    Compare,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Pow,
-    Where,
-    X,
-    is_call,
-    is_constant,
-    product_of,
-    rewrite,
-)
+from sampler.expr.tree import INF, ZERO, Add, Call, Compare, Div, Mul, Neg, Node, Pow, Where, X
 
 
 @dataclass(frozen=True)
@@ -77,7 +61,7 @@ def _nonzero(node: Node) -> Range:
             return _hull(map(_nonzero, parts))
         case Neg(inside) | Div(inside, _) | Call("sqrt", (inside,)):
             return _nonzero(inside)
-        case Pow(base, exponent) if is_constant(exponent) and value_of(exponent) > 0:
+        case Pow(base, exponent) if tree.is_constant(exponent) and value_of(exponent) > 0:
             return _nonzero(base)
         case Where(condition, then, otherwise):
             return _hull((_common(map(_nonzero, (condition, then))), _nonzero(otherwise)))
@@ -89,15 +73,15 @@ def _nonzero(node: Node) -> Range:
 def _finite(node: Node) -> Range:
     if isinstance(node, Add):
         return _common(map(_finite, node.terms))
-    return _nonzero(node.args[0]) if is_call(node, "log") else LINE
+    return _nonzero(node.args[0]) if tree.is_call(node, "log") else LINE
 
 
 def _solutions(condition: Compare) -> Range:
     """Where a condition such as `(x - 1)/2 < 3` holds; the whole line if it is not that simple."""
     side, bound, is_upper = condition.left, condition.right, "<" in condition.relation
-    if is_constant(side):
+    if tree.is_constant(side):
         side, bound, is_upper = bound, side, not is_upper
-    if condition.relation == "!=" or not is_constant(bound):
+    if condition.relation == "!=" or not tree.is_constant(bound):
         return LINE
     if condition.relation == "==":
         return _preimage(side, bound, bound)
@@ -109,10 +93,10 @@ def _preimage(side: Node, lo: Node | None, hi: Node | None) -> Range:
     if side == X:
         found = Range(tidy(lo) if lo else -INF, tidy(hi) if hi else INF)
         return LINE if any(map(math.isnan, found.floats)) else found
-    varying = [part for part in side.children if not is_constant(part)]
+    varying = [part for part in side.children if not tree.is_constant(part)]
     if len(varying) != 1:
         return LINE
-    (inner,), others = varying, tuple(filter(is_constant, side.children))
+    (inner,), others = varying, tuple(filter(tree.is_constant, side.children))
     match side:
         case Call("abs") if lo is None and hi is not None:
             return _preimage(inner, -hi, hi)
@@ -127,7 +111,7 @@ def _preimage(side: Node, lo: Node | None, hi: Node | None) -> Range:
     return LINE
 
 
-def without_bounds(tree: Node, ends: Range) -> Node:
+def without_bounds(root: Node, ends: Range) -> Node:
     """The tree without the bounds on x that hold throughout `ends`."""
     lo, hi = ends.floats
 
@@ -140,8 +124,8 @@ def without_bounds(tree: Node, ends: Range) -> Node:
     def trimmed(node: Node) -> Node:
         if not isinstance(node, Mul):
             return node
-        if not all(holds(factor) for factor in node.factors if isinstance(factor, Compare)):
-            return node
-        return product_of([factor for factor in node.factors if not isinstance(factor, Compare)])
+        bounds = [factor for factor in node.factors if isinstance(factor, Compare)]
+        others = [factor for factor in node.factors if not isinstance(factor, Compare)]
+        return tree.product_of(others) if all(map(holds, bounds)) else node
 
-    return rewrite(tree, trimmed)
+    return tree.rewrite(root, trimmed)

@@ -8,31 +8,10 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import exact, integer, number, tidy
 from sampler.expr.functions import FUNCTIONS
-from sampler.expr.tree import (
-    INF,
-    ONE,
-    Add,
-    Call,
-    Compare,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Num,
-    Pow,
-    Var,
-    Where,
-    X,
-    as_node,
-    call,
-    guards,
-    is_condition,
-    rewrite,
-    substitute,
-    walk,
-)
+from sampler.expr.tree import Add, Call, Compare, Div, Mul, Neg, Node, Num, Pow, Var, Where, call
 
 # Sums and products of whole numbers are exact in floats up to here, with room for partial sums.
 EXACT_UP_TO = 2.0**48
@@ -66,10 +45,10 @@ class _Ratio(NamedTuple):
         return tidy(self.top / self.bottom)
 
 
-def whole_form(tree: Node) -> WholeForm:
+def whole_form(root: Node) -> WholeForm:
     clearing = _Clearing()
-    cleared, sizes = rewrite(tree, clearing), [call("abs", size) for size in clearing.sizes]
-    size = call("max", ONE, *sizes) if sizes else None
+    cleared, sizes = tree.rewrite(root, clearing), [call("abs", size) for size in clearing.sizes]
+    size = call("max", tree.ONE, *sizes) if sizes else None
     return WholeForm(cleared, size, frozenset(clearing.exact), bool(clearing.inexact))
 
 
@@ -84,7 +63,7 @@ class _Clearing:
     def __call__(self, node: Node) -> Node:
         match node:
             case Compare("==", left, right) if left == right:
-                return Compare("==", ONE, ONE)
+                return Compare("==", tree.ONE, tree.ONE)
             case Compare(_, left, right) if _is_plain(left) and _is_plain(right):
                 self.exact.update([node] if node.relation in ("==", "!=") else [])
             case Call(name, (u,)) if FUNCTIONS[name].rounds and _is_whole(u):
@@ -101,7 +80,7 @@ class _Clearing:
                 return self._noted(node.with_children(tuple(one.tree for one in found)), *crossed)
             case Pow(Neg() as base, power) if exact(power) is None:
                 return Pow(base, self._cleared(power))
-            case Where(test, then, otherwise) if not is_condition(test):
+            case Where(test, then, otherwise) if not tree.is_condition(test):
                 return Where(self._cleared(test), then, otherwise)
             case Pow(base, power) if _is_steep_root(base, exact(power)):
                 self.inexact.add(node)
@@ -111,7 +90,7 @@ class _Clearing:
 
     def _ratios(self, step: Node) -> list[_Ratio]:
         """One for each argument, or none at all if one is no ratio of whole numbers."""
-        parts = list(islice(walk(step), _LONGEST))
+        parts = list(islice(tree.walk(step), _LONGEST))
         is_rational = len(parts) < _LONGEST and self.inexact.isdisjoint(parts[1:])
         found = [ratio for part in step.children if is_rational and (ratio := _ratio(part))]
         if len(found) < len(step.children):
@@ -122,29 +101,30 @@ class _Clearing:
     def _cleared(self, value: Node) -> Node:
         """A value that must come out whole, or 0, wherever it truly is."""
         found = self._ratios(Neg(value))
-        self.sizes.update(dict.fromkeys(walk(found[0].top) if found else ()))
+        self.sizes.update(dict.fromkeys(tree.walk(found[0].top) if found else ()))
         return found[0].tree if found else value
 
     def _noted(self, step: Node, *whole_numbers: Node) -> Node:
         self.exact.add(step)
         for number_tree in whole_numbers:
-            self.sizes.update(dict.fromkeys(walk(tidy(number_tree))))
+            self.sizes.update(dict.fromkeys(tree.walk(tidy(number_tree))))
         return step
 
 
 def _reduced(polynomial: Node, modulus: Node) -> Node:
     """x^3 as mod(x, 5)^3, which leaves the same remainder and stays small."""
-    parts = list(walk(polynomial))
+    parts = list(tree.walk(polynomial))
     is_polynomial = all(isinstance(part, Add | Mul | Neg | Pow | Num | Var) for part in parts)
-    may_grow = parts.count(X) + any(isinstance(part, Pow) for part in parts) > 1
+    may_grow = parts.count(tree.X) + any(isinstance(part, Pow) for part in parts) > 1
     if exact(modulus) and is_polynomial and may_grow:
-        return substitute(polynomial, X, call("mod", X, modulus))
+        return tree.substitute(polynomial, tree.X, call("mod", tree.X, modulus))
     return polynomial
 
 
 def _is_steep_root(base: Node, power: Fraction | None) -> bool:
     """Whether it is a low power of something in which terms may cancel."""
-    return 0 < (power or 0) < _STEEP_ROOT and any(isinstance(p, Add | Call) for p in walk(base))
+    is_low = 0 < (power or 0) < _STEEP_ROOT
+    return is_low and any(isinstance(part, Add | Call) for part in tree.walk(base))
 
 
 def _is_step(node: Node) -> bool:
@@ -152,23 +132,23 @@ def _is_step(node: Node) -> bool:
 
 
 def _is_whole(node: Node) -> bool:
-    return (ratio := _ratio(node)) is not None and ratio.bottom == ONE
+    return (ratio := _ratio(node)) is not None and ratio.bottom == tree.ONE
 
 
 def _is_plain(node: Node) -> bool:
     """Whether it is x, infinite, or a number that rounding does not move past a whole one."""
     if (value := exact(node)) is None:
-        return isinstance(node, Var) or node in (INF, Neg(INF))
+        return isinstance(node, Var) or node in (tree.INF, Neg(tree.INF))
     return value.denominator == 1 or not float(value).is_integer()
 
 
 def _ratio(node: Node) -> _Ratio | None:
-    if is_condition(node) or _is_step(node) or isinstance(node, Var):
-        return _Ratio(node, ONE)
+    if tree.is_condition(node) or _is_step(node) or isinstance(node, Var):
+        return _Ratio(node, tree.ONE)
     if isinstance(node, Num):
-        return _Ratio(*map(as_node, node.value.as_integer_ratio()))
+        return _Ratio(*map(tree.as_node, node.value.as_integer_ratio()))
     parts = [part for child in node.children if (part := _ratio(child))]
-    if not parts or len(parts) < len(node.children) or guards(node):
+    if not parts or len(parts) < len(node.children) or tree.guards(node):
         return None
     (top, bottom), *others = parts
     match node:
@@ -185,7 +165,7 @@ def _ratio(node: Node) -> _Ratio | None:
             top, bottom = (part ** abs(power) for part in parts[0][:: -1 if power < 0 else 1])
         case Call("abs"):
             top, bottom = call("abs", top), bottom if exact(bottom) else call("abs", bottom)
-        case Call("mod") if bottom == others[0].bottom == ONE:
+        case Call("mod") if bottom == others[0].bottom == tree.ONE:
             top = node
         case _:
             return None

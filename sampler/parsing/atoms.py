@@ -5,20 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import exact
-from sampler.expr.tree import (
-    ONE,
-    ZERO,
-    Add,
-    Call,
-    Neg,
-    Node,
-    Var,
-    call,
-    is_constant,
-    substitute,
-    walk,
-)
+from sampler.expr.tree import ONE, ZERO, Add, Call, Neg, Node, Var, call
 from sampler.parsing.ambiguity import Choices, Refusal, Span
 from sampler.parsing.limits import Budget
 from sampler.parsing.names import CONSTANTS, INVERSES, TWO_PART_COMMANDS, apply, logarithm, raised
@@ -191,7 +180,7 @@ class Atoms:
             return Bare(name, lambda u: called(Group("(", ")", (u,), name.span)), bool(power))
         node = called(group)
         if isinstance(node, Call) and node.args[0] == IMPLIED and (point := self._point(False)):
-            node = substitute(node, IMPLIED, point)  # N(0,1)(x)
+            node = tree.substitute(node, IMPLIED, point)  # N(0,1)(x)
         return Factor(node, "call", (name.span[0], group.span[1]), name.spaced)
 
     def _point(self, any_value: bool) -> Node | None:
@@ -250,8 +239,8 @@ class Atoms:
         if name == "I" and inside == (ZERO,) and (group := self._brackets()):
             return call("i0", as_tree(group))
         condition = as_condition(subscript, name.span)
-        point = self._point(any_value=IMPLIED in walk(condition))
-        return condition if point is None else substitute(condition, IMPLIED, point)
+        point = self._point(any_value=IMPLIED in tree.walk(condition))
+        return condition if point is None else tree.substitute(condition, IMPLIED, point)
 
     def _method(self, name: Token, frozen: Group | None) -> Factor:
         """SciPy's `norm.pdf(x, 0, 1)` and `norm(0, 1).pdf(x)`."""
@@ -270,7 +259,7 @@ def _check_index(before: Factor, group: Group) -> None:
         return
     inside = group.items[0]
     if has_list(before.node):
-        is_index = not isinstance(inside, Node) or is_constant(inside)
+        is_index = not isinstance(inside, Node) or tree.is_constant(inside)
         is_product = not is_index or (isinstance(inside, Add) and has_list(inside))
         if group.opener == "[" or (before.kind == "name" and not is_product):
             raise Refusal("index", (before.span[0], group.span[1]))

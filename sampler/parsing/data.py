@@ -7,25 +7,9 @@ then cost no more than for a single value.
 from collections import Counter
 from collections.abc import Sequence
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import exact, integer, tidy, value_of
-from sampler.expr.tree import (
-    Add,
-    Call,
-    Compare,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Num,
-    Pow,
-    Var,
-    call,
-    is_call,
-    is_constant,
-    rewrite,
-    variables,
-    walk,
-)
+from sampler.expr.tree import Add, Call, Compare, Div, Mul, Neg, Node, Num, Pow, Var, call
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.limits import Budget
 
@@ -41,18 +25,19 @@ class Data:
         self._rows = Counter(zip(*columns.values(), strict=True))
         self._size = lengths[0]
         self._budget = budget
-        self._are_numbers = all(is_constant(value) for row in self._rows for value in row)
+        self._are_numbers = all(tree.is_constant(value) for row in self._rows for value in row)
 
     def _has_data(self, node: Node) -> bool:
-        return any(isinstance(part, Var) and part in self._names for part in walk(node))
+        return any(isinstance(part, Var) and part in self._names for part in tree.walk(node))
 
     def _is_data(self, node: Node) -> bool:
         """Whether the node depends on the data alone."""
-        return self._are_numbers and bool(used := variables(node)) and used.issubset(self._names)
+        used = tree.variables(node)
+        return self._are_numbers and bool(used) and used.issubset(self._names)
 
     def _each(self, template: Node) -> Counter[Node]:
         """The template for each row, with how many rows give it."""
-        self._budget.spend(len(self._rows) * len(list(walk(template))))
+        self._budget.spend(len(self._rows) * len(list(tree.walk(template))))
         found: Counter[Node] = Counter()
         for row, count in self._rows.items():
             found[_filled(template, dict(zip(self._names, row, strict=True)))] += count
@@ -67,11 +52,11 @@ class Data:
             case Call("exp", (exponent,)):
                 return call("exp", self.total(exponent))
             case Pow(base, exponent) if not self._has_data(base) and self._are_numbers:
-                if self._is_whole(exponent) or is_constant(base):
+                if self._is_whole(exponent) or tree.is_constant(base):
                     return base ** self.total(exponent)
             case Pow(base, exponent) if not self._has_data(exponent) and self._is_data(base):
                 values = self._each(base)
-                if not is_constant(exponent) and all(value_of(value) > 0 for value in values):
+                if not tree.is_constant(exponent) and all(value_of(value) > 0 for value in values):
                     logs = (count * call("log", value) for value, count in values.items())
                     return call("exp", exponent * Add(tuple(logs)))
             case Compare("<" | "<=" | ">" | ">=" as relation, left, right):
@@ -86,7 +71,7 @@ class Data:
         count = count or self._size
         if isinstance(node, Mul | Div):
             return node.with_children(tuple(self._power(part, count) for part in node.children))
-        if is_call(node, "exp"):
+        if tree.is_call(node, "exp"):
             return call("exp", count * node.args[0])
         return node if isinstance(node, Compare) else node**count
 
@@ -124,4 +109,4 @@ class Data:
 
 
 def _filled(template: Node, row: dict[Var, Node]) -> Node:
-    return tidy(rewrite(template, lambda part: row.get(part, part) if type(part) is Var else part))
+    return tidy(tree.rewrite(template, lambda u: row.get(u, u) if type(u) is Var else u))

@@ -4,26 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import integer, tidy, value_of
 from sampler.expr.functions import FUNCTIONS
-from sampler.expr.tree import (
-    INF,
-    ONE,
-    ZERO,
-    Add,
-    Call,
-    Compare,
-    Mul,
-    Neg,
-    Node,
-    Var,
-    X,
-    as_node,
-    call,
-    is_call,
-    is_constant,
-    walk,
-)
+from sampler.expr.tree import INF, ONE, ZERO, Add, Call, Compare, Mul, Neg, Node, Var, X, call
 from sampler.families import Domain, NamedDensity
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.data import Data
@@ -32,6 +16,7 @@ from sampler.parsing.spellings import DENSITIES
 from sampler.parsing.unparse import unparse
 from sampler.parsing.values import bisected
 
+_ROUNDINGS = ("round", *(name for name, function in FUNCTIONS.items() if function.rounds))
 _UNDEFINED_AT_ZERO = ("lognormal", "inverse_gamma")
 # Floats still tell a table's value from the next whole number.
 _LARGEST_VALUE = 1e15
@@ -47,12 +32,12 @@ class Expander:
         self._budget = Budget()
 
     def expand(self, node: Node) -> Node:
-        if is_call(node, "prod", "sum"):
+        if tree.is_call(node, "prod", "sum"):
             return self._over_data(node.name, node.args[0])
         node = node.with_children(tuple(map(self.expand, node.children)))
         match node:
             case Call("c", values):
-                if not self._columns or any(_is_column(p) for v in values for p in walk(v)):
+                if not self._columns or any(_is_column(p) for v in values for p in tree.walk(v)):
                     raise Refusal("list")
                 columns = self._columns[-1]
                 columns[column := Var(f"#{len(columns)}")] = values
@@ -97,12 +82,12 @@ class Expander:
         whole = [value for one, value in counts if one.domain in ("integer", "count")]
         for value in [point, *whole] if family.discrete else []:
             if not (is_rounded := _is_whole_valued(value)):
-                self.discrete = self.discrete or X in walk(value)
+                self.discrete = self.discrete or X in tree.walk(value)
             if not (is_rounded or _is_whole_with_x(value)):
                 tests.append(Compare("==", call("floor", value), value))
-        if any(is_constant(test) and not value_of(test) for test in tests):
+        if any(tree.is_constant(test) and not value_of(test) for test in tests):
             return ZERO
-        varying = [test for test in tests if not is_constant(test)]
+        varying = [test for test in tests if not tree.is_constant(test)]
         return tidy(Mul((family.density(point, *parameters), *varying)))
 
 
@@ -114,7 +99,11 @@ def _is_whole_valued(node: Node) -> bool:
     """Whether the node is rounded, and so a whole number at every x."""
     if isinstance(node, Add):
         return all(map(_is_whole_valued, node.terms))
-    return isinstance(node, Call) and node.name in FUNCTIONS and FUNCTIONS[node.name].rounds
+    return is_rounding(node)
+
+
+def is_rounding(node: Node) -> bool:
+    return tree.is_call(node, *_ROUNDINGS)
 
 
 def _is_whole_with_x(node: Node) -> bool:
@@ -124,8 +113,8 @@ def _is_whole_with_x(node: Node) -> bool:
 
 
 def _domain_tests(domain: Domain, value: Node) -> list[Node]:
-    whole = [Compare("==", call("floor", value), value)] if is_constant(value) else []
-    finite = [Compare("<", call("abs", value), INF)] if is_constant(value) else []
+    whole = [Compare("==", call("floor", value), value)] if tree.is_constant(value) else []
+    finite = [Compare("<", call("abs", value), INF)] if tree.is_constant(value) else []
     tests = {
         "real": [],
         "positive": [Compare("<", ZERO, value)],
@@ -142,7 +131,7 @@ def _parameter_tests(family: NamedDensity, values: list[Node]) -> list[Node]:
     tests: list[Node] = []
     for one, value in zip(family.parameters, values, strict=True):
         wanted = _domain_tests(one.domain, value)
-        if not is_constant(value):
+        if not tree.is_constant(value):
             tests += wanted
         elif not all(value_of(tidy(test)) for test in wanted):
             shown = unparse(value)[:30]
@@ -151,11 +140,11 @@ def _parameter_tests(family: NamedDensity, values: list[Node]) -> list[Node]:
     order = [Compare("<=", *pair) for pair in pairwise(chain)] if len(chain) > 2 else []
     if chain:
         order.append(Compare("<=" if family.discrete else "<", chain[0], chain[-1]))
-    if any(is_constant(test) and not value_of(test) for test in order):
+    if any(tree.is_constant(test) and not value_of(test) for test in order):
         raise Refusal("order", family=family.name, order=" < ".join(family.ordered))
     for smaller, larger in family.bounded:
         order.append(test := Compare("<=", named[smaller], named[larger]))
-        if is_constant(test) and not value_of(test):
+        if tree.is_constant(test) and not value_of(test):
             raise Refusal("order", family=family.name, order=f"{smaller} ≤ {larger}")
     return [*tests, *order]
 
@@ -168,7 +157,7 @@ def table_rows(entries: Sequence[Node]) -> list[tuple[int, Node]]:
             raise Refusal("table_value", value=unparse(key)[:30])
         if value in rows:
             raise Refusal("table_repeat", value=value)
-        if not (is_constant(weight) and 0 <= value_of(weight) < float("inf")):
+        if not (tree.is_constant(weight) and 0 <= value_of(weight) < float("inf")):
             raise Refusal("table_weight", value=value)
         rows[value] = weight
     if all(weight == ZERO for weight in rows.values()):
@@ -179,7 +168,7 @@ def table_rows(entries: Sequence[Node]) -> list[tuple[int, Node]]:
 def _steps(rows: list[tuple[int, Node]]) -> Node:
     """A table as a balanced choice between steps, with a step of 0 in each gap."""
     steps = sorted(({value + 1: ZERO for value, _ in rows[:-1]} | dict(rows)).items())
-    cuts = [Compare("<", X, as_node(start)) for start, _ in steps[1:]]
-    first, last = as_node(rows[0][0]), as_node(rows[-1][0])
+    cuts = [Compare("<", X, tree.as_node(start)) for start, _ in steps[1:]]
+    first, last = tree.as_node(rows[0][0]), tree.as_node(rows[-1][0])
     heights = bisected([height for _, height in steps], cuts)
     return Mul((heights, Compare("<=", first, X), Compare("<=", X, last)))

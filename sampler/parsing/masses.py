@@ -4,26 +4,13 @@ import math
 
 import numpy as np
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import tidy
 from sampler.expr.evaluation import evaluate
 from sampler.expr.ranges import reach
-from sampler.expr.tree import (
-    ONE,
-    ZERO,
-    Add,
-    Call,
-    Compare,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Where,
-    is_call,
-    is_constant,
-    rewrite,
-    walk,
-)
+from sampler.expr.tree import ONE, ZERO, Add, Call, Compare, Div, Mul, Neg, Node, Where
 from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.expansion import is_rounding
 from sampler.parsing.spellings import DENSITIES
 
 
@@ -39,7 +26,7 @@ def _kinds(node: Node) -> set[str]:
         case Call("table" | "integer"):
             return {"mass"}
         case Call(name, (point, *_)) if name in DENSITIES:
-            if not is_constant(point) and not is_call(point, "floor", "ceil", "round"):
+            if not tree.is_constant(point) and not is_rounding(point):
                 return {"mass" if DENSITIES[name].discrete else "density"}
         case Add(terms) | Call("max", terms):
             return set().union(*map(_kinds, terms))
@@ -78,15 +65,15 @@ def _without_points(node: Node) -> Node:
     return node
 
 
-def atom(tree: Node) -> Node | None:
+def atom(root: Node) -> Node | None:
     """A point that the formula gives a value of its own, other than to fill a gap such as 0/0."""
-    places = list(dict.fromkeys(reach(part).lo for part in walk(tree) if _is_point(part)))
-    if not places or (rest := tidy(rewrite(tree, _without_points))) == ZERO:
+    places = list(dict.fromkeys(reach(part).lo for part in tree.walk(root) if _is_point(part)))
+    if not places or (rest := tidy(tree.rewrite(root, _without_points))) == ZERO:
         return None
     x = np.array([evaluate(place) for place in places])
-    own, *beside = evaluate(tree, [x, np.nextafter(x, -np.inf), np.nextafter(x, np.inf)])
+    own, *beside = evaluate(root, [x, np.nextafter(x, -np.inf), np.nextafter(x, np.inf)])
     around = evaluate(rest, x)
     fills = np.isnan(around) | np.isclose(own, [around, *beside], rtol=1e-9, atol=0).any(axis=0)
     # A constant raised by more than 1 is no mixture of probabilities, only a changed value.
-    is_atom = (own > 0) & ~fills & ((own <= around + 1) | (not is_constant(rest)))
+    is_atom = (own > 0) & ~fills & ((own <= around + 1) | (not tree.is_constant(rest)))
     return places[is_atom.argmax()] if is_atom.any() else None

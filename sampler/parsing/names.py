@@ -4,30 +4,10 @@ import operator
 from collections.abc import Callable
 from functools import partial
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import exact, integer, tidy, value_of
 from sampler.expr.functions import FUNCTIONS
-from sampler.expr.tree import (
-    INF,
-    ONE,
-    PI,
-    ZERO,
-    Add,
-    Call,
-    Compare,
-    Div,
-    E,
-    Mul,
-    Node,
-    Num,
-    Pow,
-    Where,
-    as_node,
-    call,
-    is_call,
-    is_constant,
-    product_of,
-    sum_of,
-)
+from sampler.expr.tree import Add, Call, Compare, Div, Mul, Node, Num, Pow, Where, call
 from sampler.families import FAMILIES
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.limits import check_limit
@@ -45,11 +25,11 @@ from sampler.parsing.values import (
 from sampler.parsing.vectors import elements, has_list, length
 
 CONSTANTS: dict[str, Node] = {
-    "pi": PI, "π": PI, "e": E, "inf": INF, "infinity": INF, "oo": INF, "∞": INF, "infty": INF,
-    "true": TRUE, "false": FALSE, "math.tau": 2 * PI, "math.sqrt2": call("sqrt", 2),
-    "math.ln2": call("log", 2), "math.ln10": call("log", 10),
+    "pi": tree.PI, "π": tree.PI, "e": tree.E, "true": TRUE, "false": FALSE,
+    **dict.fromkeys(("inf", "infinity", "oo", "∞", "infty"), tree.INF), "math.tau": 2 * tree.PI,
+    "math.sqrt2": call("sqrt", 2), "math.ln2": call("log", 2), "math.ln10": call("log", 10),
 }  # fmt: skip
-_HALF = tidy(ONE / 2)
+_HALF = tidy(tree.ONE / 2)
 INVERSES = [name for name in FUNCTIONS if f"a{name}" in FUNCTIONS]
 # In the brackets of these, `x = 0` is a condition and not a keyword argument.
 TAKES_A_CONDITION = (
@@ -58,11 +38,11 @@ TAKES_A_CONDITION = (
 
 
 def raised(base: Node, exponent: Node) -> Node:
-    return call("exp", exponent) if base == E else Pow(base, exponent)
+    return call("exp", exponent) if base == tree.E else Pow(base, exponent)
 
 
 def logarithm(argument: Node, base: Node) -> Node:
-    if base == E:
+    if base == tree.E:
         return call("log", argument)
     if exact(base) in (2, 10):
         return call(f"log{exact(base)}", argument)
@@ -77,7 +57,7 @@ def combinations(n: Node, k: Node) -> Node:
         rest = exact(tidy(n.with_children(others)))
         is_above = rest is not None and rest > (-1 if isinstance(n, Add) else 1)
     choose = call("choose", n, k)
-    return choose if is_above or is_constant(n) else choose * Compare("<=", k, n)
+    return choose if is_above or tree.is_constant(n) else choose * Compare("<=", k, n)
 
 
 TWO_PART_COMMANDS: dict[str, Callable[[Node, Node], Node]] = {
@@ -107,9 +87,10 @@ def _reduced(arguments: Arguments) -> list[Node]:
         raise arguments.misuse("[a, b, ...]")
     data, axis = arguments.bind("a axis?")
     assert data is not None
-    if axis not in (None, ZERO) or not has_list(data):
+    if axis not in (None, tree.ZERO) or not has_list(data):
         raise arguments.misuse("[a, b, ...]")
-    return list(data.children) if axis and is_call(data, "c") else elements(data, arguments.budget)
+    has_rows = axis and tree.is_call(data, "c")
+    return list(data.children) if has_rows else elements(data, arguments.budget)
 
 
 def _of_list(name: str, arguments: Arguments) -> Node:
@@ -139,9 +120,9 @@ def _extreme(name: str, arguments: Arguments) -> Node:
 
 def _log_sum_exp(arguments: Arguments) -> Node:
     values = arguments.positional
-    if len(values) < 2 or arguments.keywords or is_call(values[0], "c"):
+    if len(values) < 2 or arguments.keywords or tree.is_call(values[0], "c"):
         values = _reduced(arguments)
-    return call("log", sum_of([call("exp", value) for value in values]))
+    return call("log", tree.sum_of([call("exp", value) for value in values]))
 
 
 def _truncated(u: Node) -> Node:
@@ -181,13 +162,13 @@ def _log(arguments: Arguments) -> Node:
     assert argument is not None
     if base is None:
         # A spreadsheet's LOG is to base 10, and so is Desmos's.
-        bases = (as_node(10), E)
+        bases = (tree.as_node(10), tree.E)
         ask = partial(arguments.choices.pick_once, "ask_base", arguments.span, bases)
-        return logarithm(argument, ask() if arguments.name == "LOG" else E)
+        return logarithm(argument, ask() if arguments.name == "LOG" else tree.E)
     _check_commas(arguments)
     if arguments.name == "Log" and arguments.group.opener == "[":
         argument, base = base, argument
-    if not is_constant(base):
+    if not tree.is_constant(base):
         raise arguments.misuse("x, base")
     return logarithm(argument, base)
 
@@ -198,7 +179,7 @@ def _exp(arguments: Arguments) -> Node:
     if may_be_family and len(arguments.positional) != 1:
         return from_name(FAMILIES["exponential"], arguments)
     (argument,) = arguments.exactly("x")
-    if may_be_family and is_constant(argument) and value_of(argument) > 0:
+    if may_be_family and tree.is_constant(argument) and value_of(argument) > 0:
         return call("Exp?", argument)
     return call("exp", argument)
 
@@ -214,7 +195,7 @@ def _beta(arguments: Arguments) -> Node:
     values, name = arguments.positional, arguments.name
     if len(values) != 2 or arguments.keywords:
         return from_name(FAMILIES["beta"], arguments)
-    if not all(map(is_constant, values)):
+    if not all(map(tree.is_constant, values)):
         return call("beta", *values)
     return call(f"{name if name in ('Beta', 'B') else 'beta'}?", *values)
 
@@ -223,22 +204,22 @@ def _binomial(arguments: Arguments) -> Node:
     """`binomial(10, 0.3)` is the family, and `binomial(10, x)` the coefficient."""
     values = arguments.positional
     is_pair = len(values) == 2 and not arguments.keywords and not arguments.as_proposal
-    if is_pair and (not is_constant(values[1]) or value_of(values[1]).is_integer()):
+    if is_pair and (not tree.is_constant(values[1]) or value_of(values[1]).is_integer()):
         return call("choose", *values)
     return from_name(FAMILIES["binomial"], arguments)
 
 
 def _sinc(arguments: Arguments) -> Node:
     (x,) = arguments.exactly("x")
-    scales = (PI,) if arguments.name == "np.sinc" else (ONE, PI)
-    u = x if arguments.choices.pick("ask_sinc", arguments.span, scales) == ONE else PI * x
-    return Where(Compare("==", u, ZERO), ONE, call("sin", u) / u)
+    scales = (tree.PI,) if arguments.name == "np.sinc" else (tree.ONE, tree.PI)
+    u = x if arguments.choices.pick("ask_sinc", arguments.span, scales) == tree.ONE else tree.PI * x
+    return Where(Compare("==", u, tree.ZERO), tree.ONE, call("sin", u) / u)
 
 
 def _bessel(arguments: Arguments) -> Node:
     """R puts the order last, and Wolfram and MATLAB put it first. Only order 0 is here."""
     x, order = arguments.exactly("x nu")[:: 1 if arguments.name == "besselI" else -1]
-    if order != ZERO:
+    if order != tree.ZERO:
         raise arguments.misuse("x, 0" if arguments.name == "besselI" else "0, x")
     return call("i0", x)
 
@@ -246,9 +227,9 @@ def _bessel(arguments: Arguments) -> Node:
 def _step(arguments: Arguments) -> Node:
     x, at_zero = arguments.bind("x at_zero?")
     assert x is not None
-    if at_zero is None or at_zero == ONE:
-        return Compare(">=", x, ZERO)
-    return Where(Compare(">", x, ZERO), ONE, at_zero * Compare(">=", x, ZERO))
+    if at_zero is None or at_zero == tree.ONE:
+        return Compare(">=", x, tree.ZERO)
+    return Where(Compare(">", x, tree.ZERO), tree.ONE, at_zero * Compare(">=", x, tree.ZERO))
 
 
 def _conditions(join: Callable[[list[Node]], Node], arguments: Arguments) -> Node:
@@ -263,7 +244,7 @@ def _indicator(arguments: Arguments) -> Node:
 
 def _list(arguments: Arguments) -> Node:
     values = [value for item in arguments.positional for value in elements(item, arguments.budget)]
-    if not values or arguments.keywords or (len(values) == 1 and not is_constant(values[0])):
+    if not values or arguments.keywords or (len(values) == 1 and not tree.is_constant(values[0])):
         raise Refusal("no_value", arguments.span, name=arguments.name)
     check_limit("too_many_values", len(values), arguments.span)
     return call("c", *values)
@@ -287,14 +268,14 @@ def _of_data(build: Callable[[Node], Node], arguments: Arguments) -> Node:
 def _length(data: Node) -> Node:
     if not (count := length(data)):
         raise Refusal("loop")
-    return as_node(count)
+    return tree.as_node(count)
 
 
 def _table(arguments: Arguments) -> Node:
     items = arguments.group.items
     pairs = [(item.left, item.right) for item in items if isinstance(item, Entry)]
     if not pairs:
-        pairs = [(as_node(i), item) for i, item in enumerate(items, 1)]
+        pairs = [(tree.as_node(i), item) for i, item in enumerate(items, 1)]
     if not items or len(pairs) != len(items):
         raise arguments.misuse("1: 0.2, 2: 0.8")
     return Call("table", tuple(as_tree(part) for pair in pairs for part in pair))
@@ -322,8 +303,8 @@ _COMPOUND: dict[str, Spelling] = {
     "add": _taking("x y", operator.add), "subtract": _taking("x y", operator.sub),
     "multiply": _taking("x y", operator.mul), "divide true_divide": _taking("x y", Div),
     "negative": _taking("x", operator.neg), "reciprocal": _taking("x", lambda x: 1 / x),
-    "ones_like": _taking("x", lambda _: ONE), "zeros_like": _taking("x", lambda _: ZERO),
-    "square": _taking("x", lambda x: raised(x, as_node(2))),
+    "ones_like": _taking("x", lambda _: tree.ONE), "zeros_like": _taking("x", lambda _: tree.ZERO),
+    "square": _taking("x", lambda x: raised(x, tree.as_node(2))),
     "exp2": _taking("x", lambda x: 2**x),
     "hypot": _taking("x y", lambda x, y: call("sqrt", x * x + y * y)),
     "clip clamp": _taking("x a_min|min a_max|max",
@@ -342,7 +323,7 @@ _COMPOUND: dict[str, Spelling] = {
     "besseli": _bessel,
     "where ifelse if_else if": _taking("condition then otherwise", Where),
     "I χ indicator ind boole": _indicator,
-    "logical_and and": partial(_conditions, product_of),
+    "logical_and and": partial(_conditions, tree.product_of),
     "logical_or or": partial(_conditions, any_of),
     "logical_not": lambda arguments: negation(_indicator(arguments)),
     "float float64 as.numeric as.double": _taking("x", lambda x: x),

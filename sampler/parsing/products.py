@@ -9,19 +9,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice, takewhile
 
-from sampler.expr.tree import (
-    ONE,
-    Add,
-    Div,
-    E,
-    Neg,
-    Node,
-    Pow,
-    call,
-    is_call,
-    is_constant,
-    product_of,
-)
+from sampler.expr import tree
+from sampler.expr.tree import ONE, Add, Div, E, Neg, Node, Pow, call
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.atoms import Atoms, Bare, Factor, Item
 from sampler.parsing.limits import SizeMeter
@@ -111,9 +100,9 @@ class Products:
                 continue
             divisions += 1
             under = [factor.signed, *(more.signed for more in self._take_divisor(factor, rest))]
-            quotient = _DIVISIONS[factor.mark](product_of(nodes), product_of(under))
+            quotient = _DIVISIONS[factor.mark](tree.product_of(nodes), tree.product_of(under))
             nodes = [self._meter.check(quotient)]
-        product = product_of(done + nodes)
+        product = tree.product_of(done + nodes)
         return Neg(product) if first.negative and not sign_first else product
 
     def _take(
@@ -128,8 +117,8 @@ class Products:
         beside = list(takewhile(lambda one: not one.mark and not is_test(one.node), rest))
         if not beside:
             return []
-        closed = divisor.kind in ("bracket", "call") and is_constant(divisor.node)
-        if closed and is_call(beside[0].node, "exp"):
+        closed = divisor.kind in ("bracket", "call") and tree.is_constant(divisor.node)
+        if closed and tree.is_call(beside[0].node, "exp"):
             return []
         constants = _count(beside, _is_fixed) if _is_fixed(divisor) else 0
         unspaced = _count(beside, lambda one: not one.spaced)
@@ -163,14 +152,15 @@ def _count(factors: Iterable[Factor], holds: Callable[[Factor], bool]) -> int:
 
 
 def _is_fixed(factor: Factor) -> bool:
-    return is_constant(factor.node)
+    return tree.is_constant(factor.node)
 
 
 def _within_reach(rest: deque[Factor]) -> list[Factor]:
     """The following factors, up to one that plainly starts something new."""
 
     def continues(one: Factor) -> bool:
-        return one.mark in ("", "*", "/") and not (is_call(one.node, "exp") or is_test(one.node))
+        is_new = tree.is_call(one.node, "exp") or is_test(one.node)
+        return one.mark in ("", "*", "/") and not is_new
 
     return list(takewhile(continues, islice(rest, _FARTHEST)))
 

@@ -5,24 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import exact, integer, tidy
-from sampler.expr.tree import (
-    ONE,
-    ZERO,
-    Add,
-    Call,
-    Div,
-    Mul,
-    Neg,
-    Node,
-    Var,
-    X,
-    Y,
-    is_constant,
-    rewrite,
-    variables,
-    walk,
-)
+from sampler.expr.tree import ONE, ZERO, Add, Call, Div, Mul, Neg, Node, Var, X, Y
 from sampler.parsing.ambiguity import Choices, Refusal, Span
 from sampler.parsing.size_check import check_size
 from sampler.parsing.spellings import FALSE, TRUE, density
@@ -76,18 +61,18 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> R
         has_pieces = cases.opener + cases.closer == "{}" and isinstance(cases.items[-1], Branch)
         items = list(cases.items) if has_pieces or cases.opener == "⟦" else items
     pieces = as_pieces(items, span)
-    trees = [tree for piece in pieces for tree in (piece.value, piece.condition) if tree]
+    trees = [root for piece in pieces for root in (piece.value, piece.condition) if root]
     whole = Add(tuple(trees))
     if builder.meter.size(whole) > _LARGEST_UNCHECKED:
         check_size(whole)
-    if statements.is_guess and any(IMPLIED in walk(piece.value) for piece in pieces):
+    if statements.is_guess and any(IMPLIED in tree.walk(piece.value) for piece in pieces):
         raise Refusal("no_value", span, name=statements.variable)  # the w of w*normal(0, 1)
     variable, renamed = _variables(trees, letters, statements, field, span)
 
     def settled(piece: Branch) -> Branch:
         value = piece.value if field == "number" else _with_densities(piece.value, choices, span)
         rule, test = partial(_settled, renamed=renamed), piece.condition
-        return Branch(rewrite(value, rule), test and rewrite(test, rule), span)
+        return Branch(tree.rewrite(value, rule), test and tree.rewrite(test, rule), span)
 
     return Resolved(tuple(map(settled, pieces)), variable)
 
@@ -96,7 +81,7 @@ def _variables(
     trees: Iterable[Node], letters: list[Token], statements: Statements, field: Field, span: Span
 ) -> tuple[str, dict[str, Node]]:
     """The variable's letter, and what each name that is left stands for."""
-    found = [part.name for tree in trees for part in walk(tree) if isinstance(part, Var)]
+    found = [part.name for root in trees for part in tree.walk(root) if isinstance(part, Var)]
     names = [name for name in dict.fromkeys(found) if name not in _FIXED]
     if field == "formula2d":
         variable, renamed = "x", {"x": X, "X": X, "y": Y, "Y": Y}
@@ -136,9 +121,9 @@ def _settled(node: Node, renamed: dict[str, Node]) -> Node:
     return node
 
 
-def _with_densities(tree: Node, choices: Choices, span: Span) -> Node:
+def _with_densities(root: Node, choices: Choices, span: Span) -> Node:
     """`beta(2, 2)` and `Exp(1)` are numbers in a formula, but densities alone or in a mixture."""
-    has_variable = bool(variables(tree) - {IMPLIED})
+    has_variable = bool(tree.variables(root) - {IMPLIED})
 
     def visit(node: Node, term: Node) -> Node:
         match node:
@@ -152,11 +137,11 @@ def _with_densities(tree: Node, choices: Choices, span: Span) -> Node:
                 if not has_variable:
                     key = "ask_rate" if name == "Exp?" else "ask_name"
                     return choices.pick(key, span, _densities(name, args))
-                if name == "Beta?" or is_constant(term):
+                if name == "Beta?" or tree.is_constant(term):
                     return choices.pick("ask_name", span, [*_densities(name, args), node])
         return node
 
-    return visit(tree, tree)
+    return visit(root, root)
 
 
 def _densities(name: str, args: tuple[Node, ...]) -> list[Node]:

@@ -7,43 +7,17 @@ from typing import Any, TypeGuard, cast
 
 import lark
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import exact
-from sampler.expr.tree import (
-    Add,
-    Compare,
-    Div,
-    Neg,
-    Node,
-    Num,
-    Relation,
-    Var,
-    Where,
-    call,
-    is_call,
-    product_of,
-    substitute,
-    walk,
-)
+from sampler.expr.tree import Add, Compare, Div, Neg, Node, Num, Relation, Var, Where, call
+from sampler.parsing import values
 from sampler.parsing.ambiguity import Choices, Refusal
 from sampler.parsing.atoms import Atoms
 from sampler.parsing.limits import MAX_SYMBOLS, MAX_VALUES, SizeMeter, check_limit
 from sampler.parsing.names import combinations
 from sampler.parsing.products import Products
 from sampler.parsing.tokens import Token
-from sampler.parsing.values import (
-    Branch,
-    Entry,
-    Group,
-    Keyword,
-    Member,
-    Value,
-    any_of,
-    as_condition,
-    as_list,
-    as_tree,
-    negation,
-    read_decimal,
-)
+from sampler.parsing.values import Branch, Entry, Group, Keyword, Member, Value
 from sampler.parsing.vectors import PlainList
 
 # A product stays a flat run: how far a power, a divisor or `sin` reaches depends on names and
@@ -149,48 +123,48 @@ class Builder:
         return Group(str(opener), str(closer), tuple(inside[::2]), span, opener.spaced, tight)
 
     def _datum(self, *parts: Token) -> Node:
-        size = read_decimal(parts[-1], parts[-1].span)
+        size = values.read_decimal(parts[-1], parts[-1].span)
         return Neg(size) if len(parts) > 1 else size
 
     def _sum(self, first: Value, *rest: Any) -> Node:
-        terms = [as_tree(first), *map(as_tree, rest[1::2])]
+        terms = [values.as_tree(first), *map(values.as_tree, rest[1::2])]
         if rest[0] == "+" and all(isinstance(term, PlainList) for term in terms[:2]):
             raise Refusal("plain_list", rest[0].span)
         signed = zip(rest[::2], terms[1:], strict=True)
         return Add((terms[0], *(Neg(term) if sign == "-" else term for sign, term in signed)))
 
     def _comparison(self, *parts: Any) -> Node:
-        sides, marks = [as_tree(side) for side in parts[::2]], parts[1::2]
+        sides, marks = [values.as_tree(side) for side in parts[::2]], parts[1::2]
         if marks[0] == "=" and self._is_outermost and not isinstance(sides[0], Var):
             raise Refusal("equation", marks[0].span)
         spelled = [mark.replace(" ", "") for mark in marks]
         relations = [cast(Relation, _RELATION_SPELLINGS.get(mark, mark)) for mark in spelled]
         pairs = zip(relations, pairwise(sides), strict=True)
-        return product_of([Compare(relation, *pair) for relation, pair in pairs])
+        return tree.product_of([Compare(relation, *pair) for relation, pair in pairs])
 
     def _member(self, element: Value, mark: Token, among: Value) -> Value:
-        return Member(as_tree(element), among, mark.span)
+        return Member(values.as_tree(element), among, mark.span)
 
     def _denial(self, mark: Token, condition: Value) -> Node:
-        return negation(as_condition(condition, mark.span))
+        return values.negation(values.as_condition(condition, mark.span))
 
     def _both(self, *parts: Any) -> Node:
-        return product_of([as_condition(part, parts[1].span) for part in parts[::2]])
+        return tree.product_of([values.as_condition(part, parts[1].span) for part in parts[::2]])
 
     def _either(self, *parts: Any) -> Node:
-        return any_of([as_condition(part, parts[1].span) for part in parts[::2]])
+        return values.any_of([values.as_condition(part, parts[1].span) for part in parts[::2]])
 
     def _piece(self, value: Value, mark: Token, condition: Value) -> Value:
         if mark == "for" and isinstance(condition, Member) and not self._is_outermost:
-            return _comprehension(self.meter.check(as_tree(value)), condition)
-        return Branch(as_tree(value), as_condition(condition, mark.span), mark.span)
+            return _comprehension(self.meter.check(values.as_tree(value)), condition)
+        return Branch(values.as_tree(value), values.as_condition(condition, mark.span), mark.span)
 
     def _otherwise(self, *parts: Any) -> Value:
         mark, value = parts if isinstance(parts[0], Token) else reversed(parts)
-        return Branch(as_tree(value), None, mark.span)
+        return Branch(values.as_tree(value), None, mark.span)
 
     def _python_if(self, then: Value, mark: Token, test: Value, _: Token, rest: Value) -> Node:
-        return Where(as_condition(test, mark.span), as_tree(then), as_tree(rest))
+        return Where(values.as_condition(test, mark.span), *map(values.as_tree, (then, rest)))
 
     def _r_if(self, mark: Token, test: Value, then: Value, other: Token, rest: Value) -> Node:
         return self._python_if(then, mark, test, other, rest)
@@ -213,7 +187,7 @@ class Builder:
         return call("c", *range(int(lo), int(lo) + count))
 
     def _over(self, top: Value, mark: Token, bottom: Value) -> Node:
-        parts = as_tree(top), as_tree(bottom)
+        parts = values.as_tree(top), values.as_tree(bottom)
         return Div(*parts) if mark == "over" else combinations(*parts)
 
 
@@ -223,10 +197,10 @@ def _is_signed_number(value: Value) -> TypeGuard[Node]:
 
 def _comprehension(body: Node, loop: Member) -> Node:
     """`f(k) for k in data` is f(data), as a formula applies to each value of a list."""
-    data = as_list(loop.among)
-    has_lists = any(is_call(part, "c", "sum", "prod") for part in walk(body))
-    if has_lists or not is_call(data, "c"):
+    data = values.as_list(loop.among)
+    has_lists = any(tree.is_call(part, "c", "sum", "prod") for part in tree.walk(body))
+    if has_lists or not tree.is_call(data, "c"):
         raise Refusal("loop", loop.span)
-    if not isinstance(loop.element, Var) or loop.element not in walk(body):
+    if not isinstance(loop.element, Var) or loop.element not in tree.walk(body):
         raise Refusal("loop", loop.span)
-    return substitute(body, loop.element, data)
+    return tree.substitute(body, loop.element, data)

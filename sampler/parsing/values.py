@@ -10,30 +10,10 @@ from functools import reduce
 from itertools import pairwise
 from typing import TypeAlias
 
+from sampler.expr import tree
 from sampler.expr.constant_folding import integer, value_of
 from sampler.expr.ranges import reach
-from sampler.expr.tree import (
-    ONE,
-    ZERO,
-    Call,
-    Compare,
-    Mul,
-    Node,
-    Num,
-    Pow,
-    Relation,
-    Var,
-    Where,
-    X,
-    as_node,
-    call,
-    is_call,
-    is_condition,
-    product_of,
-    substitute,
-    variables,
-    walk,
-)
+from sampler.expr.tree import Call, Compare, Mul, Node, Num, Pow, Relation, Var, Where, call
 from sampler.parsing.ambiguity import Choices, Refusal, Span
 from sampler.parsing.limits import Budget, SizeMeter, check_limit
 from sampler.parsing.source import CLOSING, OPENING
@@ -193,7 +173,7 @@ def is_test(node: Node) -> bool:
     """Like `is_condition`, for a tree that may still hold `integer(x)`."""
     if isinstance(node, Mul):
         return all(map(is_test, node.factors))
-    return is_condition(node) or is_call(node, "integer")
+    return tree.is_condition(node) or tree.is_call(node, "integer")
 
 
 def _interval(value: Value) -> Group | None:
@@ -244,9 +224,9 @@ def any_of(conditions: Sequence[Node]) -> Node:
 
 def _listed_conditions(conditions: Sequence[Node]) -> Node:
     """Commas mean "and", but for `x < 0, x > 1`, which nothing satisfies."""
-    both = SizeMeter().check(product_of(conditions))
-    if len(conditions) > 1 and len(used := variables(both)) == 1:
-        lo, hi = reach(substitute(both, used.pop(), X)).floats
+    both = SizeMeter().check(tree.product_of(conditions))
+    if len(conditions) > 1 and len(used := tree.variables(both)) == 1:
+        lo, hi = reach(tree.substitute(both, used.pop(), tree.X)).floats
         if lo >= hi:
             return any_of(conditions)
     return both
@@ -255,9 +235,9 @@ def _listed_conditions(conditions: Sequence[Node]) -> Node:
 def negation(condition: Node) -> Node:
     if isinstance(condition, Compare):
         return Compare(_OPPOSITES[condition.relation], condition.left, condition.right)
-    if not is_condition(condition):
+    if not tree.is_condition(condition):
         raise Refusal("condition")
-    join = product_of if is_call(condition, "max") else any_of
+    join = tree.product_of if tree.is_call(condition, "max") else any_of
     return join(list(map(negation, condition.children)))
 
 
@@ -265,7 +245,7 @@ def _desmos_piece(item: Value, span: Span) -> Branch:
     if isinstance(item, Entry):
         return Branch(as_tree(item.right), as_condition(item.left, item.span), item.span)
     node = as_tree(item)
-    return Branch(ONE, node, span) if holds_test(item) else Branch(node, None, span)
+    return Branch(tree.ONE, node, span) if holds_test(item) else Branch(node, None, span)
 
 
 def as_pieces(items: Sequence[Value], span: Span) -> list[Branch]:
@@ -290,7 +270,7 @@ def as_pieces(items: Sequence[Value], span: Span) -> list[Branch]:
 def piecewise(pieces: Sequence[Branch], span: Span) -> Node:
     """The first piece whose condition holds; 0 if none does."""
     check_limit("too_many_statements", len(pieces))
-    rest: Node = ZERO
+    rest: Node = tree.ZERO
     if pieces[-1].condition is None:
         rest, pieces = pieces[-1].value, pieces[:-1]
     cases = [(piece.condition, piece.value) for piece in pieces if piece.condition]
@@ -316,17 +296,17 @@ def bisected(values: Sequence[Node], cuts: Sequence[Node]) -> Node:
 
 def _cuts(tests: Sequence[Node]) -> list[Node]:
     """If the conditions hold on ranges from left to right, one comparison between each two."""
-    if len(used := variables(SizeMeter().check(any_of(tests)))) != 1:
+    if len(used := tree.variables(SizeMeter().check(any_of(tests)))) != 1:
         return []
     (variable,) = used
-    plain = [substitute(test, variable, X) for test in tests]
-    if any(isinstance(part, Call) for test in plain for part in walk(test)):
+    plain = [tree.substitute(test, variable, tree.X) for test in tests]
+    if any(isinstance(part, Call) for test in plain for part in tree.walk(test)):
         return []
     ranges = list(map(reach, plain))
     if not all(a.floats[0] < a.floats[1] <= b.floats[0] for a, b in pairwise(ranges)):
         return []
     return [
-        Compare("<=" if value_of(substitute(test, X, one.hi)) else "<", variable, one.hi)
+        Compare("<=" if value_of(tree.substitute(test, tree.X, one.hi)) else "<", variable, one.hi)
         for test, one in zip(plain[:-1], ranges, strict=False)
     ]
 
@@ -344,5 +324,5 @@ def read_decimal(text: str, span: Span | None = None) -> Node:
     if not exponent or not value:
         return Num(value)
     if abs(int(exponent) + Decimal(mantissa).adjusted()) > _LARGEST_EXPONENT:
-        return Mul((Num(value), Pow(as_node(10), as_node(int(exponent)))))
+        return Mul((Num(value), Pow(tree.as_node(10), tree.as_node(int(exponent)))))
     return Num(value * Fraction(10) ** int(exponent))

@@ -16,6 +16,7 @@ from sampler.target import Target
 from sampler.verdict import Bound
 
 FitState = Literal["fits", "doubtful", "misfit", "too_few", "no_law"]
+FitTest = Literal["kolmogorov_smirnov", "chi_square"]
 
 FEWEST_DRAWS = 20
 DOUBTFUL_P, MISFIT_P = 0.01, 1e-4
@@ -64,7 +65,7 @@ class GoodnessOfFit:
     """A test of the draws against f. `degrees` of freedom go with the chi-square test only."""
 
     state: FitState
-    test: Literal["kolmogorov_smirnov", "chi_square"]
+    test: FitTest
     draws: int
     statistic: float | None = None
     p_value: float | None = None
@@ -150,9 +151,8 @@ def estimate_area(
     lo = float(special.betaincinv(hits, misses + 1, tail)) if hits else 0.0
     hi = float(special.betaincinv(hits + 1, misses, 1 - tail)) if misses else 1.0
     with np.errstate(divide="ignore"):
-        log_Z, log_lo, log_hi = (
-            np.log([hits / max(len(accepted), 1), lo, hi]) + run.log_M
-        ).tolist()
+        logs = np.log([hits / max(len(accepted), 1), lo, hi]) + run.log_M
+    log_Z, log_lo, log_hi = logs.tolist()
     return AreaEstimate(log_Z, log_lo, log_hi, problem.log_Z, problem.bound.allows(run.log_M))
 
 
@@ -162,15 +162,12 @@ def run_fit(problem: _OnLine, run: Run, shown: int | None = None) -> GoodnessOfF
 
 def goodness_of_fit(target: Target, draws: Draws) -> GoodnessOfFit:
     """Kolmogorov–Smirnov for a continuous f, and chi-square on pooled cells for a discrete one."""
-    test: Literal["kolmogorov_smirnov", "chi_square"]
-    test = "chi_square" if target.discrete else "kolmogorov_smirnov"
+    test: FitTest = "chi_square" if target.discrete else "kolmogorov_smirnov"
     if not target.law:
         return GoodnessOfFit("no_law", test, len(draws))
     examine = _chi_square if target.discrete else _kolmogorov_smirnov
-    result = (
-        examine(target.law, np.sort(draws).astype(float)) if len(draws) >= FEWEST_DRAWS else None
-    )
-    if result is None:
+    ordered = np.sort(draws).astype(float)
+    if len(draws) < FEWEST_DRAWS or (result := examine(target.law, ordered)) is None:
         return GoodnessOfFit("too_few", test, len(draws))
     state: FitState = "fits" if result[1] >= DOUBTFUL_P else "doubtful"
     return GoodnessOfFit("misfit" if result[1] < MISFIT_P else state, test, len(draws), *result)

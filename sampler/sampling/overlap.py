@@ -119,10 +119,6 @@ def _first_edges(target: Target, proposal: Proposal) -> Floats:
         of_f = target.grid(*proposal.quantile([1e-3, 1 - 1e-3]).tolist())
     ends = np.concatenate([target.support, proposal.support, target.poles])
     # A draw can round onto a pole, so that the pole alone has mass.
-    beside = (
-        (ends - 1,)
-        if target.discrete
-        else (np.nextafter(ends, -np.inf), np.nextafter(ends, np.inf))
-    )
+    beside = [ends - 1] if target.discrete else np.nextafter(ends, [[-np.inf], [np.inf]])
     edges = np.concatenate([of_g, of_f, of_f[:1] - target.discrete, ends, *beside])
     return np.asarray(edges[np.abs(edges) <= 1e300])

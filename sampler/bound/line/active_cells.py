@@ -19,7 +19,7 @@ from sampler.bound.line.progress import Peak, Progress
 from sampler.bound.line.tails import Crest, Tail
 from sampler.lazy import lazy
 from sampler.numerics import cells
-from sampler.numerics.balls import Number, float_bounds, snap
+from sampler.numerics.balls import Number, float_bounds, nearest, snap
 from sampler.numerics.intervals import Interval
 
 # The cost of a NumPy step, a cell's upkeep, an Arb operation and a node of algebra.
@@ -55,7 +55,7 @@ class ActiveCells:
             elif not rule.sign_only:
                 self._offer(float_bounds(end)[0], approach.at, is_limit=True)
         if expression.jumps and not (self.discrete or rule.survey):
-            jumps = np.array(piece.inner_edges())
+            jumps = np.array([nearest(point) for point in piece.breaks])
             beside = np.concatenate([jumps - 2 * np.spacing(jumps), jumps + 2 * np.spacing(jumps)])
             edges += list(beside[(beside > edges[0]) & (beside < edges[1])])
         self.fresh.append(cells.between(np.array(edges)))

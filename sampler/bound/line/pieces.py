@@ -16,7 +16,7 @@ from sampler.algebra.growth import Growth
 from sampler.algebra.series import Series
 from sampler.algebra.simplify import Span
 from sampler.lazy import lazy
-from sampler.numerics.balls import Number, nearest, precision
+from sampler.numerics.balls import Number, precision
 from sampler.numerics.budget import TooLong, limited
 from sampler.numerics.intervals import ROUNDING, outward
 
@@ -112,9 +112,8 @@ class Piece:
         self.f = span.restrict(f)
         needs = dict.fromkeys(map(span.restrict, domain))
         self.domain = [need for need in needs if span.sign(need) != 1]
-        self.approaches = [
-            Approach(end, side, span.discrete) for end, side in zip(span.ends, (-1, 1), strict=True)
-        ]
+        lo, hi = span.ends
+        self.approaches = [Approach(lo, -1, span.discrete), Approach(hi, 1, span.discrete)]
 
     @property
     def middle(self) -> float:
@@ -190,6 +189,3 @@ class Piece:
             else:
                 pieces.append(piece)
         return pieces
-
-    def inner_edges(self) -> list[float]:
-        return [nearest(point) for point in self.breaks]

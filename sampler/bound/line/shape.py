@@ -12,7 +12,7 @@ import numpy as np
 from flint import arb
 from numpy.typing import ArrayLike
 
-from sampler.algebra.canonical import LARGE, ZERO, Expr, subtract
+from sampler.algebra.canonical import LARGE, ZERO, subtract
 from sampler.algebra.compiled import ball
 from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
@@ -178,37 +178,27 @@ class Shape:
 
     def within(self, lo: Number | None, hi: Number | None) -> Iterator[Piece]:
         """The pieces cut down to a range. One that overshoots by less than a float stays whole."""
-        low, high = (
-            -math.inf if lo is None else nearest(lo),
-            math.inf if hi is None else nearest(hi),
-        )
+        span = Span(lo, hi)
         for piece in self.pieces:
-            start, stop = max(low, piece.lo), min(high, piece.hi)
+            start, stop = max(span.lo, piece.lo), min(span.hi, piece.hi)
             if start < stop or (self.discrete and start == stop):
-                own_lo, own_hi = piece.span.ends
-                yield piece.within(
-                    lo if low > piece.lo else own_lo, hi if high < piece.hi else own_hi
-                )
+                first = lo if span.lo > piece.lo else piece.span.ends[0]
+                yield piece.within(first, hi if span.hi < piece.hi else piece.span.ends[1])
 
     def search_ratio(
         self, density: Node, lo: Number | None, hi: Number | None, rule: StoppingRule
     ) -> Search:
         """The supremum of ln f - ln density over a range."""
         g = Converter(self.discrete)(density)
-        pieces = [
-            part
-            for piece in self.within(lo, hi)
-            for part in (
-                piece.split(Piece(piece.span.between(*piece.span.ends), g).breaks)
-                if piece.f.size < LARGE and not self.discrete
-                else [piece]
-            )
-        ]
 
-        def log_ratio(piece: Piece) -> Expr:
-            return subtract(piece.log_f, Piece(piece.span.between(*piece.span.ends), g).log_f)
+        def g_on(piece: Piece) -> Piece:
+            return Piece(piece.span.between(*piece.span.ends), g)
 
-        return Search(pieces, log_ratio, rule)
+        pieces: list[Piece] = []
+        for piece in self.within(lo, hi):
+            is_short = piece.f.size < LARGE and not self.discrete
+            pieces += piece.split(g_on(piece).breaks) if is_short else [piece]
+        return Search(pieces, lambda piece: subtract(piece.log_f, g_on(piece).log_f), rule)
 
     def supremum(self, density: Node, a: float, b: float, tolerance: float | None = None) -> float:
         """A bound on ln f - ln density from a to b, which may be infinite; inf if none is found."""

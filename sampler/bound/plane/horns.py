@@ -132,7 +132,7 @@ class Stretch(NamedTuple):
 
     def parts(self) -> Iterator[tuple[AxisEnd | None, Edge, Edge | None]]:
         """A middle, and an arm from it to each end: as far as t to an open one."""
-        ends = [AxisEnd(point, side) for point, side in zip(self.ends, (-1, 1), strict=True)]
+        ends = _axis_ends(self.ends)
         finite = [end.at for end in ends if end.point is not None]
         step = finite[1] / 4 - finite[0] / 4 if len(finite) == 2 else max([1, *map(abs, finite)])
         middle = [
@@ -171,13 +171,14 @@ class Tiling:
                 yield Horn(axis, end, *arm, across.ends)
 
 
+def _axis_ends(ends: Ends) -> tuple[AxisEnd, AxisEnd]:
+    return AxisEnd(ends[0], -1), AxisEnd(ends[1], 1)
+
+
 def _stretches(ends: Ends, singular: Sequence[Number]) -> Iterator[Stretch]:
     places = {nearest(point): point for point in singular}
-    lo, hi = (
-        side * math.inf if end is None else nearest(end)
-        for side, end in zip((-1, 1), ends, strict=True)
-    )
+    lo, hi = (end.at for end in _axis_ends(ends))
     inside = [places[place] for place in sorted(places) if lo < place < hi]
     for pair in pairwise([ends[0], *inside, ends[1]]):
-        both = (AxisEnd(end, side) for end, side in zip(pair, (-1, 1), strict=True))
-        yield Stretch(pair, tuple(end for end in both if end.point is None or end.at in places))
+        open_ends = (end for end in _axis_ends(pair) if end.point is None or end.at in places)
+        yield Stretch(pair, tuple(open_ends))

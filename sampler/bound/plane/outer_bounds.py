@@ -17,15 +17,10 @@ from sampler.algebra.canonical import MINUS_INFINITY, UNIT, ZERO, Expr, X, nodes
 from sampler.algebra.convert import derivative
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats
+from sampler.bound.plane import majorants
 from sampler.bound.plane.forms import VARIABLES, holds, substituted
 from sampler.bound.plane.horns import LOG_T, Horn, Tiling
-from sampler.bound.plane.majorants import (
-    LAST_RUNG,
-    Asymptotics,
-    Majorants,
-    SymbolicInterval,
-    weighted_sum,
-)
+from sampler.bound.plane.majorants import LAST_RUNG, Majorants, SymbolicInterval
 from sampler.lazy import lazy
 from sampler.numerics.balls import Intractable, Number
 from sampler.verdict import Pair
@@ -54,7 +49,7 @@ class OuterBounds:
     _JOIN: np.ufunc = np.maximum
 
     def __init__(self, expression: Expr, tiling: Tiling, share: float = 1.0) -> None:
-        self.expression, self._asymptotics = expression, Asymptotics()
+        self.expression, self._asymptotics = expression, majorants.Asymptotics()
         self._first_rung = int(np.searchsorted(LADDER, tiling.start))
         self._cost = sum(1 for _ in nodes(expression)) + _HORN_COST
         self._work, self._budget = 0, share * _BUDGET
@@ -106,11 +101,8 @@ class OuterBounds:
     def _over(self, horn: Horn, span: SymbolicInterval) -> Majorants:
         self._work += self._cost
         lead = horn.end.position(X)
-        variables = {
-            VARIABLES[horn.axis]: SymbolicInterval(lead, lead),
-            VARIABLES[1 - horn.axis]: span,
-        }
-        return Majorants(self._asymptotics, variables)
+        along, across = VARIABLES[horn.axis], VARIABLES[1 - horn.axis]
+        return Majorants(self._asymptotics, {along: SymbolicInterval(lead, lead), across: span})
 
     def _ceiling(self, horn: Horn, most: Expr, *sources: Majorants) -> Floats:
         rung = max(self._first_rung, *(source.rung for source in sources))
@@ -134,7 +126,7 @@ class OuterBounds:
         if not (rises or falls):
             offsets = SymbolicInterval(*(subtract(edge, start) for edge in span))
             terms.append((over.times(slope, offsets), UNIT))
-        return self._ceiling(horn, weighted_sum(terms).hi, along, over)
+        return self._ceiling(horn, majorants.weighted_sum(terms).hi, along, over)
 
     @lazy
     def _slopes(self) -> list[Expr]:

@@ -4,7 +4,7 @@ Each case is bounded by the mean-value form. Where its boundary cuts a box, a La
 brings the boundary into the bound.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -151,12 +151,14 @@ def _middle(slopes: list[Interval]) -> Floats:
     return np.array([slope.lo / 2 + slope.hi / 2 for slope in slopes])
 
 
-def _times(bounds: Bounds, sign: Floats) -> Bounds:
-    values, centre, *slopes = (
-        Interval(np.where(sign < 0, -part.hi, part.lo), np.where(sign < 0, -part.lo, part.hi))
-        for part in (bounds.values, bounds.centre, *bounds.slopes)
-    )
+def _mapped(rule: Callable[..., Interval], *operands: Bounds) -> Bounds:
+    """A linear rule of intervals, applied alike to the values, the centre and each slope."""
+    values, centre, *slopes = map(rule, *((u.values, u.centre, *u.slopes) for u in operands))
     return Bounds(values, centre, slopes)
+
+
+def _times(bounds: Bounds, sign: Floats) -> Bounds:
+    return _mapped(lambda u: Interval(*np.where(sign < 0, (-u.hi, -u.lo), u)), bounds)
 
 
 def _plus(body: Bounds, test: Bounds, weight: Floats) -> Bounds:
@@ -166,12 +168,4 @@ def _plus(body: Bounds, test: Bounds, weight: Floats) -> Bounds:
     along a boundary is bounded to second order in the size of the box.
     """
     factor = Interval(weight, weight)
-    values, centre, *slopes = (
-        intervals.add(own, intervals.multiply(factor, other))
-        for own, other in zip(
-            (body.values, body.centre, *body.slopes),
-            (test.values, test.centre, *test.slopes),
-            strict=True,
-        )
-    )
-    return Bounds(values, centre, slopes)
+    return _mapped(lambda u, v: intervals.add(u, intervals.multiply(factor, v)), body, test)

@@ -76,10 +76,8 @@ class Integrand:
                 error_bounds.apply_series(part, end)
             points = x[rows][:, _CHECKED]
             box = rule.around(part["anchor"][:, None], points, points)
-            lo, hi = piece.program({"x": Interval(box.lo.ravel(), box.hi.ravel())})[0]
-            part["noise"] = _noise(
-                part, logs[rows], lo.reshape(points.shape), hi.reshape(points.shape)
-            )
+            found = piece.program({"x": Interval(box.lo.ravel(), box.hi.ravel())})[0]
+            part["noise"] = _noise(part, logs[rows], *(end.reshape(points.shape) for end in found))
             cells[rows] = part
         return cells
 
@@ -123,10 +121,8 @@ class Integrand:
             return False
         self._closer.add(index)
         inside = cells["piece"] == index
-        followed, rest = (
-            inside & (cells["mode"] < Mode.AVERAGED),
-            inside & (cells["s1"] - cells["s0"] == np.inf),
-        )
+        followed = inside & (cells["mode"] < Mode.AVERAGED)
+        rest = inside & (cells["s1"] - cells["s0"] == np.inf)
         part = cells[followed]
         for end in self._ends(index):
             error_bounds.apply_series(part, end)

@@ -66,13 +66,6 @@ class Integral:
         return self.cells[self.cells["mode"] < Mode.REST]
 
 
-def integrate(
-    density: LogDensity, cells: Cells, settled: Cells, order: int, budget: float
-) -> Integral:
-    """f and its moments up to `order` over the cells, together with parts that are `settled`."""
-    return _Refinement(density, cells, settled, budget).finish(order)
-
-
 def is_finest(cells: Cells, discrete: bool) -> Bools:
     """Whether bounds can tell no more of the parts of a cell than of the whole."""
     box, length = rule.hull(cells), np.exp(rule.log_length(cells))
@@ -93,7 +86,9 @@ def _worst(log_errors: Floats) -> Bools:
     return np.asarray(worst)
 
 
-class _Refinement:
+class Quadrature:
+    """The integration of f over some cells, together with parts that are `settled`."""
+
     def __init__(self, density: LogDensity, cells: Cells, settled: Cells, budget: float) -> None:
         self.discrete, self.budget = density.discrete, budget
         self.integrand = Integrand(density)
@@ -106,7 +101,8 @@ class _Refinement:
     def work(self) -> float:
         return self.integrand.work + (self.averager.work if self.averager else 0)
 
-    def finish(self, order: int) -> Integral:
+    def integrate(self, order: int) -> Integral:
+        """Refine until the area and the moments up to `order` are settled, or work runs out."""
         for _ in range(_MOST_ROUNDS):
             if not self._improve(Moments(self.cells, order)):
                 break

@@ -17,7 +17,7 @@ from sampler.integrate.line.averaging import FAST
 from sampler.integrate.line.cells import Cells, Mode
 from sampler.integrate.line.initial_mesh import Span
 from sampler.integrate.line.integrand import PRECISE_POINT, rounding_noise
-from sampler.integrate.line.quadrature import BUDGET, Integral, integrate
+from sampler.integrate.line.quadrature import BUDGET, Integral, Quadrature
 from sampler.numerics.cells import ranks
 from sampler.numerics.intervals import LARGEST
 from sampler.numerics.log_sums import log_sum
@@ -54,7 +54,7 @@ def total(density: LogDensity, span: Span, order: int, budget: float = BUDGET) -
         if density.discrete:
             return _add_up(density, span, order, budget)
         cells = initial_mesh.first_cells(density, span, budget)
-        return Total(integrate(density, cells, _slivers(density, span), order, budget))
+        return Total(Quadrature(density, cells, _slivers(density, span), budget).integrate(order))
 
 
 def _slivers(density: LogDensity, span: Span) -> Cells:
@@ -84,7 +84,8 @@ def _add_up(density: LogDensity, span: Span, order: int, budget: float) -> Total
         gaps = [(a + 0.5, b - 0.5) for a, b in bounds.tolist() if b - a > 1]
         live = log_terms > -np.inf
         settled = np.concatenate([_lumps(x[live], log_terms[live]), _doubts(x, noise)])
-        integral = integrate(density, initial_mesh.gap_cells(gaps, margin), settled, order, budget)
+        cells = initial_mesh.gap_cells(gaps, margin)
+        integral = Quadrature(density, cells, settled, budget).integrate(order)
         budget -= integral.work + len(x) * density.log_program.cost
         rough = [span] if integral.unsettled and hi - lo < most else integral.unsettled
         wider = _merged([*windows, *((a - margin, b + margin) for a, b in rough)], span)

@@ -68,7 +68,8 @@ class VolumeBounds:
             gap, columns = table[6:8]
             cutoff = _GAP if gap.sum() < _ALL_GAPS else min(_GAP, gap.max() / 4)
             chosen = np.flatnonzero(gap > cutoff)
-            if not len(chosen) or not columns[chosen].all() or self._is_spent(len(gap)):
+            is_spent = self._work > _BUDGET or len(gap) > _MOST_BOXES
+            if not len(chosen) or not columns[chosen].all() or is_spent:
                 break
             chosen = chosen[np.argsort(-gap[chosen], kind="stable")[:_BATCH]]
             parents = Interval(table[0:2, chosen], table[2:4, chosen])
@@ -78,9 +79,6 @@ class VolumeBounds:
         table = table[:, table[5] > 0]
         self._boxes, self.least, self.most = Interval(table[0:2], table[2:4]), table[4], table[5]
         self._rough_gaps = table[6] * table[8]
-
-    def _is_spent(self, count: int) -> bool:
-        return self._work > _BUDGET or count > _MOST_BOXES
 
     def _judged(self, boxes: Interval) -> Floats:
         """A column a box: its corners, masses and gap, how to cut it, and if f jumps in it."""
@@ -134,15 +132,11 @@ class VolumeBounds:
 
 def _log_masses(bounds: Bounds, offsets: Interval) -> tuple[Floats, Floats]:
     """Bounds on ln of each box's mass, from planes through its centre above and below ln f."""
-    ends = []
-    for side in (0, 1):
-        total = bounds.centre[side]
-        for slope, back, ahead in zip(bounds.slopes, -offsets.lo, offsets.hi, strict=True):
-            total = total + np.logaddexp(
-                _log_ramp(slope[side], ahead), _log_ramp(-slope[1 - side], back)
-            )
-        ends.append(total)
-    return ends[0], ends[1]
+    lo, hi = bounds.centre
+    for slope, back, ahead in zip(bounds.slopes, -offsets.lo, offsets.hi, strict=True):
+        lo = lo + np.logaddexp(_log_ramp(slope.lo, ahead), _log_ramp(-slope.hi, back))
+        hi = hi + np.logaddexp(_log_ramp(slope.hi, ahead), _log_ramp(-slope.lo, back))
+    return lo, hi
 
 
 def _log_ramp(slope: Floats, length: Floats) -> Floats:

@@ -126,16 +126,13 @@ def _confirmed_mass(
 ) -> PointMasses | None:
     """The mass in the cores, if bounds show that the moments up to this order miss none."""
     centre = mean if order else np.zeros(2)
-    squares = [
-        (
-            canonical.power(canonical.combine(((variable, UNIT),), -exact(middle)), 2),
-            exact(size) ** -2,
-        )
-        for variable, middle, size in zip(VARIABLES, centre.tolist(), spread.tolist(), strict=True)
-    ]
-    log_weight = canonical.scale(
-        canonical.apply("log", canonical.combine(squares, UNIT)), UNIT * order / 2
-    )
+    squares = []
+    for variable, middle, size in zip(VARIABLES, centre.tolist(), spread.tolist(), strict=True):
+        offset = canonical.combine(((variable, UNIT),), -exact(middle))
+        squares.append((canonical.power(offset, 2), exact(size) ** -2))
+    # The weight is (1 + the sum of the squared scores)^(order/2), which bounds each moment's.
+    log_base = canonical.apply("log", canonical.combine(squares, UNIT))
+    log_weight = canonical.scale(log_base, UNIT * order / 2)
     tiling, level = density.survey.tiling, log_Z + math.log(_TAILS)
     tails = OuterVolume(canonical.add(density.surface.expression, log_weight), tiling)
     if (rung := tails.shrink(level)) is None:
@@ -148,9 +145,8 @@ def _confirmed_mass(
         return np.asarray(np.maximum(np.abs(scores(points)).max(axis=0), 1) ** order)
 
     def weights(points: Floats) -> Floats:
-        return np.vstack(
-            [np.ones(points.shape[1]), *(scores(points) ** k for k in range(1, order + 1))]
-        )
+        powers = (scores(points) ** k for k in range(1, order + 1))
+        return np.vstack([np.ones(points.shape[1]), *powers])
 
     boxes = VolumeBounds(density, tiling.cores(float(LADDER[rung])), log_Z, importance)
     if not boxes.is_tight:

@@ -63,26 +63,13 @@ class Envelope:
         used = self.log_roof > -np.inf
         ends = self.edges[[used.argmax(), len(used) - used[::-1].argmax()]] - [0, self.discrete]
         lo, hi = np.where(np.abs(ends) >= reach(self.discrete), np.copysign(np.inf, ends), ends)
-        self.support = float(lo), float(hi)
+        self.support, self.widths = (float(lo), float(hi)), np.diff(self.edges)
+        self._anchors, self._powers = self.edges[:-1].copy(), np.zeros(len(self.widths))
+        for step, (pole, power) in self.poles.items():
+            self._anchors[step], self._powers[step] = pole, power
 
     def __repr__(self) -> str:
         return self.text
-
-    @lazy
-    def widths(self) -> Floats:
-        return np.diff(self.edges)
-
-    @lazy
-    def _anchors(self) -> Floats:
-        anchors = self.edges[:-1].copy()
-        anchors[list(self.poles)] = [pole for pole, _ in self.poles.values()]
-        return anchors
-
-    @lazy
-    def _powers(self) -> Floats:
-        powers = np.zeros(len(self.widths))
-        powers[list(self.poles)] = [power for _, power in self.poles.values()]
-        return powers
 
     @lazy
     def log_areas(self) -> Floats:
@@ -145,9 +132,8 @@ class Envelope:
         if not self.discrete:
             # Where f jumps, the edge itself may belong to either side.
             (shared,) = ((points == self.edges[step]) & (step > 0)).nonzero()
-            roof[shared] = np.maximum(
-                roof[shared], self.log_roof_in(step[shared] - 1, points[shared])
-            )
+            before = self.log_roof_in(step[shared] - 1, points[shared])
+            roof[shared] = np.maximum(roof[shared], before)
         inside = (points >= self.edges[0]) & (points <= self.edges[-1] - self.discrete)
         return np.where(inside, roof - self.log_area, -np.inf).reshape(np.shape(x))
 

@@ -22,6 +22,8 @@ from sampler.target import Target
 NO_M = 1e6
 # Probes across the bulk, and the one in so many of all probes that the coarse set keeps.
 _BULK, _THINNING = 1500, 10
+# The breaks of f that are probed, since a table may have thousands.
+MOST_BREAKS = 200
 # Distances from the median, in widths of the bulk. M is infinite if the ratio still rises far out.
 _NEAR, _FAR = np.geomspace(1e-2, 1e5, 800), np.geomspace(1e5, 1e12, 15)[1:]
 # The relative error of ln f, a rise of the ratio and a difference of powers that count as none.
@@ -81,7 +83,7 @@ class Estimator:
         self._target, self._log_Z = target, law.log_Z
         median, ways = float(law.quantile(0.5)), np.array([[-1.0], [1.0]])
         edges = np.array([[self.lo], [self.hi]])
-        landmarks = [law.peaks, np.asarray(target.shape.breaks)[:200], edges]
+        landmarks = [law.peaks, np.asarray(target.shape.breaks)[:MOST_BREAKS], edges]
         spread = [
             law.quantile((np.arange(_BULK) + 0.5) / _BULK),
             np.linspace(*law.view, _BULK),

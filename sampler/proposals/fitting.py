@@ -18,7 +18,7 @@ from sampler.expr.tree import Node, as_node
 from sampler.families import Family
 from sampler.integrate.line.law import Law
 from sampler.proposal import LARGEST_PARAMETER, Distribution, if_allowed
-from sampler.proposals.estimate import log_ratios, probes_at
+from sampler.proposals.estimate import MOST_BREAKS, log_ratios, probes_at
 from sampler.target import Target
 
 # The options for each parameter. Of nearly equal fractions the shortest wins; trees count alike.
@@ -30,6 +30,8 @@ _CHANCES = np.concatenate([np.geomspace(1e-3, 0.02, 8), np.linspace(0.03, 0.5, 4
 _FAR = np.geomspace(0.3, 1e12, 70)
 # The relative error allowed for in ln f, and the gain in ln M that is worth one more digit.
 _ROUNDING, _DIGIT_COST = 1e-13, 0.02
+# A Weibull's ln x has an interquartile range of this over its shape; a lognormal's, this many σ.
+_WEIBULL_RANGE, _NORMAL_RANGE = 1.57, 1.35
 # A rate this far below that on the bulk alone shows that a tail or a pole of f wins.
 _OUTGROWN = math.log(200)
 
@@ -63,7 +65,7 @@ class Fitter:
         bulk = np.concatenate([law.quantile(_CHANCES), law.quantile(1 - _CHANCES), law.peaks])
         far = [self._median + way * self._spread * _FAR for way in (-1, 1)]
         far += [end + way * self._reach / _FAR for end, way in ((self.lo, 1), (self.hi, -1))]
-        far.append(np.asarray(target.shape.breaks)[:200])
+        far.append(np.asarray(target.shape.breaks)[:MOST_BREAKS])
         x = np.concatenate([bulk, *far])
         x = np.round(x) if target.discrete else x
         log_pdf, count = target.log_f(x) - law.log_Z, len(bulk)
@@ -141,7 +143,7 @@ class Fitter:
                     least = min(rate / 3, 0.1 / self._reach) if shape <= 1 else rate / 2
                     yield [shape], _round_numbers(least, 2 * rate, shape > 8)
             case "weibull":
-                for shape in self._shapes(0, 1.57 / max(self._log_spread, 1e-9)):
+                for shape in self._shapes(0, _WEIBULL_RANGE / max(self._log_spread, 1e-9)):
                     yield [shape], _round_numbers(size / 2, 2 * size + self._reach)
             case "beta":
                 margin = min(max(self._spread, 1e-9), 0.5)
@@ -152,7 +154,7 @@ class Fitter:
                     near = _round_numbers(b / 2, 2 * b, a > 8) if self._ends[1].bounded else []
                     yield [a], [*self._shapes(1, weight * (1 - middle)), *near]
             case "lognormal":
-                sigma = max(self._log_spread / 1.35, 1e-15)
+                sigma = max(self._log_spread / _NORMAL_RANGE, 1e-15)
                 mu = _rounded(math.log(self._median if self._median > 0 else size), sigma / 5)
                 yield [mu], _round_numbers(sigma / 2, 4 * sigma)
             case "pareto" if self.lo > 0:

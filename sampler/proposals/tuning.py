@@ -2,7 +2,8 @@
 
 The search starts from the fitted round parameters. The estimate of ln M is a maximum, with kinks
 and with walls past which no M is finite, so it is minimised without derivatives, by differential
-evolution (Storn and Price, 1997).
+evolution (Storn and Price, 1997). `fitting` shares the estimate but cannot use this search: a link
+that leaves g out depends on which point of its grid wins.
 """
 
 import math

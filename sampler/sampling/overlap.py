@@ -16,6 +16,10 @@ _NODES, _LOG_WEIGHTS = 0.5 + np.sqrt(0.15) * np.c_[[-1, 0, 1]], np.log(np.c_[[5,
 _TOLERANCE = 2e-5
 # A difference of CDFs below this has too few digits left.
 _RESOLVED = 1e-6
+# So many values, among waves too fast to follow, are a fair sample of their heights.
+_FAIR_SAMPLE = 300
+# The change of ln f/g across a strip counts up to the first, and as the second among such waves.
+_MOST_BEND, _WAVY_BEND = 8, 100
 # Limits on refinement. The work is in the units of `Target.cost`.
 _MOST_STRIPS, _MOST_PARTS, _MOST_ROUNDS, _WORK = 16_000, 16, 10, 4e7
 
@@ -61,7 +65,7 @@ class OverlapStrips:
         """ln of the masses of f and of g at each x."""
         log_F, sampled = self._f.parts.copy(), self._f.sampled[:, self._wavy]
         # Over many waves a mean height would hide the crests, so single values stand for those.
-        if sampled.size > 300 and np.isfinite(area := log_sum(sampled.ravel())):
+        if sampled.size > _FAIR_SAMPLE and np.isfinite(area := log_sum(sampled.ravel())):
             log_F[:, self._wavy] = sampled + log_sum(self._f.mass[self._wavy]) - area
         # Rounding must not lift f above an envelope that covers every value seen.
         return log_F, np.fmax(self._g.parts, log_F - self._highest)
@@ -70,7 +74,7 @@ class OverlapStrips:
         """The largest relative error that each strip makes in the area, at these sorted ln M."""
         f, g = self._f, self._g
         least, most = self._ratios.min(axis=0), self._ratios.max(axis=0)
-        bend = np.where(self._wavy, 100, np.minimum(np.nan_to_num(most - least), 8))
+        bend = np.where(self._wavy, _WAVY_BEND, np.minimum(np.nan_to_num(most - least), _MOST_BEND))
         crossed = np.searchsorted(levels, least - bend) < np.searchsorted(levels, most + bend)
         doubts = [f.doubt * (least - bend <= levels[-1]), g.doubt * (most + bend >= levels[0])]
         # A strip counts for most at the M that is its own f/g.

@@ -24,6 +24,20 @@ from sampler.numerics.intervals import Interval
 
 # The cost of a NumPy step, a cell's upkeep, an Arb operation and a node of algebra.
 _STEP_COST, _CELL_COST, _BALL_COST, _NODE_COST = 1500, 40, 60, 300
+# The fixed overhead of a NumPy pass in steps, and of an Arb value and a pole search in nodes.
+_PASS_OVERHEAD, _BALL_OVERHEAD, _POLE_OVERHEAD = 20, 10, 30
+# A search for a pole costs this many rewritings of the formula, so it is made every few rounds.
+_POLE_REWRITES, _POLE_ROUNDS = 10, 3
+# Cells times nodes in one round, enough to outweigh the fixed cost of NumPy: to make, and to cut.
+_NEW_NODES, _CUT_NODES = 100_000, 60_000
+# The cells made in one round: at least, and at most in a survey and otherwise.
+_FEWEST_NEW, _MOST_IN_SURVEY, _MOST_NEW = 24, 64, 256
+# The cells cut in a round double from the first figure. None gets more parts than the second.
+_FIRST_CUT, _MOST_PARTS = 32, 128
+# From this many nodes a formula is so costly that cells may be halved and not quartered.
+_LONG = 2000
+# A bound within this many times the rounding at the centre is held up by rounding, not by slope.
+_NOISE_LIMITED = 16
 # After this many rounds the cutoff may have risen, so that a tail can take cells back.
 _PATIENCE = 8
 # The widest enclosure of a single value that still counts as that value, and as its sign.
@@ -91,12 +105,12 @@ class ActiveCells:
             return None
         infinite = self.uppers == np.inf
         suspect = cells.is_tiny(self.cells) & (infinite | (not self.expression.jumps))
-        suspect |= infinite & (self.rounds % 3 == 2)
+        suspect |= infinite & ((self.rounds + 1) % _POLE_ROUNDS == 0)
         if not suspect.any():
             return None
         lo, hi = self.cells.lo[suspect], self.cells.hi[suspect]
         index = np.argmin(np.maximum(np.abs(lo), np.abs(hi)))
-        self.progress.work += 10 * _NODE_COST * (self.encloser.size + 30)
+        self.progress.work += _POLE_REWRITES * _NODE_COST * (self.encloser.size + _POLE_OVERHEAD)
         point = self.singularities.near(float(lo[index]), float(hi[index]))
         return None if point is None or self.piece.span.side_of(point) else point
 
@@ -127,7 +141,7 @@ class ActiveCells:
 
     def _enclose(self, batch: Interval, x: Floats) -> Bounds:
         encloser = self.encloser
-        self.progress.work += _STEP_COST * (encloser.steps + 20)
+        self.progress.work += _STEP_COST * (encloser.steps + _PASS_OVERHEAD)
         self.progress.work += len(x) * (2 * encloser.size + _CELL_COST)
         return encloser({"x": batch}, {"x": x})
 
@@ -138,9 +152,9 @@ class ActiveCells:
 
     def _next_cells(self) -> Interval:
         size = self.encloser.size
-        # Enough cells to outweigh the fixed cost of a NumPy call, and fewer for a long formula.
-        usual = min(max(100_000 // size, 24), 64 if self.progress.rule.survey else 256)
-        most = max(usual // 2, min(60_000 // size, 32 << self.rounds))
+        limit = _MOST_IN_SURVEY if self.progress.rule.survey else _MOST_NEW
+        usual = min(max(_NEW_NODES // size, _FEWEST_NEW), limit)
+        most = max(usual // 2, min(_CUT_NODES // size, _FIRST_CUT << self.rounds))
         taken = np.zeros(len(self.uppers), bool)
         # The highest first, and of equals the narrowest, so that a pole is reached soon.
         taken[np.lexsort((self.cells.hi - self.cells.lo, -self.uppers))[:most]] = True
@@ -153,8 +167,8 @@ class ActiveCells:
 
         points = cells.floats_in(cells.take(self.cells, tiny))
         parents = cells.join(cells.take(self.cells, taken & ~tiny), *self.fresh)
-        least = 1 if not (taken & ~tiny).any() else 4 if size < 2000 else 2
-        parts = max(min(usual // max(len(parents.lo), 1), 128), least)
+        least = 1 if not (taken & ~tiny).any() else 4 if size < _LONG else 2
+        parts = max(min(usual // max(len(parents.lo), 1), _MOST_PARTS), least)
         self.cells, self.uppers = cells.take(self.cells, ~taken), self.uppers[~taken]
         self.fresh = []
         single = parents.lo == parents.hi
@@ -166,7 +180,7 @@ class ActiveCells:
         progress, (lo, hi), uppers = self.progress, bounds.centre, bounds.values.hi
         noise, is_point = hi - lo, batch.lo == batch.hi
         blurred = (noise >= _USABLE_NOISE) & (uppers > progress.cutoff) & (hi > NOTHING)
-        blurred &= is_point | ~(progress.rule.sign_only | (uppers - hi > 16 * noise))
+        blurred &= is_point | ~(progress.rule.sign_only | (uppers - hi > _NOISE_LIMITED * noise))
         if progress.rule.survey and progress.peak:
             blurred &= is_point
         if not blurred.any():
@@ -174,7 +188,7 @@ class ActiveCells:
         chosen = np.flatnonzero(blurred)
         for index in chosen[np.argsort(-uppers[chosen], kind="stable")]:
             if uppers[index] > progress.cutoff and not progress.is_over:
-                progress.work += _BALL_COST * (self.encloser.size + 10)
+                progress.work += _BALL_COST * (self.encloser.size + _BALL_OVERHEAD)
                 least, most = float_bounds(ball(self.expression, {"x": arb(x[index])}))
                 lo[index], hi[index] = max(lo[index], least), min(hi[index], most)
                 self._offer(float(lo[index]), float(x[index]))

@@ -14,8 +14,6 @@ from sampler.numerics.intervals import LARGEST, Interval
 NAMES = ("x", "y")
 # Boxes go no further out than this, where eighth powers still stay within float range.
 REACH = 1e37
-# A width below this is 0 but for the margin that intervals allow for underflow.
-UNDERFLOW = 1e-290
 # The first cuts of each axis.
 _LANDMARKS = np.array([0.0, *(side * size for size in (1, 1e4, 1e20) for side in (-1, 1))])
 

@@ -24,6 +24,12 @@ _MOST_STEMS, _MOST_CELLS, _MOST_CENTRES = 1000, 400, 30
 _ROUGH = np.log(1e-3)
 # Shares of the range: how near to go to a jump, and to a pole.
 _JUMP, _POLE = 1e-9, 1e-5
+# Distances from a feature, as shares of the range, out to where the even points take over.
+_GRADED = np.geomspace(_POLE, 1e-2, 12)
+# The candidates are this many times as dense as the even points, so that bends between those show.
+_DENSER = 8
+# Heights are compressed above this quantile of them, or this share of the top if that is more.
+_ON_SHOW, _LEAST_ON_SHOW = 0.9, 1e-6
 
 
 def stem_points(lo: float, hi: float, quantile: Callable[[Floats], Floats] | None) -> Floats:
@@ -55,11 +61,11 @@ def curve_points(
     breaks = within(np.union1d(density.support, [] if cells is None else density.shape.breaks))
     breaks = breaks[:: len(breaks) // _BREAKS + 1]
     step = np.maximum(_JUMP * length, 4 * np.spacing(np.abs(breaks)))
-    even = np.linspace(lo, hi, 8 * (_EVEN - 1) + 1)
-    fixed = within(np.concatenate([even[::8], breaks - step, breaks + step]))
+    even = np.linspace(lo, hi, _DENSER * (_EVEN - 1) + 1)
+    fixed = within(np.concatenate([even[::_DENSER], breaks - step, breaks + step]))
     centres = density.centres[:: len(density.centres) // _MOST_CENTRES + 1]
     features = within(np.concatenate([breaks, centres]))
-    graded = length * np.geomspace(_POLE, 1e-2, 12)
+    graded = length * _GRADED
     near = np.add.outer(features, np.concatenate([-graded, graded])).ravel()
     seen = density.centres if cells is None else _nodes(cells, lo, hi)
     x = np.unique(within(np.concatenate([even, fixed, near, seen])))
@@ -72,11 +78,11 @@ def curve_points(
         size = _without_rounding(cells, x, size)
     x, sign, size = (values[size != np.inf] for values in (x, sign, size))
     if len(x) < 3:
-        return even[::8]
+        return even[::_DENSER]
     y = sign * scaled(np.where(np.isnan(size), -np.inf, size))[0]
     # Beside a pole the rest of the curve is tiny, yet it is the part on show.
-    y = np.arcsinh(y / max(np.quantile(np.abs(y), 0.9), 1e-6))
-    chosen = _telling((x - lo) / length, y / max(np.ptp(y), 1e-300))
+    y = np.arcsinh(y / max(np.quantile(np.abs(y), _ON_SHOW), _LEAST_ON_SHOW))
+    chosen = _significant((x - lo) / length, y / max(np.ptp(y), 1e-300))
     return np.union1d(x[chosen], np.intersect1d(x, fixed))
 
 
@@ -100,7 +106,7 @@ def _nodes(cells: Cells, lo: float, hi: float) -> Floats:
     return rule.places(cells[np.union1d(tallest[:_MOST_CELLS], heaviest[:_MOST_CELLS])]).ravel()
 
 
-def _telling(x: Floats, y: Floats) -> Indices:
+def _significant(x: Floats, y: Floats) -> Indices:
     """The points that matter most to the line through all of them."""
     dx, dy = np.diff(x), np.diff(y)
     turn = np.abs(np.diff(np.arctan2(dy, dx)))

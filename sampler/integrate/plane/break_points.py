@@ -14,9 +14,9 @@ from sampler.algebra.canonical import Expr, X
 from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.convert import derivative
 from sampler.arrays import Bools, Floats, Indices
-from sampler.bound.plane.boxes import NAMES, UNDERFLOW, Region, cut_boxes, named
+from sampler.bound.plane.boxes import NAMES, Region, cut_boxes, named
 from sampler.bound.plane.forms import Y, holds, tightened, turn
-from sampler.integrate.plane.quadrature import WorkBudget
+from sampler.integrate.plane.quadrature import UNDERFLOW, WorkBudget
 from sampler.numerics.balls import exact
 from sampler.numerics.cells import cut, take
 from sampler.numerics.intervals import Interval

@@ -11,16 +11,9 @@ from numpy.typing import ArrayLike
 
 from sampler.algebra.compiled import Bounds, Encloser
 from sampler.arrays import Floats
-from sampler.bound.plane.boxes import (
-    LOPSIDED,
-    NAMES,
-    UNDERFLOW,
-    Region,
-    columns_for,
-    cut_boxes,
-    named,
-)
+from sampler.bound.plane.boxes import LOPSIDED, NAMES, Region, columns_for, cut_boxes, named
 from sampler.bound.plane.density import Density
+from sampler.integrate.plane.quadrature import UNDERFLOW
 from sampler.numerics.cells import is_vast, point_at, take
 from sampler.numerics.intervals import Interval
 

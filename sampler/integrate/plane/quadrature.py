@@ -15,6 +15,8 @@ from sampler.numerics.intervals import Interval
 # Given each cell's line and nodes: the values of several integrands, and the errors in them.
 Integrands = Callable[[Indices, Floats], tuple[Floats, Floats | None]]
 
+# A width below this is 0 but for the margin that intervals allow for underflow.
+UNDERFLOW = 1e-290
 # A line with this many unsettled cells is following rounding noise.
 _CROWD = 400
 # More cells than this at once would take some 100 MB.

@@ -18,6 +18,12 @@ from sampler.target import Target
 _MOST_ROUNDS = 80
 # The parts of a cell while the mass is still being looked for, and the most at any time.
 _SEARCH_PARTS, _MOST_PARTS = 8, 32
+# The search goes on while one gap is above the first figure, and cuts cells above the second.
+_UNFOUND, _SEARCHED = 0.5, 0.02
+# Of the cells and of the slack, only these shares are planned for, as gaps shrink unevenly.
+_CELL_MARGIN, _SLACK_MARGIN = 0.7, 0.85
+# The width of the thin cell on which the hat touches f, as a share of its parent, and its rounding.
+_SLIVER, _SLIVER_BLUR = 1e-6, 1e-7
 # A cell that is still unbounded when it holds this few floats has a pole in it.
 _POLE_FLOATS = 64
 # Past this, an infinite bound comes from overflow.
@@ -74,9 +80,9 @@ def _with_sliver(target: Target, cells: Cells) -> Cells:
     widths = np.diff(cells.edges)
     best = (cells.lower + np.log(widths)).argmax()
     start = cells.edges[best]
-    sliver = 1 if target.discrete else max(1e-6 * widths[best], 4 * math.ulp(start))
+    sliver = 1 if target.discrete else max(_SLIVER * widths[best], 4 * math.ulp(start))
     cut = min(start + sliver, cells.edges[best + 1])
-    return recut(target, cells, np.union1d(cells.edges, cut), blur=1e-7)
+    return recut(target, cells, np.union1d(cells.edges, cut), _SLIVER_BLUR)
 
 
 def recut(target: Target, cells: Cells, edges: Floats, blur: float = BLUR) -> Cells:
@@ -120,18 +126,17 @@ def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -
         log_gaps[(capacity < 2) | holds_pole(cells)] = -np.inf
         gaps = np.nan_to_num(np.exp(log_gaps - log_sure), posinf=np.inf)
     parts = np.ones(len(widths))
-    if gaps.max() > 0.5:
+    if gaps.max() > _UNFOUND:
         # The mass is not found yet: look only where the most of it could be.
         worst = np.argsort(-log_gaps, kind="stable")[: max(64, len(widths) // 8)]
-        parts[worst[gaps[worst] > 0.02]] = _SEARCH_PARTS
+        parts[worst[gaps[worst] > _SEARCHED]] = _SEARCH_PARTS
         return np.minimum(parts, capacity).clip(1).astype(np.intp)
     far_out = is_vast(cells.edges[:-1], cells.edges[1:]) & (cells.upper > cells.lower + 1)
     parts[far_out & (gaps * _WIDE_PENALTY > slack)] = _SEARCH_PARTS
     # k parts leave 1/k of a gap, so the fewest cells come from k in proportion to its root.
     roots = np.sqrt(gaps)
-    # The factors below 1 leave a margin, as the gaps shrink only roughly so.
-    slack = max(slack, roots.sum() ** 2 / (0.7 * most_cells))
+    slack = max(slack, roots.sum() ** 2 / (_CELL_MARGIN * most_cells))
     if gaps.sum() > slack:
-        ideal = np.round(roots * roots.sum() / (0.85 * slack)).clip(1, _MOST_PARTS)
+        ideal = np.round(roots * roots.sum() / (_SLACK_MARGIN * slack)).clip(1, _MOST_PARTS)
         parts = np.maximum(parts, ideal)
     return np.minimum(parts, capacity).clip(1).astype(np.intp)

@@ -142,7 +142,7 @@ class Problem(BaseProblem[float]):
         seed: int | None = None,
         *,
         threads: int | None = None,
-        progress: streams.Progress | None = None,
+        progress: streams.OnProgress | None = None,
     ) -> Draws:
         """Exact, independent draws from f: floats, or integers if f is discrete.
 

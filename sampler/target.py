@@ -68,7 +68,7 @@ class Target:
         self.side = read_support(support, self.formula.ends, self.discrete)
         self.ends, self.support = self.side
         self.density = LogDensity(tree, self.side, self.discrete)
-        self.tree, self.shape = self.density.tree, self.density.shape
+        self.tree, self.piecewise = self.density.tree, self.density.piecewise
         self._bounds = Latest(partial(find_bound, self.density), _KEPT_BOUNDS)
 
     def log_f(self, x: ArrayLike) -> Floats:

@@ -69,8 +69,8 @@ class Staircase:
         return self.envelope.log_pdf(x) + self.log_area
 
     def floor_at(self, x: Floats) -> Floats:
-        floor = self.envelope.log_floor[self.envelope.step_of(x)]
-        return np.where((x < self.fine.edges[0]) | (x > self.fine.edges[-1]), -np.inf, floor)
+        squeeze = self.envelope.log_squeeze[self.envelope.step_of(x)]
+        return np.where((x < self.fine.edges[0]) | (x > self.fine.edges[-1]), -np.inf, squeeze)
 
     def propose(self, which: Floats, across: Floats) -> Floats:
         return self.envelope.place(self.envelope.choose(which), across)
@@ -83,13 +83,13 @@ class Staircase:
 
     def outline(self, lo: float, hi: float) -> Floats:
         edges = self.envelope.edges[1:-1]
-        roof, floor = self.envelope.log_roof, self.envelope.log_floor
+        hat, squeeze = self.envelope.log_hat, self.envelope.log_squeeze
         # The fine steps in a tail are too small to see, so a smooth curve stands in for them.
         with np.errstate(invalid="ignore"):
-            jumps = np.fmax(np.abs(np.diff(roof)), np.abs(np.diff(floor)))
+            jumps = np.fmax(np.abs(np.diff(hat)), np.abs(np.diff(squeeze)))
         wide = self.envelope.widths > (hi - lo) / _PIXELS
         seen = (wide[1:] | wide[:-1]) & (jumps > _VISIBLE_JUMP) & (edges > lo) & (edges < hi)
-        seen &= np.maximum(roof[1:], roof[:-1]) > self.roof_at(np.linspace(lo, hi)).max() - _DEPTH
+        seen &= np.maximum(hat[1:], hat[:-1]) > self.roof_at(np.linspace(lo, hi)).max() - _DEPTH
         ends = np.clip(self.fine.support, lo, hi)
         return with_both_sides(np.linspace(lo, hi), np.append(edges[seen], ends))
 

@@ -34,7 +34,7 @@ class Tangents:
     def at(cls, target: Target, support: tuple[float, float], points: Floats) -> "Tangents":
         """The tangents at those of the points that have one."""
         points = np.unique(points)
-        bounds, values = target.shape.enclose(points, points), target.log_f(points)
+        bounds, values = target.piecewise.enclose(points, points), target.log_f(points)
         with np.errstate(invalid="ignore"):
             slopes = bounds.slope_lo / 2 + bounds.slope_hi / 2
         usable = np.isfinite(slopes) & np.isfinite(values)
@@ -58,8 +58,8 @@ class Tangents:
 
     def roof_at(self, x: Floats) -> Floats:
         piece = self.edges[1:-1].searchsorted(x)
-        roof = self.values[piece] + self.slopes[piece] * (x - self.points[piece])
-        return np.where((x < self.support[0]) | (x > self.support[1]), -np.inf, roof)
+        hat = self.values[piece] + self.slopes[piece] * (x - self.points[piece])
+        return np.where((x < self.support[0]) | (x > self.support[1]), -np.inf, hat)
 
     def outline(self, lo: float, hi: float) -> Floats:
         smooth = np.concatenate((np.linspace(lo, hi, _OUTLINE_POINTS), self.edges, self.points))
@@ -120,10 +120,10 @@ def find_dent(target: Target, fine: Envelope) -> float | None:
     """
     x = (fine.edges[:-1, None] + fine.widths[:, None] * [0.001, 0.999]).ravel()
     log_areas = np.repeat(fine.log_areas, 2)
-    bounds = target.shape.enclose(x, x)
+    bounds = target.piecewise.enclose(x, x)
     alive = (bounds.lo > -np.inf) & (log_areas > fine.log_area + _LOG_UNREACHED)
     within = np.maximum.accumulate(alive) & np.maximum.accumulate(alive[::-1])[::-1]
-    if (gap := within[::2] & (fine.log_roof <= NOTHING) & (bounds.hi[::2] == -np.inf)).any():
+    if (gap := within[::2] & (fine.log_hat <= NOTHING) & (bounds.hi[::2] == -np.inf)).any():
         widest = (fine.widths * gap).argmax()
         return float(fine.edges[widest] + fine.widths[widest] / 2)
     x, lo, hi = x[alive], bounds.lo[alive], bounds.hi[alive]

@@ -173,8 +173,10 @@ def _place(factor: Target, bound: Bound) -> float:
         return float(factor.law.quantile(0.5))
     missed = bound.uncovered[0] if bound.uncovered else (math.inf, math.inf)
     with precision():
-        pieces = factor.shape.within(*(None if math.isinf(end) else exact(end) for end in missed))
-        return next(pieces, factor.shape.parts[0]).middle
+        pieces = factor.piecewise.within(
+            *(None if math.isinf(end) else exact(end) for end in missed)
+        )
+        return next(pieces, factor.piecewise.parts[0]).middle
 
 
 def _suggest(factor: Target) -> Distribution:

@@ -77,13 +77,13 @@ class Estimator:
     """
 
     def __init__(self, target: Target, law: Law) -> None:
-        ends = target.shape.piece_ends
+        ends = target.piecewise.piece_ends
         self.lo, self.hi = ends[0].at, ends[-1].at
         self.width = law.view[1] - law.view[0]
         self._target, self._log_Z = target, law.log_Z
         median, ways = float(law.quantile(0.5)), np.array([[-1.0], [1.0]])
         edges = np.array([[self.lo], [self.hi]])
-        landmarks = [law.peaks, np.asarray(target.shape.breaks)[:MOST_BREAKS], edges]
+        landmarks = [law.peaks, np.asarray(target.piecewise.breaks)[:MOST_BREAKS], edges]
         spread = [
             law.quantile((np.arange(_BULK) + 0.5) / _BULK),
             np.linspace(*law.view, _BULK),
@@ -114,7 +114,7 @@ class Estimator:
         if self._target.cost < _CHEAP and not self._target.discrete:
             # Where f falls to 0 at an end, rounding can leave it far too large beside a small g.
             near = np.minimum(x - self.lo, self.hi - x) < 1e-3 * self.width
-            log_f[near] = self._target.shape.precise(x[near])
+            log_f[near] = self._target.piecewise.precise(x[near])
         return probes_at(x, log_f - self._log_Z, _ROUNDING)
 
     def score(self, family: Family, values: Floats, probes: Floats) -> Floats:

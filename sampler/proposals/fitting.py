@@ -50,7 +50,7 @@ class Fitter:
 
     def __init__(self, target: Target, law: Law) -> None:
         self._target, self._law = target, law
-        pieces = target.shape.pieces
+        pieces = target.piecewise.pieces
         self.lo, self.hi = law.extent
         self._ends = pieces[0].ends[0], pieces[-1].ends[1]
         # No parameter may be larger than this, and it keeps the arithmetic below in range.
@@ -65,7 +65,7 @@ class Fitter:
         bulk = np.concatenate([law.quantile(_CHANCES), law.quantile(1 - _CHANCES), law.peaks])
         far = [self._median + way * self._spread * _FAR for way in (-1, 1)]
         far += [end + way * self._reach / _FAR for end, way in ((self.lo, 1), (self.hi, -1))]
-        far.append(np.asarray(target.shape.breaks)[:MOST_BREAKS])
+        far.append(np.asarray(target.piecewise.breaks)[:MOST_BREAKS])
         x = np.concatenate([bulk, *far])
         x = np.round(x) if target.discrete else x
         log_pdf, count = target.log_f(x) - law.log_Z, len(bulk)

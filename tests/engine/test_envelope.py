@@ -31,7 +31,7 @@ def assert_encloses(target, envelope):
     rounding = 1e-12 * np.abs(np.nan_to_num(log_f))
     assert (log_f - rounding <= envelope.log_pdf(x) + envelope.log_area).all()
     weighty = envelope.log_areas[steps] > envelope.log_area - 100
-    assert (log_f >= envelope.log_floor[steps])[weighty].all()
+    assert (log_f >= envelope.log_squeeze[steps])[weighty].all()
 
 
 @pytest.mark.parametrize("row", GOOD, ids=lambda row: row["id"])
@@ -94,7 +94,7 @@ def test_auto_as_people_type_it(word):
 def test_the_envelope_is_the_same_every_time():
     first, second = (sampler.Problem("exp(-x^2)*sin(3x)^2", g="auto").proposal for _ in range(2))
     assert np.array_equal(first.edges, second.edges)
-    assert np.array_equal(first.log_roof, second.log_roof)
+    assert np.array_equal(first.log_hat, second.log_hat)
 
 
 @pytest.mark.parametrize(

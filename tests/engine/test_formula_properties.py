@@ -79,7 +79,7 @@ def test_the_plain_log_and_interval_forms_agree(tree):
     ordinary = values > 1e-300
     assert (sign * np.exp(size))[ordinary] == pytest.approx(values[ordinary], rel=1e-9)
     if target.flaw is None:
-        bounds = target.shape.enclose(edges[:-1], edges[1:])
+        bounds = target.piecewise.enclose(edges[:-1], edges[1:])
         assert ((bounds.lo - 1e-9 <= size) & (size <= bounds.hi + 1e-9))[ordinary].all()
 
 

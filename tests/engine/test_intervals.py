@@ -133,12 +133,12 @@ def test_a_series_stays_within_its_remainder(text, at, order):
 def test_enclose_holds_ln_f_over_cells_that_cross_breaks():
     target = Target("x^2*(x<1)+exp(-x)*(x>2)", HALF)
     a, b = np.array([0.2, 0.5, 1.2, 1.5, 3]), np.array([0.3, 1, 1.8, 2.5, 3])
-    lo, hi, slope_lo, slope_hi = target.shape.enclose(a, b)
+    lo, hi, slope_lo, slope_hi = target.piecewise.enclose(a, b)
     assert lo == pytest.approx([math.log(0.04), math.log(0.25), -math.inf, -math.inf, -3])
     assert hi == pytest.approx([math.log(0.09), 0, -math.inf, -2, -3])
     assert slope_lo == pytest.approx([2 / 0.3, 2, -math.inf, -math.inf, -1])
     assert slope_hi == pytest.approx([10, 4, math.inf, math.inf, -1])
-    assert target.shape.breaks == (0, 1, 2)
+    assert target.piecewise.breaks == (0, 1, 2)
 
 
 def test_precise_reaches_between_the_floats_beside_a_pole():
@@ -148,17 +148,17 @@ def test_precise_reaches_between_the_floats_beside_a_pole():
 
 
 def test_ends_tell_powers_rates_and_moments():
-    pole, tail = Target("x^-0.25/(1+x^2)", HALF).shape.pieces[0].ends
+    pole, tail = Target("x^-0.25/(1+x^2)", HALF).piecewise.pieces[0].ends
     assert (pole.power, pole.bounded, pole.integrable()) == (-0.25, False, True)
     assert (tail.power, tail.rate) == (-2.25, 0)
     assert [tail.integrable(moment) for moment in (0, 1, 2)] == [True, True, False]
-    left, right = Target("exp(3x-exp(x))", LINE).shape.pieces[0].ends
+    left, right = Target("exp(3x-exp(x))", LINE).piecewise.pieces[0].ends
     assert (left.rate, right.rate, right.power) == (3, math.inf, -math.inf)
 
 
 def test_supremum_dominates_a_tail_or_says_that_nothing_does():
-    shape = Target("exp(-x^2/2)", LINE).shape
-    assert shape.supremum(parse("exp(-3x)").tree, 2, math.inf) == pytest.approx(4.5, abs=1e-9)
-    assert shape.supremum(parse("exp(-x^2)").tree, 2, math.inf) == math.inf
-    pole = Target("abs(x-0.3137)^-0.5", (0, 1)).shape
+    piecewise = Target("exp(-x^2/2)", LINE).piecewise
+    assert piecewise.supremum(parse("exp(-3x)").tree, 2, math.inf) == pytest.approx(4.5, abs=1e-9)
+    assert piecewise.supremum(parse("exp(-x^2)").tree, 2, math.inf) == math.inf
+    pole = Target("abs(x-0.3137)^-0.5", (0, 1)).piecewise
     assert pole.supremum(parse(f"abs(x-{0.3137:.30f})^-0.55").tree, 0.15, 0.3137) > -1

@@ -90,7 +90,7 @@ def test_a_given_g_fits_on_both_routes(f, support, g, law, count):
 def test_slots_are_exact_under_a_rough_envelope_and_wrong_under_a_low_one(lowered, right):
     problem = beta22("auto")
     rough = merge(problem.proposal, even_cuts(problem.proposal, 5))
-    rough = Envelope(rough.edges, rough.log_floor, rough.log_roof - lowered, {}, False)
+    rough = Envelope(rough.edges, rough.log_squeeze, rough.log_hat - lowered, {}, False)
     draws, law = np.empty(1_000_000), stats.beta(2, 2)
     Strips(problem.target, rough).fill(np.random.default_rng(3), draws)
     assert (fit(draws, law.ppf(SHARES[12:-12]), law.cdf) > 1e-4) == right

@@ -16,7 +16,7 @@ from sampler.algebra.roots import Singularities
 from sampler.arrays import Bools, Floats
 from sampler.bound.line.pieces import Piece, plain_value
 from sampler.bound.line.progress import Peak, Progress
-from sampler.bound.line.tails import Crest, Tail
+from sampler.bound.line.tails import LimSup, Tail
 from sampler.lazy import lazy
 from sampler.numerics import cells
 from sampler.numerics.balls import Number, float_bounds, nearest, snap
@@ -47,7 +47,7 @@ _USABLE_NOISE, _USABLE_SIGN_NOISE = 1e-8, 1e-6
 class ActiveCells:
     """`settled` bounds the cells that are done with, and `uppers` each of the open `cells`."""
 
-    def __init__(self, piece: Piece, expression: Expr, progress: Progress, crest: Crest) -> None:
+    def __init__(self, piece: Piece, expression: Expr, progress: Progress, limsup: LimSup) -> None:
         self.piece, self.expression, self.progress = piece, expression, progress
         self.discrete, self.settled, self.rounds = piece.span.discrete, -math.inf, 0
         self.cells, self.uppers = Interval(np.empty(0), np.empty(0)), np.empty(0)
@@ -64,7 +64,7 @@ class ActiveCells:
             # Where f only touches 0 at an end, a series shows from which side.
             if end is None or (rule.sign_only and not self.discrete and snap(end).is_zero()):
                 limit = Limit(approach if rule.survey else approach.fork(), expression)
-                self.tails.append(Tail(limit, piece, progress, crest))
+                self.tails.append(Tail(limit, piece, progress, limsup))
                 edges[index] = self.tails[-1].cut
             elif not rule.sign_only:
                 self._offer(float_bounds(end)[0], approach.at, is_limit=True)

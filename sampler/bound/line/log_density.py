@@ -9,7 +9,7 @@ import numpy as np
 
 from sampler.arrays import Bools, Floats
 from sampler.bound.line.periods import Waves
-from sampler.bound.line.shape import Shape
+from sampler.bound.line.piecewise import Piecewise
 from sampler.bound.line.terms import Terms
 from sampler.expr.evaluation import FloatProgram, evaluate
 from sampler.expr.log_form import stable_log
@@ -30,8 +30,8 @@ class LogDensity:
     def __init__(self, tree: Node, support: Support, discrete: bool) -> None:
         form = whole_form(tree) if discrete else WholeForm(tree)
         self.tree, self.support, self.discrete = form.tree, support.floats, discrete
-        self.shape = Shape(self.tree, support.ends, discrete)
-        self.terms = Terms(form, self.shape)
+        self.piecewise = Piecewise(self.tree, support.ends, discrete)
+        self.terms = Terms(form, self.piecewise)
 
     @lazy
     def plain_program(self) -> FloatProgram:
@@ -55,21 +55,21 @@ class LogDensity:
     @lazy
     def span(self) -> tuple[float, float]:
         """The support, less any outer part where f is exactly 0 and floats might not agree."""
-        return self.support if self.discrete else self.shape.extent
+        return self.support if self.discrete else self.piecewise.extent
 
     @lazy
     def waves(self) -> Waves:
-        return Waves(self.shape.pieces)
+        return Waves(self.piecewise.pieces)
 
     @lazy
     def poles(self) -> Floats:
-        ends = self.shape.piece_ends
+        ends = self.piecewise.piece_ends
         return np.unique([end.at for end in ends if math.isfinite(end.at) and end.bounded is False])
 
     @lazy
     def has_moments(self) -> list[bool | None]:
         """Whether the mean and the variance are shown to be finite, or infinite; else None."""
-        tails = [end for end in self.shape.piece_ends if math.isinf(end.at)]
+        tails = [end for end in self.piecewise.piece_ends if math.isinf(end.at)]
         answers = [{end.integrable(k) for end in tails} for k in (1, 2)]
         return [False if False in each else None if None in each else True for each in answers]
 
@@ -96,7 +96,7 @@ class LogDensity:
             # A step into the support that is far less than one float.
             step = np.where(places < self.support[1], 1, -1) * 1e-20 * (np.abs(places) + 1e-10)
             ask = np.isnan(logs) & np.isfinite(places)
-            logs[ask] = self.shape.precise(places[ask], step[ask])
+            logs[ask] = self.piecewise.precise(places[ask], step[ask])
         return np.where(np.isnan(logs), -np.inf, logs)[back]
 
     def _outside(self, x: Floats) -> Bools:

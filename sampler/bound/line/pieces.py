@@ -22,11 +22,11 @@ from sampler.numerics.intervals import ROUNDING, outward
 
 # Past these, break points stay inside one piece, and intervals take both sides of each.
 _MOST_PIECES, _MOST_NODES = 110, 200_000
-# A series is close once its remainder is this small from `LADDER[_NEAR_RUNG]`, which is 256, on.
-_NEAR_RUNG, _LOG_CLOSE = 6, math.log(1e-9)
+# A series is close once its remainder is this small from `LADDER[_NEAR_INDEX]`, which is 256, on.
+_NEAR_INDEX, _LOG_CLOSE = 6, math.log(1e-9)
 
 
-class End:
+class PieceEnd:
     """What f does at one end of a piece. `at` is a point or infinite."""
 
     def __init__(self, approach: Approach, piece: "Piece") -> None:
@@ -89,7 +89,7 @@ class End:
 
 
 def _is_close(series: Series) -> bool:
-    return bool(Series((), series.remainder).log_size()[_NEAR_RUNG] < _LOG_CLOSE)
+    return bool(Series((), series.remainder).log_size()[_NEAR_INDEX] < _LOG_CLOSE)
 
 
 def plain_value(expression: Expr, approach: Approach) -> arb | None:
@@ -152,8 +152,8 @@ class Piece:
         return Encloser(expression)
 
     @lazy
-    def ends(self) -> tuple[End, End]:
-        return End(self.approaches[0], self), End(self.approaches[1], self)
+    def ends(self) -> tuple[PieceEnd, PieceEnd]:
+        return PieceEnd(self.approaches[0], self), PieceEnd(self.approaches[1], self)
 
     @lazy
     def breaks(self) -> list[Number]:

@@ -24,14 +24,14 @@ class Peak:
 class Progress:
     """The highest `peak` so far, and at the finish an `upper` bound on all values.
 
-    `runaway` is an end at which the expression is shown to be unbounded, and `stuck` a place where
-    floats allow no bound.
+    `divergence` is an end at which the expression is shown to be unbounded, and `stuck` a place
+    where floats allow no bound.
     """
 
     rule: StoppingRule
     peak: Peak | None = None
     upper: float = math.inf
-    runaway: Approach | None = None
+    divergence: Approach | None = None
     stuck: float | None = None
     work: int = 0
 
@@ -50,7 +50,7 @@ class Progress:
 
     @property
     def is_over(self) -> bool:
-        return bool(self.runaway) or self.lower > self.rule.enough or self.is_spent
+        return bool(self.divergence) or self.lower > self.rule.enough or self.is_spent
 
     def offer(self, peak: Peak) -> None:
         if peak.value > max(self.lower, self.rule.floor):

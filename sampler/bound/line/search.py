@@ -44,7 +44,7 @@ class Search(Progress):
     ) -> None:
         super().__init__(rule)
         self._objective, self._splits = objective, 0
-        self.active = [self._start(piece) for piece in pieces if not self.runaway]
+        self.active = [self._start(piece) for piece in pieces if not self.divergence]
         busy = True
         while busy and not self.is_over:
             busy = any([self._advance(part) for part in self.active.copy()])  # noqa: C419
@@ -53,7 +53,7 @@ class Search(Progress):
     def _start(self, piece: Piece) -> ActiveCells:
         expression = self._objective(piece) if callable(self._objective) else self._objective
         needed = piece if self.rule.survey else _one_period(piece, expression)
-        return ActiveCells(needed, expression, self, self._crest)
+        return ActiveCells(needed, expression, self, self._limsup)
 
     def _advance(self, part: ActiveCells) -> bool:
         if self.is_over or not part.gather():
@@ -66,7 +66,7 @@ class Search(Progress):
             part.refine()
         return True
 
-    def _crest(self, coefficient: Expr, approach: Approach) -> tuple[float, float]:
+    def _limsup(self, coefficient: Expr, approach: Approach) -> tuple[float, float]:
         """Bounds on the highest value that an oscillation keeps coming back to."""
         least, most = extent(coefficient)
         if (repeat := cycle(coefficient)) is None:

@@ -8,7 +8,7 @@ from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
 from sampler.arrays import Bools, Floats
-from sampler.bound.line.shape import Shape
+from sampler.bound.line.piecewise import Piecewise
 from sampler.expr.evaluation import FloatProgram
 from sampler.expr.tree import ZERO, Compare, Node, Var
 from sampler.expr.whole_numbers import EXACT_UP_TO, WholeForm
@@ -27,8 +27,8 @@ _MOST_STEPS = 32
 class Terms:
     """Intervals cannot decide a tie such as mod(x, 2) == 0, so floats hand them the exact steps."""
 
-    def __init__(self, form: WholeForm, shape: Shape) -> None:
-        self._form, self._shape = form, shape
+    def __init__(self, form: WholeForm, piecewise: Piecewise) -> None:
+        self._form, self._piecewise = form, piecewise
         self._size = None if form.size is None else FloatProgram(form.size)
 
     @property
@@ -42,7 +42,7 @@ class Terms:
 
     def bounds(self, x: Floats) -> Interval:
         """Bounds on ln f at whole numbers of the support."""
-        (piece,) = self._shape.pieces
+        (piece,) = self._piecewise.pieces
         lo, hi = piece.program({"x": Interval(x, x)})[0]
         if self._with_steps:
             program, steps = self._with_steps
@@ -64,7 +64,7 @@ class Terms:
                 lo, hi = self.bounds(places)
                 lo, hi = np.minimum(lo, values), np.maximum(hi, values)
                 ties = np.flatnonzero(~(hi - lo < _SAME_SIDE) & (hi > NOTHING))
-            precise = self._shape.precise(places[ties])
+            precise = self._piecewise.precise(places[ties])
             # The sum has found out whether the terms that even Arb leaves open matter.
             values[ties] = np.where(np.isnan(precise), values[ties], precise)
             logs[risky] = values[back]
@@ -85,7 +85,7 @@ class Terms:
             return Compare(">", value, ZERO) if isinstance(node, Compare) else value
 
         if 0 < len(self._form.exact_steps) <= _MOST_STEPS:
-            tree, span = named(self._form.tree), self._shape.pieces[0].span
+            tree, span = named(self._form.tree), self._piecewise.pieces[0].span
             with precision(), suppress(Intractable):
                 log_f = span.log(span.restrict(Converter(discrete=True)(tree)))
                 steps = {name: FloatProgram(node) for node, name in names.items()}

@@ -10,9 +10,9 @@ from sampler.algebra.compiled import ball
 from sampler.algebra.ends import NOTHING, Approach
 from sampler.bound.line.log_density import LogDensity
 from sampler.bound.line.pieces import Piece
+from sampler.bound.line.piecewise import Piecewise
 from sampler.bound.line.progress import Peak
 from sampler.bound.line.search import Search
-from sampler.bound.line.shape import Shape
 from sampler.bound.stopping import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT
 from sampler.bound.verdicts import budgeted, is_settled, ok_bound, place_of, rounding_slack
 from sampler.expr.evaluation import evaluate_log
@@ -25,18 +25,18 @@ from sampler.verdict import OUT_OF_BUDGET, ZERO_THROUGHOUT, Bound, Cause, Place
 @budgeted
 def find_flaw(density: LogDensity) -> Bound | None:
     """Why f is no density, whatever g is; None if it is one."""
-    return _negative(density.shape) or _not_integrable(density)
+    return _negative(density.piecewise) or _not_integrable(density)
 
 
 @budgeted
 def find_bound(density: LogDensity, proposal: Distribution) -> Bound:
     """The verdict on a target that has no flaw, under this proposal."""
-    shape, (lo, hi) = density.shape, exact_ends(proposal.ends, proposal.discrete)
-    if uncovered := _uncovered(shape, lo, hi):
+    piecewise, (lo, hi) = density.piecewise, exact_ends(proposal.ends, proposal.discrete)
+    if uncovered := _uncovered(piecewise, lo, hi):
         return uncovered
-    found = shape.search_ratio(proposal.tree, lo, hi, SUPREMUM)
-    if found.runaway:
-        return _no_finite_M(shape, found.runaway)
+    found = piecewise.search_ratio(proposal.tree, lo, hi, SUPREMUM)
+    if found.divergence:
+        return _no_finite_M(piecewise, found.divergence)
     return _bounded(found, density.support)
 
 
@@ -46,11 +46,11 @@ def _undecided(found: Search) -> Bound:
     return Bound("unknown", where=found.stuck, cause="precision")
 
 
-def _negative(shape: Shape) -> Bound | None:
+def _negative(piecewise: Piecewise) -> Bound | None:
     doubt = None
     checks: list[tuple[Cause, Piece, Expr]] = [
-        *(("undefined", piece, need) for piece in shape.parts for need in piece.domain),
-        *(("negative", piece, piece.f) for piece in shape.parts),
+        *(("undefined", piece, need) for piece in piecewise.parts for need in piece.domain),
+        *(("negative", piece, piece.f) for piece in piecewise.parts),
     ]
     work = 0
     for cause, piece, value in checks:
@@ -77,14 +77,14 @@ def _plainest(peak: Peak, above: float) -> float:
 
 
 def _not_integrable(density: LogDensity) -> Bound | None:
-    shape = density.shape
-    for piece in shape.parts:
+    piecewise = density.piecewise
+    for piece in piecewise.parts:
         if piece.log_f is INFINITY:
             return Bound("negative", where=piece.middle, place="point", cause="undefined")
-    survey = shape.survey
-    if shape.discrete and (bad := _bad_term(density)):
+    survey = piecewise.survey
+    if piecewise.discrete and (bad := _bad_term(density)):
         return bad
-    answers = [(end.at, end.integrable()) for end in shape.piece_ends]
+    answers = [(end.at, end.integrable()) for end in piecewise.piece_ends]
     for at, answer in sorted(answers, key=lambda pair: abs(pair[0])):
         if answer is False:
             cause: Cause = "tail" if math.isinf(at) else "pole"
@@ -98,8 +98,8 @@ def _not_integrable(density: LogDensity) -> Bound | None:
 
 def _bad_term(density: LogDensity) -> Bound | None:
     """A whole x at which a discrete f is infinite or undefined."""
-    shape, survey = density.shape, density.shape.survey
-    suspects = (*shape.breaks, survey.stuck, survey.peak.where if survey.peak else None)
+    piecewise, survey = density.piecewise, density.piecewise.survey
+    suspects = (*piecewise.breaks, survey.stuck, survey.peak.where if survey.peak else None)
     points = np.array([x for x in suspects if x is not None and x.is_integer()])
     for x, size in zip(points.tolist(), evaluate_log(density.tree, points)[1], strict=True):
         if math.isnan(size):
@@ -109,10 +109,10 @@ def _bad_term(density: LogDensity) -> Bound | None:
     return None
 
 
-def _uncovered(shape: Shape, lo: Number | None, hi: Number | None) -> Bound | None:
-    step, missed, doubt = int(shape.discrete), [], None
-    below = [] if lo is None else list(shape.within(None, lo - step))
-    above = [] if hi is None else list(shape.within(hi + step, None))
+def _uncovered(piecewise: Piecewise, lo: Number | None, hi: Number | None) -> Bound | None:
+    step, missed, doubt = int(piecewise.discrete), [], None
+    below = [] if lo is None else list(piecewise.within(None, lo - step))
+    above = [] if hi is None else list(piecewise.within(hi + step, None))
     for pieces in (below, above):
         live = []
         for piece in pieces:
@@ -125,14 +125,14 @@ def _uncovered(shape: Shape, lo: Number | None, hi: Number | None) -> Bound | No
     return Bound("support_not_covered", uncovered=tuple(missed)) if missed else doubt
 
 
-def _no_finite_M(shape: Shape, runaway: Approach) -> Bound:
-    at, side = runaway.at, runaway.side
-    ends = [piece.ends[side > 0] for piece in shape.pieces]
+def _no_finite_M(piecewise: Piecewise, divergence: Approach) -> Bound:
+    at, side = divergence.at, divergence.side
+    ends = [piece.ends[side > 0] for piece in piecewise.pieces]
     cause: Cause = "tail"
     if math.isfinite(at):
         is_pole = any(end.at == at and end.bounded is False for end in ends)
         cause = "pole" if is_pole else "g_vanishes"
-    place = place_of(at, shape.extent)
+    place = place_of(at, piecewise.extent)
     return Bound("no_finite_M", where=at, place=place, cause=cause)
 
 

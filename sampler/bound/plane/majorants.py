@@ -1,8 +1,8 @@
 """Interval arithmetic whose ends are expressions in one variable t, and hold as t grows.
 
 It turns a question about a region of the plane into one that the series of one variable settle.
-In those expressions t is written `X`, and a rung is an index into `LADDER`, the list of the t from
-which a bound may start to hold. Call all of this inside `balls.precision()`.
+In those expressions t is written `X`, and the t from which a bound holds is given by its index
+in `LADDER`. Call all of this inside `balls.precision()`.
 """
 
 import math
@@ -29,7 +29,7 @@ from sampler.numerics.balls import Number, exact, float_bounds, log_size, whole
 from sampler.numerics.intervals import Interval
 
 # A bound is of use only if it holds from a t that boxes can reach.
-LAST_RUNG = int(np.searchsorted(LADDER, REACH)) - 1
+LAST_INDEX = int(np.searchsorted(LADDER, REACH)) - 1
 _INFINITE = (INFINITY, MINUS_INFINITY)
 # A term this far below another in ln adds less than _TRACE to the logarithm of their sum.
 _DWARFED, _TRACE = 21, fmpq(1, 10**9)
@@ -63,7 +63,7 @@ class Asymptotics:
         return Limit(self._approach, part)
 
     def sign(self, part: Expr) -> tuple[int | None, int]:
-        """The sign that it settles on, and the rung from which it has it; None if unknown."""
+        """The sign that it settles on, and the index from which it has it; None if unknown."""
         if part not in self._signs:
             self._signs[part] = self._sign(part)
         return self._signs[part]
@@ -74,24 +74,24 @@ class Asymptotics:
         series = self._approach.series(part, lambda found: bool(found.terms) or not found.remainder)
         if series is None or (series.remainder and not series.terms):
             return None, 0
-        sign, rung = 0, series.first_rung
+        sign, index = 0, series.first_rung
         if series.terms:
             (scale, lead), rest = series.terms[0], series._replace(terms=series.terms[1:])
             if not lead.is_number:
                 return None, 0
             sign = 1 if lead.value > 0 else -1
-            rung = max(rung, first_rung_where(rest.log_size(scale) < log_size(lead.value) - 1e-6))
-        return (sign, rung) if rung <= LAST_RUNG else (None, 0)
+            index = max(index, first_rung_where(rest.log_size(scale) < log_size(lead.value) - 1e-6))
+        return (sign, index) if index <= LAST_INDEX else (None, 0)
 
-    def ceiling(self, part: Expr, first_rung: int) -> Floats:
-        """For each rung up to the last, a bound on the expression from that t on."""
-        bounds = np.full(LAST_RUNG + 1, -np.inf if part is MINUS_INFINITY else np.inf)
+    def ceiling(self, part: Expr, first_index: int) -> Floats:
+        """For each threshold up to the last, a bound on the expression from that t on."""
+        bounds = np.full(LAST_INDEX + 1, -np.inf if part is MINUS_INFINITY else np.inf)
         series = None if part in _INFINITE else self.limit(part).series
         if series is not None and series.constant.is_number:
             most = ceiling(series)[: len(bounds)] + float_bounds(series.constant.value)[1]
             # Something that only falls without limit is never taken for ln 0.
             bounds = np.maximum(np.fmin(most, np.inf), NOTHING / 2)
-        bounds[:first_rung] = np.inf
+        bounds[:first_index] = np.inf
         return np.minimum.accumulate(bounds)
 
     def final(self, part: Expr) -> float | None:
@@ -107,7 +107,7 @@ class Asymptotics:
 
 
 class Majorants:
-    """Ranges of expressions in x and y, given those of x and y. They hold from `rung` on.
+    """Ranges of expressions in x and y, given those of x and y. They hold from `index` on.
 
     A lower end holds also for the limits from all nearby points. So one that is taken along a
     curve speaks for a set of positive area.
@@ -116,7 +116,7 @@ class Majorants:
     def __init__(
         self, asymptotics: Asymptotics, variables: Mapping[Expr, SymbolicInterval]
     ) -> None:
-        self._asymptotics, self._known, self.rung = asymptotics, dict(variables), 0
+        self._asymptotics, self._known, self.index = asymptotics, dict(variables), 0
 
     def __call__(self, part: Expr) -> SymbolicInterval:
         if part not in self._known:
@@ -124,8 +124,8 @@ class Majorants:
         return self._known[part]
 
     def sign(self, part: Expr) -> int | None:
-        sign, rung = self._asymptotics.sign(part)
-        self.rung = max(self.rung, rung)
+        sign, index = self._asymptotics.sign(part)
+        self.index = max(self.index, index)
         return sign
 
     def _range(self, part: Expr) -> SymbolicInterval:

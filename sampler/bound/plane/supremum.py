@@ -1,6 +1,6 @@
 """The supremum of a surface over a whole rectangle: boxes in the cores, and series beyond them.
 
-`horns` defines the cores, and `outer_bounds` the rungs that say how far they reach.
+`sectors` defines the cores, and `outer_bounds` the thresholds that say how far they reach.
 """
 
 import math
@@ -14,9 +14,9 @@ from flint import fmpq
 from sampler.algebra.scales import LADDER
 from sampler.arrays import Floats
 from sampler.bound.plane.boxes import Ends, region_of
-from sampler.bound.plane.horns import Tiling
 from sampler.bound.plane.outer_bounds import OuterBounds, OuterVolume
 from sampler.bound.plane.search import BoxSearch
+from sampler.bound.plane.sectors import Tiling
 from sampler.bound.plane.surface import Surface
 from sampler.bound.stopping import StoppingRule
 from sampler.numerics.balls import Number, exact, nearest
@@ -25,10 +25,10 @@ from sampler.numerics.intervals import LARGEST, Interval
 from sampler.verdict import Pair
 
 # The cores reach at least to t = 2^8, so that one search serves most formulas.
-_LEAST_RUNG = 6
-# The support is cut again at each singular point found, with this share of the work for horns.
+_LEAST_INDEX = 6
+# The support is cut again at each singular point found, with this share of the work for sectors.
 _SHARES = (1.0, 0.4, 0.2)
-# Where the horns have no bound, this share of the budget goes on finding out why.
+# Where the sectors have no bound, this share of the budget goes on finding out why.
 _DIAGNOSIS_SHARE = 0.2
 # How far above the largest value the bound on a tail may stay.
 _TAIL_TOLERANCE = 5e-8
@@ -39,9 +39,9 @@ _PLAIN_DENOMINATOR, _NEAR = 10**5, 1e-11
 class Supremum:
     """The surface reaches or tends to `lower` at `where`, and is nowhere above `upper`.
 
-    `runaway` is where it is shown to have no bound, and `stuck` a point at which none was found.
+    `divergence` is where it is shown to have no bound, and `stuck` a point at which none was found.
     With a rule that is a survey, the surface is ln f and may have poles: `upper` is then finite if
-    the volume is, and `runaway` is where the volume is shown to be infinite.
+    the volume is, and `divergence` is where the volume is shown to be infinite.
     """
 
     def __init__(self, surface: Surface, ends: Sequence[Ends], rule: StoppingRule) -> None:
@@ -68,17 +68,19 @@ class Supremum:
                 singular[axis].append(at)
 
     @property
-    def runaway(self) -> Pair | None:
-        return self._outer.runaway
+    def divergence(self) -> Pair | None:
+        return self._outer.divergence
 
     @property
     def _is_over(self) -> bool:
-        return bool(self.runaway) or self.lower > self._rule.enough or self.work > self._rule.budget
+        return (
+            bool(self.divergence) or self.lower > self._rule.enough or self.work > self._rule.budget
+        )
 
     def _singular_ends(self, axis: int) -> list[Number]:
         """The finite ends beside which boxes have no bound."""
         region = region_of(self._ends)
-        near = region.within(-LADDER[_LEAST_RUNG], LADDER[_LEAST_RUNG])
+        near = region.within(-LADDER[_LEAST_INDEX], LADDER[_LEAST_INDEX])
         edges = (region if near.is_empty else near).edges(1 - axis)
         # A corner is left out, as it may owe its trouble to the other edge.
         along = take(cut(Interval(edges[:-1], edges[1:]), 8), slice(1, -1))
@@ -99,14 +101,14 @@ class Supremum:
 
     def _bound(self) -> None:
         outer, rule = self._outer, self._rule
-        self.upper, self.stuck, self._rung, self._inside = math.inf, None, -1, math.inf
+        self.upper, self.stuck, self._index, self._inside = math.inf, None, -1, math.inf
         if rule.survey:
             # Beside a pole, the top of f depends on where the cores end.
             self.lower = -math.inf
         tolerance = 0.0 if math.isfinite(rule.enough) else _TAIL_TOLERANCE
-        # First any bound at all, as a runaway saves the search.
+        # First any bound at all, as a divergence saves the search.
         outer.refine(LARGEST)
-        if outer.runaway and math.isinf(rule.enough):
+        if outer.divergence and math.isinf(rule.enough):
             return
         self._search(outer.reach(LARGEST))
         if outer.uppers[-1] == math.inf:
@@ -118,22 +120,22 @@ class Supremum:
             if outer.lower > self.lower + tolerance:
                 self.lower, self.where = outer.lower, outer.where
             self._search(outer.reach(max(self._level, outer.uppers[-1]) + tolerance))
-        self.upper = max(self._inside, float(outer.uppers[self._rung]))
+        self.upper = max(self._inside, float(outer.uppers[self._index]))
 
     @property
     def _level(self) -> float:
         return max(self.lower, self._rule.floor)
 
-    def _search(self, rung: int) -> None:
-        """Search the cores that reach to a rung, unless larger ones have been searched."""
-        rung = max(rung, _LEAST_RUNG)
-        if rung <= self._rung or self.stuck is not None or (self._rung >= 0 and self._is_over):
+    def _search(self, index: int) -> None:
+        """Search the cores that reach to a threshold, unless larger ones have been searched."""
+        index = max(index, _LEAST_INDEX)
+        if index <= self._index or self.stuck is not None or (self._index >= 0 and self._is_over):
             return
-        self._rung, self._inside, rule = rung, -math.inf, self._rule
+        self._index, self._inside, rule = index, -math.inf, self._rule
         if self._outer.uppers[-1] == math.inf and not rule.survey:
             budget = min(self.work + rule.budget * _DIAGNOSIS_SHARE, rule.budget)
             rule = replace(rule, budget=int(budget))
-        for core in self.tiling.cores(float(LADDER[rung])):
+        for core in self.tiling.cores(float(LADDER[index])):
             found = BoxSearch(self._surface, core, replace(rule, floor=self._level), self.work)
             self.work, self._inside = found.work, max(self._inside, found.upper)
             if found.lower > self.lower:

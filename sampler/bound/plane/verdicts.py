@@ -60,8 +60,8 @@ def sign_flaw(density: Density) -> Bound | None:
         # The formula as typed may show its sign on a box where the rearranged form does not.
         as_typed = canonical.where(canonical.negate(value), canonical.INFINITY, canonical.ZERO)
         found = Supremum(Surface(joined(doubtful), doubtful, [as_typed]), density.ends, _POSITIVE)
-        if found.lower > 0 or found.runaway:
-            where = found.where if found.lower > 0 else found.runaway or found.where
+        if found.lower > 0 or found.divergence:
+            where = found.where if found.lower > 0 else found.divergence or found.where
             return Bound2D("negative", where=_plain(where, density), cause=cause)
         work += found.work
         if found.upper > _POSITIVE.cutoff(0, _POSITIVE.budget):
@@ -89,9 +89,9 @@ def _maybe_negative(density: Density, value: Expr) -> Iterator[Case]:
 def volume_flaw(density: Density) -> Bound | None:
     """For an f that is nowhere negative: the verdict if its volume is 0 or infinite, or may be."""
     survey = density.survey
-    if survey.runaway:
-        cause: Cause = "pole" if np.isfinite(survey.runaway).all() else "tail"
-        return Bound2D("not_integrable", where=_plain(survey.runaway, density), cause=cause)
+    if survey.divergence:
+        cause: Cause = "pole" if np.isfinite(survey.divergence).all() else "tail"
+        return Bound2D("not_integrable", where=_plain(survey.divergence, density), cause=cause)
     if survey.upper <= NOTHING:
         return ZERO_THROUGHOUT
     is_finite: bool | None = survey.upper < stopping.SURVEY_LIMIT
@@ -130,9 +130,9 @@ def _ratio(density: Density, proposals: Proposals) -> Bound:
     if region_of(ends).is_empty:
         return OUT_OF_BUDGET
     found = Supremum(surface, ends, _SUPREMUM)
-    if found.runaway:
-        where = _plain(found.runaway, density)
-        return Bound2D("no_finite_M", where=where, cause=_cause(density, found.runaway))
+    if found.divergence:
+        where = _plain(found.divergence, density)
+        return Bound2D("no_finite_M", where=where, cause=_cause(density, found.divergence))
     highest = found.lower if found.lower > NOTHING else None
     if highest is None or not is_settled(found.lower, found.upper):
         is_spent = found.work > _SUPREMUM.budget or found.upper == math.inf

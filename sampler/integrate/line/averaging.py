@@ -15,7 +15,7 @@ from sampler.bound.line.periods import Waves
 from sampler.bound.line.pieces import Piece
 from sampler.integrate.line import cells as rule
 from sampler.integrate.line.cells import Cells, Mode
-from sampler.integrate.line.error_bounds import Neighbourhood
+from sampler.integrate.line.error_bounds import Ellipses
 from sampler.integrate.line.phase_average import Mesh, Passage, PhaseMean, Residues, Torus
 from sampler.integrate.lobatto import COUNT
 from sampler.numerics.balls import Intractable, precision
@@ -119,6 +119,6 @@ class Averager:
 
 
 def _error_bound(cells: Cells, mean: PhaseMean, log_aims: Floats) -> Floats:
-    around, length = Neighbourhood(cells), rule.log_length(cells)
+    around, length = Ellipses(cells), rule.log_length(cells)
     grown, phase_error = mean.log_bound(around, log_aims - length)
     return np.logaddexp(around.error_bound(grown), rule.spread(phase_error + length, length))

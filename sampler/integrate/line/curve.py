@@ -58,7 +58,7 @@ def curve_points(
         return x[(x >= lo) & (x <= hi)]
 
     length = hi - lo
-    breaks = within(np.union1d(density.support, [] if cells is None else density.shape.breaks))
+    breaks = within(np.union1d(density.support, [] if cells is None else density.piecewise.breaks))
     breaks = breaks[:: len(breaks) // _BREAKS + 1]
     step = np.maximum(_JUMP * length, 4 * np.spacing(np.abs(breaks)))
     even = np.linspace(lo, hi, _DENSER * (_EVEN - 1) + 1)

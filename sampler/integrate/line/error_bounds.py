@@ -36,8 +36,8 @@ def log_gain(reach: Floats) -> Floats:
     return np.asarray(np.maximum(_DEGREE * np.log(rho) + np.log((rho - 1) / 4), 0.0))
 
 
-class Neighbourhood:
-    """Complex neighbourhoods of cells: in rows, the `radii` in x and the `gain` that each gives."""
+class Ellipses:
+    """Bernstein ellipses around cells: in rows, the `radii` in x and the `gain` of each."""
 
     def __init__(self, cells: Cells) -> None:
         self.box, span = rule.hull(cells), rule.width(cells)
@@ -54,7 +54,7 @@ class Neighbourhood:
 
 def bound_cells(cells: Cells, piece: Piece) -> tuple[Floats, Floats]:
     """The triples `upper` and `error_bound` for cells of one piece, from intervals."""
-    around, length = Neighbourhood(cells), rule.log_length(cells)
+    around, length = Ellipses(cells), rule.log_length(cells)
     values, (slope,) = _range(piece, around.box)
     # The two extra rows give pure majorants, at the widest radius and at half of it.
     radii = np.concatenate([around.radii, around.radii[:2]])

@@ -12,7 +12,7 @@ from sampler.integrate.line import cells as rule
 from sampler.integrate.line.cells import FLOAT_REACH, Cells, Mode
 from sampler.integrate.lobatto import COUNT
 
-Span = tuple[float, float]
+Range = tuple[float, float]
 # An anchor, a direction, and the s at which one cell gives way to the next.
 _Arm = tuple[float, float, list[float]]
 
@@ -33,21 +33,21 @@ _MOST_CENTRES = 12
 _FIRST_SHARE = 1 / 30
 
 
-def first_cells(density: LogDensity, span: Span, budget: float) -> Cells:
+def first_cells(density: LogDensity, span: Range, budget: float) -> Cells:
     """Cells over the span, graded towards its ends, 0, the breaks of f and its likely peaks."""
-    breaks, centres = np.asarray(density.shape.breaks), density.centres
+    breaks, centres = np.asarray(density.piecewise.breaks), density.centres
     known = np.union1d(breaks, [0.0, *span])
     apart = np.abs(centres[:, None] - known).min(axis=1) > _SAME_POINT * np.abs(centres)
     anchors = np.union1d(known, centres[apart & (len(centres) <= _MOST_CENTRES)])
     cells = _cells(list(_arms(density, span, anchors)))
     if len(cells) * COUNT * density.log_program.cost > budget * _FIRST_SHARE:
         # Too many breaks to give each a graded mesh: those inside a piece are left to the bounds.
-        ends = [end for piece in density.shape.pieces for end in (piece.lo, piece.hi)]
+        ends = [end for piece in density.piecewise.pieces for end in (piece.lo, piece.hi)]
         cells = _cells(list(_arms(density, span, np.union1d(ends, [0.0]))))
     return _in_pieces(density, cells)
 
 
-def gap_cells(gaps: Sequence[Span], margin: float) -> Cells:
+def gap_cells(gaps: Sequence[Range], margin: float) -> Cells:
     """Cells over stretches of a sum, none of them much shorter than the margin."""
     arms: list[_Arm] = []
     for lo, hi in gaps:
@@ -71,18 +71,18 @@ def _cells(arms: list[_Arm]) -> Cells:
 
 def _in_pieces(density: LogDensity, cells: Cells) -> Cells:
     """The cells on which f is not plainly 0, each with its piece."""
-    lo, hi = np.array([(piece.lo, piece.hi) for piece in density.shape.pieces]).T
+    lo, hi = np.array([(piece.lo, piece.hi) for piece in density.piecewise.pieces]).T
     anchor, upwards = cells["anchor"], cells["direction"] > 0
     piece = np.where(upwards, lo.searchsorted(anchor, "right"), lo.searchsorted(anchor)) - 1
     cells["piece"] = piece
     return cells.compress((piece >= 0) & np.where(upwards, anchor < hi[piece], anchor <= hi[piece]))
 
 
-def _arms(density: LogDensity, span: Span, anchors: Floats) -> Iterator[_Arm]:
+def _arms(density: LogDensity, span: Range, anchors: Floats) -> Iterator[_Arm]:
     lo, hi = span
     for left, right in pairwise([lo, *anchors[(anchors > lo) & (anchors < hi)].tolist(), hi]):
         is_open = math.isinf(left) or math.isinf(right)
-        if (length := math.inf if is_open else density.shape.half_distance(left, right)) > 0:
+        if (length := math.inf if is_open else density.piecewise.half_distance(left, right)) > 0:
             for end, way in ((left, 1), (right, -1)):
                 if math.isfinite(end):
                     yield end, way, [-math.inf, *_graded_edges(end, length)]

@@ -44,7 +44,7 @@ class Integrand:
     """h for the cells of one integration; `work` is what that has cost so far."""
 
     def __init__(self, density: LogDensity) -> None:
-        self._shape, self._program = density.shape, density.log_program
+        self._piecewise, self._program = density.piecewise, density.log_program
         self._steps, self._cost = self._program.steps + 1, self._program.cost
         self._closer: set[int] = set()
         self.work = 0.0
@@ -56,7 +56,7 @@ class Integrand:
             return float(len(cells) * _CELL + in_arb * COUNT * PRECISE_POINT * self._steps)
         pieces = np.bincount(cells["piece"])
         bounds = sum(
-            _PIECE + pieces[index] * _BOUNDED_CELL * self._shape.pieces[index].program.size
+            _PIECE + pieces[index] * _BOUNDED_CELL * self._piecewise.pieces[index].program.size
             for index in np.flatnonzero(pieces)
         )
         return float(_CALL * self._steps + len(cells) * (COUNT * self._cost + _CELL) + bounds)
@@ -70,7 +70,7 @@ class Integrand:
         _set(cells, Mode.FLOAT, np.where(logs < np.inf, logs + s, -np.inf))
         cells["series_error"] = np.inf
         for index, rows in rule.groups(cells["piece"]):
-            piece, part = self._shape.pieces[index], cells[rows]
+            piece, part = self._piecewise.pieces[index], cells[rows]
             part["upper"], part["error_bound"] = error_bounds.bound_cells(part, piece)
             for end in self._ends(index):
                 error_bounds.apply_series(part, end)
@@ -86,7 +86,7 @@ class Integrand:
         cells["series_error"] = np.inf
         for index, rows in rule.groups(cells["piece"]):
             part = cells[rows]
-            bounds = error_bounds.bound_rest(part, self._shape.pieces[index])
+            bounds = error_bounds.bound_rest(part, self._piecewise.pieces[index])
             part["integral"], part["upper"], part["error_bound"] = bounds
             cells[rows] = part
             for end in self._ends(index):
@@ -107,7 +107,7 @@ class Integrand:
                 part, left[near] = cells[near], False
                 arms = part["anchor"][:, None], part["direction"][:, None]
                 logs[near] = end.log_f(end.depth(*arms, rule.log_distances(part)))
-        logs[left] = self._shape.precise(cells["anchor"][left, None], rule.offsets(cells[left]))
+        logs[left] = self._piecewise.precise(cells["anchor"][left, None], rule.offsets(cells[left]))
         unknown = ~(logs < np.inf)
         _set(cells, Mode.PRECISE, np.where(unknown, -np.inf, logs) + rule.log_distances(cells))
         # A lone gap is a zero of f, whose logarithm no precision pins down.
@@ -130,7 +130,7 @@ class Integrand:
         return True
 
     def _ends(self, index: int) -> list[Asymptote]:
-        ends = self._shape.pieces[index].ends
+        ends = self._piecewise.pieces[index].ends
         found = (end.close_asymptote if index in self._closer else end.asymptote for end in ends)
         return list(filter(None, found))
 

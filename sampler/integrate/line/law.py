@@ -94,7 +94,7 @@ class Law(Summary[float]):
         cells, whole = self._total.integral.cells, self._total.whole
         if len(whole) and (cells["integral"][cells["mode"] != Mode.TERMS, 0] == -np.inf).all():
             return float(whole[0]), float(whole[-1])
-        return self._density.shape.extent
+        return self._density.piecewise.extent
 
     @lazy
     def peaks(self) -> Floats:

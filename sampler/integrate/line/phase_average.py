@@ -18,7 +18,7 @@ from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.growth import Growth
 from sampler.arrays import Floats
 from sampler.bound.line.periods import Wave, with_phases
-from sampler.integrate.line.error_bounds import REACHES, Neighbourhood, log_gain, vanished
+from sampler.integrate.line.error_bounds import REACHES, Ellipses, log_gain, vanished
 from sampler.integrate.lobatto import NODES, WEIGHTS
 from sampler.numerics.cells import subdivide
 from sampler.numerics.intervals import Interval
@@ -66,7 +66,7 @@ class PhaseMean(ABC):
         """ln F at each x, with the phases along a new last axis."""
 
     @abstractmethod
-    def log_bound(self, around: Neighbourhood, aims: Floats) -> tuple[Floats, Floats]:
+    def log_bound(self, around: Ellipses, aims: Floats) -> tuple[Floats, Floats]:
         """ln of a bound on the mean of |F| near the cells, and of one on the error of the weights.
 
         `aims` says how small that logarithm should be.
@@ -110,7 +110,7 @@ class Residues(PhaseMean):
         values = self._program({"x": Interval(x.ravel(), x.ravel())})
         return np.array([value.hi for value in values])[self._columns].T.reshape(*x.shape, -1)
 
-    def log_bound(self, around: Neighbourhood, aims: Floats) -> tuple[Floats, Floats]:
+    def log_bound(self, around: Ellipses, aims: Floats) -> tuple[Floats, Floats]:
         grown = self._growth({"x": around.box}, {"x": around.radii}, around.gain)[1]
         return grown, np.full(len(aims), -np.inf)
 
@@ -138,7 +138,7 @@ class Mesh(PhaseMean):
     def logs(self, x: Floats) -> Floats:
         return _on_grid(self._program, x, {"phase": self._phases})
 
-    def log_bound(self, around: Neighbourhood, aims: Floats) -> tuple[Floats, Floats]:
+    def log_bound(self, around: Ellipses, aims: Floats) -> tuple[Floats, Floats]:
         middle = around.box.lo / 2 + around.box.hi / 2
         while True:
             errors = self._bounds(Interval(middle, middle), 0 * around.radii, around.gain)[1]
@@ -193,7 +193,7 @@ class Torus(PhaseMean):
         phases = dict(zip(self._names, self._grid / _SAMPLES, strict=True))
         return _on_grid(self._program, x, phases)
 
-    def log_bound(self, around: Neighbourhood, aims: Floats) -> tuple[Floats, Floats]:
+    def log_bound(self, around: Ellipses, aims: Floats) -> tuple[Floats, Floats]:
         cycle = Interval(np.zeros(len(aims)), np.ones(len(aims)))
         box = dict.fromkeys(self._names, cycle) | {"x": around.box}
         # If F is analytic this far out, harmonics past half the samples are smaller by the gain.

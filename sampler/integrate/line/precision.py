@@ -68,7 +68,7 @@ class Patches:
 
     def __init__(self, density: LogDensity, cells: Cells, redone: Floats) -> None:
         self._interpolant, self._redone = Interpolant(cells), redone
-        ends = (end.asymptote for end in density.shape.piece_ends)
+        ends = (end.asymptote for end in density.piecewise.piece_ends)
         self._ends = [end for end in ends if end and end.is_smooth and (end.way > 0 or not end.at)]
 
     def apply(self, x: Floats, logs: Floats) -> None:
@@ -170,7 +170,7 @@ def _misplaced(density: LogDensity, cells: Cells, log_Z: float) -> Floats:
         rows = np.unique(np.append(rows[spread], rows[:: len(rows) // _SPOT_CHECKS + 1]))
         x = rule.places(cells[rows])[:, COUNT // 3]
         x = np.round(x) if density.discrete else x
-        floats, precise = density.log_f(x), density.shape.precise(x)
+        floats, precise = density.log_f(x), density.piecewise.precise(x)
         gaps = log_gap(np.maximum(floats, precise), np.minimum(floats, precise))
         gaps = np.where(np.isnan(precise), np.inf, gaps + rule.log_length(cells[rows]))
         logs[rows] = np.minimum(gaps, doubt[rows])

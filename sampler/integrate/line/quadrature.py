@@ -16,7 +16,7 @@ from sampler.integrate.line import cells as rule
 from sampler.integrate.line import error_bounds
 from sampler.integrate.line.averaging import Averager
 from sampler.integrate.line.cells import Cells, Mode
-from sampler.integrate.line.initial_mesh import Span
+from sampler.integrate.line.initial_mesh import Range
 from sampler.integrate.line.integrand import Integrand
 from sampler.integrate.line.moments import Moments
 from sampler.integrate.lobatto import ALLOWED
@@ -57,7 +57,7 @@ class Integral:
     cells: Cells
     moments: Moments
     order: int
-    unsettled: list[Span]
+    unsettled: list[Range]
     work: float
 
     @property
@@ -92,7 +92,7 @@ class Quadrature:
     def __init__(self, density: LogDensity, cells: Cells, settled: Cells, budget: float) -> None:
         self.discrete, self.budget = density.discrete, budget
         self.integrand = Integrand(density)
-        self.averager = Averager(density.shape.pieces, density.waves) if density.waves else None
+        self.averager = Averager(density.piecewise.pieces, density.waves) if density.waves else None
         rest = cells["mode"] == Mode.REST
         filled = self.integrand.fill(cells[~rest]), self.integrand.fill_rest(cells[rest])
         self.cells = np.concatenate([*filled, settled, rule.blank(1)])

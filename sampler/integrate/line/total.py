@@ -15,7 +15,7 @@ from sampler.integrate.line import cells as rule
 from sampler.integrate.line import initial_mesh
 from sampler.integrate.line.averaging import FAST
 from sampler.integrate.line.cells import Cells, Mode
-from sampler.integrate.line.initial_mesh import Span
+from sampler.integrate.line.initial_mesh import Range
 from sampler.integrate.line.integrand import PRECISE_POINT, rounding_noise
 from sampler.integrate.line.quadrature import BUDGET, Integral, Quadrature
 from sampler.numerics.cells import ranks
@@ -48,7 +48,7 @@ class Total:
     redone: Floats = field(default_factory=lambda: np.empty((2, 0)))
 
 
-def total(density: LogDensity, span: Span, order: int, budget: float = BUDGET) -> Total:
+def total(density: LogDensity, span: Range, order: int, budget: float = BUDGET) -> Total:
     """The integral or the sum of f over the span, with moments up to `order`."""
     with np.errstate(all="ignore"):
         if density.discrete:
@@ -57,21 +57,21 @@ def total(density: LogDensity, span: Span, order: int, budget: float = BUDGET) -
         return Total(Quadrature(density, cells, _slivers(density, span), budget).integrate(order))
 
 
-def _slivers(density: LogDensity, span: Span) -> Cells:
+def _slivers(density: LogDensity, span: Range) -> Cells:
     """The stretches that no float enters. All that they may hold is unseen."""
-    found = [(at, area) for at, area in density.shape.slivers if span[0] <= at <= span[1]]
+    found = [(at, area) for at, area in density.piecewise.slivers if span[0] <= at <= span[1]]
     cells = rule.blank(len(found))
     cells["anchor"], cells["error_bound"][:, 0] = np.reshape(found, (-1, 2)).T
     cells["mode"], cells["upper"] = Mode.REST, cells["error_bound"]
     return cells
 
 
-def _add_up(density: LogDensity, span: Span, order: int, budget: float) -> Total:
+def _add_up(density: LogDensity, span: Range, order: int, budget: float) -> Total:
     """Terms are added in windows, which grow until the stretches between them are shown smooth."""
     lo, hi = span
     most = min(_MOST_TERMS, budget / (_TERM_COST * density.log_program.cost))
     margin = min(max(_MARGIN, 10 * FAST * density.waves.whole_period), most // 4)
-    centres = np.concatenate([span, [0.0], density.shape.breaks, density.centres])
+    centres = np.concatenate([span, [0.0], density.piecewise.breaks, density.centres])
     centres = centres[np.isfinite(centres)]
     windows = [span] if hi - lo < 8 * _MARGIN else [(c - margin, c + margin) for c in centres]
     if _size(_merged(windows, span)) > most:
@@ -95,12 +95,12 @@ def _add_up(density: LogDensity, span: Span, order: int, budget: float) -> Total
     return Total(integral, x[live], log_terms[live], np.array([x[redone], log_terms[redone]]))
 
 
-def _size(windows: list[Span]) -> float:
+def _size(windows: list[Range]) -> float:
     return sum(b - a + 1 for a, b in windows)
 
 
-def _merged(windows: Iterable[Span], span: Span) -> list[Span]:
-    merged: list[Span] = []
+def _merged(windows: Iterable[Range], span: Range) -> list[Range]:
+    merged: list[Range] = []
     for start, stop in sorted(windows):
         a, b = max(float(np.floor(start)), span[0]), min(float(np.ceil(stop)), span[1])
         if a > b or max(abs(a), abs(b)) > reach(discrete=True):
@@ -121,7 +121,7 @@ def _terms(density: LogDensity, x: Floats) -> tuple[Floats, Floats, Bools]:
     noise = rounding_noise(logs, lo, hi)
     doubtful = _doubtful(x, logs, noise)
     picked = doubtful[: int(BUDGET / 2 / (PRECISE_POINT * (density.log_program.steps + 1)))]
-    precise = density.shape.precise(x[picked])
+    precise = density.piecewise.precise(x[picked])
     known = precise < np.inf
     logs[picked[known]], noise[picked[known]] = precise[known], -np.inf
     return logs, noise, (logs != floats) & ~(np.abs(logs - floats) < _CLOSE)

@@ -135,7 +135,7 @@ def _confirmed_mass(
     log_weight = canonical.scale(log_base, UNIT * order / 2)
     tiling, level = density.survey.tiling, log_Z + math.log(_TAILS)
     tails = OuterVolume(canonical.add(density.surface.expression, log_weight), tiling)
-    if (rung := tails.shrink(level)) is None:
+    if (index := tails.shrink(level)) is None:
         return None
 
     def scores(points: Floats) -> Floats:
@@ -148,7 +148,7 @@ def _confirmed_mass(
         powers = (scores(points) ** k for k in range(1, order + 1))
         return np.vstack([np.ones(points.shape[1]), *powers])
 
-    boxes = VolumeBounds(density, tiling.cores(float(LADDER[rung])), log_Z, importance)
+    boxes = VolumeBounds(density, tiling.cores(float(LADDER[index])), log_Z, importance)
     if not boxes.is_tight:
         raise Intractable
     return boxes.point_masses() if boxes.confirms(weights, _STANDARD[: 1 + 2 * order]) else None

@@ -13,18 +13,18 @@ from sampler.target import Target
 
 # Rounding may leave the bounds on ln f this far apart before high precision is used.
 BLUR = 1e-3
-# How far a ceiling may lie above ln f. It covers so little mass that it can be loose.
+# How far a power bound may lie above ln f. It covers so little mass that it can be loose.
 _TOLERANCE = 1.0
-# The powers of a ceiling: over a light tail, and over one that falls no faster than 1/x.
+# The powers of a power bound: over a light tail, and over one that falls no faster than 1/x.
 _STEEPEST, _SLOWEST = -8.0, -1.25
-# A ceiling starts where |x| f is this share of its largest, or this share of the mass is left.
+# A power bound starts where |x| f is this share of its largest, or this share of the mass is left.
 _LOG_FAINT, _TAIL_SHARE = math.log(1e-9), 2e-3
-# Each ceiling takes a search, and each precise value a call of Arb.
-_MOST_CEILINGS, _MOST_PRECISE = 16, 4000
+# Each power bound takes a search, and each precise value a call of Arb.
+_MOST_POWER_BOUNDS, _MOST_PRECISE = 16, 4000
 
 
 @dataclass(frozen=True)
-class Ceiling:
+class PowerBound:
     """From lo to hi, ln f <= log_height + power ln|x|, and the power is not positive."""
 
     lo: float
@@ -44,7 +44,7 @@ def enclose(target: Target, lo: Floats, hi: Floats, blur: float = BLUR) -> tuple
     Rounding may leave them `blur` further apart than the slope of ln f calls for.
     """
     hi = hi - target.discrete
-    lower, upper, slope_lo, slope_hi = target.shape.enclose(lo, hi)
+    lower, upper, slope_lo, slope_hi = target.piecewise.enclose(lo, hi)
     with np.errstate(all="ignore"):
         centre = lo / 2 + hi / 2
         sway = np.maximum(-slope_lo, slope_hi) * np.maximum(centre - lo, hi - centre)
@@ -54,18 +54,20 @@ def enclose(target: Target, lo: Floats, hi: Floats, blur: float = BLUR) -> tuple
     if len(blurred):
         # The gap is rounding, not slope, so high precision at the centre closes it.
         blurred = blurred[:_MOST_PRECISE]
-        values = target.shape.precise(centre[blurred])
+        values = target.piecewise.precise(centre[blurred])
         lower[blurred] = np.fmax(lower[blurred], values - sway[blurred])
         upper[blurred] = np.fmin(upper[blurred], values + sway[blurred])
     return lower, upper
 
 
-def find_ceilings(target: Target, edges: Floats, upper: Floats) -> list[Ceiling]:
+def power_bounds(target: Target, edges: Floats, upper: Floats) -> list[PowerBound]:
     """Bounds from the series of f, at each end where the first cell's own bound is useless."""
-    weights = target.shape.enclose(edges, edges).lo + np.log(np.maximum(np.abs(edges), math.ulp(0)))
+    weights = target.piecewise.enclose(edges, edges).lo + np.log(
+        np.maximum(np.abs(edges), math.ulp(0))
+    )
     faint = weights[np.isfinite(weights)].max(initial=-np.inf) + _LOG_FAINT
-    ceilings = []
-    for piece in target.shape.pieces:
+    bounds = []
+    for piece in target.piecewise.pieces:
         for end, side, other in zip(piece.ends, (-1, 1), (piece.hi, piece.lo), strict=True):
             cell = np.clip(edges.searchsorted(end.at) - (side > 0), 0, len(upper) - 1)
             if math.isinf(end.at) and upper[cell] + math.log(edges[cell + 1] - edges[cell]) > faint:
@@ -73,19 +75,19 @@ def find_ceilings(target: Target, edges: Floats, upper: Floats) -> list[Ceiling]
                 heavy = (side * edges)[weights > faint].max(initial=max(1, side * other))
                 start = side * outward[min(outward.searchsorted(heavy, "right"), len(edges) - 2)]
                 power = max(_STEEPEST, _heavier(end.power)) if end.power < -1 else _SLOWEST
-                ceilings.append(_ceiling(target, (float(start), end.at), power))
+                bounds.append(_power_bound(target, (float(start), end.at), power))
                 # A power tail may cancel in intervals long before it is faint.
                 if math.isfinite(end.power) and target.law:
                     nearer = float(target.law.quantile(0.5 + side * (0.5 - _TAIL_SHARE)))
                     if max(0, side * other) < side * nearer < side * start:
-                        ceilings.append(_ceiling(target, (nearer, end.at), power))
+                        bounds.append(_power_bound(target, (nearer, end.at), power))
             elif math.isfinite(end.at) and upper[cell] == np.inf and (end.bounded or end.at == 0):
                 inner = end.at - side * min(1, abs(other - end.at) / 2)
                 power = 0 if end.bounded else _heavier(min(0, end.power))
-                ceilings.append(_ceiling(target, (inner, end.at), power))
-            if len(ceilings) >= _MOST_CEILINGS:
-                return ceilings
-    return ceilings
+                bounds.append(_power_bound(target, (inner, end.at), power))
+            if len(bounds) >= _MOST_POWER_BOUNDS:
+                return bounds
+    return bounds
 
 
 def _heavier(power: float) -> float:
@@ -93,8 +95,8 @@ def _heavier(power: float) -> float:
     return 0.9 * power - 0.1
 
 
-def _ceiling(target: Target, span: tuple[float, float], power: float) -> Ceiling:
+def _power_bound(target: Target, span: tuple[float, float], power: float) -> PowerBound:
     lo, hi = sorted(span)
     exact = Fraction(power).limit_denominator(1000)
     shape = call("abs", X) ** exact if exact else ONE
-    return Ceiling(lo, hi, target.shape.supremum(shape, lo, hi, _TOLERANCE), float(exact))
+    return PowerBound(lo, hi, target.piecewise.supremum(shape, lo, hi, _TOLERANCE), float(exact))

@@ -6,7 +6,7 @@ import numpy as np
 
 from sampler.arrays import Floats
 from sampler.bound.verdicts import text_of_M
-from sampler.proposals.envelope.cells import Cells, cover, recut
+from sampler.proposals.envelope.cells import Cover, cover, recut
 from sampler.proposals.envelope.poles import MOST_POLES, Cap, caps_at, find_poles
 from sampler.proposals.envelope.steps import Envelope
 from sampler.target import Target
@@ -41,17 +41,17 @@ def build_envelope(
     caps = caps_at(target, poles)
     envelope = _capped(target, cells, caps)
     if envelope is None or not (
-        np.isfinite(envelope.log_roof.max()) and envelope.squeezed > _LEAST_SQUEEZED
+        np.isfinite(envelope.log_hat.max()) and envelope.squeezed > _LEAST_SQUEEZED
     ):
         return None
     log_Z = envelope.log_area + math.log(envelope.squeezed)
     return None if any(cap.log_doubt > log_Z + _LOG_DOUBT for cap in caps) else envelope
 
 
-def _capped(target: Target, cells: Cells, caps: list[Cap]) -> Envelope | None:
+def _capped(target: Target, cells: Cover, caps: list[Cap]) -> Envelope | None:
     if not caps:
-        floor, roof = cells.lower - _MARGIN, cells.upper + _MARGIN
-        return Envelope(cells.edges, floor, roof, {}, target.discrete)
+        squeeze, hat = cells.lower - _MARGIN, cells.upper + _MARGIN
+        return Envelope(cells.edges, squeeze, hat, {}, target.discrete)
     spans = np.sort([(cap.pole, cap.end) for cap in caps])
     if (spans[1:, 0] < spans[:-1, 1]).any() or any(cap.power <= -1 for cap in caps):
         return None
@@ -59,16 +59,16 @@ def _capped(target: Target, cells: Cells, caps: list[Cap]) -> Envelope | None:
     kept = np.ones(len(cells.edges), dtype=bool)
     for lo, hi in spans:
         kept[(cells.edges > lo) & (cells.edges < hi)] = False
-    edges, floor, roof = cells.edges[kept], cells.lower[kept[:-1]], cells.upper[kept[:-1]]
+    edges, squeeze, hat = cells.edges[kept], cells.lower[kept[:-1]], cells.upper[kept[:-1]]
     steps = edges.searchsorted(spans[:, 0])
-    floor[steps], roof[steps] = -np.inf, [cap.log_roof for cap in caps]
+    squeeze[steps], hat[steps] = -np.inf, [cap.log_hat for cap in caps]
     poles = {int(step): (cap.pole, cap.power) for step, cap in zip(steps, caps, strict=True)}
     proved = all(cap.proved for cap in caps)
-    return Envelope(edges, floor - _MARGIN, roof + _MARGIN, poles, discrete=False, proved=proved)
+    return Envelope(edges, squeeze - _MARGIN, hat + _MARGIN, poles, discrete=False, proved=proved)
 
 
 def envelope_bound(target: Target, envelope: Envelope) -> Bound:
-    """M is the envelope's area, and `where` is the place at which f comes closest to the roof."""
+    """M is the envelope's area, and `where` is the place at which f comes closest to the hat."""
     points = _corners(envelope)
     ratios = np.nan_to_num(target.log_ratio(envelope, points), nan=-np.inf, posinf=-np.inf)
     closest = ratios.argmax()

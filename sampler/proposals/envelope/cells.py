@@ -12,7 +12,7 @@ from sampler.algebra.ends import NOTHING
 from sampler.arrays import Bools, Floats, Indices, reach
 from sampler.numerics.cells import is_vast, subdivide
 from sampler.numerics.log_sums import log_gap, log_total
-from sampler.proposals.envelope.bounds import BLUR, Ceiling, enclose, find_ceilings
+from sampler.proposals.envelope.bounds import BLUR, PowerBound, enclose, power_bounds
 from sampler.target import Target
 
 _MOST_ROUNDS = 80
@@ -35,7 +35,7 @@ _POWERS = np.concatenate((-(2 ** np.arange(10, 1, -1)), np.arange(-2, 4), 2 ** n
 
 
 @dataclass(frozen=True)
-class Cells:
+class Cover:
     """Between edges[i] and edges[i + 1], lower[i] <= ln f <= upper[i]."""
 
     edges: Floats
@@ -43,16 +43,16 @@ class Cells:
     upper: Floats
 
 
-def cover(target: Target, slack: float, most_cells: int) -> Cells:
+def cover(target: Target, slack: float, most_cells: int) -> Cover:
     """Cells whose lower bounds hold all but `slack` of the area under their upper bounds.
 
     Only a pole's cell stays unbounded, unless the budget runs out.
     """
     edges = _first_edges(target)
-    cells = Cells(edges, *enclose(target, edges[:-1], edges[1:]))
-    ceilings = find_ceilings(target, edges, cells.upper)
+    cells = Cover(edges, *enclose(target, edges[:-1], edges[1:]))
+    bounds = power_bounds(target, edges, cells.upper)
     for _ in range(_MOST_ROUNDS):
-        cells = _under(cells, ceilings)
+        cells = _under(cells, bounds)
         parts = _parts_wanted(cells, target.discrete, slack, most_cells)
         if (parts == 1).all() or parts.sum() > most_cells:
             break
@@ -61,21 +61,21 @@ def cover(target: Target, slack: float, most_cells: int) -> Cells:
     return _never_zero(target, _with_sliver(target, cells))
 
 
-def _never_zero(target: Target, cells: Cells) -> Cells:
+def _never_zero(target: Target, cells: Cover) -> Cover:
     """An f too small even for its logarithm to be held is still not 0, so g must reach it."""
     upper = cells.upper.copy()
-    for piece in target.shape.pieces:
+    for piece in target.piecewise.pieces:
         within = slice(*cells.edges[:-1].searchsorted([piece.lo, piece.hi + target.discrete]))
         upper[within] = np.maximum(upper[within], NOTHING)
-    return Cells(cells.edges, cells.lower, upper)
+    return Cover(cells.edges, cells.lower, upper)
 
 
-def _under(cells: Cells, ceilings: list[Ceiling]) -> Cells:
-    heights = [ceiling.over(cells.edges[:-1], cells.edges[1:]) for ceiling in ceilings]
-    return Cells(cells.edges, cells.lower, np.fmin.reduce([cells.upper, *heights]))
+def _under(cells: Cover, bounds: list[PowerBound]) -> Cover:
+    heights = [bound.over(cells.edges[:-1], cells.edges[1:]) for bound in bounds]
+    return Cover(cells.edges, cells.lower, np.fmin.reduce([cells.upper, *heights]))
 
 
-def _with_sliver(target: Target, cells: Cells) -> Cells:
+def _with_sliver(target: Target, cells: Cover) -> Cover:
     """Cut one cell so thin that its bound touches f, which makes the envelope's M the least."""
     widths = np.diff(cells.edges)
     best = (cells.lower + np.log(widths)).argmax()
@@ -85,14 +85,14 @@ def _with_sliver(target: Target, cells: Cells) -> Cells:
     return recut(target, cells, np.union1d(cells.edges, cut), _SLIVER_BLUR)
 
 
-def recut(target: Target, cells: Cells, edges: Floats, blur: float = BLUR) -> Cells:
+def recut(target: Target, cells: Cover, edges: Floats, blur: float = BLUR) -> Cover:
     """The cells between `edges`, which include the old ones. Only new cells are bounded."""
     parent = cells.edges.searchsorted(edges[:-1], "right") - 1
     lower, upper = cells.lower[parent], cells.upper[parent]
     (new,) = (np.bincount(parent)[parent] > 1).nonzero()
     new_lower, new_upper = enclose(target, edges[new], edges[new + 1], blur)
     lower[new], upper[new] = np.fmax(lower[new], new_lower), np.fmin(upper[new], new_upper)
-    return Cells(edges, lower, upper)
+    return Cover(edges, lower, upper)
 
 
 def floats_within(edges: Floats) -> Floats:
@@ -101,7 +101,7 @@ def floats_within(edges: Floats) -> Floats:
         return np.diff(edges) / np.spacing(np.minimum(np.abs(edges[:-1]), np.abs(edges[1:])))
 
 
-def holds_pole(cells: Cells) -> Bools:
+def holds_pole(cells: Cover) -> Bools:
     near = np.abs(cells.edges[1:]) < _FURTHEST_POLE
     return np.isposinf(cells.upper) & near & (floats_within(cells.edges) <= _POLE_FLOATS)
 
@@ -111,13 +111,13 @@ def _first_edges(target: Target) -> Floats:
     furthest = reach(target.discrete)
     lo, hi = np.clip(target.support, -furthest, furthest)
     scales = np.append(2.0**_POWERS, math.ulp(0))
-    edges = np.array([*-scales, 0, lo, *scales, *target.shape.breaks])
+    edges = np.array([*-scales, 0, lo, *scales, *target.piecewise.breaks])
     if target.discrete:
         edges, hi = np.ceil(edges), hi + 1
     return np.unique(np.clip(np.append(edges, hi), lo, hi))
 
 
-def _parts_wanted(cells: Cells, discrete: bool, slack: float, most_cells: int) -> Indices:
+def _parts_wanted(cells: Cover, discrete: bool, slack: float, most_cells: int) -> Indices:
     widths = np.diff(cells.edges)
     capacity = widths if discrete else floats_within(cells.edges)
     with np.errstate(all="ignore"):

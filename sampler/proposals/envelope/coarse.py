@@ -30,8 +30,8 @@ def merge(fine: Envelope, kept: Bools) -> Envelope:
     (starts,) = kept[:-1].nonzero()
     return Envelope(
         fine.edges[kept],
-        np.minimum.reduceat(fine.log_floor, starts),
-        np.maximum.reduceat(fine.log_roof, starts),
+        np.minimum.reduceat(fine.log_squeeze, starts),
+        np.maximum.reduceat(fine.log_hat, starts),
         {int(starts.searchsorted(step)): pole for step, pole in fine.poles.items()},
         fine.discrete,
         fine.proved,

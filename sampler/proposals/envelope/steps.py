@@ -1,8 +1,7 @@
 """A piecewise constant envelope over f and a squeeze under it, and the proposal that they make.
 
-The height of the envelope on a step is called its roof, and that of the squeeze its floor. A trial
-under the floor is accepted without evaluating f (Devroye, "Non-Uniform Random Variate Generation",
-1986, chapters II and VIII).
+The hat is the envelope before it is scaled to area 1. A trial under the squeeze is accepted without
+evaluating f (Devroye, "Non-Uniform Random Variate Generation", 1986, chapters II and VIII).
 """
 
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ from sampler.numerics.log_sums import log_total
 _FEW = 256
 
 
-class Chooser:
+class GuideTable:
     """Turns uniforms into indices with given weights, through Chen and Asau's guide table."""
 
     def __init__(self, weights: Floats) -> None:
@@ -44,23 +43,23 @@ class Chooser:
 
 @dataclass(eq=False)
 class Envelope:
-    """Step i runs from edges[i] to edges[i + 1], where log_floor[i] <= ln f <= log_roof[i].
+    """Step i runs from edges[i] to edges[i + 1], where log_squeeze[i] <= ln f <= log_hat[i].
 
-    Beside a pole the roof is multiplied by (|x - pole| / width)^power, and `poles` maps that step
+    Beside a pole the hat is multiplied by (|x - pole| / width)^power, and `poles` maps that step
     to its pole and power. A discrete step holds the whole numbers below its upper edge.
     As a proposal, the envelope is scaled to area 1.
     """
 
     edges: Floats
-    log_floor: Floats
-    log_roof: Floats
+    log_squeeze: Floats
+    log_hat: Floats
     poles: dict[int, tuple[float, float]]
     discrete: bool
     proved: bool = True
     text: str = AUTO
 
     def __post_init__(self) -> None:
-        used = self.log_roof > -np.inf
+        used = self.log_hat > -np.inf
         ends = self.edges[[used.argmax(), len(used) - used[::-1].argmax()]] - [0, self.discrete]
         lo, hi = np.where(np.abs(ends) >= reach(self.discrete), np.copysign(np.inf, ends), ends)
         self.support, self.widths = (float(lo), float(hi)), np.diff(self.edges)
@@ -73,21 +72,21 @@ class Envelope:
 
     @lazy
     def log_areas(self) -> Floats:
-        return self.log_roof + np.log(self.widths) - np.log1p(self._powers)
+        return self.log_hat + np.log(self.widths) - np.log1p(self._powers)
 
     @lazy
     def log_area(self) -> float:
-        """ln of the area under the roof, which is the M that goes with this proposal."""
+        """ln of the area under the hat, which is the M that goes with this proposal."""
         return log_total(self.log_areas)
 
     @lazy
     def squeezed(self) -> float:
-        """The share of trials that fall under the floor, and so need no evaluation of f."""
-        return float(np.exp(self.log_floor + np.log(self.widths) - self.log_area).sum())
+        """The share of trials that fall under the squeeze, and so need no evaluation of f."""
+        return float(np.exp(self.log_squeeze + np.log(self.widths) - self.log_area).sum())
 
     @lazy
-    def choose(self) -> Chooser:
-        return Chooser(np.exp(self.log_areas - self.log_area))
+    def choose(self) -> GuideTable:
+        return GuideTable(np.exp(self.log_areas - self.log_area))
 
     def step_of(self, x: Floats) -> Indices:
         return np.clip(self.edges.searchsorted(x, "right") - 1, 0, len(self.widths) - 1)
@@ -111,15 +110,15 @@ class Envelope:
         # f is infinite at the pole, so the next float stands for all that would round onto it.
         return np.where(x == pole, np.nextafter(pole, side * np.inf), x)
 
-    def log_roof_in(self, step: Indices, x: Floats) -> Floats:
-        roof = self.log_roof.take(step)
+    def log_hat_in(self, step: Indices, x: Floats) -> Floats:
+        hat = self.log_hat.take(step)
         if self.poles:
             (bent,) = self._powers.take(step).nonzero()
             step = step[bent]
             with np.errstate(divide="ignore"):
                 nearness = np.log(np.abs(x[bent] - self._anchors[step])) - np.log(self.widths[step])
-            roof[bent] += self._powers[step] * nearness
-        return roof
+            hat[bent] += self._powers[step] * nearness
+        return hat
 
     def draw(self, rng: np.random.Generator, size: int) -> Draws:
         x = self.quantile(rng.random(size))
@@ -128,14 +127,14 @@ class Envelope:
     def log_pdf(self, x: ArrayLike) -> Floats:
         points = np.asarray(x, dtype=float).ravel()
         step = self.step_of(points)
-        roof = self.log_roof_in(step, points)
+        hat = self.log_hat_in(step, points)
         if not self.discrete:
             # Where f jumps, the edge itself may belong to either side.
             (shared,) = ((points == self.edges[step]) & (step > 0)).nonzero()
-            before = self.log_roof_in(step[shared] - 1, points[shared])
-            roof[shared] = np.maximum(roof[shared], before)
+            before = self.log_hat_in(step[shared] - 1, points[shared])
+            hat[shared] = np.maximum(hat[shared], before)
         inside = (points >= self.edges[0]) & (points <= self.edges[-1] - self.discrete)
-        return np.where(inside, roof - self.log_area, -np.inf).reshape(np.shape(x))
+        return np.where(inside, hat - self.log_area, -np.inf).reshape(np.shape(x))
 
     def cdf(self, x: ArrayLike) -> Floats:
         points = np.asarray(x, dtype=float)

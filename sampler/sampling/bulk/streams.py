@@ -9,7 +9,7 @@ import numpy as np
 from sampler.arrays import Draws
 from sampler.sampling.bulk.batches import BLOCK, DrawSource
 
-Progress = Callable[[float], object]
+OnProgress = Callable[[float], object]
 
 CHUNK = 2**19
 # Each thread has a few megabytes of working arrays, and more would only queue for the interpreter.
@@ -19,7 +19,11 @@ _LARGER_THAN_ANY_BLOCK = 2**20
 
 
 def draw(
-    source: DrawSource, out: Draws, seed: int | None, threads: int | None, progress: Progress | None
+    source: DrawSource,
+    out: Draws,
+    seed: int | None,
+    threads: int | None,
+    progress: OnProgress | None,
 ) -> None:
     """`progress` is told the share done, always on the calling thread."""
     if progress is not None and not callable(progress):
@@ -52,7 +56,7 @@ def chunks(source: DrawSource, count: int, seed: int | None, dtype: type) -> Ite
         yield chunk
 
 
-def _follow(shares: Iterator[float], progress: Progress | None) -> None:
+def _follow(shares: Iterator[float], progress: OnProgress | None) -> None:
     for share in shares:
         if progress:
             progress(share)

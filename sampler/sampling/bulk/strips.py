@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sampler.arrays import Floats, Indices
 from sampler.numerics.cells import ranks
 from sampler.proposals.envelope import Envelope
-from sampler.proposals.envelope.steps import Chooser
+from sampler.proposals.envelope.steps import GuideTable
 from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
 from sampler.target import Target
 
@@ -32,11 +32,11 @@ class Strips:
         shares = np.exp(envelope.log_areas - envelope.log_area)
         wanted = np.count_nonzero(shares > 1 / _MOST_SLOTS) * _SLOTS_PER_STEP
         slots = int(np.clip(2 ** np.round(np.log2(wanted + 1)), _FEWEST_SLOTS, _MOST_SLOTS))
-        sure = np.exp(envelope.log_floor + np.log(envelope.widths) - envelope.log_area)
+        sure = np.exp(envelope.log_squeeze + np.log(envelope.widths) - envelope.log_area)
         counts = np.where(envelope.widths > _NARROWEST, sure * slots, 0).astype(np.intp)
         self._table = np.full(slots, np.nan, dtype=complex)
         self._table[: counts.sum()] = _rectangles(envelope, counts)
-        self._choose = Chooser(shares - counts / slots)
+        self._choose = GuideTable(shares - counts / slots)
         # The part of each step's height that its rectangles take up.
         self._taken = counts / slots / np.maximum(shares, 1 / slots)
         self.rate = (1 + envelope.squeezed) / 2 if envelope.squeezed > 0.9 else envelope.squeezed
@@ -67,12 +67,12 @@ class Strips:
         return np.isnan(out).nonzero()[0]
 
     def _full_trials(self, rng: np.random.Generator, trials: int) -> Floats:
-        """Points under the roof but in no rectangle: their x, or NaN where they are above f."""
+        """Points under the hat but in no rectangle: their x, or NaN where they are above f."""
         which, across, up = rng.random((3, trials))
         step = self._choose(which)
         x = self._envelope.place(step, across)
         taken = self._taken.take(step)
-        log_y = np.log(1 - up * (1 - taken)) + self._envelope.log_roof_in(step, x)
+        log_y = np.log(1 - up * (1 - taken)) + self._envelope.log_hat_in(step, x)
         return np.where(log_y <= self._target.log_f(x), x, np.nan)
 
     def _attempt(self, rng: np.random.Generator, trials: int) -> Floats:

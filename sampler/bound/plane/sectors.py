@@ -2,7 +2,7 @@
 
 Such a place is an open end of an axis, and t measures nearness to it: |x| at infinity, and else
 one over the distance. The support is cut into tiles, which have open ends only on their edges. A
-tile is its core, the box in which every t is at most some T, and its horns. A horn is a region
+tile is its core, the box in which every t is at most some T, and its curvilinear sectors. Each lies
 between two curves that run to an open end, such as x = t and √t <= y <= t/4 for all t above T.
 """
 
@@ -17,10 +17,10 @@ from sampler.algebra import canonical
 from sampler.algebra.canonical import INFINITY, NIL, UNIT, Expr, X
 from sampler.algebra.scales import LADDER
 from sampler.bound.plane.boxes import Ends, Region, region_of
-from sampler.bound.plane.majorants import LAST_RUNG, SymbolicInterval
+from sampler.bound.plane.majorants import LAST_INDEX, SymbolicInterval
 from sampler.numerics.balls import Intractable, Number, exact, nearest
 
-# A horn that spans two orders of growth sheds this factor at each edge, as a horn of its own.
+# A sector that spans two orders of growth sheds this factor at each edge, as a sector of its own.
 _RIM = 4
 LOG_T = canonical.apply("log", X)
 
@@ -57,7 +57,7 @@ class Edge(NamedTuple):
         return canonical.scale(canonical.product(factors), self.size)
 
 
-class Horn(NamedTuple):
+class Sector(NamedTuple):
     """The coordinate `axis` nears `end`, while the other stays within `across`.
 
     That other lies between two edges; or its nearness to `arm` does, and None is the end itself.
@@ -100,7 +100,7 @@ class Horn(NamedTuple):
         pace = NIL if self.end.point is None else -2 * UNIT
         return canonical.combine(((canonical.apply("log", width), UNIT), (LOG_T, pace)))
 
-    def split(self) -> list["Horn"]:
+    def split(self) -> list["Sector"]:
         lo, hi = self.lo, self.hi
         cuts = [lo._replace(size=lo.size * _RIM)]
         if hi is None:
@@ -155,20 +155,20 @@ class Tiling:
         self._unit = region_of(ends).unit
         parts = (part for tile in self._tiles for side in tile for part in side.parts())
         starts = (lo.size for arm, lo, hi in parts if arm and hi)
-        # From this t on, every horn lies inside its tile.
+        # From this t on, every sector lies inside its tile.
         self.start = 2 * max(map(nearest, starts), default=0.0)
-        if self.start > LADDER[LAST_RUNG]:
+        if self.start > LADDER[LAST_INDEX]:
             raise Intractable
 
     def cores(self, reach: float) -> list[Region]:
         cores = (region_of([side.core(reach) for side in tile]) for tile in self._tiles)
         return [core._replace(unit=self._unit) for core in cores]
 
-    def horns(self) -> Iterator[Horn]:
+    def sectors(self) -> Iterator[Sector]:
         for tile, axis in product(self._tiles, (0, 1)):
             across = tile[1 - axis]
             for end, arm in product(tile[axis].open_ends, across.parts()):
-                yield Horn(axis, end, *arm, across.ends)
+                yield Sector(axis, end, *arm, across.ends)
 
 
 def _axis_ends(ends: Ends) -> tuple[AxisEnd, AxisEnd]:

@@ -1,4 +1,4 @@
-"""The shape of f: its pieces, break points and poles, and bounds on it, whatever the proposal.
+"""f as a piecewise function: its break points and poles, and bounds on it, whatever g is.
 
 Algebra cuts the support at the break points. A first search, the survey, then isolates the poles
 and shows that f is bounded between them.
@@ -18,7 +18,7 @@ from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
 from sampler.algebra.simplify import Span
 from sampler.arrays import Floats
-from sampler.bound.line.pieces import End, Piece
+from sampler.bound.line.pieces import Piece, PieceEnd
 from sampler.bound.line.search import Search
 from sampler.bound.stopping import SURVEY, StoppingRule
 from sampler.expr.tree import Node
@@ -51,7 +51,7 @@ def _is_overshoot(piece: Piece) -> bool:
         return is_tiny and (bool(piece.domain) or piece.span.sign(piece.f) != 1)
 
 
-class Shape:
+class Piecewise:
     """f on its support. All but `parts` and `survey` need an f that has no flaw."""
 
     def __init__(self, tree: Node, ends: tuple[Node, Node], discrete: bool) -> None:
@@ -88,7 +88,7 @@ class Shape:
         return tuple(part.piece for part in self.survey.active if part.piece.f is not ZERO)
 
     @property
-    def piece_ends(self) -> list[End]:
+    def piece_ends(self) -> list[PieceEnd]:
         return [end for piece in self.pieces for end in piece.ends]
 
     @property
@@ -208,4 +208,4 @@ class Shape:
                 found = self.search_ratio(density, lo, hi, StoppingRule(tolerance=tolerance))
             except (Intractable, TooLong):
                 return math.inf
-        return math.inf if found.runaway else found.upper if found.upper > NOTHING else -math.inf
+        return math.inf if found.divergence else found.upper if found.upper > NOTHING else -math.inf

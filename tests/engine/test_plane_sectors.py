@@ -11,8 +11,8 @@ from sampler import parse
 from sampler.algebra.compiled import ball
 from sampler.algebra.convert import Converter
 from sampler.algebra.scales import LADDER
-from sampler.bound.plane.horns import Tiling
 from sampler.bound.plane.outer_bounds import OuterBounds
+from sampler.bound.plane.sectors import Tiling
 from sampler.numerics.balls import float_bounds
 from sampler.numerics.budget import limited
 
@@ -53,12 +53,12 @@ def check(seed):
         expression = Converter()(parse(text, 2).tree)
         outer = OuterBounds(expression, Tiling(ends, singular), share=0.3)
         outer.refine(-10, 0.01)
-        rung = outer.reach(outer.uppers[-1] + 1)
-        if (upper := outer.uppers[rung]) == np.inf:
+        index = outer.reach(outer.uppers[-1] + 1)
+        if (upper := outer.uppers[index]) == np.inf:
             return 0
-        assert outer.runaway is None, text
+        assert outer.divergence is None, text
         assert outer.lower <= upper, text
-        for x, y in points_beyond(dice, LADDER[rung], ends, singular):
+        for x, y in points_beyond(dice, LADDER[index], ends, singular):
             value = float_bounds(ball(expression, {"x": arb(x), "y": arb(y)}))[0]
             assert value <= upper or math.isclose(value, upper, abs_tol=1e-12), (text, x, y)
     return 1

@@ -142,9 +142,9 @@ def test_enclose_holds_ln_f_over_cells_that_cross_breaks():
 
 
 def test_precise_reaches_between_the_floats_beside_a_pole():
-    shape = Target("abs(cos(x))^-0.5", (0, 3)).shape
-    assert shape.precise(math.pi / 2, [1e-40, -1e-40]) == pytest.approx(20 * math.log(10))
-    assert shape.precise([0, 4]).tolist() == [pytest.approx(0), -math.inf]
+    piecewise = Target("abs(cos(x))^-0.5", (0, 3)).piecewise
+    assert piecewise.precise(math.pi / 2, [1e-40, -1e-40]) == pytest.approx(20 * math.log(10))
+    assert piecewise.precise([0, 4]).tolist() == [pytest.approx(0), -math.inf]
 
 
 def test_ends_tell_powers_rates_and_moments():

@@ -8,9 +8,9 @@ import numpy as np
 
 from rejection_lab.exports.runs import run_of
 from rejection_lab.model.settings import Settings
-from sampler import Run, expr
+from sampler import Run
 from sampler.arrays import Draws, Floats
-from sampler.expr import ZERO, Compare, Node, Recipe, X, literal, log_recipe
+from sampler.expr import Node, Recipe, call, literal, log_recipe, plain_recipe, stable_log
 from sampler.inputs import AUTO, read_log_M
 from sampler.magnitude import from_log
 from sampler.parsing import parse_number
@@ -19,7 +19,10 @@ from sampler.proposal import Distribution
 # A form must also hold for another seed, so it is tried far into both tails of g.
 _TAIL = np.geomspace(1e-7, 0.5, 200)
 _PROBES = np.concatenate((_TAIL, 1 - _TAIL))
+# Trials are checked this many at a time, to keep the arrays small.
 _BLOCK = 32_768
+# How far a script's chance of accepting a probe may be from the true one, absolutely.
+_TOLERANCE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -50,18 +53,16 @@ def plan_script(settings: Settings) -> Plan:
 def _forms(settings: Settings, run: Run) -> Iterator[Plan]:
     """f as typed, then its logarithm, then that with the engine's mending of cancellations."""
     target, proposal = settings.problem.target, settings.problem.proposal
-    sides = (Compare(">=", X, target.ends[0]), Compare("<=", X, target.ends[1]))
-    within = [side for side, end in zip(sides, target.support, strict=True) if math.isfinite(end)]
     g = proposal.tree if isinstance(proposal, Distribution) else None
     M, inside = _short_M(settings, run), _inside(settings, run)
     if not target.log:
-        f = Recipe(expr.only_if(within, target.tree, ZERO))
+        f = plain_recipe(target.tree, target.ends)
         plain_M = Recipe(M or literal(from_log(run.log_M)))
         yield Plan(f, Recipe(g) if g else None, plain_M, False, inside)
-    log_M = log_recipe(M, []) if M else Recipe(literal(run.log_M))
-    log_g = log_recipe(g, []) if g else None
-    for tree in (target.tree, expr.call("exp", expr.stable_log(target.tree, target.support))):
-        yield Plan(log_recipe(tree, within), log_g, log_M, True, inside)
+    log_M = log_recipe(M) if M else Recipe(literal(run.log_M))
+    log_g = log_recipe(g) if g else None
+    for tree in (target.tree, call("exp", stable_log(target.tree, target.support))):
+        yield Plan(log_recipe(tree, target.ends), log_g, log_M, True, inside)
 
 
 def _short_M(settings: Settings, run: Run) -> Node | None:
@@ -75,11 +76,8 @@ def _short_M(settings: Settings, run: Run) -> Node | None:
 def _inside(settings: Settings, run: Run) -> tuple[float, float] | None:
     proposal = settings.problem.proposal
     lo, hi = proposal.support
-    if (
-        isinstance(proposal, Distribution)
-        and not proposal.discrete
-        and np.isin(run.x, (lo, hi)).any()
-    ):
+    is_continuous_family = isinstance(proposal, Distribution) and not proposal.discrete
+    if is_continuous_family and np.isin(run.x, (lo, hi)).any():
         return math.nextafter(lo, hi), math.nextafter(hi, lo)
     return None
 
@@ -108,4 +106,5 @@ def _holds_in_the_tails(plain: Plan, settings: Settings, run: Run) -> bool:
     if not problem.proposal.discrete:
         x = x[~np.isin(x, problem.proposal.support)]
     true = np.exp(np.minimum(problem.target.log_ratio(problem.proposal, x) - run.log_M, 0))
-    return np.allclose(np.nan_to_num(np.minimum(_ratio(plain, settings, x), 1)), true, atol=1e-12)
+    written = np.nan_to_num(np.minimum(_ratio(plain, settings, x), 1))
+    return np.allclose(written, true, atol=_TOLERANCE)

@@ -1,28 +1,12 @@
 """The tree that a formula becomes: its functions, its values, and its text, LaTeX and code."""
 
-from sampler.expr.code import Language, Recipe, literal, to_code
+from sampler.expr.code import Language, Recipe, literal, plain_recipe, to_code
 from sampler.expr.evaluation import evaluate
 from sampler.expr.latex import to_latex
 from sampler.expr.log_code import log_recipe
 from sampler.expr.log_form import stable_log
 from sampler.expr.printing import to_text
-from sampler.expr.tree import (
-    INF,
-    ONE,
-    PI,
-    ZERO,
-    Call,
-    Compare,
-    Div,
-    E,
-    Mul,
-    Node,
-    X,
-    as_node,
-    call,
-    only_if,
-    walk,
-)
+from sampler.expr.tree import INF, ONE, PI, ZERO, Call, Div, E, Mul, Node, X, as_node, call, walk
 
 # What the front end uses.
 __all__ = [
@@ -31,7 +15,6 @@ __all__ = [
     "PI",
     "ZERO",
     "Call",
-    "Compare",
     "Div",
     "E",
     "Language",
@@ -44,7 +27,7 @@ __all__ = [
     "evaluate",
     "literal",
     "log_recipe",
-    "only_if",
+    "plain_recipe",
     "stable_log",
     "to_code",
     "to_latex",

@@ -121,3 +121,14 @@ class Recipe:
         for name, step in self.steps.items():
             known[name] = tree.rewrite(step, as_run)
         return FloatProgram(tree.rewrite(self.result, as_run), plain=True)
+
+
+def within(ends: tuple[Node, Node]) -> list[Node]:
+    """The conditions that x lies between the ends; an infinite end needs none."""
+    sides = Compare(">=", tree.X, ends[0]), Compare("<=", tree.X, ends[1])
+    return [side for side in sides if math.isfinite(value_of(side.right))]
+
+
+def plain_recipe(root: Node, ends: tuple[Node, Node]) -> Recipe:
+    """The tree between the ends, and 0 beyond them."""
+    return Recipe(tree.only_if(within(ends), root, ZERO))

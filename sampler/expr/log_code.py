@@ -5,10 +5,9 @@ floats, it also writes out each sum of steep terms by the log-sum-exp trick.
 """
 
 import math
-from collections.abc import Sequence
 
 from sampler.expr import tree
-from sampler.expr.code import Recipe, literal
+from sampler.expr.code import Recipe, literal, within
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.expr.functions import FUNCTIONS, defined
 from sampler.expr.log_form import LogRules
@@ -21,12 +20,12 @@ _LARGEST_TAME_POWER = 12
 _LEAST_TOP = literal(-1e300)
 
 
-def log_recipe(root: Node, conditions: Sequence[Node]) -> Recipe:
-    """ln|tree| where all the conditions hold, and -inf elsewhere."""
+def log_recipe(root: Node, ends: tuple[Node, Node] = (-tree.INF, tree.INF)) -> Recipe:
+    """ln|root| between the ends, and -inf beyond them."""
     rules = _ScriptRules()
     # R and SciPy differ on `choose`, but not on the gamma functions that define it.
     portable = tree.rewrite(root, lambda u: defined(u) if tree.is_call(u, "choose") else u)
-    return Recipe(tree.only_if(conditions, rules.log(portable), -tree.INF), rules.steps)
+    return Recipe(tree.only_if(within(ends), rules.log(portable), -tree.INF), rules.steps)
 
 
 class _ScriptRules(LogRules):

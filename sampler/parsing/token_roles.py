@@ -6,14 +6,7 @@ from itertools import accumulate
 from sampler.parsing.ambiguity import Choices, Refusal
 from sampler.parsing.limits import MAX_NESTING
 from sampler.parsing.pdf_repair import with_lost_marks
-from sampler.parsing.tokens import (
-    ENDS_A_VALUE,
-    RELATIONS,
-    STARTS_A_VALUE,
-    Token,
-    ends_a_value,
-    token,
-)
+from sampler.parsing.tokens import RELATIONS, STARTS_A_VALUE, Token, ends_a_value, token
 
 _SHAPES = {"SIGN": "-", "NOT": "-", "FUNCTION": "-", "POWER": "^", "NUMBER": "v", "LETTER": "v"}
 _CHAIN = re.compile(rf"(?:-|\^v){{{MAX_NESTING + 1}}}|(?:/v){{{MAX_NESTING + 1}}}")
@@ -29,11 +22,9 @@ def assign_roles(
     if any(one.type == "BAR" for one in tokens):
         tokens = _paired_bars(tokens, choices)
     tokens = with_lost_marks(tokens, choices)
-    after_value = False
-    for one in tokens:
-        if one.type == "PLUS" and not after_value:
+    for i, one in enumerate(tokens):
+        if one.type == "PLUS" and not ends_a_value(tokens[i - 1 : i]):
             one.type = "SIGN"
-        after_value = one.type in ENDS_A_VALUE
     _check_nesting(tokens)
     _check_numbered_parameters(tokens, is_data)
     return _with_range_marked(tokens, choices, is_piece)

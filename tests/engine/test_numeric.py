@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from sampler import Target, parse
 from sampler.expr.evaluation import FloatProgram, evaluate, evaluate_log
 from sampler.expr.log_form import stable_log
-from sampler.expr.tree import X, as_node, call
+from sampler.expr.tree import Var, X, as_node, call
+from sampler.numerics.log_float import LogFloat
 
 LINE = (-math.inf, math.inf)
 
@@ -79,6 +80,13 @@ def test_a_false_condition_or_a_pole_below_makes_zero(text, expected):
 def test_constants_and_repeated_parts_cost_nothing():
     assert FloatProgram(parse("gamma(9)/sqrt(2*pi)*x").tree).steps == 1
     assert FloatProgram(parse("sin(x)+sin(x)").tree).steps == 2
+
+
+def test_a_program_takes_its_variables_in_the_order_given():
+    rate = Var("rate")
+    program = FloatProgram(rate**2 - X, (rate, X))
+    rates, x = LogFloat(np.array([[2.0], [3.0]])), LogFloat(np.array([0.0, 1.0]))
+    assert program.run(rates, x).value.tolist() == [[4, 3], [9, 8]]
 
 
 def test_a_normal_or_poisson_likelihood_collapses():

@@ -4,6 +4,7 @@ import math
 import re
 import runpy
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -139,6 +140,11 @@ def test_typed_text_stays_out_of_a_script(tmp_path):
     settings = settings_of({"f": "x*(1-x) # raise SystemExit", "lo": "0", "hi": "1"})
     assert len(run_python(settings, tmp_path, "ja")["draws"]) == len(page_draws(settings))
     assert "SystemExit" not in (tmp_path / "script.py").read_text(encoding="utf-8")
+
+
+def test_jinja_is_not_loaded_until_a_script_is_written():
+    program = "import sys, rejection_lab.exports.files; assert 'jinja2' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_r_draws_from_every_family(tmp_path):

@@ -123,8 +123,8 @@ class _Collected:
             self.add(node.args[0], times)
         elif isinstance(node, Add) and (exponents := _exponents(node.terms)) is not None:
             self._terms[call("log", Add(tuple(call("exp", u) for u in exponents)))] += times
-        elif (log := self._log_of_factor(node)) != call("log", call("abs", node)):
-            self._terms[log] += times  # some other law applies
+        elif isinstance(node, Pow | Where) or (type(node) is Call and FUNCTIONS[node.name].log_abs):
+            self._terms[self._log_of_factor(node)] += times
         else:
             self._logs[node] += times
 

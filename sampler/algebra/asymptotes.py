@@ -1,4 +1,4 @@
-"""What the series at a tail or a pole says of f there: an upper bound (its roof), and its value.
+"""What the series at a tail or a pole says of f there: an upper bound, and its value.
 
 Places are given by their depth s = ln z, where z is |x| in a tail, and 1/distance at a finite end.
 In s, the integrand is h = f z in a tail and f / z at a finite end.
@@ -13,14 +13,14 @@ from sampler.algebra import scales
 from sampler.algebra.canonical import number
 from sampler.algebra.ends import Approach, ceiling
 from sampler.algebra.oscillation import extent
-from sampler.algebra.scales import LADDER, Key, Scale
+from sampler.algebra.scales import THRESHOLDS, Key, Scale
 from sampler.algebra.series import Series, Term, add, monomial
 from sampler.arrays import Floats
 from sampler.lazy import lazy
 from sampler.numerics.balls import exact, log_size, nearest, precision
 
-_DEPTHS = np.log(LADDER)
-# The roof falls a little more slowly than h, to leave room for a factor such as ln z.
+_DEPTHS = np.log(THRESHOLDS)
+# The bound falls a little more slowly than h, to leave room for a factor such as ln z.
 _ROOF_SHARE = 63 / 64
 # Steep enough for the variance, which weights h by z^2.
 _STEEPEST_ROOF = 4.0
@@ -47,22 +47,22 @@ class Asymptote:
         rounded = np.log(self.side * ((self.at - anchor) - offset))
         return -np.where((anchor == self.at) & (direction != self.side), log_distance, rounded)
 
-    def log_roof(self, depth: Floats) -> Floats:
+    def log_upper(self, depth: Floats) -> Floats:
         """A bound on ln f at each depth."""
-        decay, heights = self._roof
-        return np.fmin(_from_rung(heights, depth) - (decay + self.way) * depth, np.inf)
+        decay, heights = self._upper
+        return np.fmin(_from_index(heights, depth) - (decay + self.way) * depth, np.inf)
 
     def log_mass(self, start: Floats, stop: Floats) -> Floats:
         """Bounds on ln ∫ distance^k f between these depths, in columns for k = 0, 1, 2."""
-        decay, heights = self._roof
+        decay, heights = self._upper
         rate = decay - self.way * np.arange(3)
         start, length = start[:, None], (stop - start)[:, None]
         span = np.where(rate > 0, np.log(np.fmin(length, 1 / rate)), np.log(length) - rate * length)
-        return np.fmin(_from_rung(heights, start) - rate * start + span, np.inf)
+        return np.fmin(_from_index(heights, start) - rate * start + span, np.inf)
 
     def log_error(self, start: Floats) -> Floats:
         """ln of how far `log_h` can be off from this depth on; inf where it is of no use."""
-        return _from_rung(self._log_errors, start)
+        return _from_index(self._log_errors, start)
 
     def log_h(self, depth: Floats, moment: int = 0) -> Floats:
         """ln of h times distance^moment, by the terms of the series that do not oscillate."""
@@ -87,12 +87,14 @@ class Asymptote:
         return steady and series.settles and not series.is_infinite
 
     @lazy
-    def _roof(self) -> tuple[float, Floats]:
-        """A rate, and for each rung a height, such that ln h <= height - rate s from there on."""
+    def _upper(self) -> tuple[float, Floats]:
+        """A rate, and for each threshold a height: ln h <= height - rate s from there on."""
         series, decay = self._series, _STEEPEST_ROOF
         with precision():
             if series.is_infinite:
-                return decay, np.where(np.arange(len(LADDER)) < series.first_rung, np.inf, -np.inf)
+                return decay, np.where(
+                    np.arange(len(THRESHOLDS)) < series.first_index, np.inf, -np.inf
+                )
             if (order := scales.compare(series.top, scales.level(1))) <= 0:
                 power = extent(series.terms[0].coefficient)[1] if series.terms else 0.0
                 decay = min(decay, -power * _ROOF_SHARE) if order == 0 and power < 0 else 0.0
@@ -103,7 +105,7 @@ class Asymptote:
     def _log_errors(self) -> Floats:
         """They are finite only where the terms make a curve that has no bump of its own."""
         if not self.is_smooth:
-            return np.full(len(LADDER), np.inf)
+            return np.full(len(THRESHOLDS), np.inf)
         series, fading = self._series, self._series.only(-1)
         with precision():
             wavy = tuple(term for term in fading.terms if not term.coefficient.is_number)
@@ -111,7 +113,7 @@ class Asymptote:
             # The leading term outweighs all that could raise a narrow bump; the rest is small.
             terms = series.only(1).terms
             steep = (*terms[:1], *(term for term in terms[1:] if not _is_gentle(term)))
-            plain = ceiling(Series(steep, None, series.first_rung)) < 0
+            plain = ceiling(Series(steep, None, series.first_index)) < 0
             plain &= fading.log_size() < 0
         return np.where(plain, errors, np.inf)
 
@@ -127,9 +129,9 @@ def _times_power(series: Series, power: fmpq) -> Series:
     return add(series, monomial(number(power), scales.level(1)))
 
 
-def _from_rung(bounds: Floats, depth: Floats) -> Floats:
-    rungs = np.searchsorted(_DEPTHS, np.nan_to_num(depth), "right")
-    return np.asarray(np.fmin.accumulate(np.append(np.inf, bounds))[rungs])
+def _from_index(bounds: Floats, depth: Floats) -> Floats:
+    indices = np.searchsorted(_DEPTHS, np.nan_to_num(depth), "right")
+    return np.asarray(np.fmin.accumulate(np.append(np.inf, bounds))[indices])
 
 
 def _log_of(scale: Scale, depth: Floats) -> Floats:

@@ -10,7 +10,7 @@ from sampler.algebra import scales
 from sampler.algebra.canonical import INFINITY, LARGE, ONE, ZERO, Expr, number
 from sampler.algebra.expansion import Expansion, TooShort
 from sampler.algebra.oscillation import amplitude, extent, log_magnitude, most_seen, steady_sign
-from sampler.algebra.scales import CONSTANT, LADDER, level, log_most, over
+from sampler.algebra.scales import CONSTANT, THRESHOLDS, level, log_most, over
 from sampler.algebra.series import Remainder, Series, add, monomial
 from sampler.arrays import Floats
 from sampler.lazy import lazy
@@ -96,11 +96,11 @@ def _shows_side(series: Series) -> bool:
 
 def _most(parts: list[Remainder], unit: scales.Scale) -> Floats:
     sizes = (np.exp(part.log_bound + log_most(over(part.scale, unit))) for part in parts)
-    return np.fmin(sum(sizes, np.zeros_like(LADDER)) * (1 + _SUM_ERROR), np.inf)
+    return np.fmin(sum(sizes, np.zeros_like(THRESHOLDS)) * (1 + _SUM_ERROR), np.inf)
 
 
 def ceiling(series: Series) -> Floats:
-    """On each rung, a bound on the series less its constant term."""
+    """At each threshold, a bound on the series less its constant term."""
     moving = series._replace(terms=tuple(term for term in series.terms if term.scale))
     excess = moving.sizes(upwards=True)
     bound = _most(excess, CONSTANT)
@@ -109,7 +109,7 @@ def ceiling(series: Series) -> Floats:
         bracket = extent(lead)[1] + _most(excess, scale)
         least = np.exp(-log_most(over(CONSTANT, scale))) * (1 - scales.SLACK)
         bound = np.where(bracket < 0, bracket * np.minimum(least, LARGEST), bound)
-    return np.where(np.arange(len(LADDER)) >= series.first_rung, bound, np.inf)
+    return np.where(np.arange(len(THRESHOLDS)) >= series.first_index, bound, np.inf)
 
 
 class Limit:

@@ -38,15 +38,15 @@ def _form(template: tree.Node) -> Expr:
 
 
 def _larger(first: Series, second: Series) -> Series | None:
-    """Whichever outgrows the other, from the rung on which it is ahead."""
+    """Whichever outgrows the other, from the threshold at which it is ahead."""
     if first.is_infinite or second.is_infinite:
         return None
     gap = add(first, scaled(second, _MINUS_ONE))
     if not gap.terms or not gap.terms[0].coefficient.is_number:
         return None
     (scale, lead), rest = gap.terms[0], gap._replace(terms=gap.terms[1:])
-    rung = rest.first_rung_below(log_size(lead.value) - _LOG_MARGIN, scale)
-    return (first if lead.value > 0 else second).from_rung(max(rung, gap.first_rung))
+    index = rest.first_index_below(log_size(lead.value) - _LOG_MARGIN, scale)
+    return (first if lead.value > 0 else second).from_index(max(index, gap.first_index))
 
 
 class Expansion:
@@ -87,7 +87,7 @@ class Expansion:
         if all(arg.is_constant for arg in args):
             value = apply(part.op, *(arg.constant for arg in args))
             if not (part.op in ("log_sum", "log_gap") and any(arg.is_infinite for arg in args)):
-                return monomial(value).from_rung(max(arg.first_rung for arg in args))
+                return monomial(value).from_index(max(arg.first_index for arg in args))
         return self._call(part, *args)
 
     def _call(self, part: Expr, first: Series, second: Series | None = None) -> Series:
@@ -113,8 +113,8 @@ class Expansion:
         if part.is_step:
             return self._step(part, first)
         if first.constant is ZERO and (near := KERNELS[part.op].near):
-            rung = first.first_rung_below()
-            return self._composed(_form(near(*placeholders(1))), first).from_rung(rung)
+            index = first.first_index_below()
+            return self._composed(_form(near(*placeholders(1))), first).from_index(index)
         return taylor(apply(part.op, X), first.constant, first.only(-1), self.order)
 
     def _far(self, part: Expr, argument: Series) -> Series:
@@ -127,8 +127,8 @@ class Expansion:
         forms, sign = KERNELS[part.op].far, steady_sign(argument.terms[0].coefficient)
         if forms is None or not sign:
             raise Intractable
-        _, rung = self._sign(canonical.subtract(canonical.scale(u, fmpq(sign)), _TWO))
-        return self._composed(_form(forms(*placeholders(1))[sign > 0]), argument).from_rung(rung)
+        _, index = self._sign(canonical.subtract(canonical.scale(u, fmpq(sign)), _TWO))
+        return self._composed(_form(forms(*placeholders(1))[sign > 0]), argument).from_index(index)
 
     def _composed(self, function: Expr, argument: Series) -> Series:
         inner = copy.copy(self)
@@ -148,28 +148,28 @@ class Expansion:
         if not all(sign for sign, _ in tests):
             raise Intractable
         value = step if part.op == "floor" else canonical.subtract(u, step)
-        return self(value).from_rung(max(rung for _, rung in tests))
+        return self(value).from_index(max(index for _, index in tests))
 
     def _sign(self, part: Expr) -> tuple[int, int]:
-        """The sign that it settles on, with zero as -1, and from which rung; 0 if it never does."""
+        """The sign that it settles on, with zero as -1, and from which index; 0 if never."""
         series = self(part)
         if not series.terms:
             if series.remainder:
                 raise TooShort
-            return -1, series.first_rung
+            return -1, series.first_index
         if series.is_infinite:
-            return (1 if series.constant is INFINITY else -1), series.first_rung
+            return (1 if series.constant is INFINITY else -1), series.first_index
         if not (sign := steady_sign(series.terms[0].coefficient)):
             return 0, 0
         rest = self._split(series, part)[2]
-        return sign, max(series.first_rung, rest.first_rung_below())
+        return sign, max(series.first_index, rest.first_index_below())
 
     def _choose(self, test: Expr, then: Expr, otherwise: Expr) -> Series:
-        sign, rung = self._sign(test)
+        sign, index = self._sign(test)
         if sign:
-            return self(then if sign > 0 else otherwise).from_rung(rung)
+            return self(then if sign > 0 else otherwise).from_index(index)
         yes, no = self(then), self(otherwise)
-        rung = max(yes.first_rung, no.first_rung)
+        index = max(yes.first_index, no.first_index)
         if yes.is_infinite:
             yes = no._replace(terms=(*no.terms, *yes.terms))
         elif no.is_infinite:
@@ -179,7 +179,7 @@ class Expansion:
             monomial(canonical.where(test, *(way.get(scale, ZERO) for way in ways)), scale)
             for scale in ways[0] | ways[1]
         ]
-        return add(*parts, Series((), yes.remainder, rung), Series((), no.remainder))
+        return add(*parts, Series((), yes.remainder, index), Series((), no.remainder))
 
     def _split(self, series: Series, source: Expr) -> tuple[Expr, Scale, Series]:
         """c, m and a vanishing s such that the series is c m (1 + s).
@@ -195,20 +195,22 @@ class Expansion:
         if steady_sign(lead):
             return lead, scale, scaled(rest, canonical.power(lead, -1))
         width = amplitude(lead)[0] * _BLUR
-        rung = max(rest.first_rung, rest.first_rung_below(log_size(width) - _LOG_MARGIN))
+        index = max(rest.first_index, rest.first_index_below(log_size(width) - _LOG_MARGIN))
         blur = canonical.scale(apply("noise", source), width)
-        return canonical.add(lead, blur), scale, Series(first_rung=rung)
+        return canonical.add(lead, blur), scale, Series(first_index=index)
 
     def _power(self, base: Expr, exponent: Number, *, absolute: bool = False) -> Series:
         series, count = self(base), whole(exponent)
         if series.is_constant and (series.is_infinite or not series.terms):
-            return monomial(canonical.power(series.constant, exponent)).from_rung(series.first_rung)
+            return monomial(canonical.power(series.constant, exponent)).from_index(
+                series.first_index
+            )
         if count in (1, 2, 3, 4) and not absolute:
             return reduce(multiply, [series] * count)
         lead, scale, rest = self._split(series, base)
         lead = apply("abs", lead) if absolute or count is None else lead
         if absolute:
-            near_one = add(monomial(ONE), rest).from_rung(rest.first_rung_below())
+            near_one = add(monomial(ONE), rest).from_index(rest.first_index_below())
         else:
             near_one = taylor(canonical.power(_ONE_PLUS_X, exponent), ZERO, rest, self.order)
         scale = scales.raised(scale, canonical.number(exponent))
@@ -216,7 +218,7 @@ class Expansion:
 
     def _exp(self, series: Series) -> Series:
         if series.is_infinite:
-            return monomial(apply("exp", series.constant)).from_rung(series.first_rung)
+            return monomial(apply("exp", series.constant)).from_index(series.first_index)
         if not series.settles:
             raise TooShort
         scale = CONSTANT
@@ -232,7 +234,7 @@ class Expansion:
     def _log(self, series: Series, source: Expr) -> Series:
         if series.is_constant and (series.is_infinite or not series.terms):
             value = INFINITY if series.terms else MINUS_INFINITY
-            return monomial(value).from_rung(series.first_rung)
+            return monomial(value).from_index(series.first_index)
         lead, scale, rest = self._split(series, source)
         growing = (monomial(weight, scales.as_scale(key)) for key, weight in scale)
         size, unit = amplitude(lead)

@@ -3,7 +3,7 @@
 These are Hardy's logarithmico-exponential orders (Orders of Infinity, 1910).
 A scale is held as its logarithm: (key, weight) pairs, fastest first. Key 0 stands for ln z, key 1
 for ln ln z and so on; any other key is a growing scale. Bounds are arrays with one entry for each
-rung Z of LADDER, and hold for all z >= Z.
+Z in THRESHOLDS, and hold for all z >= Z.
 """
 
 import math
@@ -21,8 +21,8 @@ Key: TypeAlias = "int | Scale"
 Scale: TypeAlias = tuple[tuple[Key, Expr], ...]
 K = TypeVar("K", bound=Key)
 
-# The thresholds, or rungs, from which bounds are stated: dense at first, and up to float range.
-LADDER = 2.0 ** np.array([*range(2, 40), *range(40, 80, 4), *range(80, 1021, 20)])
+# The thresholds from which bounds are stated: dense at first, and up to float range.
+THRESHOLDS = 2.0 ** np.array([*range(2, 40), *range(40, 80, 4), *range(80, 1021, 20)])
 CONSTANT: Scale = ()
 # ln ln ln ln z is the slowest key that can be bounded.
 _DEEPEST = 3
@@ -104,19 +104,19 @@ def _padded(logs: Floats) -> Floats:
 
 @_remember
 def log_most(scale: Scale) -> Floats:
-    """ln of a bound on the scale; inf on rungs where none is known."""
+    """ln of a bound on the scale; inf at thresholds where none is known."""
     if growth(scale) >= 0:
-        return np.full(len(LADDER), math.inf if scale else 0.0)
+        return np.full(len(THRESHOLDS), math.inf if scale else 0.0)
     (lead, weight), *others = scale
     lead_size = log_size(weight.value)
-    share = np.zeros_like(LADDER)
+    share = np.zeros_like(THRESHOLDS)
     for key, other in others:
         if other.value > 0:
             share += np.exp(_padded(log_size(other.value) - lead_size + _log_most_ratio(key, lead)))
     logs = -np.exp(lead_size + _log_least(lead)) * (1 - share)
     holds = (share < _MOST_CANCELLED) & (logs <= 0)
     for key, _ in scale:
-        # A deep logarithm is still negative on the first rungs.
+        # A deep logarithm is still negative at the first thresholds.
         holds &= not isinstance(key, int) or _level(key) >= 0
     return np.where(holds, _padded(logs * (1 - SLACK)), np.inf)
 
@@ -125,7 +125,7 @@ def log_most(scale: Scale) -> Floats:
 def _level(depth: int) -> Floats:
     if depth > _DEEPEST:
         raise Intractable
-    logs: Floats = np.log(_level(depth - 1) if depth else LADDER)
+    logs: Floats = np.log(_level(depth - 1) if depth else THRESHOLDS)
     return logs
 
 

@@ -18,7 +18,7 @@ from sampler.algebra.canonical import INFINITY, MINUS_INFINITY, ONE, ZERO, Expr,
 from sampler.algebra.compiled import enclose
 from sampler.algebra.convert import derivative
 from sampler.algebra.oscillation import extent, log_magnitude
-from sampler.algebra.scales import CONSTANT, LADDER, Scale, log_most, over, times
+from sampler.algebra.scales import CONSTANT, THRESHOLDS, Scale, log_most, over, times
 from sampler.arrays import Bools, Floats
 from sampler.numerics.balls import Intractable
 from sampler.numerics.intervals import outward
@@ -42,11 +42,11 @@ class Remainder(NamedTuple):
 
 
 class Series(NamedTuple):
-    """Terms, fastest first, and a remainder. It holds from rung `first_rung` of LADDER on."""
+    """Terms, fastest first, and a remainder. It holds from `THRESHOLDS[first_index]` on."""
 
     terms: tuple[Term, ...] = ()
     remainder: Remainder | None = None
-    first_rung: int = 0
+    first_index: int = 0
 
     @property
     def constant(self) -> Expr:
@@ -73,10 +73,10 @@ class Series(NamedTuple):
     def only(self, growth: int) -> "Series":
         """The growing terms (1), or the vanishing ones with the remainder (-1)."""
         terms = tuple(term for term in self.terms if scales.growth(term.scale) == growth)
-        return Series(terms, self.remainder if growth < 0 else None, self.first_rung)
+        return Series(terms, self.remainder if growth < 0 else None, self.first_index)
 
-    def from_rung(self, rung: int) -> "Series":
-        return self._replace(first_rung=max(self.first_rung, rung))
+    def from_index(self, index: int) -> "Series":
+        return self._replace(first_index=max(self.first_index, index))
 
     def sizes(self, *, upwards: bool = False) -> list[Remainder]:
         """A bound on each part or, with `upwards`, on each that may be positive."""
@@ -88,50 +88,50 @@ class Series(NamedTuple):
         """ln of a bound on its size, in units of a scale."""
         return _log_total(self.sizes(), unit)
 
-    def first_rung_below(self, log_bound: float = 0, unit: Scale = CONSTANT) -> int:
-        """The rung from which its `log_size` stays below the bound."""
-        return first_rung_where(self.log_size(unit) < log_bound)
+    def first_index_below(self, log_bound: float = 0, unit: Scale = CONSTANT) -> int:
+        """The threshold from which its `log_size` stays below the bound."""
+        return first_index_where(self.log_size(unit) < log_bound)
 
 
 def monomial(coefficient: Expr, scale: Scale = CONSTANT) -> Series:
     return Series(() if coefficient is ZERO else (Term(scale, coefficient),))
 
 
-def first_rung_where(holds: Bools) -> int:
+def first_index_where(holds: Bools) -> int:
     failures = np.flatnonzero(np.logical_not(holds))
     return int(failures[-1]) + 1 if len(failures) else 0
 
 
 def _log_total(sizes: Sequence[Remainder], unit: Scale) -> Floats:
     logs = (size.log_bound + log_most(over(size.scale, unit)) for size in sizes)
-    total: Floats = reduce(np.logaddexp, logs, np.full_like(LADDER, -np.inf))
+    total: Floats = reduce(np.logaddexp, logs, np.full_like(THRESHOLDS, -np.inf))
     return np.fmin(total, np.inf)
 
 
-def _gather(terms: Iterable[Term], remainders: list[Remainder], first_rung: int) -> Series:
+def _gather(terms: Iterable[Term], remainders: list[Remainder], first_index: int) -> Series:
     sums = [Term(*pair) for pair in scales.collect(terms, scales.compare)]
     # Oscillating coefficients swell with each product, so few of them are kept.
     bulk = accumulate(0 if value.is_number else value.size for _, value in sums[1:])
     count = min(_MOST_TERMS, 1 + sum(size <= _MOST_BULK for size in bulk))
     unknown = [part.scale for part in remainders] + [term.scale for term in sums[count:][:1]]
     if not unknown:
-        return Series(tuple(sums), None, first_rung)
+        return Series(tuple(sums), None, first_index)
     cut = max(unknown, key=cmp_to_key(scales.compare))
     kept = tuple(term for term in sums if scales.compare(term.scale, cut) > 0)
     lost = remainders + Series(tuple(sums[len(kept) :])).sizes()
     if len(lost) == 1:
-        return Series(kept, lost[0], first_rung)
-    return Series(kept, Remainder(cut, _log_total(lost, cut)), first_rung)
+        return Series(kept, lost[0], first_index)
+    return Series(kept, Remainder(cut, _log_total(lost, cut)), first_index)
 
 
 def add(*parts: Series) -> Series:
-    first_rung = max(part.first_rung for part in parts)
+    first_index = max(part.first_index for part in parts)
     if infinite := {part.constant for part in parts if part.is_infinite}:
         if len(infinite) > 1:
             raise Intractable
-        return monomial(infinite.pop()).from_rung(first_rung)
+        return monomial(infinite.pop()).from_index(first_index)
     remainders = [part.remainder for part in parts if part.remainder]
-    return _gather((term for part in parts for term in part.terms), remainders, first_rung)
+    return _gather((term for part in parts for term in part.terms), remainders, first_index)
 
 
 def scaled(series: Series, coefficient: Expr, scale: Scale = CONSTANT) -> Series:
@@ -143,15 +143,15 @@ def scaled(series: Series, coefficient: Expr, scale: Scale = CONSTANT) -> Series
     terms = [Term(times(s, scale), canonical.multiply(c, coefficient)) for s, c in series.terms]
     if rest := series.remainder:
         rest = Remainder(times(rest.scale, scale), rest.log_bound + log_magnitude(coefficient))
-    return Series(tuple(terms), rest, series.first_rung)
+    return Series(tuple(terms), rest, series.first_index)
 
 
 def multiply(left: Series, right: Series) -> Series:
     if left.is_infinite or right.is_infinite:
         raise Intractable
-    first_rung = max(left.first_rung, right.first_rung)
+    first_index = max(left.first_index, right.first_index)
     if len(right.terms) == 1 and not right.remainder:
-        return scaled(left, right.terms[0].coefficient, right.top).from_rung(first_rung)
+        return scaled(left, right.terms[0].coefficient, right.top).from_index(first_index)
     terms = [
         Term(times(s, t), canonical.multiply(c, d)) for s, c in left.terms for t, d in right.terms
     ]
@@ -160,7 +160,7 @@ def multiply(left: Series, right: Series) -> Series:
         for rest, other in ((left.remainder, right), (right.remainder, left))
         if rest and (other.terms or other.remainder)
     ]
-    return _gather(terms, remainders, first_rung)
+    return _gather(terms, remainders, first_index)
 
 
 def _substitute(function: Expr, value: Expr) -> Expr:
@@ -185,12 +185,12 @@ def _taylor_table(function: Expr, centre: Expr, order: int) -> tuple[list[Expr],
 def taylor(function: Expr, centre: Expr, offset: Series, order: int) -> Series:
     """function(centre + offset) for a vanishing offset, with Lagrange's remainder."""
     if not offset.terms and not offset.remainder:
-        return monomial(_substitute(function, centre)).from_rung(offset.first_rung)
+        return monomial(_substitute(function, centre)).from_index(offset.first_index)
     coefficients, log_next = _taylor_table(function, centre, order)
     relative = offset.log_size(offset.top)
     radius = np.searchsorted(np.log(_RADII), relative + log_most(offset.top) + scales.SLACK)
     last = scales.raised(offset.top, canonical.number(order))
-    parts = [Series((), Remainder(last, log_next[radius] + order * relative), offset.first_rung)]
+    parts = [Series((), Remainder(last, log_next[radius] + order * relative), offset.first_index)]
     parts.append(monomial(coefficients[0]))
     power = None
     for coefficient in coefficients[1:]:

@@ -45,11 +45,11 @@ _SMALL, _TINY = 40, 1e-300
 _MOST_STEPS = 64
 
 
-def _remembered(method: Callable[["Span", Expr], T]) -> Callable[["Span", Expr], T]:
+def _remembered(method: Callable[["Subinterval", Expr], T]) -> Callable[["Subinterval", Expr], T]:
     name = method.__name__
 
     @wraps(method)
-    def remembering(span: "Span", part: Expr) -> T:
+    def remembering(span: "Subinterval", part: Expr) -> T:
         key = name, part
         if key not in span.memory:
             span.memory[key] = method(span, part)
@@ -71,7 +71,7 @@ def _may_overflow(term: Expr, weight: Number) -> bool:
     return steep or term.holds_exp or abs(log_size(weight)) > _LOG_RANGE
 
 
-class Span:
+class Subinterval:
     """The x between two exact ends, where None is infinite. A discrete span includes its ends."""
 
     def __init__(self, lo: Number | None, hi: Number | None, discrete: bool = False) -> None:
@@ -80,8 +80,8 @@ class Span:
         self.hi = math.inf if hi is None else nearest(hi)
         self.memory: dict[tuple[str, Expr], object] = {}
 
-    def between(self, lo: Number | None, hi: Number | None) -> "Span":
-        return Span(lo, hi, self.discrete)
+    def between(self, lo: Number | None, hi: Number | None) -> "Subinterval":
+        return Subinterval(lo, hi, self.discrete)
 
     def side_of(self, point: Number, *, strictly: bool = False) -> int:
         """-1 if the point is at or below the span, 1 if at or above it, 0 if inside."""

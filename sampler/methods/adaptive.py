@@ -35,8 +35,8 @@ class Hull(Protocol):
 
     @property
     def log_area(self) -> float: ...
-    def roof_at(self, x: Floats) -> Floats: ...
-    def floor_at(self, x: Floats) -> Floats: ...
+    def hat_at(self, x: Floats) -> Floats: ...
+    def squeeze_at(self, x: Floats) -> Floats: ...
     def propose(self, which: Floats, across: Floats) -> Floats:
         """Draws under the envelope, from uniforms that pick a piece and a place across it."""
 
@@ -65,10 +65,10 @@ class Staircase:
     def log_area(self) -> float:
         return self.envelope.log_area
 
-    def roof_at(self, x: Floats) -> Floats:
+    def hat_at(self, x: Floats) -> Floats:
         return self.envelope.log_pdf(x) + self.log_area
 
-    def floor_at(self, x: Floats) -> Floats:
+    def squeeze_at(self, x: Floats) -> Floats:
         squeeze = self.envelope.log_squeeze[self.envelope.step_of(x)]
         return np.where((x < self.fine.edges[0]) | (x > self.fine.edges[-1]), -np.inf, squeeze)
 
@@ -89,7 +89,7 @@ class Staircase:
             jumps = np.fmax(np.abs(np.diff(hat)), np.abs(np.diff(squeeze)))
         wide = self.envelope.widths > (hi - lo) / _PIXELS
         seen = (wide[1:] | wide[:-1]) & (jumps > _VISIBLE_JUMP) & (edges > lo) & (edges < hi)
-        seen &= np.maximum(hat[1:], hat[:-1]) > self.roof_at(np.linspace(lo, hi)).max() - _DEPTH
+        seen &= np.maximum(hat[1:], hat[:-1]) > self.hat_at(np.linspace(lo, hi)).max() - _DEPTH
         ends = np.clip(self.fine.support, lo, hi)
         return with_both_sides(np.linspace(lo, hi), np.append(edges[seen], ends))
 
@@ -182,8 +182,8 @@ class Adaptive:
         while done < count:
             ahead = slice(done, done + _LOOK_AHEAD)
             x[ahead] = hull.propose(which[ahead], across[ahead])
-            log_y[ahead] = np.log1p(-up[ahead]) + hull.roof_at(x[ahead])
-            unsure = log_y[ahead] > hull.floor_at(x[ahead])
+            log_y[ahead] = np.log1p(-up[ahead]) + hull.hat_at(x[ahead])
+            unsure = log_y[ahead] > hull.squeeze_at(x[ahead])
             if not unsure.any():
                 done += _LOOK_AHEAD
                 continue

@@ -56,7 +56,7 @@ class Tangents:
         crossings = self.points[:-1] + np.clip(np.nan_to_num(reach), 0, gaps)
         return np.concatenate(([self.support[0]], crossings, [self.support[1]]))
 
-    def roof_at(self, x: Floats) -> Floats:
+    def hat_at(self, x: Floats) -> Floats:
         piece = self.edges[1:-1].searchsorted(x)
         hat = self.values[piece] + self.slopes[piece] * (x - self.points[piece])
         return np.where((x < self.support[0]) | (x > self.support[1]), -np.inf, hat)
@@ -66,7 +66,7 @@ class Tangents:
         x = with_both_sides(smooth, np.array([*self.support, *self.points[[0, -1]]]))
         return x.compress((x >= lo) & (x <= hi))
 
-    def floor_at(self, x: Floats) -> Floats:
+    def squeeze_at(self, x: Floats) -> Floats:
         return np.interp(x, self.points, self.values, left=-np.inf, right=-np.inf)
 
     @lazy

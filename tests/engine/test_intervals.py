@@ -13,8 +13,8 @@ from sampler.algebra.canonical import KERNELS
 from sampler.algebra.compiled import IntervalProgram, ball
 from sampler.algebra.convert import Converter, derivative
 from sampler.algebra.expansion import Expansion, TooShort
-from sampler.algebra.scales import LADDER
-from sampler.algebra.simplify import Span
+from sampler.algebra.scales import THRESHOLDS
+from sampler.algebra.simplify import Subinterval
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.expr.functions import FUNCTIONS
 from sampler.numerics.balls import precision
@@ -112,21 +112,21 @@ def scale_at(scale, z):
 def test_a_series_stays_within_its_remainder(text, at, order):
     with precision():
         end = None if at is None else fmpq(at)
-        expression = Span(fmpq(0), None).restrict(Converter()(parse(text).tree))
+        expression = Subinterval(fmpq(0), None).restrict(Converter()(parse(text).tree))
         try:
             series = Expansion(end, 1 if at is None else -1, order)(expression)
         except TooShort:
             assert order < 4
             return
         scale, log_bounds = series.remainder
-        log_bounds, checked = np.broadcast_to(log_bounds, LADDER.shape), 0
-        for rung in range(series.first_rung, 14):
-            for z in LADDER[rung] * np.array([1, 1.3, 5]):
+        log_bounds, checked = np.broadcast_to(log_bounds, THRESHOLDS.shape), 0
+        for index in range(series.first_index, 14):
+            for z in THRESHOLDS[index] * np.array([1, 1.3, 5]):
                 point = {"x": arb(z) if at is None else 1 / arb(z)}
                 terms = (ball(c, point) * scale_at(s, arb(z)) for s, c in series.terms)
                 error = abs(ball(expression, point) - sum(terms))
-                assert not error > arb(log_bounds[rung]).exp() * scale_at(scale, arb(z))
-                checked += bool(error.is_finite() and log_bounds[rung] < np.inf)
+                assert not error > arb(log_bounds[index]).exp() * scale_at(scale, arb(z))
+                checked += bool(error.is_finite() and log_bounds[index] < np.inf)
     assert checked >= 6
 
 

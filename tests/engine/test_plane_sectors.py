@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from sampler import parse
 from sampler.algebra.compiled import ball
 from sampler.algebra.convert import Converter
-from sampler.algebra.scales import LADDER
+from sampler.algebra.scales import THRESHOLDS
 from sampler.bound.plane.outer_bounds import OuterBounds
 from sampler.bound.plane.sectors import Tiling
 from sampler.numerics.balls import float_bounds
@@ -58,7 +58,7 @@ def check(seed):
             return 0
         assert outer.divergence is None, text
         assert outer.lower <= upper, text
-        for x, y in points_beyond(dice, LADDER[index], ends, singular):
+        for x, y in points_beyond(dice, THRESHOLDS[index], ends, singular):
             value = float_bounds(ball(expression, {"x": arb(x), "y": arb(y)}))[0]
             assert value <= upper or math.isclose(value, upper, abs_tol=1e-12), (text, x, y)
     return 1

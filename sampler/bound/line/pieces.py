@@ -14,7 +14,7 @@ from sampler.algebra.compiled import Encloser, IntervalProgram, ball
 from sampler.algebra.ends import NOTHING, Approach, Limit
 from sampler.algebra.growth import Growth
 from sampler.algebra.series import Series
-from sampler.algebra.simplify import Span
+from sampler.algebra.simplify import Subinterval
 from sampler.lazy import lazy
 from sampler.numerics.balls import Number, precision
 from sampler.numerics.budget import TooLong, limited
@@ -22,7 +22,7 @@ from sampler.numerics.intervals import ROUNDING, outward
 
 # Past these, break points stay inside one piece, and intervals take both sides of each.
 _MOST_PIECES, _MOST_NODES = 110, 200_000
-# A series is close once its remainder is this small from `LADDER[_NEAR_INDEX]`, which is 256, on.
+# A series is close once its remainder is this small from the threshold with this index, 256, on.
 _NEAR_INDEX, _LOG_CLOSE = 6, math.log(1e-9)
 
 
@@ -107,7 +107,7 @@ def plain_value(expression: Expr, approach: Approach) -> arb | None:
 class Piece:
     """f on a span from `lo` to `hi`. `domain` lists what must not be negative for f to exist."""
 
-    def __init__(self, span: Span, f: Expr, domain: Sequence[Expr] = ()) -> None:
+    def __init__(self, span: Subinterval, f: Expr, domain: Sequence[Expr] = ()) -> None:
         self.span, self.lo, self.hi = span, span.lo, span.hi
         self.f = span.restrict(f)
         needs = dict.fromkeys(map(span.restrict, domain))

@@ -16,7 +16,7 @@ from sampler.algebra.canonical import LARGE, ZERO, subtract
 from sampler.algebra.compiled import ball
 from sampler.algebra.convert import Converter
 from sampler.algebra.ends import NOTHING
-from sampler.algebra.simplify import Span
+from sampler.algebra.simplify import Subinterval
 from sampler.arrays import Floats
 from sampler.bound.line.pieces import Piece, PieceEnd
 from sampler.bound.line.search import Search
@@ -63,7 +63,7 @@ class Piecewise:
             convert = Converter(self.discrete)
             f = convert(self._tree)
             lo, hi = exact_ends(self._ends, self.discrete)
-            return Piece(Span(lo, hi, self.discrete), f, convert.domain).partition()
+            return Piece(Subinterval(lo, hi, self.discrete), f, convert.domain).partition()
 
     @lazy
     def parts(self) -> list[Piece]:
@@ -178,7 +178,7 @@ class Piecewise:
 
     def within(self, lo: Number | None, hi: Number | None) -> Iterator[Piece]:
         """The pieces cut down to a range. One that overshoots by less than a float stays whole."""
-        span = Span(lo, hi)
+        span = Subinterval(lo, hi)
         for piece in self.pieces:
             start, stop = max(span.lo, piece.lo), min(span.hi, piece.hi)
             if start < stop or (self.discrete and start == stop):

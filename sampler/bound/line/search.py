@@ -11,7 +11,7 @@ from flint import fmpq
 from sampler.algebra.canonical import ONE, Expr, nodes
 from sampler.algebra.ends import Approach
 from sampler.algebra.oscillation import cycle, extent, whole_period
-from sampler.algebra.simplify import Span
+from sampler.algebra.simplify import Subinterval
 from sampler.bound.line.active_cells import ActiveCells
 from sampler.bound.line.pieces import Piece
 from sampler.bound.line.progress import Progress
@@ -72,7 +72,9 @@ class Search(Progress):
         if (repeat := cycle(coefficient)) is None:
             return least, most
         count = whole_period(repeat) if approach.discrete else None
-        period = Piece(Span(fmpq(0), fmpq(count) if count else repeat.period, bool(count)), ONE)
+        period = Piece(
+            Subinterval(fmpq(0), fmpq(count) if count else repeat.period, bool(count)), ONE
+        )
         blurred = any(node.op == "noise" for node in nodes(coefficient))
         rule = StoppingRule(tolerance=1e-8 if blurred else None, budget=self.rule.budget // 5)
         found = Search([period], repeat.expression, rule)

@@ -1,6 +1,6 @@
 """Bounds on the stretch that cells cannot reach: from a cut to infinity, a pole or a 0/0.
 
-The asymptotic series at that end gives a bound beyond each threshold in `LADDER`, and each
+The asymptotic series at that end gives a bound beyond each threshold in `THRESHOLDS`, and each
 threshold gives a cut. The cut moves outwards until its bound is low enough, and hands what it
 passes over to the cells.
 """
@@ -13,7 +13,7 @@ import numpy as np
 from sampler.algebra.canonical import Expr
 from sampler.algebra.ends import NOTHING, Approach, Limit, ceiling
 from sampler.algebra.oscillation import extent
-from sampler.algebra.scales import LADDER
+from sampler.algebra.scales import THRESHOLDS
 from sampler.algebra.series import Series
 from sampler.arrays import Floats
 from sampler.bound.line.pieces import Piece
@@ -22,7 +22,7 @@ from sampler.numerics.intervals import Interval
 
 # Bounds on the limit superior of an oscillating coefficient: the top that it keeps coming back to.
 LimSup = Callable[[Expr, Approach], tuple[float, float]]
-_INDICES = np.arange(len(LADDER))
+_INDICES = np.arange(len(THRESHOLDS))
 # A limsup this low counts as 0 for a sign, and one that is enclosed this closely counts as known.
 _ZERO_LIMSUP, _KNOWN_LIMSUP = 1e-9, 5e-7
 
@@ -34,7 +34,7 @@ class Tail:
         self._approach = approach = limit.approach
         self._progress, self._slack, self._has_intervals = progress, 0.0, False
         self._cuts, self._index, self._last = _cuts(approach, piece)
-        self._bounds = np.full_like(LADDER, np.inf)
+        self._bounds = np.full_like(THRESHOLDS, np.inf)
         self._has_series = limit.trend is not None
         series, rule = limit.series, progress.rule
         if series is None:
@@ -46,7 +46,7 @@ class Tail:
         elif limit.trend == 1:
             progress.divergence = None if rule.sign_only else approach
         elif series.is_infinite:
-            self._bounds[series.first_rung :] = NOTHING
+            self._bounds[series.first_index :] = NOTHING
         else:
             is_level = limit.trend == 0 and series.settles
             least = self._bound(series, limsup if is_level else lambda value, _: extent(value))
@@ -66,7 +66,7 @@ class Tail:
         """Mark as settled each cut beyond which the series shows that there is no other pole."""
         if trend is not None:
             holds = (series.log_size(series.top) < np.inf) | (ceiling(series) < np.inf)
-            self._bounds[(holds & (series.first_rung <= _INDICES)) | (self._last <= _INDICES)] = (
+            self._bounds[(holds & (series.first_index <= _INDICES)) | (self._last <= _INDICES)] = (
                 NOTHING
             )
 
@@ -95,7 +95,7 @@ class Tail:
         if not self._has_intervals and self._bounds[start : stop + 1].min() > cutoff:
             self._has_intervals = True
             end = np.full_like(
-                LADDER, np.nextafter(self._approach.at, self._approach.side * np.inf)
+                THRESHOLDS, np.nextafter(self._approach.at, self._approach.side * np.inf)
             )
             rest = Interval(np.minimum(self._cuts, end), np.maximum(self._cuts, end))
             self._bounds = np.minimum(self._bounds, enclose(rest, self._cuts))
@@ -108,15 +108,15 @@ class Tail:
 
 def _cuts(approach: Approach, piece: Piece) -> tuple[Floats, int, int]:
     """The cut at each threshold, and the indices of the first inside and of the last of use."""
-    side, cuts, last = approach.side, approach.x(LADDER), len(LADDER) - 1
+    side, cuts, last = approach.side, approach.x(THRESHOLDS), len(THRESHOLDS) - 1
     if approach.exact is None:
         start = piece.lo if side > 0 else piece.hi
-        cuts = side * np.maximum(LADDER, side * start)
-        return cuts, min(int(np.searchsorted(LADDER, side * start)), last), last
+        cuts = side * np.maximum(THRESHOLDS, side * start)
+        return cuts, min(int(np.searchsorted(THRESHOLDS, side * start)), last), last
     # Rounded towards the end, so that the cells overlap what the series covers.
     nearest = np.nextafter(approach.at, -side * np.inf)
     cuts = np.nextafter(np.nextafter(cuts, approach.at), approach.at)
     if (beyond := side * cuts >= side * nearest).any():
         cuts[beyond], last = nearest, int(beyond.argmax())
-    first = min(int(np.searchsorted(LADDER, 4 / np.float64(piece.hi - piece.lo))), last)
+    first = min(int(np.searchsorted(THRESHOLDS, 4 / np.float64(piece.hi - piece.lo))), last)
     return np.clip(cuts, piece.lo, piece.hi), first, last

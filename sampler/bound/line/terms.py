@@ -51,7 +51,7 @@ class Terms:
             found = program({name: Interval(column, column) for name, column in values.items()})[0]
             lo[exact], hi[exact] = np.maximum(lo[exact], found.lo), np.minimum(hi[exact], found.hi)
         for tail in filter(None, (end.asymptote for end in piece.ends)):
-            hi = np.minimum(hi, tail.log_roof(np.log(tail.side * x)))
+            hi = np.minimum(hi, tail.log_upper(np.log(tail.side * x)))
         return Interval(lo, hi)
 
     def decide(self, x: Floats, logs: Floats) -> Floats:

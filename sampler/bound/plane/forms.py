@@ -12,7 +12,7 @@ from sampler.algebra import canonical
 from sampler.algebra.canonical import NIL, ONE, UNIT, ZERO, Expr, X, combine, negate, nodes, rebuild
 from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.polynomials import as_polynomial
-from sampler.algebra.simplify import Span
+from sampler.algebra.simplify import Subinterval
 from sampler.bound.plane.boxes import NAMES, Ends, Region, named
 from sampler.numerics import polynomials
 from sampler.numerics.balls import Number, tidy, whole
@@ -52,12 +52,12 @@ def holds(root: Expr, variable: Expr) -> bool:
     return variable in nodes(root)
 
 
-class Rectangle(Span):
+class Rectangle(Subinterval):
     """A span of x that also knows the span of y, for the parts that hold y alone."""
 
     def __init__(self, x: Ends, y: Ends) -> None:
         super().__init__(x[0], x[1])
-        self._across = Span(y[0], y[1])
+        self._across = Subinterval(y[0], y[1])
 
     def sign(self, part: Expr) -> int | None:
         return self._across.sign(swapped(part)) if _only_y(part) else super().sign(part)

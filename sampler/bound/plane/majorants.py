@@ -2,7 +2,7 @@
 
 It turns a question about a region of the plane into one that the series of one variable settle.
 In those expressions t is written `X`, and the t from which a bound holds is given by its index
-in `LADDER`. Call all of this inside `balls.precision()`.
+in `THRESHOLDS`. Call all of this inside `balls.precision()`.
 """
 
 import math
@@ -19,8 +19,8 @@ from sampler.algebra.compiled import IntervalProgram
 from sampler.algebra.convert import Converter, derivative
 from sampler.algebra.ends import NOTHING, Approach, Limit, ceiling
 from sampler.algebra.polynomials import complete_squares
-from sampler.algebra.scales import LADDER
-from sampler.algebra.series import first_rung_where
+from sampler.algebra.scales import THRESHOLDS
+from sampler.algebra.series import first_index_where
 from sampler.arrays import Floats
 from sampler.bound.plane.boxes import REACH
 from sampler.bound.plane.forms import substituted
@@ -29,7 +29,7 @@ from sampler.numerics.balls import Number, exact, float_bounds, log_size, whole
 from sampler.numerics.intervals import Interval
 
 # A bound is of use only if it holds from a t that boxes can reach.
-LAST_INDEX = int(np.searchsorted(LADDER, REACH)) - 1
+LAST_INDEX = int(np.searchsorted(THRESHOLDS, REACH)) - 1
 _INFINITE = (INFINITY, MINUS_INFINITY)
 # A term this far below another in ln adds less than _TRACE to the logarithm of their sum.
 _DWARFED, _TRACE = 21, fmpq(1, 10**9)
@@ -74,13 +74,15 @@ class Asymptotics:
         series = self._approach.series(part, lambda found: bool(found.terms) or not found.remainder)
         if series is None or (series.remainder and not series.terms):
             return None, 0
-        sign, index = 0, series.first_rung
+        sign, index = 0, series.first_index
         if series.terms:
             (scale, lead), rest = series.terms[0], series._replace(terms=series.terms[1:])
             if not lead.is_number:
                 return None, 0
             sign = 1 if lead.value > 0 else -1
-            index = max(index, first_rung_where(rest.log_size(scale) < log_size(lead.value) - 1e-6))
+            index = max(
+                index, first_index_where(rest.log_size(scale) < log_size(lead.value) - 1e-6)
+            )
         return (sign, index) if index <= LAST_INDEX else (None, 0)
 
     def ceiling(self, part: Expr, first_index: int) -> Floats:

@@ -2,7 +2,7 @@
 
 This is branch and bound on `sectors`. Symbolic intervals bound the expression on a sector by a
 formula in t, and the asymptotic series of that formula bounds it from each threshold on. A
-threshold is given by its index in `LADDER`.
+threshold is given by its index in `THRESHOLDS`.
 """
 
 import math
@@ -15,7 +15,7 @@ import numpy as np
 from sampler.algebra import canonical
 from sampler.algebra.canonical import MINUS_INFINITY, UNIT, ZERO, Expr, X, nodes, subtract
 from sampler.algebra.convert import derivative
-from sampler.algebra.scales import LADDER
+from sampler.algebra.scales import THRESHOLDS
 from sampler.arrays import Floats
 from sampler.bound.plane import majorants
 from sampler.bound.plane.forms import VARIABLES, holds, substituted
@@ -32,7 +32,7 @@ _MOST_RIDGES = 4
 # The integral of t^(-1 - 1/_SPARE) from 1 on is _SPARE, so that height bounds a volume.
 _SPARE = 32
 # Cores that end here still have floats fine enough for quadrature.
-_EARLY_INDEX = int(np.searchsorted(LADDER, 1e10))
+_EARLY_INDEX = int(np.searchsorted(THRESHOLDS, 1e10))
 
 
 def _is_straight(part: Expr, variable: Expr) -> bool:
@@ -50,7 +50,7 @@ class OuterBounds:
 
     def __init__(self, expression: Expr, tiling: Tiling, share: float = 1.0) -> None:
         self.expression, self._asymptotics = expression, majorants.Asymptotics()
-        self._first_index = int(np.searchsorted(LADDER, tiling.start))
+        self._first_index = int(np.searchsorted(THRESHOLDS, tiling.start))
         self._cost = sum(1 for _ in nodes(expression)) + _SECTOR_COST
         self._work, self._budget = 0, share * _BUDGET
         self._curves: set[tuple[int, float, int, Expr]] = set()

@@ -15,7 +15,7 @@ from flint import fmpq
 
 from sampler.algebra import canonical
 from sampler.algebra.canonical import INFINITY, NIL, UNIT, Expr, X
-from sampler.algebra.scales import LADDER
+from sampler.algebra.scales import THRESHOLDS
 from sampler.bound.plane.boxes import Ends, Region, region_of
 from sampler.bound.plane.majorants import LAST_INDEX, SymbolicInterval
 from sampler.numerics.balls import Intractable, Number, exact, nearest
@@ -157,7 +157,7 @@ class Tiling:
         starts = (lo.size for arm, lo, hi in parts if arm and hi)
         # From this t on, every sector lies inside its tile.
         self.start = 2 * max(map(nearest, starts), default=0.0)
-        if self.start > LADDER[LAST_INDEX]:
+        if self.start > THRESHOLDS[LAST_INDEX]:
             raise Intractable
 
     def cores(self, reach: float) -> list[Region]:

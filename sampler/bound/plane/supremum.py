@@ -11,7 +11,7 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
-from sampler.algebra.scales import LADDER
+from sampler.algebra.scales import THRESHOLDS
 from sampler.arrays import Floats
 from sampler.bound.plane.boxes import Ends, region_of
 from sampler.bound.plane.outer_bounds import OuterBounds, OuterVolume
@@ -80,7 +80,7 @@ class Supremum:
     def _singular_ends(self, axis: int) -> list[Number]:
         """The finite ends beside which boxes have no bound."""
         region = region_of(self._ends)
-        near = region.within(-LADDER[_LEAST_INDEX], LADDER[_LEAST_INDEX])
+        near = region.within(-THRESHOLDS[_LEAST_INDEX], THRESHOLDS[_LEAST_INDEX])
         edges = (region if near.is_empty else near).edges(1 - axis)
         # A corner is left out, as it may owe its trouble to the other edge.
         along = take(cut(Interval(edges[:-1], edges[1:]), 8), slice(1, -1))
@@ -135,7 +135,7 @@ class Supremum:
         if self._outer.uppers[-1] == math.inf and not rule.survey:
             budget = min(self.work + rule.budget * _DIAGNOSIS_SHARE, rule.budget)
             rule = replace(rule, budget=int(budget))
-        for core in self.tiling.cores(float(LADDER[index])):
+        for core in self.tiling.cores(float(THRESHOLDS[index])):
             found = BoxSearch(self._surface, core, replace(rule, floor=self._level), self.work)
             self.work, self._inside = found.work, max(self._inside, found.upper)
             if found.lower > self.lower:

@@ -11,7 +11,7 @@ import numpy as np
 
 from sampler.algebra import canonical
 from sampler.algebra.canonical import UNIT
-from sampler.algebra.scales import LADDER
+from sampler.algebra.scales import THRESHOLDS
 from sampler.arrays import Floats, Indices
 from sampler.bound.plane.boxes import REACH, Region
 from sampler.bound.plane.density import Density
@@ -42,7 +42,7 @@ _STANDARD = np.array([1, 0, 0, 1, 1])
 _LINES_AT_ONCE = 128
 
 
-class _Sweep:
+class _Transects:
     """Lines across f at fixed values of one axis. Raises `Intractable` when the work runs out."""
 
     def __init__(self, density: Density, axis: int, aim: float) -> None:
@@ -101,7 +101,7 @@ def measure(density: Density) -> tuple[Law2D, PointMasses] | None:
         dx = x - x0
         return np.array([sums[0], sums[0] * dx, sums[1], sums[0] * dx * dx, sums[2]])
 
-    totals, errors = _Sweep(density, 0, _AIM).whole(weights, combine)
+    totals, errors = _Transects(density, 0, _AIM).whole(weights, combine)
     if not errors[0] < ALLOWED * (volume := totals[0]) < math.inf:
         return None
     (shift, square), doubts = (totals[1:] / volume).reshape(2, 2), errors[1:].reshape(2, 2) / volume
@@ -148,7 +148,7 @@ def _confirmed_mass(
         powers = (scores(points) ** k for k in range(1, order + 1))
         return np.vstack([np.ones(points.shape[1]), *powers])
 
-    boxes = VolumeBounds(density, tiling.cores(float(LADDER[index])), log_Z, importance)
+    boxes = VolumeBounds(density, tiling.cores(float(THRESHOLDS[index])), log_Z, importance)
     if not boxes.is_tight:
         raise Intractable
     return boxes.point_masses() if boxes.confirms(weights, _STANDARD[: 1 + 2 * order]) else None
@@ -159,7 +159,7 @@ def marginal(density: Density, log_Z: float, axis: int, points: Floats) -> Float
     top, region = density.survey.lower, density.region
     with np.errstate(all="ignore"):
         try:
-            sweep = _Sweep(density, axis, _ROUGH_AIM)
+            sweep = _Transects(density, axis, _ROUGH_AIM)
             sums = sweep.lines(lambda log_f, _: np.exp(log_f - top)[None], points)[0, 0]
         except Intractable:
             return np.full(len(points), np.nan)

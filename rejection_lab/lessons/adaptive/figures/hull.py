@@ -82,7 +82,7 @@ class HullPlot:
 
     def _outline(self, hull: Hull) -> tuple[Floats, Floats, Floats]:
         x = hull.outline(*self._curves.view)
-        return x, hull.roof_at(x), hull.floor_at(x)
+        return x, hull.hat_at(x), hull.squeeze_at(x)
 
     def _points(self, x: Floats, log_y: Floats) -> tuple[_XY, _XY]:
         """The coordinates on ln f, then on f. Far-off values stop well outside the plot."""

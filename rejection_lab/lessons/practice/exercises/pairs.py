@@ -25,7 +25,7 @@ _ABS_X = call("abs", X)
 
 
 @dataclass(frozen=True)
-class Kernel:
+class Unnormalised:
     """A density up to its constant. `family` is its spelling as a proposal, if it can be one."""
 
     kernel: Node
@@ -44,8 +44,8 @@ class Worked:
     f is `weight` times its kernel, or has area 1 without a weight.
     """
 
-    target: Kernel
-    proposal: Kernel
+    target: Unnormalised
+    proposal: Unnormalised
     quotient: Node
     where: Node
     top: Exact = exact()  # noqa: RUF009
@@ -97,50 +97,50 @@ def _named(family: str, *values: Rational) -> str:
     return f"{family}({','.join(map(str, values))})"
 
 
-def _uniform(lo: Node, hi: Node, width: Exact) -> Kernel:
-    return Kernel(ONE, width, (lo, hi), f"uniform({to_text(lo)},{to_text(hi)})")
+def _uniform(lo: Node, hi: Node, width: Exact) -> Unnormalised:
+    return Unnormalised(ONE, width, (lo, hi), f"uniform({to_text(lo)},{to_text(hi)})")
 
 
-def _box(width: int) -> Kernel:
+def _box(width: int) -> Unnormalised:
     return _uniform(ZERO, as_node(width), exact(width))
 
 
-def _beta(a: int, b: int, width: int = 1) -> Kernel:
+def _beta(a: int, b: int, width: int = 1) -> Unnormalised:
     """x^a (width - x)^b."""
     area = Fraction(width ** (a + b + 1) * factorial(a) * factorial(b), factorial(a + b + 1))
     kernel = product(power(X, a), power(width - X, b))
     family, mode = _named("beta", a + 1, b + 1), as_node(Fraction(a * width, a + b))
-    return Kernel(kernel, exact(area), (ZERO, as_node(width)), family, mode)
+    return Unnormalised(kernel, exact(area), (ZERO, as_node(width)), family, mode)
 
 
-def _gamma(a: int, rate: Rational) -> Kernel:
+def _gamma(a: int, rate: Rational) -> Unnormalised:
     """x^a exp(-rate x)."""
     kernel = product(power(X, a), _exp(-scaled(rate, X)))
     area = exact(factorial(a) / Fraction(rate) ** (a + 1))
     family = "" if a else _named("exponential", rate)
-    return Kernel(kernel, area, (ZERO, INF), family, as_node(a / Fraction(rate)))
+    return Unnormalised(kernel, area, (ZERO, INF), family, as_node(a / Fraction(rate)))
 
 
 def _half_square(sd: Rational) -> Node:
     return scaled(_HALF / sd**2, X**2)
 
 
-def _normal(sd: Rational) -> Kernel:
+def _normal(sd: Rational) -> Unnormalised:
     area = exact(sd, root=2, pi=0.5)
-    return Kernel(_exp(-_half_square(sd)), area, (-INF, INF), _named("normal", 0, sd))
+    return Unnormalised(_exp(-_half_square(sd)), area, (-INF, INF), _named("normal", 0, sd))
 
 
-def _laplace(scale: Rational) -> Kernel:
+def _laplace(scale: Rational) -> Unnormalised:
     kernel = _exp(-scaled(1 / Fraction(scale), _ABS_X))
-    return Kernel(kernel, exact(2 * scale), (-INF, INF), _named("laplace", 0, scale))
+    return Unnormalised(kernel, exact(2 * scale), (-INF, INF), _named("laplace", 0, scale))
 
 
-def _cauchy(scale: int) -> Kernel:
+def _cauchy(scale: int) -> Unnormalised:
     area = exact(Fraction(1, scale), pi=1)
-    return Kernel(1 / (scale**2 + X**2), area, (-INF, INF), _named("cauchy", 0, scale))
+    return Unnormalised(1 / (scale**2 + X**2), area, (-INF, INF), _named("cauchy", 0, scale))
 
 
-def _beta_peak(target: Kernel, proposal: Kernel, a: int, b: int, width: int) -> Worked:
+def _beta_peak(target: Unnormalised, proposal: Unnormalised, a: int, b: int, width: int) -> Worked:
     peak = Fraction(a * width, a + b)
     top, slope = exact(peak**a * (width - peak) ** b), a / X - b / (width - X)
     return Worked(target, proposal, _beta(a, b, width).kernel, scaled(peak), top, slope)
@@ -173,7 +173,7 @@ def _arch(choice: SeededChoice) -> Worked:
     a, k = choice.pick((1, 2)), choice.pick((1, 2, 3))
     angle, width = scaled(k, X), exact(Fraction(1, k), pi=1)
     area = exact(Fraction(2, k)) if a == 1 else width / exact(2)
-    f = Kernel(power(call("sin", angle), a), area, (ZERO, width.times()), mode=PI / (2 * k))
+    f = Unnormalised(power(call("sin", angle), a), area, (ZERO, width.times()), mode=PI / (2 * k))
     slope = scaled(a * k, call("cos", angle) / call("sin", angle))
     return Worked(f, _uniform(*f.ends, width), f.kernel, f.mode, exact(), slope)
 
@@ -181,7 +181,7 @@ def _arch(choice: SeededChoice) -> Worked:
 def _semicircle(choice: SeededChoice) -> Worked:
     radius = choice.pick((1, 2, 3, 4))
     inside, ends = radius**2 - X**2, (as_node(-radius), as_node(radius))
-    f = Kernel(call("sqrt", inside), exact(_HALF * radius**2, pi=1), ends)
+    f = Unnormalised(call("sqrt", inside), exact(_HALF * radius**2, pi=1), ends)
     box = _uniform(*ends, exact(2 * radius))
     return Worked(f, box, f.kernel, ZERO, exact(radius), -(X / inside))
 
@@ -206,7 +206,7 @@ def _normal_under_decay(choice: SeededChoice, *, half: bool) -> Worked:
     rate = choice.pick((Fraction(1), Fraction(1), _HALF, Fraction(2))) / sd
     f, g = _normal(sd), _gamma(0, rate) if half else _laplace(1 / rate)
     if half:
-        f = Kernel(f.kernel, f.area / exact(2), g.ends)
+        f = Unnormalised(f.kernel, f.area / exact(2), g.ends)
     quotient = _exp(scaled(rate, X if half else _ABS_X) - _half_square(sd))
     top, slope = exact(e=(rate * sd) ** 2 / 2), scaled(rate) - scaled(Fraction(1, sd**2), X)
     return Worked(f, g, quotient, scaled(rate * sd**2), top, slope, "turn" if half else "twin")
@@ -259,7 +259,7 @@ def _one_sided(choice: SeededChoice) -> Worked:
 
 def _pole_in_box(choice: SeededChoice) -> Worked:
     width = choice.pick((1, 4, 9))
-    f = Kernel(1 / call("sqrt", X), exact(2, root=width), (ZERO, as_node(width)))
+    f = Unnormalised(1 / call("sqrt", X), exact(2, root=width), (ZERO, as_node(width)))
     return Worked(f, _box(width), f.kernel, ZERO, outcome="point")
 
 

@@ -16,6 +16,8 @@ const SETTERS = ["setStringValue", "setStringArrayValue", "setBoolValue", "setDo
 /** `widgets.py` gives each widget the key NAME--LANGUAGE. */
 const IN_ID = /^\$\$ID-\w+-(.+)--\w+$/;
 const IN_CLASS = /\bst-key-(\S+)--\w+/;
+/** After this long without an element Python is at work, and what it has said so far is shown. */
+const LULL_MS = 200;
 
 let isConnected = false;
 
@@ -87,6 +89,27 @@ function takeOverAddress(host) {
   });
 }
 
+/**
+ * Streamlit renders the page again for each element that arrives. Hand it a run's elements at once.
+ * @param {any} app
+ */
+function drawInOneGo(app) {
+  /** @type {(() => void)[]} */
+  const held = [];
+  let timer = 0;
+  const release = () => {
+    for (const draw of held.splice(0)) draw();
+  };
+  patch(app, "handleDeltaMsg", (draw, ...given) => {
+    held.push(() => draw(...given));
+    clearTimeout(timer);
+    timer = setTimeout(release, LULL_MS);
+  });
+  for (const name of ["handleNewSession", "handleScriptFinished"]) {
+    patch(app, name, (handle, ...given) => [release(), handle(...given)]);
+  }
+}
+
 function watchConnection() {
   const app = /** @type {Element} */ (document.querySelector("[data-test-connection-state]"));
   new MutationObserver(() => {
@@ -142,6 +165,7 @@ export function show(element, { answer }, setState) {
     const app = findApp(element);
     takeOverWidgets(app?.widgetMgr);
     takeOverAddress(app?.hostCommunicationMgr);
+    drawInOneGo(app);
     watchConnection();
   }
   link.connect((request) => setState("request", request));

@@ -8,6 +8,7 @@
 import { watchFields } from "../core/fields.js";
 import * as link from "../core/link.js";
 import { followSystem } from "../core/theme.js";
+import { currentPlayer } from "../player/player.js";
 
 const DARK = "(prefers-color-scheme: dark)";
 const askBrowser = matchMedia.bind(window);
@@ -90,24 +91,38 @@ function takeOverAddress(host) {
 }
 
 /**
- * Streamlit renders the page again for each element that arrives. Hand it a run's elements at once.
+ * Streamlit renders the page again for each element that arrives. Hand it a run's elements at once,
+ * and only after the player, which needs nothing from it, has drawn the new scene.
  * @param {any} app
  */
 function drawInOneGo(app) {
   /** @type {(() => void)[]} */
   const held = [];
+  /** @type {Promise<void> | undefined} */
+  let painting;
   let timer = 0;
   const release = () => {
-    for (const draw of held.splice(0)) draw();
+    for (const handle of held.splice(0)) handle();
   };
-  patch(app, "handleDeltaMsg", (draw, ...given) => {
-    held.push(() => draw(...given));
+  /** @param {() => void} handle */
+  const hold = (handle) => {
+    held.push(handle);
     clearTimeout(timer);
     timer = setTimeout(release, LULL_MS);
+  };
+  patch(app, "handleDeltaMsg", (draw, delta, ...more) => {
+    hold(() => draw(delta, ...more));
+    const view = delta.newElement?.bidiComponent;
+    if (!view?.id.endsWith("-player")) return;
+    const [, ...parts] = JSON.parse(new TextDecoder().decode(view.bytes));
+    painting = currentPlayer()?.update(Object.assign({}, ...parts));
   });
-  for (const name of ["handleNewSession", "handleScriptFinished"]) {
-    patch(app, name, (handle, ...given) => [release(), handle(...given)]);
-  }
+  patch(app, "handleScriptFinished", async (finish, status) => {
+    hold(() => finish(status));
+    await painting;
+    requestAnimationFrame(() => setTimeout(release));
+  });
+  patch(app, "handleNewSession", (begin, ...given) => [release(), begin(...given)]);
 }
 
 function watchConnection() {

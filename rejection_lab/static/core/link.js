@@ -216,7 +216,7 @@ export function go(url, asLeft) {
   open(name, asLeft && name in pages ? null : url.search, { lang, view });
   // Python works while the address is written.
   ask();
-  writing = setTimeout(writeAddress, 0, write);
+  writeAddress(write);
 }
 
 /** @param {Answer} answer */

@@ -1,0 +1,1 @@
+"""The app as plain files: the same pages as HTML, and the same Python in a web worker."""

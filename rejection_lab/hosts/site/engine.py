@@ -12,8 +12,10 @@ Files = dict[str, bytes]
 LIBRARY = "/lib/python3.14"
 PACKAGES = f"{LIBRARY}/site-packages"
 # These are plain Python, so the site gets the very versions that are installed here.
-INSTALLED = ("lark", "segno", "cachetools", "jinja2", "markupsafe", "markdown_it", "mdurl")
-INSTALLED += ("mdit_py_plugins",)
+INSTALLED = (
+    *("lark", "segno", "cachetools", "jinja2", "markupsafe"),
+    *("markdown_it", "mdit_py_plugins", "mdurl"),
+)
 _OWN = ("sampler", "rejection_lab", "pages")
 _UNUSED = re.compile(
     r"(^|/)(tests?|testing|f2py|__pycache__|hosts/streamlit|static/(streamlit|site))/|_tests\."

@@ -117,8 +117,8 @@ function drawInOneGo(app) {
     const [, ...parts] = JSON.parse(new TextDecoder().decode(view.bytes));
     painting = currentPlayer()?.update(Object.assign({}, ...parts));
   });
-  patch(app, "handleScriptFinished", async (finish, status) => {
-    hold(() => finish(status));
+  patch(app, "handleScriptFinished", async (finish, ...given) => {
+    hold(() => finish(...given));
     await painting;
     requestAnimationFrame(() => setTimeout(release));
   });

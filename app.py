@@ -2,11 +2,10 @@
 
 import streamlit as st
 
+from pages import PAGES
 from rejection_lab.hosts.streamlit.routes import middleware, routes
 from rejection_lab.hosts.streamlit.session import show_site
 from rejection_lab.hosts.streamlit.startup import lifespan
-
-PAGES = ("lab", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare", "practice")
 
 
 def main() -> None:

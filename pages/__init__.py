@@ -2,3 +2,6 @@
 
 It may also have `follow(visit, edit)`, which says what else an edit changes.
 """
+
+# In the order of the menu.
+PAGES = ("lab", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare", "practice")

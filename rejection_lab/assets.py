@@ -7,7 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-PLOTLY = Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
+
+
+def plotly_path() -> Path:
+    return Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
 
 
 @cache

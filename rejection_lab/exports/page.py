@@ -12,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 from string import Template
 
-from rejection_lab.assets import PLOTLY, source
+from rejection_lab.assets import plotly_path, source
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from rejection_lab.model.trials import packed_trials
@@ -47,7 +47,7 @@ def _player() -> dict[str, str]:
         "icon": _data_address("image/svg+xml", source("core/icon.svg").encode()),
         "style": "".join(styles),
         "modules": json.dumps({"imports": _modules("player/player.js")}),
-        "plotly": _data_address("application/gzip", gzip.compress(PLOTLY.read_bytes(), 6)),
+        "plotly": _data_address("application/gzip", gzip.compress(plotly_path().read_bytes(), 6)),
     }
 
 

@@ -1,20 +1,23 @@
 """Draws and trials as CSV, a block at a time. Every number reads back exactly."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from rejection_lab.exports.runs import run_of
+from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import PageError
 from rejection_lab.model.settings import Settings
 from sampler import Run
 from sampler.arrays import Draws
 from sampler.inputs import read_whole
 
-MOST_DRAWS = 10_000_000
+# A browser holds the whole file in memory, and answers no edit while it writes it.
+MOST_DRAWS_IN_BROWSER = 1_000_000
+MOST_DRAWS = MOST_DRAWS_IN_BROWSER if sys.platform == "emscripten" else 10_000_000
 _MOST_SECONDS = 20
 # Formatting holds the interpreter, so other visitors get their turn between small blocks.
 _BLOCK = 16_384
@@ -66,8 +69,8 @@ def _rows(*columns: NDArray[Any]) -> str:
 
 
 def _cells(column: NDArray[Any]) -> list[str]:
-    """orjson spells floats many times faster than `repr`, but has no infinities."""
-    cells = orjson.dumps(column, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
+    """The JSON library spells floats many times faster than `repr`, but has no infinities."""
+    cells = encode(column).decode()[1:-1].split(",")
     for index in np.flatnonzero(~np.isfinite(column)):
         cells[index] = str(column[index])
     return cells

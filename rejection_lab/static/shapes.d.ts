@@ -30,6 +30,8 @@ declare namespace Sent {
     description: string;
     height: number;
     slider?: Slider;
+    /** It comes with a slider. */
+    answer: number;
   }
 
   interface Slider {
@@ -38,7 +40,6 @@ declare namespace Sent {
     frames: Frame[];
     index: number;
     playable: boolean;
-    answer: number;
     text: Text;
   }
 
@@ -125,7 +126,7 @@ declare namespace Sent {
     repairs: { label: string; changes: Record<string, string> }[];
   }
 
-  /** From the route `_lab/sharing` in `hosts/streamlit/routes.py`. */
+  /** From the route `_lab/sharing` in `hosts/replies.py`. */
   interface Sharing {
     text: Text;
     public: string | null;

@@ -42,10 +42,12 @@ def show_frames(
         "frames": frames,
         "index": index,
         "playable": playable,
-        "answer": visit.number,
         "text": visit.t.section("player.transport"),
     }
-    parts = _figure_part(figure, description, height), encode({"slider": slider})
+    parts = (
+        _figure_part(figure, description, height),
+        encode({"slider": slider, "answer": visit.number}),
+    )
     add(View(f"frames-{key}", "core/figure.js", parts))
     return frames[index]
 

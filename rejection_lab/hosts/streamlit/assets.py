@@ -9,7 +9,7 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 
-from rejection_lab.assets import PLOTLY, fingerprint, own_files, source
+from rejection_lab.assets import fingerprint, own_files, plotly_path, source
 
 STREAMLIT = Path(str(files("streamlit"))) / "static"
 ICON = source("core/icon.svg")
@@ -17,7 +17,7 @@ ICON = source("core/icon.svg")
 
 @cache
 def served_files() -> dict[str, Path]:
-    return {"core/plotly.js": PLOTLY, **own_files()}
+    return {"core/plotly.js": plotly_path(), **own_files()}
 
 
 @cache

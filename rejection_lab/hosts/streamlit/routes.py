@@ -7,36 +7,24 @@ from pathlib import Path
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import (
-    HTMLResponse,
-    JSONResponse,
-    PlainTextResponse,
-    RedirectResponse,
-    Response,
-)
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from rejection_lab.exports import qr
-from rejection_lab.exports.tables import MOST_DRAWS
-from rejection_lab.hosts.streamlit import addresses, assets
-from rejection_lab.hosts.streamlit.downloads import download
-from rejection_lab.model.i18n import Translator, browser_language
-from rejection_lab.model.settings import read_settings
-from rejection_lab.model.trials import packed_trials
+from rejection_lab.hosts.streamlit import addresses, assets, endpoints
 from rejection_lab.ui.answer import MISSING
 
 
 def routes(pages: Sequence[str]) -> list[Route]:
-    endpoints = {
+    paths = {
         **{("" if page == "lab" else page): _front_page for page in (*pages, MISSING)},
         "_lab/assets/{version}/{name:path}": _no_such_file,
-        "_lab/trials": _trials,
-        "_lab/sharing": _sharing,
-        "_lab/qr": _qr,
-        "_lab/export/{name}": download,
+        "_lab/trials": endpoints.trials,
+        "_lab/sharing": endpoints.sharing,
+        "_lab/qr": endpoints.qr_code,
+        "_lab/export/{name}": endpoints.download,
     }
-    return [Route(addresses.base_path() + path, endpoint) for path, endpoint in endpoints.items()]
+    return [Route(addresses.base_path() + path, endpoint) for path, endpoint in paths.items()]
 
 
 def middleware(pages: Sequence[str]) -> list[Middleware]:
@@ -103,34 +91,3 @@ async def _front_page(_: Request) -> Response:
 
 async def _no_such_file(_: Request) -> Response:
     return Response(status_code=404)
-
-
-def _trials(request: Request) -> Response:
-    settings, errors = read_settings(request.query_params)
-    if errors:
-        return PlainTextResponse("\n".join(map(str, errors.values())), status_code=400)
-    # Random numbers do not compress, so keep the middleware from trying.
-    headers = {"Content-Encoding": "identity", "Cache-Control": "no-store"}
-    trials = packed_trials(settings.pair, settings.trials, settings.seed)
-    return Response(trials, headers=headers, media_type="application/octet-stream")
-
-
-def _sharing(request: Request) -> Response:
-    """What the Share dialog needs. Only a visitor at this machine is told of its networks."""
-    at_machine = request.client is not None and addresses.is_loopback(request.client.host)
-    facts = {
-        "text": Translator(browser_language(request.query_params.get("lang"))).section("share"),
-        "public": addresses.public_url(),
-        "room": addresses.room_urls() if at_machine else [],
-        "servesRoom": not addresses.is_loopback(addresses.listening_on()),
-        "longestQr": qr.MOST_BYTES,
-        "mostDraws": MOST_DRAWS,
-    }
-    return JSONResponse(facts, headers={"Cache-Control": "no-store"})
-
-
-def _qr(request: Request) -> Response:
-    link = request.query_params.get("link", "")
-    if not (0 < len(link) <= qr.MOST_BYTES and link.isascii()):
-        return PlainTextResponse(f"A link has 1 to {qr.MOST_BYTES} ASCII characters.", 400)
-    return Response(qr.qr_code(link), media_type="image/svg+xml")

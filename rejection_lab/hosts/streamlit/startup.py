@@ -3,9 +3,11 @@
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from types import ModuleType
 
 from streamlit import net_util
+from streamlit.web import cli
 from uvicorn.protocols.http import h11_impl
 
 from rejection_lab.hosts.streamlit import addresses
@@ -15,6 +17,10 @@ from sampler.parsing import MAX_LENGTH
 _LONGEST_REQUEST = 9 * MAX_LENGTH + 30_000
 # Each message sent to a visitor may wait this long behind a thread that has a hard formula.
 _TURN_SECONDS = 0.001
+
+
+def run(app: Path, options: list[str], program: str) -> None:
+    cli.main(["run", str(app), *options], prog_name=program)
 
 
 @asynccontextmanager

@@ -47,7 +47,7 @@ class FigureView {
   /** @param {Sent.Chart} data */
   update(data) {
     const { slider } = data;
-    const isAhead = slider && this.data.slider && editedSince(slider.key, slider.answer);
+    const isAhead = slider && this.data.slider && editedSince(slider.key, data.answer);
     const keep = isAhead || slider?.index === this.index;
     this.data = data;
     this.moved = false;
@@ -138,7 +138,7 @@ class FigureView {
   advance() {
     const { slider } = this.data;
     if (!slider || !this.root.isConnected) clearInterval(this.timer);
-    else if (!isCurrent(slider.answer)) return;
+    else if (!isCurrent(this.data.answer)) return;
     else if (this.index < slider.frames.length - 1) this.moveTo(this.index + 1);
     else this.setPlaying(false);
   }

@@ -16,6 +16,11 @@ export function loadPlotly() {
   return loading;
 }
 
+/** @param {Promise<any>} coming Plotly, from a host that has its own way to fetch it. */
+export function supplyPlotly(coming) {
+  loading = coming;
+}
+
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 

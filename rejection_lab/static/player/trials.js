@@ -1,5 +1,7 @@
 /** The trials that Python drew, and running counts over the first so many of them. */
 
+import { fetchRoute } from "../core/routes.js";
+
 /**
  * @typedef {object} Trials
  * @property {Float64Array} x
@@ -13,7 +15,7 @@
  * @returns {Promise<Trials>}
  */
 export async function loadTrials(address) {
-  const response = await fetch(address);
+  const response = await fetchRoute(address);
   if (!response.ok) throw new Error(await response.text());
   const bytes = await response.arrayBuffer();
   const size = bytes.byteLength / 24;

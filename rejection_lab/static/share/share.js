@@ -2,6 +2,7 @@
 
 import { make, name, openDialog, write } from "../core/dom.js";
 import { address, answered, pause } from "../core/link.js";
+import { fetchRoute } from "../core/routes.js";
 import { currentPlayer } from "../player/player.js";
 import { takeHome } from "./takehome.js";
 
@@ -173,7 +174,7 @@ function bareLink(shell) {
 export async function openShare({ page, lang, text: shell }) {
   pause();
   /** @type {Promise<Sent.Sharing | null>} */
-  const asking = fetch(`_lab/sharing?lang=${lang}`, {
+  const asking = fetchRoute(`_lab/sharing?lang=${lang}`, {
     signal: AbortSignal.timeout(PATIENCE_MS),
   })
     .then((response) => response.json())

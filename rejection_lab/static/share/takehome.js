@@ -2,6 +2,7 @@
 
 import { fill, make, name, write } from "../core/dom.js";
 import { count } from "../core/numbers.js";
+import { fetchRoute } from "../core/routes.js";
 import { drawPicture, rasterise } from "./picture.js";
 
 /** A message from the server about why it will not build a file. */
@@ -23,7 +24,7 @@ function sceneValues({ loaded: scene, speed }) {
  * @param {Record<string, string>} values
  */
 async function fetchFile(file, values) {
-  const response = await fetch(`_lab/export/${file}?${new URLSearchParams(values)}`);
+  const response = await fetchRoute(`_lab/export/${file}?${new URLSearchParams(values)}`);
   if (response.status === 400) throw new Refusal(await response.text());
   if (!response.ok) throw new Error(response.statusText);
   return response.blob();

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
 from sampler.arrays import Draws, Floats
 from sampler.expr.evaluation import evaluate
 from sampler.expr.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call, is_constant
+from sampler.numerics import special
 
 Domain = Literal["real", "positive", "probability", "integer", "count"]
 
@@ -276,7 +276,7 @@ FAMILIES = {family.name: family for family in (
         support=_half_line,
         draw=lambda rng, size, lam: rng.poisson(lam, size),
         cdf=special.pdtr,
-        quantile=lambda p, lam: np.ceil(special.pdtrik(p, lam)),
+        quantile=special.poisson_quantile,
         python="rng.poisson({lam}, trials)", r="rpois(trials, {lam})",
         discrete=True,
     ),
@@ -286,7 +286,7 @@ FAMILIES = {family.name: family for family in (
         support=lambda n, p: (ZERO, n),
         draw=lambda rng, size, n, p: rng.binomial(int(n), p, size),
         cdf=lambda x, n, p: np.where(x < n, special.betaincc(x + 1, n - x, p), 1.0),
-        quantile=lambda q, n, p: np.ceil(special.bdtrik(q, n, p)),
+        quantile=special.binomial_quantile,
         python="rng.binomial({n}, {p}, trials)", r="rbinom(trials, {n}, {p})",
         discrete=True,
     ),

@@ -17,12 +17,11 @@ from typing import Any
 
 import numpy as np
 from flint import arb
-from scipy import special
 
 from sampler.arrays import Floats
 from sampler.expr.kernels import AUXILIARY, Kernel, ball_log
 from sampler.expr.tree import INF, PI, ZERO, Call, Compare, Node, Num, Where, as_node, call, rewrite
-from sampler.numerics import log_float
+from sampler.numerics import log_float, special
 from sampler.numerics.balls import snap
 from sampler.numerics.complex_bounds import Neighbourhood, exp_change, log_change, only
 from sampler.numerics.intervals import SPECIAL, Interval, absolute, monotone, wave
@@ -108,7 +107,7 @@ def _numpy(name: str, values: np.ufunc, **facts: Any) -> Function:
     return Function(name, values, **facts)
 
 
-def _scipy(name: str, values: np.ufunc, **facts: Any) -> Function:
+def _scipy(name: str, values: Callable[..., Floats], **facts: Any) -> Function:
     return Function(name, values, python=f"special.{values.__name__}({{args}})", **facts)
 
 

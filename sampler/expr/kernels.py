@@ -9,11 +9,10 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from flint import arb, fmpq
-from scipy import special
 
 from sampler.arrays import Floats
 from sampler.expr.tree import INF, ONE, PI, ZERO, Compare, Node, Where, call
-from sampler.numerics import complex_bounds, intervals
+from sampler.numerics import complex_bounds, intervals, special
 from sampler.numerics.balls import Number, snap
 from sampler.numerics.complex_bounds import Neighbourhood, by_cauchy, exp_change, log_change, only
 from sampler.numerics.intervals import ELEMENTARY, SPECIAL, Interval, monotone, outward

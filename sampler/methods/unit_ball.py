@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from sampler.arrays import Bools, Floats
+from sampler.numerics import special
 
 
 @dataclass(frozen=True)

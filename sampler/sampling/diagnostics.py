@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 import numpy as np
-from scipy import special
 
 from sampler.arrays import Draws, Floats
 from sampler.integrate.line.law import Law
+from sampler.numerics import special
 from sampler.proposal import Proposal
 from sampler.sampling.distortion import acceptance_rates
 from sampler.sampling.runs import Run
@@ -143,13 +143,19 @@ def waits(problem: _OnLine, run: Run, shown: int | None = None) -> Waits:
     return Waits(first, width, shares[:-1], expected, shares[-1], len(lengths), mean, true_mean)
 
 
+def rate_limits(hits: int, misses: int, tail: float) -> tuple[float, float]:
+    """Clopper and Pearson's limits on a rate, each of which errs with at most the chance `tail`."""
+    lo = float(special.betaincinv(hits, misses + 1, tail)) if hits else 0.0
+    hi = float(special.betaincinv(hits + 1, misses, 1 - tail)) if misses else 1.0
+    return lo, hi
+
+
 def estimate_area(
     problem: _Bounded, run: Run, shown: int | None = None, level: float = 0.95
 ) -> AreaEstimate:
     accepted = run.accepted[:shown]
-    hits, misses, tail = int(accepted.sum()), int((~accepted).sum()), (1 - level) / 2
-    lo = float(special.betaincinv(hits, misses + 1, tail)) if hits else 0.0
-    hi = float(special.betaincinv(hits + 1, misses, 1 - tail)) if misses else 1.0
+    hits = int(accepted.sum())
+    lo, hi = rate_limits(hits, len(accepted) - hits, (1 - level) / 2)
     with np.errstate(divide="ignore"):
         logs = np.log([hits / max(len(accepted), 1), lo, hi]) + run.log_M
     log_Z, log_lo, log_hi = logs.tolist()

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from scipy import special
 
 from sampler.arrays import Floats
 from sampler.methods import BEST_RATE, best_step, log_ball_rate, random_walk
+from sampler.sampling.diagnostics import rate_limits
 
 MOST_DIMENSIONS = 1000
 # The computer that times are quoted for, so that they are the same for every visitor.
@@ -106,8 +106,7 @@ class Tally:
     @property
     def upper_limit(self) -> float:
         """Clopper and Pearson's one-sided limit on the rate: about 3/trials if none passed."""
-        rejected = self.trials - self.accepted
-        return float(special.betaincinv(self.accepted + 1, rejected, CONFIDENCE)) if rejected else 1
+        return rate_limits(self.accepted, self.trials - self.accepted, 1 - CONFIDENCE)[1]
 
 
 def simulate(scene: RadialPair, dimensions: Sequence[int], trials: int, seed: int) -> list[Tally]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from scipy import special
 
 from sampler.arrays import Floats
 from sampler.expr.tree import ONE, X, call
+from sampler.numerics import special
 from sampler.target import Target
 
 # Rounding may leave the bounds on ln f this far apart before high precision is used.

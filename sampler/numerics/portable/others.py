@@ -1,0 +1,54 @@
+"""Bessel's I0 and I1, and the functions that are only a careful use of exp and log."""
+
+import numpy as np
+
+from sampler.arrays import Floats
+from sampler.numerics.portable.elementwise import cases, interpolated, interpolated_beyond, ufunc
+
+# Where each Bessel function changes from its form near 0 to its form far out.
+_I0_FAR, _I1_FAR = 700, 8
+
+_far_i0e = interpolated_beyond(lambda x: x.sqrt() * x.bessel_i(0, scaled=True), _I0_FAR, 6)
+_far_i1e = interpolated_beyond(lambda x: x.sqrt() * x.bessel_i(1, scaled=True), _I1_FAR, 26)
+_near_i1e = interpolated(lambda x: x.bessel_i(1, scaled=True) * (1 + x) / x, 0, _I1_FAR, 32)
+
+
+@ufunc
+def i0(x: Floats) -> Floats:
+    return np.i0(x)
+
+
+@ufunc
+def i0e(x: Floats) -> Floats:
+    size = np.abs(x)
+    return cases(
+        (size,),
+        (size < _I0_FAR, lambda u: np.i0(u) * np.exp(-u)),
+        (True, lambda u: _far_i0e(u) / np.sqrt(u)),
+    )
+
+
+@ufunc
+def i1e(x: Floats) -> Floats:
+    size = np.abs(x)
+    values = cases(
+        (size,),
+        (size < _I1_FAR, lambda u: _near_i1e(u) * u / (1 + u)),
+        (True, lambda u: _far_i1e(u) / np.sqrt(u)),
+    )
+    return np.copysign(values, x)
+
+
+@ufunc
+def expit(x: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-x)))
+
+
+@ufunc
+def logit(p: Floats) -> Floats:
+    return np.where(np.abs(p - 0.5) < 0.25, 2 * np.arctanh(2 * p - 1), np.log(p / (1 - p)))
+
+
+@ufunc
+def xlogy(x: Floats, y: Floats) -> Floats:
+    return np.where((x == 0) & ~np.isnan(y), 0.0, x * np.log(y))

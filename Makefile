@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run lan test lint streams benchmark
+.PHONY: run lan site test lint streams benchmark
 
 run: .venv/.run
 	$(BIN)/streamlit run app.py
 
 lan: .venv/.run
 	$(BIN)/streamlit run app.py --server.address=0.0.0.0
+
+site: .venv/.run
+	$(BIN)/python -m rejection_lab site site
 
 test: .venv/.dev
 	$(BIN)/python -m tests.install_browser

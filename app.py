@@ -2,14 +2,8 @@
 
 import streamlit as st
 
-from pages import PAGES
 from rejection_lab.hosts.streamlit.routes import middleware, routes
 from rejection_lab.hosts.streamlit.session import show_site
 from rejection_lab.hosts.streamlit.startup import lifespan
 
-
-def main() -> None:
-    show_site(PAGES)
-
-
-app = st.App(main, routes=routes(PAGES), middleware=middleware(PAGES), lifespan=lifespan)
+app = st.App(show_site, routes=routes(), middleware=middleware(), lifespan=lifespan)

@@ -2,6 +2,3 @@
 
 It may also have `follow(visit, edit)`, which says what else an edit changes.
 """
-
-# In the order of the menu.
-PAGES = ("lab", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare", "practice")

@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
+_HOSTS = {"streamlit", "site"}
 
 
 def plotly_path() -> Path:
@@ -14,9 +15,11 @@ def plotly_path() -> Path:
 
 
 @cache
-def own_files() -> dict[str, Path]:
-    """Style sheets come in the order in which they apply."""
-    static = {f"{path.parent.name}/{path.name}": path for path in _PACKAGE.glob("static/*/*")}
+def own_files(host: str = "streamlit") -> dict[str, Path]:
+    """The shared files and one host's. Style sheets come in the order in which they apply."""
+    others = _HOSTS - {host}
+    paths = (path for path in _PACKAGE.glob("static/*/*") if path.parent.name not in others)
+    static = {f"{path.parent.name}/{path.name}": path for path in paths}
     lessons = {f"lessons/{path.parent.name}.css": path for path in _PACKAGE.glob("lessons/*/*.css")}
     return dict(sorted(static.items()) + sorted(lessons.items()))
 

@@ -1,14 +1,18 @@
 """Starts the real app and a real browser, for the browser tests and the benchmarks."""
 
+import atexit
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from contextlib import contextmanager
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -82,6 +86,51 @@ class Server:
         """Linux only."""
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+class QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class _FileServer(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def handle_error(self, *_):
+        """A browser that is closed in the middle of a download is no fault of ours."""
+
+
+@cache
+def built_site():
+    """The folder of a site that is built from this checkout, once for each process."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    command = [sys.executable, "-m", "rejection_lab", "site", Path(folder, Site.SUB_PATH)]
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    return Path(folder)
+
+
+class Site:
+    """The static site under a sub-path, on a plain file server. It stands in for `Server`."""
+
+    SUB_PATH = "course/lab"
+
+    def __init__(self, folder=None, handler=QuietFiles):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}/{self.SUB_PATH}/"
+        self._handler = partial(handler, directory=folder or built_site())
+
+    def __enter__(self):
+        self._server = _FileServer(("127.0.0.1", self.port), self._handler)
+        threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def output(self):
+        return ""
 
 
 def find_browser(playwright):

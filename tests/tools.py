@@ -7,7 +7,7 @@ import sys
 import pytest
 
 # The `rejection-lab` command of this checkout.
-CLI = [sys.executable, "-c", "from rejection_lab.hosts.cli import main; main()"]
+CLI = [sys.executable, "-m", "rejection_lab"]
 
 
 def unavailable(reason):

@@ -2,7 +2,9 @@
 
 import argparse
 import os
+import shlex
 import sys
+from functools import partial
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
@@ -43,5 +45,30 @@ def _serve(arguments: list[str]) -> None:
     startup.run(app_folder() / "app.py", [*lan, *passed_on], parser.prog)
 
 
+def _site(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="rejection-lab site",
+        description="Write the whole app as plain files, which any file server can publish.",
+    )
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="where to write the site")
+    folder = parser.parse_args(arguments).folder
+    sys.path.insert(0, str(app_folder()))
+    from rejection_lab.hosts.site.build import build
+    from rejection_lab.hosts.site.suppliers import BuildError
+
+    try:
+        build(folder, partial(print, flush=True))
+    except BuildError as error:
+        sys.exit(str(error))
+    trial = shlex.join(["python3", "-m", "http.server", "-b", "localhost", "-d", str(folder)])
+    print(
+        f"The site is in {folder}. To try it, run this and open http://localhost:8000/\n  {trial}"
+    )
+
+
 def main() -> None:
-    _serve(sys.argv[1:])
+    match sys.argv[1:]:
+        case ["site", *arguments]:
+            _site(arguments)
+        case arguments:
+            _serve(arguments)

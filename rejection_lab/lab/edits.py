@@ -38,12 +38,17 @@ def follow(visit: Visit, edit: Changes) -> Changes:
     return changes
 
 
+def example_changes(name: str) -> Changes:
+    """They are the same whatever the link was, so a static site can apply them without Python."""
+    return {**GALLERY[name].link_values(), **_FRESH_RUN}
+
+
 def _follow_key(visit: Visit, key: str, text: str, edit: Changes) -> Changes:
     match key.split("."):
         case ["example"]:
             for name in (drafts.PICKED_G, drafts.TYPED_G, drafts.TYPED_F):
                 visit.drafts.pop(name, None)
-            return {**GALLERY[text].link_values(), **_FRESH_RUN}
+            return example_changes(text)
         case ["f"]:
             visit.drafts[drafts.TYPED_F] = text
             return _new_target(visit, {**stated_support(text), **edit})

@@ -8,9 +8,11 @@ from urllib.parse import parse_qsl, quote, urlencode
 Changes = Mapping[str, str | None]
 
 VERSION = "1"
+# Each is a module in `pages/`. They are in the order of the menu.
+PAGES = ("lab", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare", "practice")
 VIEWS = ("normal", "projector", "embed")
 # Keys that mail programs, adverts and social sites add to the links that pass through them.
-_TRACKING = re.compile(
+TRACKING = re.compile(
     r"(utm|mc|mtm|pk|hsa|gad|vero|oly)_\w+|\w*clid|[gw]braid|igshi?d|mkt_tok|srsltid|si|ref(_src)?"
     r"|_(ga|gl|hsenc|hsmi)|__hs\w+|trk|mibextid|openExternalBrowser",
     re.IGNORECASE,
@@ -40,7 +42,7 @@ class Link:
         self.defaults = {"v": VERSION, **defaults, "lang": "", "view": ""}
         self.values = {key: text for key, text in given.items() if key in self.defaults}
         others = (key for key in given if key not in self.defaults)
-        self.unknown = [key for key in others if not _TRACKING.fullmatch(key)]
+        self.unknown = [key for key in others if not TRACKING.fullmatch(key)]
 
     def __getitem__(self, key: str) -> str:
         return self.values.get(key, self.defaults[key])

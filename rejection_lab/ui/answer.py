@@ -4,16 +4,17 @@ The other end is `static/core/link.js`. Nothing is kept from one request to the 
 """
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from itertools import chain
 from types import ModuleType
 from typing import Any
 
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import LANGUAGES, browser_language
-from rejection_lab.model.link import VERSION, VIEWS, Changes, Link, page_address
+from rejection_lab.model.link import PAGES, VERSION, VIEWS, Changes, Link, page_address
 from rejection_lab.model.pair import spell_kind, without_needless_kind
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui import elements as el
@@ -52,11 +53,9 @@ class Answer:
     body: el.Box
 
 
-def answer(
-    request: Request, pages: Sequence[str], locale: str | None, status: Callable[[str], object]
-) -> Answer:
+def answer(request: Request, locale: str | None, status: Callable[[str], object]) -> Answer:
     """`status` is told what is being worked on, while the page is not yet ready."""
-    name = request.page if request.page in pages else MISSING
+    name = request.page if request.page in PAGES else MISSING
     page = import_module(f"pages.{name}")
     notebooks = dict(request.last), dict(request.drafts), dict(request.saved)
     link = Link(page.KEYS, request.values)
@@ -75,7 +74,7 @@ def answer(
         with _guarded(visit):
             page.render(visit)
     with el.Box() as body:
-        el.add(el.View("header", "core/header.js", [encode(_header(visit, pages))]))
+        el.add(el.View("header", "core/header.js", [encode(_header(visit))]))
         el.add(complaints)
         el.add(content)
     with complaints:
@@ -89,7 +88,7 @@ def answer(
         "last": visit.last,
         "drafts": visit.drafts,
         "saved": dict(visit.saved.items() - request.saved.items()),
-        "controls": dict(_edits_of(body)),
+        "controls": dict(chain.from_iterable(map(_edits_of, el.walk(body)))),
     }
     return Answer(f"{visit.t(f'shell.pages.{name}')} · Rejection Lab", visit.t.lang, state, body)
 
@@ -122,10 +121,10 @@ def _check_common_keys(visit: Visit) -> None:
         visit.complaints.append(visit.t("shell.unknown_keys", keys=unknown))
 
 
-def _header(visit: Visit, pages: Sequence[str]) -> dict[str, Any]:
+def _header(visit: Visit) -> dict[str, Any]:
     return {
         "page": visit.page,
-        "pages": [{"name": name, "href": page_address(name, {})} for name in pages],
+        "pages": [{"name": name, "href": page_address(name, {})} for name in PAGES],
         "lang": visit.t.lang,
         "view": visit.view,
         "text": visit.t.section("shell"),
@@ -133,7 +132,7 @@ def _header(visit: Visit, pages: Sequence[str]) -> dict[str, Any]:
 
 
 def _edits_of(element: el.Element) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each control's name, with what the browser needs to turn its use into an edit."""
+    """A control's name, with what the browser needs to turn its use into an edit."""
     match element:
         case el.Field(name=name, key=key, text=text, kind=kind):
             yield name, {"key": key, "text": text, "kind": kind}
@@ -145,5 +144,3 @@ def _edits_of(element: el.Element) -> Iterator[tuple[str, dict[str, Any]]]:
             yield name, {"changes": changes}
         case el.Dialog(closing=closing):
             yield CLOSE, {"changes": closing}
-    for part in element.parts if isinstance(element, el.Box | el.Columns) else ():
-        yield from _edits_of(part)

@@ -3,7 +3,7 @@
 Every control makes one edit of named keys. A name tells a control from the others on its page.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Literal, Self, TypeAlias
@@ -158,3 +158,10 @@ _open_boxes: ContextVar[tuple[Box, ...]] = ContextVar("open_boxes", default=())
 def add(element: Element) -> None:
     """Put a part into the box that is open."""
     _open_boxes.get()[-1].parts.append(element)
+
+
+def walk(element: Element) -> Iterator[Element]:
+    """A part, and all the parts inside it."""
+    yield element
+    for part in element.parts if isinstance(element, Box | Columns) else ():
+        yield from walk(part)

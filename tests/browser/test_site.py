@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from pages import PAGES
+from rejection_lab.model.link import PAGES
 from tests.browser.lab_page import expect_address, expect_value
 from tests.harness import PHONE, ROOT, Server, settle
 

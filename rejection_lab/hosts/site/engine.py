@@ -6,8 +6,7 @@ from io import BytesIO
 from pathlib import Path
 
 from rejection_lab.hosts.site import suppliers
-
-Files = dict[str, bytes]
+from rejection_lab.hosts.site.packing import Files
 
 LIBRARY = "/lib/python3.14"
 PACKAGES = f"{LIBRARY}/site-packages"
@@ -19,7 +18,7 @@ INSTALLED = (
 _OWN = ("sampler", "rejection_lab", "pages")
 _UNUSED = re.compile(
     r"(^|/)(tests?|testing|f2py|__pycache__|hosts/streamlit|static/(streamlit|site))/|_tests\."
-    r"|^(_pyrepl|multiprocessing|sqlite3|unittest|wsgiref|xml|xmlrpc|rejection_lab/site)/"
+    r"|^(_pyrepl|multiprocessing|sqlite3|unittest|wsgiref|xmlrpc|rejection_lab/site)/"
     r"|^(pdb|pydoc|doctest|pickletools|mailbox)\.py|^encodings/(cp(?!437)|iso|mac|koi|euc)"
 )
 

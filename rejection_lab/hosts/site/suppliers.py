@@ -13,7 +13,8 @@ CACHE = "REJECTION_LAB_CACHE"
 _NPM = "https://registry.npmjs.org"
 _PYPI = "https://files.pythonhosted.org/packages"
 # A wheel's tags must be those of this Pyodide.
-_TAGS = "cp314-cp314-pyemscripten_2026_0_wasm32.whl"
+ABI = "2026_0"
+_TAGS = f"cp314-cp314-pyemscripten_{ABI}_wasm32.whl"
 
 
 class BuildError(Exception):

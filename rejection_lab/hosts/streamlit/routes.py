@@ -1,7 +1,6 @@
 """The HTTP routes beside Streamlit's. Each needs only its address, so any process can answer."""
 
 import asyncio
-from collections.abc import Sequence
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -12,12 +11,13 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rejection_lab.hosts.streamlit import addresses, assets, endpoints
+from rejection_lab.model.link import PAGES
 from rejection_lab.ui.answer import MISSING
 
 
-def routes(pages: Sequence[str]) -> list[Route]:
+def routes() -> list[Route]:
     paths = {
-        **{("" if page == "lab" else page): _front_page for page in (*pages, MISSING)},
+        **{("" if page == "lab" else page): _front_page for page in (*PAGES, MISSING)},
         "_lab/assets/{version}/{name:path}": _no_such_file,
         "_lab/trials": endpoints.trials,
         "_lab/sharing": endpoints.sharing,
@@ -27,8 +27,8 @@ def routes(pages: Sequence[str]) -> list[Route]:
     return [Route(addresses.base_path() + path, endpoint) for path, endpoint in paths.items()]
 
 
-def middleware(pages: Sequence[str]) -> list[Middleware]:
-    return [Middleware(_Files), Middleware(_NearestPage, pages=pages)]
+def middleware() -> list[Middleware]:
+    return [Middleware(_Files), Middleware(_NearestPage)]
 
 
 class _NearestPage:
@@ -37,9 +37,9 @@ class _NearestPage:
     Streamlit would answer any path with its own front page, which does not load our files.
     """
 
-    def __init__(self, app: ASGIApp, pages: Sequence[str]) -> None:
+    def __init__(self, app: ASGIApp) -> None:
         self._app, self._base = app, addresses.base_path()
-        self._paths = {page: "" if page == "lab" else page for page in (*pages, MISSING)}
+        self._paths = {page: "" if page == "lab" else page for page in (*PAGES, MISSING)}
         self._paths |= dict.fromkeys(("", "index"), "")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -29,6 +29,16 @@ import { load, store } from "./storage.js";
  * @property {Record<string, Control>} controls
  */
 /**
+ * @typedef {object} Request
+ * @property {number} number
+ * @property {string} page
+ * @property {Texts} values
+ * @property {Changes[]} edits
+ * @property {Texts} last
+ * @property {Texts} drafts
+ * @property {Texts} saved
+ */
+/**
  * @typedef {object} PageState
  * @property {Texts} values
  * @property {Texts} defaults
@@ -68,7 +78,7 @@ let page = shown.page;
 /** The numbers of the latest edit, the latest that needs Python, and the latest whole link. */
 let [count, asked, opened] = [0, 0, 0];
 let [pressing, wanted, writing, written] = [false, false, 0, -WRITE_EVERY_MS];
-/** @type {(request: object) => void} */
+/** @type {(request: Request) => void} */
 let send = () => {};
 
 /** @param {{pathname: string}} address */
@@ -77,7 +87,7 @@ function pageOf({ pathname }) {
 }
 
 /** @param {Texts} values @param {Changes} changes */
-function apply(values, changes) {
+export function apply(values, changes) {
   for (const [key, text] of Object.entries(changes)) {
     if (text === null) delete values[key];
     else values[key] = text;

@@ -1,0 +1,112 @@
+"""Builds the static site: every file of it, by its path."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+
+import jinja2
+
+from rejection_lab import assets
+from rejection_lab.hosts.site import engine, folder, licences, ready, suppliers
+from rejection_lab.hosts.site.packing import Files, pack
+from rejection_lab.model.encoding import encode
+from rejection_lab.model.i18n import LANGUAGES, Translator
+from rejection_lab.model.link import PAGES
+from rejection_lab.ui.answer import MISSING
+
+_DIGEST_LENGTH = 12
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("rejection_lab.hosts.site"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+)
+
+
+def build(place: Path, say: Callable[[str], object]) -> None:
+    """`say` is told of each step. Raises `BuildError` if the site cannot be built."""
+    say("Fetching what the site bundles, unless it is here already.")
+    for archive in suppliers.ARCHIVES:
+        archive.path()
+    files = site_files(say)
+    say(f"Writing {len(files)} files, {sum(map(len, files.values())) / 1e6:.0f} MB in all.")
+    try:
+        folder.write(place, files)
+    except OSError as error:
+        raise suppliers.BuildError(f"The site could not be written: {error}") from error
+
+
+def site_files(say: Callable[[str], object]) -> Files:
+    """Each file that a page names has its digest in its path, so that builds never mix."""
+    packs: Files = {}
+
+    def add_pack(files: Files, name: str = "scene") -> str:
+        content = pack(files)
+        packs[address := f"_lab/packs/{name}-{_digest(content)}.bin"] = content
+        return address
+
+    say("Packing Python for the browser.")
+    python = [add_pack(files, name) for name, files in engine.packs().items()]
+    say("Working out the opening scenes and the examples.")
+    katex = suppliers.KATEX.files()
+    first = {
+        "index": add_pack({"index": ready.index(add_pack)}, "index"),
+        "plotly": add_pack({"code": suppliers.PLOTLY.files()["plotly-cartesian.min.js"]}, "plotly"),
+        "katex": add_pack({"code": katex["dist/katex.min.js"]}, "katex"),
+    }
+    plan: dict[str, object] = {
+        **first,
+        "engine": [{"address": address, "size": len(packs[address])} for address in python],
+        "bytecode": f"_lab/packs/bytecode-{_digest(''.join(python).encode())}.bin",
+        "library": engine.LIBRARY,
+        "abi": suppliers.ABI,
+    }
+    loose = _loose_files(katex)
+    root = f"_lab/assets/{_digest(b''.join(loose.values()))}/"
+    pages = _pages(root, list(loose), plan)
+    loose = {root + name: data for name, data in loose.items()}
+    lists = {
+        "version": _digest(b"".join(pages.values())),
+        "shell": [*first.values(), *loose, *pages],
+        "others": [*packs, plan["bytecode"]],
+    }
+    keeper = b"const BUILD = %b;\n%b" % (encode(lists), loose[f"{root}site/offline.js"])
+    others = {"service-worker.js": keeper, "licences.txt": licences.notices().encode()}
+    # Without this file, GitHub Pages leaves out a folder whose name starts with an underscore.
+    return packs | loose | pages | others | {".nojekyll": b""}
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()[:_DIGEST_LENGTH]
+
+
+def _loose_files(katex: Files) -> Files:
+    """Scripts, style sheets and fonts. Those of others come first, so that ours overrule them."""
+    typeface = suppliers.TYPEFACE.files()
+    fonts = {
+        f"type/{script}-{slant}.woff2": typeface[f"files/source-sans-3-{script}-wght-{slant}.woff2"]
+        for script, slant in (("latin", "normal"), ("latin", "italic"), ("greek", "normal"))
+    }
+    maths = {
+        name.replace("dist/", "katex/"): data
+        for name, data in katex.items()
+        if name == "dist/katex.min.css" or (name.startswith("dist/") and name.endswith(".woff2"))
+    }
+    own = assets.own_files("site")
+    return fonts | maths | {name: path.read_bytes() for name, path in own.items()}
+
+
+def _pages(root: str, loose: list[str], plan: dict[str, object]) -> Files:
+    """Some servers answer `/why` with `why.html`, and others send it on to `why/index.html`."""
+    words = [Translator(lang) for lang in LANGUAGES]
+    names = (*PAGES, MISSING)
+    places = {"index.html": ("./", "")}
+    for name in names:
+        path = "" if name == "lab" else name
+        places |= {f"{name}.html": ("./", path), f"{name}/index.html": ("../", path)}
+    front = _templates.get_template("page.html")
+    given = {"assets": root, "files": loose, "plan": plan, "words": words}
+    pages = {file: front.render(given, base=up, path=path) for file, (up, path) in places.items()}
+    lost = {"pages": names, "record": folder.RECORD, "words": words}
+    pages["404.html"] = _templates.get_template("404.html").render(lost)
+    return {file: text.encode() for file, text in pages.items()}

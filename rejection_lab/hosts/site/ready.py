@@ -1,0 +1,80 @@
+"""The answers that are worked out at build time, so that they show before Python has loaded.
+
+`static/site/ready.js` finds them through the index.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+
+from rejection_lab.exports.tables import MOST_DRAWS_IN_BROWSER
+from rejection_lab.hosts import replies
+from rejection_lab.hosts.site.markup import drawn, views_in
+from rejection_lab.hosts.site.packing import Files
+from rejection_lab.lab.edits import example_changes
+from rejection_lab.model.encoding import encode
+from rejection_lab.model.gallery import GALLERY
+from rejection_lab.model.i18n import LANGUAGES
+from rejection_lab.model.link import PAGES, TRACKING, VIEWS, Link, from_query
+from rejection_lab.ui.answer import MISSING, Answer, Request, answer
+
+Values = dict[str, str]
+
+
+@dataclass(frozen=True)
+class ReadyScene:
+    """`links` are ways of spelling it, in the normal view and with no language."""
+
+    page: str
+    links: list[Values]
+
+
+def scenes() -> Iterator[ReadyScene]:
+    """Each page as it opens, and each example of the gallery."""
+    for page in (*PAGES, MISSING):
+        yield ReadyScene(page, _spellings(page, {}))
+    openings = _spellings("lab", {})
+    for name in GALLERY:
+        chosen = [Link(values, values).after(example_changes(name)) for values in openings]
+        yield ReadyScene("lab", [*_spellings("lab", chosen[0]), *chosen[1:]])
+
+
+def _answer(page: str, values: Mapping[str, str], lang: str = LANGUAGES[0]) -> Answer:
+    return answer(Request(page, dict(values)), lang, len)
+
+
+def _spellings(page: str, values: Values) -> list[Values]:
+    """As given, as Python completes it, and as the address bar then shows it."""
+    state = _answer(page, values).state
+    return [values, dict(state["values"]), state["defaults"] | state["values"]]
+
+
+def index(add_pack: Callable[[Files], str]) -> bytes:
+    """`add_pack` is given the files of each answer, and returns the address of their pack."""
+    answers = []
+    for scene, view in product(scenes(), VIEWS):
+        links = [{**link, "view": view if view != VIEWS[0] else ""} for link in scene.links]
+        packs = {lang: add_pack(_files(_answer(scene.page, links[0], lang))) for lang in LANGUAGES}
+        answers.append({"page": scene.page, "links": links, "packs": packs})
+    headers = {lang: next(views_in(_answer(MISSING, {}, lang).body)) for lang in LANGUAGES}
+    return encode(
+        {
+            "answers": answers,
+            "defaults": {page: _answer(page, {}).state["defaults"] for page in (*PAGES, MISSING)},
+            "examples": {name: example_changes(name) for name in GALLERY},
+            "tracking": TRACKING.pattern,
+            "headers": {lang: json.loads(view.data[0]) for lang, view in headers.items()},
+            "sharing": {
+                lang: replies.sharing({"lang": lang}, MOST_DRAWS_IN_BROWSER) for lang in LANGUAGES
+            },
+        }
+    )
+
+
+def _files(page: Answer) -> Files:
+    """The answer, and under their address the trials that its player will ask for."""
+    parts = (json.loads(view.data[-1]) for view in views_in(page.body) if view.name == "player")
+    addresses = (part["trialsAddress"] for part in parts)
+    trials = {one: replies.trials(from_query(one.partition("?")[2])) for one in addresses}
+    return {"answer": drawn(page), **trials}

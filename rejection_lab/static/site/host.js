@@ -1,0 +1,139 @@
+/** Joins the link to the static site: an answer is either ready-made, or comes from the worker. */
+
+import * as figure from "../core/figure.js";
+import * as header from "../core/header.js";
+import * as link from "../core/link.js";
+import { supplyPlotly } from "../core/plot.js";
+import { answerRoutes } from "../core/routes.js";
+import * as player from "../player/player.js";
+import "./controls.js";
+import { Engine } from "./engine.js";
+import { showEngine } from "./notice.js";
+import { fetchPack, scriptAddress, textOf } from "./packs.js";
+import { patch } from "./patch.js";
+import { ReadyAnswers } from "./ready.js";
+
+/** @type {Record<string, {show: (element: HTMLElement, data: any) => unknown}>} */
+const VIEWS = { "core/figure.js": figure, "core/header.js": header, "player/player.js": player };
+
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const body = byId("rl-body");
+/** @type {Sent.Plan} */
+const plan = JSON.parse(byId("rl-plan").textContent);
+
+/** Without these first files there is no page, and no catalogue to say so in. */
+function giveUp() {
+  byId("rl-trouble").hidden = false;
+  return /** @type {Promise<never>} */ (new Promise(() => {}));
+}
+for (const again of document.querySelectorAll("[data-reload]")) {
+  again.addEventListener("click", () => location.reload());
+}
+
+/** @param {string} address A pack that holds one classic script. */
+async function runScript(address) {
+  const src = scriptAddress((await fetchPack(address)).get("code"));
+  await new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  });
+}
+
+const indexing = fetchPack(plan.index).catch(giveUp);
+const typesetting = runScript(plan.katex).catch(giveUp);
+supplyPlotly(runScript(plan.plotly).then(() => window.Plotly, giveUp));
+
+const ready = new ReadyAnswers(JSON.parse(textOf((await indexing).get("index"))));
+const headerNow = () => ready.index.headers[ready.language(link.linkValues().lang)];
+const engine = new Engine(plan, () => showEngine(engine, headerNow().text));
+
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+
+/** A projector is light, whatever the system prefers. */
+function chooseTheme() {
+  const { dataset } = document.documentElement;
+  const theme = systemIsDark.matches && dataset.view !== "projector" ? "dark" : "light";
+  if (dataset.theme === theme) return;
+  dataset.theme = theme;
+  dispatchEvent(new Event("rl-theme"));
+}
+systemIsDark.addEventListener("change", chooseTheme);
+
+/** @param {Sent.Drawn} drawn */
+async function draw({ page: { title, state, html }, views }) {
+  await typesetting;
+  if (state.number <= link.shown.number) return;
+  if (state.page !== link.shown.page) {
+    body.querySelector("[data-name=page]")?.remove();
+    scrollTo(0, 0);
+  }
+  link.receive(state);
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
+  patch(body, fresh.content, link.isCurrent());
+  document.title = title;
+  document.documentElement.toggleAttribute("data-answered", true);
+  document.documentElement.dataset.view = views.header[0].view;
+  chooseTheme();
+  for (const formula of body.querySelectorAll("[data-tex]:empty")) {
+    const options = { displayMode: formula.matches("div"), throwOnError: false, strict: false };
+    window.katex.render(formula.getAttribute("data-tex"), formula, options);
+  }
+  /** @type {HTMLDialogElement | null} */
+  const dialog = body.querySelector("dialog:not([open])");
+  if (link.isCurrent()) dialog?.showModal();
+  const holders = /** @type {HTMLElement[]} */ ([...body.querySelectorAll("[data-module]")]);
+  await Promise.all(
+    holders.map((holder) => {
+      const { name = "", module = "" } = holder.dataset;
+      return VIEWS[module].show(
+        holder,
+        Object.assign({}, ...views[name], { answer: state.number }),
+      );
+    }),
+  );
+}
+
+/** The menu works while the first answer is still on its way. */
+function showHeaderAlone() {
+  const holder = document.createElement("div");
+  const { view } = link.linkValues();
+  body.append(holder);
+  header.show(holder, {
+    ...headerNow(),
+    page: link.shown.page,
+    view: view === "projector" || view === "embed" ? view : "normal",
+  });
+}
+
+/** @param {import("../core/link.js").Request} request */
+async function ask(request) {
+  const fetching = ready.find(request);
+  if (fetching) engine.dropRequests();
+  let drawn = await fetching;
+  if (!drawn && link.isCurrent(request.number)) {
+    if (!body.firstChild) showHeaderAlone();
+    const reply = await engine.run({ request });
+    drawn = reply && JSON.parse(await reply.content.text());
+  }
+  if (drawn) await draw(drawn);
+  startInBackground();
+}
+
+let hasBegun = false;
+
+/** These wait for the first picture, so as not to slow it down. */
+function startInBackground() {
+  if (hasBegun || link.shown.number < 0) return;
+  hasBegun = true;
+  engine.start();
+  // A browser may forbid this, as inside another site's frame. The site then needs its network.
+  navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+}
+
+answerRoutes(async (address) => {
+  const known = ready.route(address);
+  const reply = known ? undefined : await engine.run({ address });
+  return known ?? new Response(reply?.content, { status: reply?.status });
+});
+addEventListener("online", () => hasBegun && engine.start());
+link.connect(ask);
+if (link.isCurrent(0)) link.ask();

@@ -1,0 +1,100 @@
+/** Downloads packs of files (see `hosts/site/packing.py`), and keeps them for the next visit. */
+
+/** @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files */
+
+/** A download that brings nothing for this long has been cut. */
+const SILENCE_MS = 45_000;
+const NEW_LINE = 10;
+/** This file is four folders below the site's own. */
+const ROOT = new URL("../../../../", import.meta.url);
+
+/** The server no longer has the file, so a newer build has replaced this one. */
+export class Outdated extends Error {}
+
+/** `offline.js` has the same store. Browsers give one only over https and on localhost. */
+async function openStore() {
+  try {
+    return await caches.open(`rejection-lab ${ROOT.pathname}`);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Gzip's own checksum refuses a pack that is cut short or damaged.
+ * @param {Response} response
+ * @param {(count: number) => void} onBytes
+ * @returns {Promise<Files>}
+ */
+async function unpack(response, onBytes) {
+  const counter = new TransformStream({
+    transform(chunk, onward) {
+      onBytes(chunk.length);
+      onward.enqueue(chunk);
+    },
+  });
+  const plain = response.body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+  const bytes = new Uint8Array(await new Response(plain).arrayBuffer());
+  let end = bytes.indexOf(NEW_LINE) + 1;
+  const files = new Map();
+  for (const [name, size] of Object.entries(JSON.parse(textOf(bytes.subarray(0, end))))) {
+    files.set(name, bytes.subarray(end, end + size));
+    end += size;
+  }
+  return files;
+}
+
+/** @param {Uint8Array | undefined} bytes */
+export function textOf(bytes) {
+  return new TextDecoder().decode(bytes);
+}
+
+/**
+ * A pack that this browser has kept, if it has.
+ * @param {string} address
+ * @param {(count: number) => void} [onBytes]
+ */
+export async function keptPack(address, onBytes = () => {}) {
+  const kept = await (await openStore())?.match(new URL(address, ROOT));
+  return kept && unpack(kept, onBytes).catch(() => undefined);
+}
+
+/** A full disk only means that the next visit fetches it again. @param {string} address @param {Response} response */
+export async function keepPack(address, response) {
+  await (await openStore())?.put(new URL(address, ROOT), response).catch(() => {});
+}
+
+/**
+ * @param {string} address
+ * @param {(count: number) => void} [onBytes] It is told the size of each part that is downloaded.
+ */
+export async function fetchPack(address, onBytes = () => {}) {
+  const kept = await keptPack(address);
+  if (kept) return kept;
+  const stop = new AbortController();
+  let timer = 0;
+  const wait = (count = 0) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stop.abort(), SILENCE_MS);
+    onBytes(count);
+  };
+  wait();
+  try {
+    const response = await fetch(new URL(address, ROOT), { signal: stop.signal });
+    if (!response.ok) throw response.status === 404 ? new Outdated(address) : new Error(address);
+    const copy = response.clone();
+    const files = await unpack(response, wait);
+    keepPack(address, copy);
+    return files;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * An address at which a script can be run.
+ * @param {Uint8Array<ArrayBuffer> | undefined} code
+ */
+export function scriptAddress(code) {
+  return URL.createObjectURL(new Blob([code ?? ""], { type: "text/javascript" }));
+}

@@ -47,6 +47,9 @@ def fetch(address):
 class Server:
     """The app in a process of its own. `command` replaces `streamlit run app.py`."""
 
+    # A page of the same origin that runs none of our code.
+    BLANK = "_stcore/health"
+
     def __init__(self, *options, command=None, cwd=ROOT, base="", env=None):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/{base}"
@@ -113,7 +116,7 @@ def built_site():
 class Site:
     """The static site under a sub-path, on a plain file server. It stands in for `Server`."""
 
-    SUB_PATH = "course/lab"
+    SUB_PATH, BLANK = "course/lab", "licences.txt"
 
     def __init__(self, folder=None, handler=QuietFiles):
         self.port = free_port()
@@ -171,3 +174,9 @@ def settle(page):
             assert time.monotonic() < deadline, "The page did not settle"
             page.wait_for_timeout(20)
         page.wait_for_timeout(120)
+
+
+def await_engine(page):
+    """Wait until the site's Python has started, and all that a visit offline needs is kept."""
+    page.wait_for_selector("[data-engine=prepared]", state="attached", timeout=120_000)
+    page.wait_for_function("navigator.serviceWorker.controller", timeout=120_000)

@@ -1,18 +1,47 @@
+"""A test that takes `visit` or `server` runs against both hosts, unless `hosts` names others."""
+
 import os
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness import LAPTOP, Server, chromium, settle
+from tests.harness import LAPTOP, PHONE, Server, Site, await_engine, chromium, settle
 
 # Generous, because these tests check what happens and never how fast.
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
 expect.set_options(timeout=PATIENCE_MS / 2)
+USUAL = {**LAPTOP, "locale": "en-GB"}
+
+
+def pytest_generate_tests(metafunc):
+    if "server" in metafunc.fixturenames:
+        mark = metafunc.definition.get_closest_marker("hosts")
+        metafunc.parametrize("server", mark.args if mark else ["app", "site"], indirect=True)
+
+
+@pytest.fixture
+def server(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="session")
-def server():
+def app():
     with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def slow_app():
+    slow = [sys.executable, "-m", "tests.browser.slow_server", "run", "app.py"]
+    with Server(command=slow) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def site():
+    with Site() as running:
+        running.regulars = {}
         yield running
 
 
@@ -22,29 +51,52 @@ def browser():
         yield launched
 
 
+def regular_visitor(browser, site, options):
+    """A browser that has been to the site before, in which Python starts in half the time."""
+    if (kind := str(options)) not in site.regulars:
+        site.regulars[kind] = browser.new_context(**options)
+        with site.regulars[kind].new_page() as page:
+            page.goto(site.url)
+            await_engine(page)
+    context = site.regulars[kind]
+    context.set_offline(False)
+    return context
+
+
 @pytest.fixture
 def visit(browser, server):
     """Opens a link such as `why?lang=ja`. Any exception or outside request fails the test."""
-    contexts, faults = [], []
+    opened, faults = [], []
     logged = len(server.output())
 
     def check_request(request):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:")):
             faults.append(f"outside request: {request.url}")
 
+    def check_message(message):
+        if "Traceback" in message.text:
+            faults.append(message.text)
+
     def open_link(link="", on=server, wait=True, **options):
-        contexts.append(browser.new_context(**{**LAPTOP, "locale": "en-GB", **options}))
-        page = contexts[-1].new_page()
+        options = USUAL | options
+        if hasattr(on, "regulars") and options in (USUAL, USUAL | PHONE):
+            opened.append(page := regular_visitor(browser, on, options).new_page())
+            forget = {"origin": f"http://127.0.0.1:{on.port}", "storageTypes": "local_storage"}
+            page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
+        else:
+            opened.append(browser.new_context(**options))
+            page = opened[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", check_request)
+        page.on("console", check_message)
         page.goto(link if "://" in link else on.url + link)
         if wait:
             settle(page)
         return page
 
     yield open_link
-    for context in contexts:
-        context.close()
+    for each in opened:
+        each.close()
     assert not faults
     assert "Traceback" not in server.output()[logged:]

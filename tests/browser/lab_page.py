@@ -33,6 +33,11 @@ def enter(page, label, text):
 
 def pick(page, label, option):
     menu = page.get_by_role("combobox", name=label)
+    if menu.evaluate("(menu) => menu.matches('select')"):
+        # As a click would, this ends the typing in any other box.
+        menu.focus()
+        menu.select_option(label=option)
+        return
     # Scrolling would close the menu again.
     menu.scroll_into_view_if_needed()
     menu.click()

@@ -60,6 +60,7 @@ def test_layers_come_one_by_one_and_stay_in_the_link(visit):
     expect(page.locator(".rl-rate")).to_be_visible()
 
 
+@pytest.mark.hosts("app")
 def test_the_player_goes_on_without_its_server(visit):
     with Server() as server:
         page = visit("?view=projector&at=10", on=server)

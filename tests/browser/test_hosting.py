@@ -13,6 +13,7 @@ from tests.browser.share_dialog import download, open_share, shared_link
 from tests.harness import ROOT, Server, fetch, free_port, settle
 from tests.tools import CLI, tool
 
+pytestmark = pytest.mark.hosts("app")
 _TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 

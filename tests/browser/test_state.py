@@ -1,6 +1,5 @@
 """Nothing that a hasty visitor enters is lost or misplaced, however slow the server."""
 
-import sys
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -10,7 +9,9 @@ from tests.browser.lab_page import address, count, enter, expect_address, expect
 from tests.browser.share_dialog import open_share, shared_link
 from tests.harness import ROOT, Server, settle
 
-SLOW = [sys.executable, "-m", "tests.browser.slow_server", "run", "app.py"]
+pytestmark = pytest.mark.hosts("app", "slow_app", "site")
+on_a_server = pytest.mark.hosts("app", "slow_app")
+
 F = "Formula for f"
 MIXTURE = "0.3*dnorm(x,-2,1) # left\n+ 0.7*dnorm(x,2,0.5)"
 # As Community Cloud does, this page frames the app and mirrors what the app tells it.
@@ -37,12 +38,6 @@ SAFARI = """{
     };
   }
 }"""
-
-
-@pytest.fixture(scope="module", params=[None, SLOW], ids=["prompt", "slow"])
-def server(request):
-    with Server(command=request.param) as running:
-        yield running
 
 
 def field(page, label=F):
@@ -200,13 +195,14 @@ def test_a_reload_just_after_a_slip_leaves_the_text_and_only_its_error(visit):
 
 
 def test_an_edit_outlasts_a_reload_that_began_before_the_address_had_it(visit):
-    page = visit()
+    # A service worker would answer before the route below could.
+    page = visit(service_workers="block")
 
     def answer_late(route):
         page.wait_for_timeout(1000)
         route.continue_()
 
-    page.route(lambda link: urlsplit(link).path == "/", answer_late)
+    page.route(lambda link: urlsplit(link).path.endswith("/"), answer_late)
     with page.expect_event("load"):
         page.evaluate("""async () => {
             const assets = document.getElementById("rl-assets").href;
@@ -247,6 +243,7 @@ def test_diagnostics_and_share_pause_at_the_position_on_screen(visit):
     assert query(shared_link(page))["n"] == figure.locator("label b").inner_text()
 
 
+@on_a_server
 def test_playback_is_undisturbed_by_a_restart_of_the_server(visit, server):
     player = "document.querySelector('.rl-player').player"
     with Server(command=server.command[:5]) as own:
@@ -300,6 +297,7 @@ def test_quick_steps_stay_within_safaris_limit_on_the_history(visit):
 
 
 @pytest.mark.parametrize("fast_reruns", ["true", "false"])
+@on_a_server
 def test_the_address_of_a_framing_page_follows(visit, server, fast_reruns):
     with Server(f"--runner.fastReruns={fast_reruns}", command=server.command[:5]) as own:
         page = visit("_stcore/health", on=own, wait=False)
@@ -321,18 +319,19 @@ def test_the_address_of_a_framing_page_follows(visit, server, fast_reruns):
         assert "Traceback" not in own.output()
 
 
-def test_storage_of_format_1_opens_whole(visit):
-    page = visit("_stcore/health", wait=False)
+def test_storage_of_format_1_opens_whole(visit, server):
+    page = visit(server.BLANK, wait=False)
     restore = """(stored) => {
         for (const [place, entries] of Object.entries(JSON.parse(stored)))
             for (const [key, entry] of Object.entries(entries))
                 window[place].setItem(key, JSON.stringify(entry));
     }"""
-    page.evaluate(restore, (ROOT / "tests/cases/storage-format-1.json").read_text())
-    page.goto(page.url.replace("_stcore/health", "why"))
+    stored = (ROOT / "tests/cases/storage-format-1.json").read_text()
+    page.evaluate(restore, stored.replace("lab / ", f"lab {urlsplit(server.url).path} "))
+    page.goto(f"{server.url}why")
     menu(page, "Lab")
     expect_address(page, f="3x^2", seed="8")
     enter(page, F, "2x")
     expect_address(page, f="2x", g="cauchy(1,1)")
-    page.goto(page.url.split("?")[0] + "practice?topic=bound&set=1&q=5")
+    page.goto(f"{server.url}practice?topic=bound&set=1&q=5")
     expect(field(page, "Smallest M")).to_have_value("55")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from rejection_lab.model.link import PAGES
 from tests.browser.lab_page import expect_address, expect_value
-from tests.harness import PHONE, ROOT, Server, settle
+from tests.harness import PHONE, ROOT, settle
 
 SIDEWAYS = """[document.documentElement, document.querySelector('[data-testid=stMain]')]
     .some((part) => part.scrollWidth > part.clientWidth)"""
@@ -21,8 +21,8 @@ def expect_no_fault(page):
 
 
 @pytest.mark.parametrize("name", PAGES[1:])
-def test_each_lesson_opens_from_a_cold_deep_link_in_both_languages(visit, name):
-    with Server() as cold:
+def test_each_lesson_opens_from_a_cold_deep_link_in_both_languages(visit, server, name):
+    with type(server)() as cold:
         japanese = visit(f"{name}?lang=ja", on=cold, **PHONE)
         english = visit(f"{name}?lang=en&view=projector", on=cold, color_scheme="dark")
         expect(english.get_by_test_id("stApp")).to_have_css(

@@ -17,6 +17,7 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from rejection_lab.model.trials import packed_trials
 from rejection_lab.player.payload import payload
+from rejection_lab.ui.browser_check import browser_check
 
 _OPENING, _CLOSING = Path(__file__).with_suffix(".html").read_text("utf-8").split("$trials")
 # A multiple of three, so that the blocks join into one base64 text.
@@ -44,6 +45,7 @@ def saved_page(
 def _player() -> dict[str, str]:
     styles = map(source, ("core/base.css", "player/player.css"))
     return {
+        "browser_check": browser_check(),
         "icon": _data_address("image/svg+xml", source("core/icon.svg").encode()),
         "style": "".join(styles),
         "modules": json.dumps({"imports": _modules("player/player.js")}),

@@ -10,9 +10,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rejection_lab.assets import fingerprint, own_files, plotly_path, source
+from rejection_lab.ui.browser_check import SCRIPT, browser_check
 
 STREAMLIT = Path(str(files("streamlit"))) / "static"
 ICON = source("core/icon.svg")
+_BACKPORTS = "streamlit/backports.js"
 
 
 @cache
@@ -35,10 +37,13 @@ def front_page() -> str:
     # Streamlit fetches its icon font ahead of use, and no page here uses it.
     tags.append("<script>document.fonts.load = async () => [];</script>")
     for name, path in own_files().items():
+        if name in (SCRIPT, _BACKPORTS) or name.startswith("site/"):
+            continue
         if relation := {".css": "stylesheet", ".js": "modulepreload"}.get(path.suffix):
             tags.append(f'<link rel="{relation}" href="{folder}{name}">')
+    first = f"{browser_check()}<script>{source(_BACKPORTS)}</script>"
     page = (STREAMLIT / "index.html").read_text(encoding="utf-8")
-    page = page.replace("<title>Streamlit</title>", "<title>Rejection Lab</title>")
+    page = page.replace("<title>Streamlit</title>", f"<title>Rejection Lab</title>{first}")
     return page.replace("</head>", "\n".join([*tags, "</head>"]))
 
 

@@ -76,7 +76,11 @@ export class CanvasPen {
       Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
       Object.assign(this, { image: null, density: devicePixelRatio, sprites: new Map() });
     }
-    context.reset();
+    // Safari has `context.reset` only from 17.2. On a new canvas there is nothing to restore.
+    context.restore();
+    context.save();
+    context.clearRect(0, 0, canvas.width, canvas.height);
+    context.beginPath();
     context.scale(this.density, this.density);
     context.rect(box.left, box.top - 1, box.right - box.left, box.bottom - box.top + 2);
     context.clip();

@@ -13,6 +13,7 @@ from zlib import crc32
 
 from flint import arb, fmpq
 
+from sampler.algebra.hashing import hash_64
 from sampler.expr.functions import FUNCTIONS
 from sampler.expr.kernels import AUXILIARY, Kernel
 from sampler.numerics.balls import Number, magnitude, raised, tidy, whole
@@ -118,7 +119,7 @@ _known: WeakValueDictionary[object, Expr] = WeakValueDictionary()
 _lock = threading.Lock()
 
 
-def _identity(value: Number) -> object:
+def _identity(value: Number) -> tuple[int, ...]:
     if value is UNIT:
         return 1, 1
     if isinstance(value, fmpq):
@@ -136,7 +137,7 @@ def _node(
     numbers = (*map(_identity, weights), 0 if value is NIL else _identity(value))
     key = op, args, numbers
     if (found := _known.get(key)) is None:
-        rank = hash((crc32(op.encode()), *[arg.rank for arg in args], numbers))
+        rank = hash_64((crc32(op.encode()), *[arg.rank for arg in args], numbers))
         with _lock:
             found = _known.setdefault(key, Expr(op, args, weights, value, rank))
     return found

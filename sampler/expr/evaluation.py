@@ -17,7 +17,7 @@ from sampler.arrays import Floats
 from sampler.expr import tree
 from sampler.expr.functions import FUNCTIONS, Function
 from sampler.expr.tree import Add, Call, Compare, Const, Div, Mul, Neg, Node, Num, Pow, Var, Where
-from sampler.numerics import log_float
+from sampler.numerics import float_range, log_float
 from sampler.numerics.log_float import LogFloat
 
 Signed = tuple[Floats, Floats]
@@ -44,12 +44,24 @@ class _Operation(NamedTuple):
     def apply(self, operands: list[LogFloat]) -> LogFloat:
         values = [operand.value for operand in operands]
         if not self.always and all(a.size is None and a.off is None for a in operands):
+            if not float_range.HAS_FLAGS:
+                return self._apply_without_flags(values, operands)
             try:
                 return LogFloat(self.plain(*values))
             except FloatingPointError:
                 pass
         with np.errstate(all="ignore"):
             return self.mend(self.plain(*values), *operands)
+
+    def _apply_without_flags(self, values: list[Floats], operands: list[LogFloat]) -> LogFloat:
+        """A 0 or an infinity may be exact, as ln 1 is. If not, its rule finds a finite size."""
+        plain = self.plain(*values)
+        if (places := float_range.suspects(plain, values)) is not None:
+            with np.errstate(all="ignore"):
+                mended = self.mend(plain, *operands)
+            if mended.size is not None and (places & np.isfinite(mended.size)).any():
+                return mended
+        return LogFloat(plain)
 
     def apply_plainly(self, operands: list[LogFloat]) -> LogFloat:
         """The result with no mending, but still 0 where a condition among the factors is false."""
@@ -100,7 +112,7 @@ class FloatProgram:
         self._slots: dict[Hashable, int] = {each: slot for slot, each in enumerate(variables)}
         self._seen: dict[int, int] = {}
         self._steps: list[tuple[int, _Operation, tuple[int, ...]]] = []
-        with _flags():
+        with float_range.flags():
             self._result = self._compile(root)
         del self._slots, self._seen
         self._last_use = {slot: out for out, _, inputs in self._steps for slot in inputs}
@@ -127,7 +139,7 @@ class FloatProgram:
         """The result, and `cost` with the extra work for the steps that left float range."""
         held: list[Any] = [*values, *self._constants[len(values) :]]
         cost = self.cost
-        with _flags():
+        with float_range.flags():
             for out, operation, inputs in self._steps:
                 result = self._apply(operation, [held[slot] for slot in inputs])
                 if result.size is not None:
@@ -211,10 +223,6 @@ def evaluate(node: Node, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Floats:
 def evaluate_log(node: Node, x: ArrayLike = 0.0, y: ArrayLike = 0.0) -> Signed:
     """The sign and ln|value|, right even where the value overflows or underflows."""
     return FloatProgram(node).signed_log(x, y)
-
-
-def _flags() -> np.errstate:
-    return np.errstate(over="raise", under="raise", divide="ignore", invalid="ignore")
 
 
 def _plain(values: ArrayLike) -> LogFloat:

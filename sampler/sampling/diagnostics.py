@@ -135,7 +135,8 @@ def waits(problem: _OnLine, run: Run, shown: int | None = None) -> Waits:
     longest = max(math.ceil(math.log(_LONGER_WAITS) / log_miss), 5)
     width = math.ceil(longest / _WAIT_BARS)
     first = np.arange(1, longest + 1, width, dtype=float)
-    counts = np.bincount(np.minimum((lengths - 1) // width, len(first)), minlength=len(first) + 1)
+    bars = np.searchsorted(first + width, lengths, side="right")
+    counts = np.bincount(bars, minlength=len(first) + 1)
     shares = counts / max(len(lengths), 1)
     expected = np.exp((first - 1) * log_miss) * -math.expm1(width * log_miss)
     mean = float(lengths.mean()) if len(lengths) else None

@@ -108,7 +108,7 @@ def fine_strips(target: Target, proposal: Proposal, log_Ms: Floats) -> OverlapSt
             break
         if (added := (counts - 1).sum()) > spare / 2:
             counts = 1 + np.round((counts - 1) * (spare / 2 / added)).astype(np.intp)
-        work += 3 * counts.sum() * target.cost
+        work += 3 * int(counts.sum()) * target.cost
         strips = OverlapStrips(target, proposal, subdivide(strips.edges, counts))
     return strips
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from sampler import InputError, Problem, Problem2D, parse
+from sampler.sampling.diagnostics import rate_limits
 from tests.case_files import rows
 
 DRAWS = 20_000
@@ -37,19 +37,22 @@ def check_draws(problem, share):
     lo, hi, chance = map(float, share)
     x = problem.sample(DRAWS, seed=1).reshape(DRAWS, -1)[:, 0]
     inside = int(((x >= lo) & (x <= hi)).sum())
-    assert stats.binomtest(inside, DRAWS, chance).pvalue > 1e-5
+    least, most = rate_limits(inside, DRAWS - inside, 1e-5)
+    assert least <= chance <= most
+
+
+def check_problem(row, problem):
+    check_figures(problem, row["truth"], row["must_answer"])
+    if "share" in row["truth"]:
+        check_draws(problem, row["truth"]["share"])
 
 
 def check(row):
-    truth = row["truth"]
-    if "value" in truth:
-        x, value = truth["value"]
+    if "value" in row["truth"]:
+        x, value = row["truth"]["value"]
         assert parse(row["f"])([x])[0] == pytest.approx(value, rel=1e-9)
-        return
-    problem = build(row)
-    check_figures(problem, truth, row["must_answer"])
-    if "share" in truth:
-        check_draws(problem, truth["share"])
+    else:
+        check_problem(row, build(row))
 
 
 @pytest.mark.parametrize("row", rows("faults"), ids=lambda row: row["id"])

@@ -52,12 +52,14 @@ class Integrand:
     def price(self, cells: Cells, mode: Mode) -> float:
         """The work of filling these cells."""
         if mode == Mode.PRECISE:
-            in_arb = np.count_nonzero(cells["series_error"] >= _LOG_EXACT)
+            in_arb = int(np.count_nonzero(cells["series_error"] >= _LOG_EXACT))
             return float(len(cells) * _CELL + in_arb * COUNT * PRECISE_POINT * self._steps)
-        pieces = np.bincount(cells["piece"])
+        # Work passes 2^31, which is where NumPy's counts end in WebAssembly.
+        counts = np.bincount(cells["piece"]).tolist()
         bounds = sum(
-            _PIECE + pieces[index] * _BOUNDED_CELL * self._piecewise.pieces[index].program.size
-            for index in np.flatnonzero(pieces)
+            _PIECE + count * _BOUNDED_CELL * self._piecewise.pieces[index].program.size
+            for index, count in enumerate(counts)
+            if count
         )
         return float(_CALL * self._steps + len(cells) * (COUNT * self._cost + _CELL) + bounds)
 

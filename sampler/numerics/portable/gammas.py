@@ -61,12 +61,18 @@ def gamma(x: Floats) -> Floats:
     )
 
 
+def _far_log_gamma(x: Floats) -> Floats:
+    """Summed in SciPy's order: at large x, rounding is enough to decide a trial in a million."""
+    return (x - 0.5) * np.log(x) - x + LOG_ROOT_TAU + _far_remainder(x) / x
+
+
 @ufunc
 def gammaln(x: Floats) -> Floats:
     return cases(
         (x,),
         (x == -np.inf, -np.inf),
         ((x > _LARGEST_FOR_LOG_GAMMA) | _is_pole(x), np.inf),
+        (x >= _FAR, _far_log_gamma),
         (True, _log_gamma),
     )
 

@@ -1,8 +1,9 @@
 """Fill an array chunk by chunk. Each chunk has its own stream, so threads cannot change a draw."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures
 
 import numpy as np
 
@@ -13,7 +14,8 @@ OnProgress = Callable[[float], object]
 
 CHUNK = 2**19
 # Each thread has a few megabytes of working arrays, and more would only queue for the interpreter.
-MOST_THREADS = 4
+# WebAssembly can start none.
+MOST_THREADS = 1 if sys.platform == "emscripten" else 4
 _CORES = os.cpu_count() or 1
 _LARGER_THAN_ANY_BLOCK = 2**20
 
@@ -42,7 +44,7 @@ def draw(
     if workers <= 1:
         _follow(map(fill, starts), progress)
         return
-    pool = ThreadPoolExecutor(workers, thread_name_prefix="sample")
+    pool = futures.ThreadPoolExecutor(workers, thread_name_prefix="sample")
     try:
         _follow(pool.map(fill, starts), progress)
     finally:

@@ -59,7 +59,8 @@ class Strips:
     def _throw(self, rng: np.random.Generator, out: Floats) -> Indices:
         """Write a trial for each place, and return the places that need a full one."""
         bits = rng.bit_generator.random_raw(len(out)).view(np.int64)
-        rectangle = self._table.take(bits & (len(self._table) - 1), mode="wrap")
+        slots = (bits & (len(self._table) - 1)).astype(np.intp, copy=False)
+        rectangle = self._table.take(slots, mode="wrap")
         np.multiply(bits, rectangle.imag, out=out)
         out += rectangle.real
         if self._envelope.discrete:

@@ -129,9 +129,11 @@ declare namespace Sent {
   /** From the route `_lab/sharing` in `hosts/replies.py`. */
   interface Sharing {
     text: Text;
-    public: string | null;
-    room: string[];
-    servesRoom: boolean;
+    /** The address that links should carry. Only a static site leaves the key out. */
+    public?: string | null;
+    /** These two come only from a server that can see the networks of the visitor's machine. */
+    room?: string[];
+    servesRoom?: boolean;
     longestQr: number;
     mostDraws: number;
   }

@@ -46,20 +46,22 @@ def _share(link, screen):
     with chromium() as browser:
         page = browser.new_page(**screen)
         page.set_default_timeout(120_000)
-        hosts = set()
-        page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
         page.goto(link)
         settle(page)
         open_share(page)
+        page.locator(".rl-qr img").wait_for()
         seen = {
             "link": shared_link(page),
-            "qr": page.locator(".rl-qr img").get_attribute("src"),
+            "qr": next(address for address in asked if "/_lab/qr?" in address),
             "networks": page.locator(".rl-share-fields option").all_text_contents(),
             "warned": page.locator("[data-share=local]").count(),
             "accepted": count(page, "accepted"),
             "clipboard_api": page.evaluate("'clipboard' in navigator"),
         }
         page.get_by_role("button", name="Copy").first.click()
+        hosts = {address.split("/")[2] for address in asked}
         return {**seen, "pasted": pasted(page), "hosts": sorted(hosts)}
 
 
@@ -92,6 +94,8 @@ def _hold_lecture(folder):
             attempt = subprocess.run([*on_phone, sys.executable, "-c", reach], capture_output=True)
             seen["reachable"] = attempt.returncode == 0
             if mode == "lan":
+                bridged = f"http://{CONTAINERS_IP}:{server.port}/_lab/sharing"
+                seen["facts_over_bridge"] = json.loads(fetch(bridged))
                 seen["laptop"] = _share(f"{server.url}?at=500&seed=8", LAPTOP)
                 visit = [*on_phone, sys.executable, "-m", __spec__.name, seen["laptop"]["link"]]
                 seen["phone"] = json.loads(subprocess.check_output(visit))

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 def open_share(page):
     page.locator("[data-tool=share]").click()
-    expect(page.locator(".rl-share")).to_be_visible()
+    expect(page.locator(".rl-share:not([aria-busy])")).to_be_visible()
 
 
 def shared_link(page):

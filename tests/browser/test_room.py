@@ -47,6 +47,13 @@ def test_the_phone_copies_over_plain_http(room):
     assert phone["hosts"] == [f"{LAPTOP_IP}:{room['lan']['port']}"]
 
 
+def test_a_visitor_who_comes_over_a_bridge_is_told_nothing_of_the_room(room):
+    assert room["lan"]["facts"].keys() - room["lan"]["facts_over_bridge"].keys() == {
+        "room",
+        "servesRoom",
+    }
+
+
 def test_the_public_address_is_offered(room):
     assert room["public"]["facts"]["public"] == "https://example.edu/lab/"
     assert "For visitors: https://example.edu/lab/" in room["public"]["output"]

@@ -2,7 +2,8 @@
 
 import os
 import socket
-from ipaddress import IPv4Address
+from ipaddress import IPv4Address, IPv4Network
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -10,11 +11,17 @@ import streamlit as st
 
 PUBLIC_URL = "REJECTION_LAB_PUBLIC_URL"
 EVERY_INTERFACE = ("0.0.0.0", "::")
-# Containers, virtual machines and VPNs have addresses too, which a phone in the room cannot reach.
+# These lead only to this machine's own containers.
+_BRIDGES = ("docker", "br-", "podman", "lxc", "lxd")
+# Virtual machines and VPNs have addresses too, which a phone in the room can seldom reach.
 _VIRTUAL = (
-    *("docker", "br-", "podman", "lxc", "lxd", "virbr", "veth", "vmnet", "vmware", "vbox"),
-    *("virtualbox", "bridge", "tun", "utun", "tap", "ppp", "wg", "tailscale", "zt"),
+    *_BRIDGES,
+    *("virbr", "veth", "vmnet", "vmware", "vbox", "virtualbox", "bridge"),
+    *("tun", "utun", "tap", "ppp", "wg", "tailscale", "zt"),
 )
+# By default, Docker and then Podman give a container an address in one of these.
+_CONTAINER_NETWORKS = tuple(map(IPv4Network, ("172.16.0.0/12", "10.88.0.0/15", "10.0.2.0/24")))
+_CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
 
 
 def base_path() -> str:
@@ -55,13 +62,28 @@ def room_urls() -> list[str]:
     return [] if is_loopback(address) else [server_url(address)]
 
 
+def is_behind_bridge() -> bool:
+    """Whether this serves from a container whose only networks are its host's bridges."""
+    in_container = "container" in os.environ or any(mark.exists() for mark in _CONTAINER_MARKS)
+    if not in_container or listening_on() not in EVERY_INTERFACE:
+        return False
+    own = [IPv4Address(address) for address in interface_addresses()]
+    return all(any(address in network for network in _CONTAINER_NETWORKS) for address in own)
+
+
 def interface_addresses() -> list[str]:
     """This machine's IPv4 addresses on the networks that it is connected to, likeliest first."""
     connected = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    ranked = [
-        (name.lower().startswith(_VIRTUAL), IPv4Address(entry.address).is_link_local, entry.address)
+    found = [
+        (name.lower(), entry.address)
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
-        if name in connected and entry.family == socket.AF_INET
+        if name in connected and entry.family == socket.AF_INET and not is_loopback(entry.address)
     ]
-    return [address for *_, address in sorted(ranked) if not is_loopback(address)]
+    if all(name.startswith(_BRIDGES) for name, _ in found):
+        return []
+    ranked = (
+        (name.startswith(_VIRTUAL), IPv4Address(address).is_link_local, address)
+        for name, address in found
+    )
+    return [address for *_, address in sorted(ranked)]

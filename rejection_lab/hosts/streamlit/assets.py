@@ -37,7 +37,7 @@ def front_page() -> str:
     # Streamlit fetches its icon font ahead of use, and no page here uses it.
     tags.append("<script>document.fonts.load = async () => [];</script>")
     for name, path in own_files().items():
-        if name in (SCRIPT, _BACKPORTS) or name.startswith("site/"):
+        if name in (SCRIPT, _BACKPORTS):
             continue
         if relation := {".css": "stylesheet", ".js": "modulepreload"}.get(path.suffix):
             tags.append(f'<link rel="{relation}" href="{folder}{name}">')

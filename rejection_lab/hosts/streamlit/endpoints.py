@@ -43,13 +43,15 @@ def qr_code(request: Request) -> Response:
 
 
 def sharing(request: Request) -> Response:
-    """Only a visitor at this machine is told of its networks."""
+    """Only a visitor at this machine is told of its networks.
+
+    A browser that reaches a container says "localhost" too, but the room is out of our sight then.
+    """
     at_machine = request.client is not None and addresses.is_loopback(request.client.host)
-    reach = {
-        "public": addresses.public_url(),
-        "room": addresses.room_urls() if at_machine else [],
-        "servesRoom": not addresses.is_loopback(addresses.listening_on()),
-    }
+    reach: dict[str, object] = {"public": addresses.public_url()}
+    if at_machine and not addresses.is_behind_bridge():
+        reach["room"] = addresses.room_urls()
+        reach["servesRoom"] = not addresses.is_loopback(addresses.listening_on())
     facts = replies.sharing(request.query_params, MOST_DRAWS)
     return JSONResponse(facts | reach, headers=_NOT_KEPT)
 

@@ -4,13 +4,16 @@ import { make, name, openDialog, write } from "../core/dom.js";
 import { address, answered, pause } from "../core/link.js";
 import { fetchRoute } from "../core/routes.js";
 import { currentPlayer } from "../player/player.js";
-import { takeHome } from "./takehome.js";
+import { qrCode } from "./qr.js";
+import { reachOf, waysToOthers } from "./reach.js";
+import { pageControls, takeHome } from "./takehome.js";
 
 /** These say how the sender is looking at the scene, not what it is. */
 const PRIVATE_KEYS = ["view", "show", "theme"];
-const THIS_MACHINE = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 const COPIED_MS = 2000;
 const PATIENCE_MS = 4000;
+/** After this long the dialog opens with the link alone, and the rest follows. */
+const PROMPT_MS = 1000;
 
 /**
  * This page's link at another root, for someone else to open.
@@ -62,94 +65,42 @@ function readOnlyField(label) {
 /**
  * @param {"link" | "iframe"} kind
  * @param {Sent.Text} text
+ * @param {boolean} onlyHere
  */
-function copyRow(kind, text) {
-  const field = readOnlyField(text[kind]);
+function copyRow(kind, text, onlyHere) {
+  const title = text[onlyHere ? `here.${kind}` : kind];
+  const field = readOnlyField(title);
   field.dataset.share = kind;
   const button = make("button.rl-button", { type: "button", "aria-live": "polite" }, text.copy);
-  button.classList.toggle("rl-primary", kind === "link");
+  button.classList.toggle("rl-primary", kind === "link" && !onlyHere);
   button.addEventListener("click", async () => {
     write(button, (await copy(field)) ? text.copied : text.copy_yourself);
     setTimeout(() => write(button, text.copy), COPIED_MS);
   });
-  const group = { role: "group", "aria-label": text[kind] };
+  const group = { role: "group", "aria-label": title };
   const row = make("div.rl-share-row", {}, field, button);
-  return { field, element: make("div", group, make("h3", {}, text[kind]), row) };
-}
-
-/**
- * @param {string} link
- * @param {Sent.Text} text
- */
-function qrImage(link, text) {
-  return make("img", { src: `_lab/qr?${new URLSearchParams({ link })}`, alt: text.qr });
-}
-
-/**
- * @param {string} link
- * @param {Sent.Text} text
- */
-function fillScreen(link, text) {
-  const dialog = openDialog(link.split("?")[0], text.close, qrImage(link, text));
-  dialog.classList.add("rl-qr-screen");
-  dialog.dataset.theme = "light";
-  dialog.addEventListener("click", () => dialog.close());
-}
-
-/**
- * @param {string} link
- * @param {Sent.Sharing} facts
- */
-function qrCode(link, { text, longestQr }) {
-  if (link.length > longestQr) return make("p.rl-share-advice", {}, text.too_long);
-  const attributes = { type: "button", onclick: () => fillScreen(link, text) };
-  return make("button.rl-qr", attributes, qrImage(link, text), make("span", {}, text.enlarge));
-}
-
-/**
- * What to do about a link that no one else can open.
- * @param {Sent.Sharing} facts
- * @param {boolean} withFile
- */
-function localAdvice({ text, servesRoom }, withFile) {
-  const restart = [
-    make("b", {}, text.local),
-    make("span", {}, text.local_advice),
-    make(
-      "span",
-      {},
-      make("code", {}, "rejection-lab --lan"),
-      text.in_clone,
-      make("code", {}, "make lan"),
-    ),
-  ];
-  const lines = servesRoom ? [make("b", {}, text.no_network)] : restart;
-  if (withFile) lines.push(make("span", {}, text.local_file));
-  return make("p.rl-share-advice", { "data-share": "local" }, ...lines);
+  return { field, element: make("div", group, make("h3", {}, title), row) };
 }
 
 /**
  * @param {Sent.Sharing} facts
- * @param {boolean} withFile
+ * @param {import("./reach.js").Reach} reach
+ * @param {AbortSignal} closed
  */
-function sharing(facts, withFile) {
+function links(facts, { roots, onlyHere, note }, closed) {
   const { text } = facts;
-  const own = new URL("./", location.href).href;
-  const local = !facts.public && THIS_MACHINE.test(location.hostname);
-  const roots = local && facts.room.length ? facts.room : [facts.public ?? own];
-  const [link, iframe] = [copyRow("link", text), copyRow("iframe", text)];
+  const [link, iframe] = [copyRow("link", text, onlyHere), copyRow("iframe", text, onlyHere)];
   const code = make("div.rl-share-code");
   /** @param {string} root */
   const use = (root) => {
     link.field.value = linkAt(root);
     iframe.field.value = iframeOf(linkAt(root, "embed"));
-    code.replaceChildren(qrCode(link.field.value, facts));
+    code.replaceChildren(qrCode(link.field.value, facts, closed));
   };
   use(roots[0]);
 
-  const notes = [];
-  if (local && !facts.room.length) notes.push(localAdvice(facts, withFile));
-  else if (local) notes.push(make("p.rl-share-hint", {}, text.lan));
+  /** @type {Element[]} */
+  const notes = note ? [make("p.rl-share-hint", { "data-share": "note" }, note)] : [];
   if (roots.length > 1) {
     const options = roots.map((root) => make("option", { value: root }, new URL(root).host));
     const menu = make("select.rl-button", { onchange: () => use(menu.value) }, ...options);
@@ -157,33 +108,80 @@ function sharing(facts, withFile) {
     notes.push(menu);
   }
   const fields = make("div.rl-share-fields", {}, link.element, ...notes, iframe.element);
-  return make("div.rl-share-top", {}, fields, code);
+  const section = make("div.rl-share-top", {}, fields, code);
+  section.classList.toggle("rl-share-here", onlyHere);
+  return section;
 }
 
 /**
- * With the server out of reach there is still the link.
- * @param {Sent.Text} shell
+ * @param {string} title
+ * @param {string} closeLabel
+ * @param {...Node} content
  */
-function bareLink(shell) {
-  const field = readOnlyField(shell.share);
-  field.value = linkAt(location.href);
-  return [make("p.rl-share-advice", {}, shell.offline), make("div.rl-share-row", {}, field)];
+function present(title, closeLabel, ...content) {
+  const dialog = openDialog(title, closeLabel, ...content);
+  dialog.classList.add("rl-share");
+  return dialog;
 }
 
-/** @param {Sent.Header} header */
-export async function openShare({ page, lang, text: shell }) {
-  pause();
-  /** @type {Promise<Sent.Sharing | null>} */
-  const asking = fetchRoute(`_lab/sharing?lang=${lang}`, {
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  })
+/**
+ * @param {Sent.Header} header
+ * @param {Sent.Sharing} facts
+ */
+function showAll({ page, text: shell }, facts) {
+  const player = page === "lab" && currentPlayer()?.scene ? currentPlayer() : undefined;
+  const reach = reachOf(facts);
+  const closing = new AbortController();
+  /** @type {Node[]} */
+  const content = [links(facts, reach, closing.signal)];
+  if (reach.onlyHere) {
+    content.unshift(waysToOthers(facts, player ? pageControls(player, facts.text) : []));
+  }
+  if (player) content.push(takeHome(player, facts, !reach.onlyHere));
+  const dialog = present(shell.share, facts.text.close, ...content);
+  dialog.addEventListener("close", () => closing.abort());
+}
+
+/**
+ * Until Python answers, or if it cannot, there is still the link.
+ * @param {Sent.Header} header
+ * @param {Element} state What is said above it.
+ */
+function showBareLink({ text: shell }, state) {
+  const field = readOnlyField(shell.share);
+  field.value = linkAt(location.href);
+  return present(shell.share, "×", state, make("div.rl-share-row", {}, field));
+}
+
+/**
+ * @param {string} lang
+ * @returns {Promise<Sent.Sharing | null>}
+ */
+async function askPython(lang) {
+  const asking = fetchRoute(`_lab/sharing?lang=${lang}`)
     .then((response) => response.json())
     .catch(() => null);
   const [facts] = await Promise.all([asking, answered(PATIENCE_MS)]);
-  const player = currentPlayer();
+  return facts;
+}
+
+/** @param {Sent.Header} header */
+export async function openShare(header) {
+  pause();
+  const asking = askPython(header.lang);
+  const late = new Promise((resolve) => setTimeout(resolve, PROMPT_MS, true));
+  const isLate = await Promise.race([asking.then(() => false), late]);
   if (document.querySelector(".rl-share")) return;
-  const home = facts && page === "lab" && player?.scene ? [takeHome(player, facts)] : [];
-  const content = facts ? [sharing(facts, home.length > 0), ...home] : bareLink(shell);
-  const dialog = openDialog(shell.share, facts?.text.close ?? "×", ...content);
-  dialog.classList.add("rl-share");
+  if (isLate) {
+    const waiting = showBareLink(header, make("progress", { "aria-label": header.text.share }));
+    waiting.ariaBusy = "true";
+    await asking;
+    if (!waiting.open) return;
+    // Closing returns the focus to the Share button, but removes the dialog only later.
+    waiting.close();
+    waiting.remove();
+  }
+  const facts = await asking;
+  if (facts) showAll(header, facts);
+  else showBareLink(header, make("p.rl-share-advice", {}, header.text.offline));
 }

@@ -118,11 +118,13 @@ class Shelf {
     return make("span.rl-share-hint", {}, fill(this.text[`home.${key}`], values));
   }
 
+  /** @param {string} label */
+  pageButton(label) {
+    return this.button("scene.html", label, (file) => fetchFile(file, sceneValues(this.player)));
+  }
+
   page() {
-    const button = this.button("scene.html", "HTML", (file) =>
-      fetchFile(file, sceneValues(this.player)),
-    );
-    return this.row("page", button, this.hint("page_hint"));
+    return this.row("page", this.pageButton("HTML"), this.hint("page_hint"));
   }
 
   pictures() {
@@ -176,17 +178,30 @@ class Shelf {
 }
 
 /**
+ * The offline page's button and its status, for a place of their own.
+ * @param {import("../player/player.js").Player} player
+ * @param {Sent.Text} text
+ */
+export function pageControls(player, text) {
+  const shelf = new Shelf(player, text);
+  const button = shelf.pageButton(text["others.file_button"]);
+  button.classList.add("rl-primary");
+  return [button, shelf.status];
+}
+
+/**
  * @param {import("../player/player.js").Player} player
  * @param {Sent.Sharing} facts
+ * @param {boolean} withPage Whether the offline page is among them.
  */
-export function takeHome(player, { text, mostDraws }) {
+export function takeHome(player, { text, mostDraws }, withPage) {
   const shelf = new Shelf(player, text);
   const scene = player.loaded;
   const doubt = scene.data.verdict.code === "unknown" ? "home.doubtful" : "home.wrong";
   const rows = make(
     "div.rl-share-files",
     {},
-    ...shelf.page(),
+    ...(withPage ? shelf.page() : []),
     ...shelf.pictures(),
     ...shelf.tables(),
     ...shelf.scripts(),

@@ -1,6 +1,7 @@
-"""A wheel and a git install each serve the Lab from another folder."""
+"""A wheel and a git install each serve the Lab from another folder, and a wheel builds the site."""
 
 import asyncio
+import json
 import shutil
 import site
 import subprocess
@@ -14,7 +15,8 @@ import psutil
 import pytest
 
 from benchmarks.visitor import Visitor
-from tests.harness import ROOT, Server, fetch
+from rejection_lab.hosts.site.folder import RECORD
+from tests.harness import ROOT, Server, Site, built_site, fetch
 from tests.tools import CLI, tool
 
 
@@ -56,6 +58,10 @@ def install(source, folder):
     return shutil.which("rejection-lab", path=paths["scripts"])
 
 
+def contents(folder):
+    return json.loads((folder / RECORD).read_text())
+
+
 async def use_the_lab(url):
     visitor = Visitor(url)
     await visitor.open("lang=ja")
@@ -81,6 +87,10 @@ def test_an_install_serves_the_lab_on_loopback_only(kind, repository, tmp_path):
         assert b"<title>Rejection Lab</title>" in fetch(f"{server.url}why")
         assert b"importmap" in fetch(f"{server.url}_lab/export/scene.html")
         assert "Traceback" not in server.output()
+    if kind == "wheel":
+        assert "site FOLDER" in run(command, "--help", cwd=tmp_path)
+        run(command, "site", "out", cwd=tmp_path)
+        assert contents(tmp_path / "out") == contents(built_site() / Site.SUB_PATH)
 
 
 def test_a_bad_public_address_is_refused_before_the_server_starts():

@@ -194,4 +194,5 @@ def _choice(choice: el.Choice) -> str:
         for label in choice.options
     ]
     content = "".join(_tag("label", option) for option in options)
-    return _tag("div", content, role="radiogroup", aria_label=choice.label, data_style=choice.style)
+    group = {"role": "radiogroup", "aria_label": choice.label, "data_testid": "stRadio"}
+    return _tag("div", content, data_style=choice.style, **group)

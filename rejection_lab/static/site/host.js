@@ -26,9 +26,6 @@ function giveUp() {
   byId("rl-trouble").hidden = false;
   return /** @type {Promise<never>} */ (new Promise(() => {}));
 }
-for (const again of document.querySelectorAll("[data-reload]")) {
-  again.addEventListener("click", () => location.reload());
-}
 
 /** @param {string} address A pack that holds one classic script. */
 async function runScript(address) {

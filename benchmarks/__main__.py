@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name in ("lab", "features", "classroom", "sampling", "verdicts", "parsing"):
+for name in ("lab", "features", "site", "classroom", "sampling", "verdicts", "parsing"):
     print(f"## {name}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -14,7 +14,7 @@ USUAL_APP = [sys.executable, "-m", "streamlit", "run", "benchmarks/usual_app.py"
 LAB_DRAWN = "document.querySelector('.rl-player').dataset.drawn"
 _USUAL_DRAWN = """((metas) => metas.length === 3 && new Set(metas).size === 1 && metas[0])(
     [...document.querySelectorAll('.js-plotly-plot')].map((plot) => plot._fullLayout?.meta))"""
-_NEW_TARGETS = (
+NEW_TARGETS = (
     "x^2(1-x)^5",
     "sin(pi x)^2 + x",
     "exp(-8(x-0.4)^2)",
@@ -62,7 +62,7 @@ def _lab(browser: Browser, server: Server) -> Figures:
     page.goto(f"{server.url}?n=10000")
     settle(page)
     repaints = []
-    for formula in _NEW_TARGETS:
+    for formula in NEW_TARGETS:
         page.get_by_label("Formula for f").fill(formula)
         repaints.append(_press(page, LAB_DRAWN, "Enter"))
     page.close()
@@ -79,7 +79,7 @@ def _usual(browser: Browser, server: Server) -> Figures:
         page.get_by_role("group", name=label, exact=True).get_by_role("slider").focus()
         return median(_press(page, _USUAL_DRAWN, "ArrowRight") for _ in range(times))
 
-    move_M, new_target = slide("?n=100000", "M", 5), slide("?n=10000", "a", len(_NEW_TARGETS))
+    move_M, new_target = slide("?n=100000", "M", 5), slide("?n=10000", "a", len(NEW_TARGETS))
     page.goto(f"{server.url}?n=100000&play=1")
     page.wait_for_function(_USUAL_DRAWN)
     playing = _playing(page, server, _USUAL_DRAWN, 10)

@@ -58,7 +58,7 @@ def unreliable():
 
 def test_every_page_and_example_shows_and_plays_before_python_has_loaded(visit, unreliable):
     page = visit("?utm_source=mail", on=unreliable[0])
-    for name, pair in GALLERY.items():
+    for name, pair in reversed(GALLERY.items()):
         pick(page, "Example", Translator("en")(f"gallery.{name}.title"))
         settings, _ = read_settings(pair.link_values())
         expect_address(page, f=pair.f, g=pair.g)

@@ -13,6 +13,7 @@ from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import LANGUAGES, Translator
 from rejection_lab.model.link import PAGES
 from rejection_lab.ui.answer import MISSING
+from rejection_lab.ui.browser_check import browser_check
 
 _DIGEST_LENGTH = 12
 _templates = jinja2.Environment(
@@ -105,7 +106,8 @@ def _pages(root: str, loose: list[str], plan: dict[str, object]) -> Files:
         path = "" if name == "lab" else name
         places |= {f"{name}.html": ("./", path), f"{name}/index.html": ("../", path)}
     front = _templates.get_template("page.html")
-    given = {"assets": root, "files": loose, "plan": plan, "words": words}
+    given: dict[str, object] = {"assets": root, "files": loose, "plan": plan, "words": words}
+    given["browser_check"] = browser_check()
     pages = {file: front.render(given, base=up, path=path) for file, (up, path) in places.items()}
     lost = {"pages": names, "record": folder.RECORD, "words": words}
     pages["404.html"] = _templates.get_template("404.html").render(lost)

@@ -1,4 +1,4 @@
-"""A short text that stands for a run's trials. It needs NumPy alone, so it runs in wasm too."""
+"""A short text that stands for a run's trials."""
 
 import zlib
 
@@ -12,10 +12,3 @@ def fingerprint(x, u):
     with np.errstate(over="ignore"):
         values = x.astype("<f4" if x.dtype.kind == "f" else "<i8")
     return f"{zlib.crc32(u.astype('<f8'), zlib.crc32(values)):08x}"
-
-
-def of_code(line):
-    """The fingerprint of the trials whose x a line of an exported script draws."""
-    rng = np.random.default_rng(SEED)
-    x = eval(line, {"np": np, "rng": rng, "trials": TRIALS})  # noqa: S307
-    return fingerprint(x, rng.random(TRIALS))

@@ -74,6 +74,21 @@ def once_each(flat: OnArrays) -> OnArrays:
     return function
 
 
+def by_table(flat: OnArrays) -> OnArrays:
+    """Look values up if the argument holds only whole numbers close together, as draws do."""
+
+    @wraps(flat)
+    def function(x: Floats) -> Floats:
+        if len(x) >= _FEW and x[0].is_integer():
+            lo, hi = x.min(), x.max()
+            # A table would lose the sign of a zero.
+            if lo > 0 and hi - lo < len(x) / 2 and (x == np.floor(x)).all():
+                return flat(lo + np.arange(hi - lo + 1))[(x - lo).astype(np.intp)]
+        return flat(x)
+
+    return function
+
+
 def from_arb(ball: Callable[..., arb]) -> OnArrays:
     """Right to the last bit, but a hundred times slower than `math`."""
 

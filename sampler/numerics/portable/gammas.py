@@ -9,6 +9,7 @@ from flint import arb
 from sampler.arrays import Bools, Floats
 from sampler.numerics.portable.elementwise import (
     OnArrays,
+    by_table,
     cases,
     each,
     from_arb,
@@ -28,6 +29,8 @@ _FAR = 10
 _DIGAMMA_ZERO, _NEAR_ZERO = 1.4616321449683623, 2.0**-10
 # The highest order of ζ to interpolate; proofs ask for the first few.
 _HIGHEST_ORDER = 12
+# ln of a ratio at which the smaller term no longer shows in a sum.
+_LOG_NEGLIGIBLE = 40
 # Every binomial coefficient of a whole n up to this is in float range.
 _LARGEST_EXACT_ROW = 1029
 
@@ -46,12 +49,15 @@ def _is_pole(x: Floats) -> Bools:
     return (x <= 0) & is_whole(x)
 
 
-def _sin_pi(x: Floats) -> Floats:
-    nearest = np.rint(x)
-    return np.sin(np.pi * (x - nearest)) * np.where(nearest % 2, -1, 1)
+def _sin_pi_of_gap(u: Floats, v: Floats) -> Floats:
+    """sin(π(u - v)). Whole numbers go first, as u - v might round a small fraction away."""
+    gap = (u - np.rint(u)) - (v - np.rint(v))
+    turns = np.rint(u) % 2 + np.rint(v) % 2 + np.rint(gap)
+    return np.asarray((1 - 2 * (turns % 2)) * np.sin(np.pi * (gap - np.rint(gap))))
 
 
 @ufunc
+@by_table
 def gamma(x: Floats) -> Floats:
     return cases(
         (x,),
@@ -67,6 +73,7 @@ def _far_log_gamma(x: Floats) -> Floats:
 
 
 @ufunc
+@by_table
 def gammaln(x: Floats) -> Floats:
     return cases(
         (x,),
@@ -79,8 +86,11 @@ def gammaln(x: Floats) -> Floats:
 
 @ufunc
 def gammasgn(x: Floats) -> Floats:
-    left = np.where(x == np.floor(x), np.nan, 1 - 2 * (np.floor(x) % 2))
-    return np.where(x >= 0, np.copysign(1, x), left)
+    return cases(
+        (x,),
+        (x >= 0, lambda x: np.copysign(1, x)),
+        (x != np.floor(x), lambda x: 1 - 2 * (np.floor(x) % 2)),
+    )
 
 
 def stirling_remainder(x: Floats) -> Floats:
@@ -101,6 +111,7 @@ def _positive_digamma(x: Floats) -> Floats:
 
 
 @ufunc
+@by_table
 def digamma(x: Floats) -> Floats:
     return cases(
         (x,),
@@ -133,12 +144,14 @@ def _zeta_of_low_order(orders: Floats, x: Floats) -> Floats:
 @ufunc
 def zeta(order: Floats, x: Floats) -> Floats:
     """Hurwitz's, for x >= 0."""
+    # Arb would take for ever at a huge order.
+    is_first_term = (x ** (1 - order) == 0) | (order * np.log1p(1 / x) > _LOG_NEGLIGIBLE)
     return cases(
         (order, x),
         (~((order >= 1) & (x >= 0)), np.nan),
         ((order == 1) | (x == 0), np.inf),
         (is_whole(order) & (order <= _HIGHEST_ORDER), _zeta_of_low_order),
-        (np.isinf(order) | np.isinf(x), lambda order, x: x**-order),
+        (is_first_term | (x == np.inf), lambda order, x: x**-order),
         (True, from_arb(arb.zeta)),
     )
 
@@ -165,7 +178,8 @@ def beta(a: Floats, b: Floats) -> Floats:
     a, b = np.minimum(a, b), np.maximum(a, b)
     return cases(
         (a, b),
-        (_is_pole(a) | _is_pole(b) | (a == -np.inf), _beta_at_pole),
+        ((a == -np.inf) & (b < np.inf), np.inf),
+        (_is_pole(a) | _is_pole(b), _beta_at_pole),
         ((a > 0) & (b == np.inf), 0.0),
         (~np.isfinite(a) | ~np.isfinite(b), np.nan),
         (_is_pole(a + b), 0.0),
@@ -192,10 +206,9 @@ def binom(n: Floats, k: Floats) -> Floats:
             once_each(each(lambda n, k: math.comb(int(n), int(k)))),
         ),
         ((n > -1) & (k > -1) & (k - n < 0.5), lambda n, k: 1 / (n + 1) / beta(n - k + 1, k + 1)),
-        # By reflection. Whole turns go first, as k - n may round a fraction away.
         (
             (n > -1) & (k > n),
-            lambda n, k: _sin_pi(k % 2 - np.fmod(n, 2)) / np.pi * beta(n + 1, k - n),
+            lambda n, k: _sin_pi_of_gap(k, n) / np.pi * beta(n + 1, k - n),
         ),
         (
             n > -np.inf,

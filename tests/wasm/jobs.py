@@ -1,5 +1,6 @@
 """Work that is done both here and in WebAssembly, to be compared. Nothing here needs SciPy."""
 
+import traceback
 import warnings
 
 import numpy as np
@@ -42,13 +43,14 @@ def solved(row, suggests):
 
 
 def fault(row):
-    """The answer to a row of faults.json, once it has passed that table's own check."""
+    """The answer to a row of faults.json, or the error with which it fails that table's check."""
     try:
         problem = build(row)
         check_problem(row, problem)
     except InputError as error:
-        assert not row["must_answer"], row["id"]
-        return {"error": error.code}
+        return AssertionError(error.code) if row["must_answer"] else {"error": error.code}
+    except AssertionError:
+        return AssertionError(traceback.format_exc())
     return answer(problem)
 
 

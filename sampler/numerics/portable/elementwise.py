@@ -83,7 +83,8 @@ def by_table(flat: OnArrays) -> OnArrays:
             lo, hi = x.min(), x.max()
             # A table would lose the sign of a zero.
             if lo > 0 and hi - lo < len(x) / 2 and (x == np.floor(x)).all():
-                return flat(lo + np.arange(hi - lo + 1))[(x - lo).astype(np.intp)]
+                table = flat(lo + np.arange(hi - lo + 1))
+                return np.asarray(table[(x - lo).astype(np.intp)])
         return flat(x)
 
     return function

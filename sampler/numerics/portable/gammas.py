@@ -13,6 +13,7 @@ from sampler.numerics.portable.elementwise import (
     cases,
     each,
     from_arb,
+    interpolated,
     interpolated_beyond,
     once_each,
     ufunc,
@@ -25,8 +26,8 @@ _LARGEST_FOR_GAMMA, _LARGEST_FOR_LOG_GAMMA = 171.6243769563027, 2.556348e305
 _TINY = 1e-20
 # From here on, what is left of a function after its leading term is smooth in 1/x.
 _FAR = 10
-# Within this of its zero, the recurrence would leave ψ with few digits.
-_DIGAMMA_ZERO, _NEAR_ZERO = 1.4616321449683623, 2.0**-10
+# The float nearest to the zero of ψ, and the stretch around it where the recurrence cancels.
+_DIGAMMA_ZERO, _AROUND_ZERO = 1.4616321449683623, (1.25, 1.75)
 # The highest order of ζ to interpolate; proofs ask for the first few.
 _HIGHEST_ORDER = 12
 # ln of a ratio at which the smaller term no longer shows in a sum.
@@ -39,14 +40,17 @@ _far_remainder = interpolated_beyond(
     lambda x: x * (x.lgamma() - (x - 0.5) * x.log() + x - (2 * arb.pi()).log() / 2), _FAR, 12
 )
 _far_digamma = interpolated_beyond(lambda x: x * (x.digamma() - x.log()), _FAR, 12)
+_digamma_chord = interpolated(
+    lambda x: (x.digamma() - arb(_DIGAMMA_ZERO).digamma()) / (x - _DIGAMMA_ZERO), *_AROUND_ZERO, 16
+)
 
 
-def is_whole(x: Floats) -> Bools:
+def _is_whole(x: Floats) -> Bools:
     return np.asarray(np.isfinite(x) & (x == np.floor(x)))
 
 
 def _is_pole(x: Floats) -> Bools:
-    return (x <= 0) & is_whole(x)
+    return (x <= 0) & _is_whole(x)
 
 
 def _sin_pi_of_gap(u: Floats, v: Floats) -> Floats:
@@ -110,12 +114,17 @@ def _positive_digamma(x: Floats) -> Floats:
     return np.log(far) + _far_digamma(far) / far - np.where(is_near, steps, 0)
 
 
+def _digamma_around_zero(x: Floats) -> Floats:
+    least = from_arb(arb.digamma)(np.array([_DIGAMMA_ZERO]))
+    return least + (x - _DIGAMMA_ZERO) * _digamma_chord(x)
+
+
 @ufunc
 @by_table
 def digamma(x: Floats) -> Floats:
     return cases(
         (x,),
-        (np.abs(x - _DIGAMMA_ZERO) < _NEAR_ZERO, from_arb(arb.digamma)),
+        ((x > _AROUND_ZERO[0]) & (x < _AROUND_ZERO[1]), _digamma_around_zero),
         (x == 0, lambda x: -1 / x),
         (x > 0, _positive_digamma),
         (
@@ -150,7 +159,7 @@ def zeta(order: Floats, x: Floats) -> Floats:
         (order, x),
         (~((order >= 1) & (x >= 0)), np.nan),
         ((order == 1) | (x == 0), np.inf),
-        (is_whole(order) & (order <= _HIGHEST_ORDER), _zeta_of_low_order),
+        (_is_whole(order) & (order <= _HIGHEST_ORDER), _zeta_of_low_order),
         (is_first_term | (x == np.inf), lambda order, x: x**-order),
         (True, from_arb(arb.zeta)),
     )
@@ -168,7 +177,10 @@ def _beta_at_pole(a: Floats, b: Floats) -> Floats:
     """For a pole a of Γ, which a pole at a + b may cancel."""
     return cases(
         (a, b),
-        (is_whole(b) & (b > 0) & (a + b <= 0), lambda a, b: (1 - 2 * (b % 2)) * beta(1 - a - b, b)),
+        (
+            _is_whole(b) & (b > 0) & (a + b <= 0),
+            lambda a, b: (1 - 2 * (b % 2)) * beta(1 - a - b, b),
+        ),
         (True, np.inf),
     )
 
@@ -194,11 +206,11 @@ def beta(a: Floats, b: Floats) -> Floats:
 
 @ufunc
 def binom(n: Floats, k: Floats) -> Floats:
-    both_whole = is_whole(n) & is_whole(k)
+    both_whole = _is_whole(n) & _is_whole(k)
     return cases(
         (n, k),
-        (is_whole(n) & (n < 0) | np.isnan(n) | ~np.isfinite(k), np.nan),
-        (is_whole(k) & (k < 0) | both_whole & (k > n), 0.0),
+        (_is_whole(n) & (n < 0) | np.isnan(n) | ~np.isfinite(k), np.nan),
+        (_is_whole(k) & (k < 0) | both_whole & (k > n), 0.0),
         ((k == 0) | (k == n), 1.0),
         (n == np.inf, lambda n, k: n**k),
         (

@@ -1,4 +1,4 @@
-"""The shipped nginx configuration, in front of two processes, and a restart under an open page."""
+"""The shipped nginx configuration, in front of two processes; a restart; and nginx for the site."""
 
 import socket
 import subprocess
@@ -10,16 +10,15 @@ from playwright.sync_api import expect
 
 from tests.browser.lab_page import count, enter, expect_address, expect_value
 from tests.browser.share_dialog import download, open_share, shared_link
-from tests.harness import ROOT, Server, fetch, free_port, settle
+from tests.harness import ROOT, Server, Site, built_site, fetch, free_port, settle
 from tests.tools import CLI, tool
 
 pytestmark = pytest.mark.hosts("app")
 _TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
-@contextmanager
-def nginx(folder, port, apps):
-    """Runs deploy/nginx.conf with only its ports and its cache folder changed."""
+def shipped(folder, port, apps):
+    """deploy/nginx.conf with only its ports and its cache folder changed."""
     site = (ROOT / "deploy" / "nginx.conf").read_text(encoding="utf-8")
     changes = {
         "listen 80;": f"listen 127.0.0.1:{port};",
@@ -30,6 +29,12 @@ def nginx(folder, port, apps):
     for old, new in changes.items():
         assert old in site
         site = site.replace(old, new)
+    return site
+
+
+@contextmanager
+def nginx(folder, port, site):
+    """Runs nginx with this text in its `http` block."""
     paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in _TEMPORARY)
     log = f"log_format served '$uri $upstream_addr'; access_log {folder}/access.log served;"
     # As root, the workers must stay root to reach pytest's private folder.
@@ -56,7 +61,7 @@ def department(tmp_path):
     options = ("--server.baseUrlPath=lab", f"--public-url=http://localhost:{port}/lab")
     with ExitStack() as stack:
         apps = [stack.enter_context(Server(*options, command=CLI, base="lab/")) for _ in range(2)]
-        stack.enter_context(nginx(tmp_path, port, apps))
+        stack.enter_context(nginx(tmp_path, port, shipped(tmp_path, port, apps)))
         yield f"http://127.0.0.1:{port}/lab", apps
         assert not any("Traceback" in app.output() for app in apps)
 
@@ -116,3 +121,14 @@ def test_an_open_page_comes_back_with_its_scene_after_a_restart(visit):
         enter(page, "試行回数", "300")
         expect_address(page, n="300", seed="9", M="1.46")
         expect_value(page, "trials", 300)
+
+
+@pytest.mark.hosts("site")
+def test_nginx_as_it_comes_serves_the_static_site(visit, tmp_path):
+    port = free_port()
+    files = f"server {{ listen 127.0.0.1:{port}; root {built_site()}; }}"
+    with nginx(tmp_path, port, f"include /etc/nginx/mime.types; {files}"):
+        page = visit(f"http://127.0.0.1:{port}/{Site.SUB_PATH}/pitfalls?lang=ja")
+        page.locator("nav a[data-page=lab]").click()
+        enter(page, "試行回数", "1000000")
+        expect_value(page, "accepted", 666_224)

@@ -267,7 +267,7 @@ def test_playback_is_undisturbed_by_a_restart_of_the_server(visit, server):
     [("lab?n=7", "Lab"), ("Why/", "Why it works"), ("no/where", "Page not found")],
 )
 def test_any_path_gives_a_page_under_the_usual_menu(visit, path, title):
-    page = visit(path)
+    page = visit(path, wait=False)
     expect(page).to_have_title(f"{title} · Rejection Lab")
     if title == "Lab":
         expect_value(page, "trials", 7)

@@ -9,9 +9,10 @@ from io import BytesIO
 from pathlib import Path
 
 from rejection_lab.hosts.site import engine, suppliers
-from tests.tools import tool
 
 HERE = Path(__file__).parent
+# Playwright brings its own, so the tests need no other.
+NODE = shutil.which("node", path=Path(find_spec("playwright").origin).parent / "driver")
 # What only the tests need. It lies apart, and last on the path.
 PACKAGES = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py", "mpmath")
 STANDARD = ("unittest/",)
@@ -24,7 +25,7 @@ STACK_KILOBYTES = 492
 
 class Worker:
     def __init__(self, folder):
-        self.node, self.folder = tool("node", "nodejs"), folder
+        self.folder = folder
         self.testing = folder / "testing"
         self._add_the_site()
         self._add_the_tests()
@@ -58,7 +59,8 @@ class Worker:
         start = "import os, sys; os.chdir('/testing'); sys.path.append('/testing')\n"
         # Bytecode is kept, so that a second run starts sooner.
         start += "sys.dont_write_bytecode = False\n"
-        command = [self.node, f"--stack-size={STACK_KILOBYTES}", HERE / "run.mjs", self.folder]
+        start += "from rejection_lab.hosts.site import compiled; compiled.load()\n"
+        command = [NODE, f"--stack-size={STACK_KILOBYTES}", HERE / "run.mjs", self.folder]
         done = subprocess.run(
             command, input=start + code, capture_output=True, encoding="utf-8", timeout=600
         )

@@ -73,6 +73,7 @@ async function start() {
   pyodide = started;
   for (const files of libraries) install(pyodide.FS, files);
   pyodide.runPython("import sys; sys.dont_write_bytecode = False");
+  pyodide.pyimport("rejection_lab.hosts.site.compiled").load();
   python = pyodide.pyimport("rejection_lab.hosts.site.worker");
   prepare(Boolean(await bytecode));
 }

@@ -14,10 +14,10 @@ from tests.browser.lab_page import enter, expect_address, expect_value
 from tests.browser.share_dialog import download, open_share
 from tests.harness import settle
 
-# By MDN's browser-compat-data, Safari gained each of these after 16.4.
+# By MDN's browser-compat-data, Safari gained each of these after 16.4. It runs in a worker too.
 AS_SAFARI_16_4 = """
-    const lacks = (owner, names) => names.split(" ").forEach((name) => delete owner[name]);
-    lacks(CanvasRenderingContext2D.prototype, "reset");
+    const lacks = (owner, names) => names.split(" ").forEach((name) => delete owner?.[name]);
+    lacks(self.CanvasRenderingContext2D?.prototype, "reset");
     lacks(OffscreenCanvasRenderingContext2D.prototype, "reset");
     lacks(Promise, "withResolvers try");
     lacks(Object, "groupBy");
@@ -30,20 +30,21 @@ AS_SAFARI_16_4 = """
     lacks(Blob.prototype, "bytes");
     lacks(Uint8Array, "fromBase64 fromHex");
     lacks(ArrayBuffer.prototype, "transfer");
-    lacks(Element.prototype, "checkVisibility setHTMLUnsafe moveBefore");
-    lacks(HTMLElement.prototype, "popover showPopover hidePopover togglePopover");
+    lacks(self.Element?.prototype, "checkVisibility setHTMLUnsafe moveBefore");
+    lacks(self.HTMLElement?.prototype, "popover showPopover hidePopover togglePopover");
     lacks(Set.prototype, "union intersection difference isSubsetOf isSupersetOf isDisjointFrom");
     lacks(Iterator.prototype, "map filter find some every reduce forEach flatMap take toArray");
     lacks(ReadableStream.prototype, "values");
     delete ReadableStream.prototype[Symbol.asyncIterator];
-    lacks(window, "Iterator requestIdleCallback scheduler navigation");
+    lacks(WebAssembly, "Suspending promising JSTag");
+    lacks(self, "Iterator requestIdleCallback scheduler navigation");
     lacks(RegExp.prototype, "unicodeSets");
     const refusingV = (make) => (original, ...rest) => {
         if (rest.find(Array.isArray)[1]?.includes("v")) throw new SyntaxError("Invalid flags");
         return make(original, ...rest);
     };
     const traps = { apply: refusingV(Reflect.apply), construct: refusingV(Reflect.construct) };
-    window.RegExp = new Proxy(RegExp, traps);
+    self.RegExp = new Proxy(RegExp, traps);
 """
 WITHOUT_CSS = "{ const real = CSS.supports; CSS.supports = (...q) => !/%s/.test(q) && real(...q); }"
 TOO_OLD = {
@@ -68,9 +69,14 @@ def expect_only_the_sentence(page, lang):
     assert page.locator("script").count() == 1
 
 
-def test_the_lab_works_with_only_what_safari_16_4_has(visit):
-    page = reopened(visit("?at=300"), AS_SAFARI_16_4)
-    settle(page)
+def test_the_lab_works_with_only_what_safari_16_4_has(visit, server):
+    def cut_down(route):
+        route.fulfill(response=(usual := route.fetch()), body=f"{{{AS_SAFARI_16_4}}}{usual.text()}")
+
+    # A service worker would answer before the route could.
+    page = visit(BLANK, wait=False, service_workers="block")
+    page.route("**/site/worker.js", cut_down)
+    settle(reopened(page, AS_SAFARI_16_4, f"{server.url}?at=300"))
     assert page.evaluate("'reset' in CanvasRenderingContext2D.prototype") is False
     before = page.evaluate(PIXELS)
     page.keyboard.press("End")
@@ -82,6 +88,7 @@ def test_the_lab_works_with_only_what_safari_16_4_has(visit):
     page.keyboard.press("End")
     run = sampler.Problem("x^2(1-x)", (0, 1), "uniform(0,1)").run(1000, 4)
     expect_value(page, "accepted", run.accepted.sum())
+    assert not any(worker.evaluate("'withResolvers' in Promise") for worker in page.workers)
     open_share(page)
     expect(page.locator(".rl-qr img")).to_be_visible()
     assert download(page, "plots.png").read_bytes().startswith(b"\x89PNG")
@@ -107,6 +114,7 @@ def test_streamlits_patterns_match_the_same_without_the_flag_v(browser):
         assert page.evaluate(matches, sample) == expected
 
 
+@pytest.mark.hosts("app")
 def test_each_frame_starts_from_a_clean_canvas(visit):
     page = visit("?at=0")
     empty = page.evaluate(PIXELS)

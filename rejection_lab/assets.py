@@ -11,7 +11,7 @@ _HOSTS = {"streamlit", "site"}
 
 
 def plotly_path() -> Path:
-    return Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
+    return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
 @cache

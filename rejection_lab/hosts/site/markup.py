@@ -188,8 +188,11 @@ def _choice(choice: el.Choice) -> str:
         none = {"value": "", "hidden": True, "disabled": True, "selected": choice.chosen is None}
         content = _tag("option", escape(choice.placeholder or ""), **none) + "".join(options)
         return _tag("select", content, id=f"rl-{choice.name}", class_="rl-box")
+    # As in the app, the page's shortcuts go on working after a click on a pill.
+    role = "radio" if choice.style in ("pills", "segments") else None
+    radio = {"type": "radio", "role": role, "name": choice.name}
     options = [
-        _tag("input", type="radio", name=choice.name, value=label, checked=label == choice.chosen)
+        _tag("input", value=label, checked=label == choice.chosen, **radio)
         + _tag("p", _phrase(label))
         for label in choice.options
     ]

@@ -57,6 +57,8 @@ def _welcome() -> str:
     everywhere = address in addresses.EVERY_INTERFACE
     own = addresses.server_url("localhost" if everywhere else address)
     public, room = addresses.public_url(), addresses.room_urls()
-    others = [f"For visitors: {public}"] if public else [f"For the room: {url}" for url in room]
+    others = [f"For the room: {url}" for url in room]
+    if public or addresses.is_behind_bridge():
+        others = [f"For visitors: {public or 'give their address with --public-url'}"]
     alone = "This machine is on no network." if everywhere else "Only this machine can open it."
     return "".join(f"\n  {line}" for line in [f"Rejection Lab: {own}", *(others or [alone])]) + "\n"

@@ -45,7 +45,7 @@ export class Engine {
   /**
    * A request holds every edit that is not yet answered, so it replaces any that still waits.
    * @param {Sent.Job} job
-   * @returns {Promise<Sent.Reply | undefined>} Nothing, for a request that was replaced.
+   * @returns {Promise<Sent.Reply | undefined>} Nothing, for a job that was dropped.
    */
   run(job) {
     if ("request" in job) this.dropRequests();
@@ -57,8 +57,13 @@ export class Engine {
   }
 
   dropRequests() {
+    this.drop((job) => "request" in job);
+  }
+
+  /** @param {(job: Sent.Job) => boolean} isUnwanted It is asked of each job that waits. */
+  drop(isUnwanted) {
     const waiting = this.queue.slice(Number(this.state === "busy"));
-    const dropped = waiting.filter(({ job }) => "request" in job);
+    const dropped = waiting.filter(({ job }) => isUnwanted(job));
     this.queue = this.queue.filter((entry) => !dropped.includes(entry));
     for (const { resolve } of dropped) resolve(undefined);
     this.onChange(this);
@@ -78,6 +83,8 @@ export class Engine {
     if (failure) {
       this.worker?.terminate();
       Object.assign(this, { worker: undefined, state: failure, status: "" });
+      // The Share dialog covers our message, and has its own. The scene waits for the retry.
+      this.drop((job) => "address" in job && !job.address.startsWith("_lab/trials"));
     } else if (done) {
       if (this.state === "busy") this.queue.shift()?.resolve(reply);
       Object.assign(this, { state: "idle", status: "" });

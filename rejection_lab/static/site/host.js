@@ -129,7 +129,7 @@ function startInBackground() {
 answerRoutes(async (address) => {
   const known = ready.route(address);
   const reply = known ? undefined : await engine.run({ address });
-  return known ?? new Response(reply?.content, { status: reply?.status });
+  return known ?? new Response(reply?.content, { status: reply?.status ?? 503 });
 });
 addEventListener("online", () => hasBegun && engine.start());
 link.connect(ask);

@@ -59,7 +59,11 @@ export async function keptPack(address, onBytes = () => {}) {
   return kept && unpack(kept, onBytes).catch(() => undefined);
 }
 
-/** A full disk only means that the next visit fetches it again. @param {string} address @param {Response} response */
+/**
+ * A full disk only means that the next visit fetches it again.
+ * @param {string} address
+ * @param {Response} response
+ */
 export async function keepPack(address, response) {
   await (await openStore())?.put(new URL(address, ROOT), response).catch(() => {});
 }

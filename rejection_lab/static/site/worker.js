@@ -2,8 +2,8 @@
 
 import { fetchPack, keepPack, keptPack, Outdated, scriptAddress } from "./packs.js";
 
-/** Idle work waits this long, so that a visitor's next edit goes first. */
-const IDLE_MS = 30;
+/** Idle work waits until there has been no job for this long, and so delays no picture. */
+const IDLE_MS = 400;
 
 /** @type {Sent.Plan} */
 let plan;
@@ -11,6 +11,7 @@ let plan;
 let pyodide;
 /** @type {any} The module `hosts/site/worker.py`. */
 let python;
+let lastJobAt = 0;
 
 /** @param {Sent.Report} report */
 const tell = (report) => postMessage(report);
@@ -37,7 +38,7 @@ async function startPython(runtime, bytecode) {
   const [loader, module] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(scriptAddress(runtime.get(name)))),
   );
-  // Pyodide would fetch two files that came in the pack. The library is unpacked, so its zip is empty.
+  // Pyodide would fetch its WebAssembly, which is in the pack, and a zip of files that are too.
   const ordinary = fetch;
   const headers = { "Content-Type": "application/wasm" };
   self.fetch = async (address) =>
@@ -75,19 +76,29 @@ async function start() {
   pyodide.runPython("import sys; sys.dont_write_bytecode = False");
   pyodide.pyimport("rejection_lab.hosts.site.compiled").load();
   python = pyodide.pyimport("rejection_lab.hosts.site.worker");
+  lastJobAt = performance.now();
   prepare(Boolean(await bytecode));
+}
+
+async function idle() {
+  const wait = () => lastJobAt + IDLE_MS - performance.now();
+  do await new Promise((resolve) => setTimeout(resolve, wait()));
+  while (wait() > 0);
 }
 
 /** @param {boolean} hasBytecode */
 async function prepare(hasBytecode) {
-  const idle = () => new Promise((resolve) => setTimeout(resolve, IDLE_MS));
   await idle();
   for (const _ of python.warm_up()) await idle();
   if (!hasBytecode) await keepPack(plan.bytecode, new Response(taken(python.bytecode())));
   tell({ prepared: true });
 }
 
-/** A copy of Python's bytes, which are then freed. @param {any} proxy @returns {Uint8Array<ArrayBuffer>} */
+/**
+ * A copy of Python's bytes, which are then freed.
+ * @param {any} proxy
+ * @returns {Uint8Array<ArrayBuffer>}
+ */
 function taken(proxy) {
   const bytes = proxy.toJs();
   proxy.destroy();
@@ -124,6 +135,7 @@ async function perform(job) {
 addEventListener("message", async ({ data }) => {
   try {
     tell({ done: true, reply: await perform(data) });
+    lastJobAt = performance.now();
   } catch (error) {
     console.error(error);
     tell({ failure: error instanceof Outdated ? "outdated" : python ? "stopped" : "failed" });

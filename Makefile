@@ -23,6 +23,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	node_modules/.bin/biome ci .
 	node_modules/.bin/tsc
+	if command -v actionlint; then actionlint; else echo 'NOT CHECKED: the workflow needs actionlint'; fi
 
 streams: .venv/.dev
 	$(BIN)/python -m tests.streams.versions

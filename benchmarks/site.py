@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
@@ -62,6 +61,15 @@ def _typed(page: Page, f: str) -> float:
     return time_change(page, LAB_DRAWN, lambda: page.keyboard.press("Enter"))
 
 
+def _memory(page: Page, line: Line) -> float:
+    """Megabytes in the process of a new tab, which holds nothing of the pages before it."""
+    fresh = page.context.new_page()
+    page.close()
+    _open(fresh, line, "?n=1000000")
+    fresh.wait_for_timeout(2000)
+    return max(tab.memory_info().rss for tab in tabs()) / 1e6
+
+
 def _column(
     playwright: Playwright, host: Server | Site, megabits: float | None, slower: int
 ) -> list[str]:
@@ -77,15 +85,13 @@ def _column(
         again = _open(page, line, _link("sqrt(x) (1.2 + cos(5x))"))
         await_engine(page) if is_site else settle(page)
         typed = median(_typed(page, f) for f in NEW_TARGETS)
-        _open(page, line, "?n=1000000")
-        status = (Path(f"/proc/{tab.pid}/status").read_text() for tab in tabs())
-        memory = max(int(text.partition("VmRSS:")[2].split()[0]) for text in status) / 1000
         _open(page, line, "?n=100000&at=90000&speed=1000")
         if is_site:
             await_engine(page)
             page.evaluate(_LOAD_AGAIN)
         page.get_by_test_id("lab-play").click()
         frames = changes_a_second(page, _TRIALS, 4)
+        memory = _memory(page, line)
     line.shutdown()
     visits = (sorted(firsts)[len(firsts) // 2], cold, again)
     return [

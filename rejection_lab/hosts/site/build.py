@@ -93,8 +93,9 @@ def _loose_files(katex: Files) -> Files:
         for name, data in katex.items()
         if name == "dist/katex.min.css" or (name.startswith("dist/") and name.endswith(".woff2"))
     }
-    own = assets.own_files("site")
-    return fonts | maths | {name: path.read_bytes() for name, path in own.items()}
+    own = {name: path.read_bytes() for name, path in assets.own_files("site").items()}
+    styles = b"".join(own.pop(name) for name in list(own) if name.endswith(".css"))
+    return fonts | maths | own | {"site/all.css": styles}
 
 
 def _pages(root: str, loose: list[str], plan: dict[str, object]) -> Files:

@@ -49,4 +49,4 @@ def bytecode() -> bytes:
         if spec and spec.cached and not Path(spec.cached).exists():
             py_compile.compile(spec.origin)
     compiled = Path(sys.pycache_prefix or "").rglob("*.pyc")
-    return pack({str(path): path.read_bytes() for path in compiled}, effort=1)
+    return pack({str(path): path.read_bytes() for path in compiled}, effort=0)

@@ -8,40 +8,20 @@ import { answerRoutes } from "../core/routes.js";
 import * as player from "../player/player.js";
 import "./controls.js";
 import { Engine } from "./engine.js";
+import * as first from "./first.js";
 import { showEngine } from "./notice.js";
-import { fetchPack, scriptAddress, textOf } from "./packs.js";
 import { patch } from "./patch.js";
 import { ReadyAnswers } from "./ready.js";
 
 /** @type {Record<string, {show: (element: HTMLElement, data: any) => unknown}>} */
 const VIEWS = { "core/figure.js": figure, "core/header.js": header, "player/player.js": player };
 
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const body = byId("rl-body");
-/** @type {Sent.Plan} */
-const plan = JSON.parse(byId("rl-plan").textContent);
+const body = /** @type {HTMLElement} */ (document.getElementById("rl-body"));
 
-/** Without these first files there is no page, and no catalogue to say so in. */
-function giveUp() {
-  byId("rl-trouble").hidden = false;
-  return /** @type {Promise<never>} */ (new Promise(() => {}));
-}
-
-/** @param {string} address A pack that holds one classic script. */
-async function runScript(address) {
-  const src = scriptAddress((await fetchPack(address)).get("code"));
-  await new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
-  });
-}
-
-const indexing = fetchPack(plan.index).catch(giveUp);
-const typesetting = runScript(plan.katex).catch(giveUp);
-supplyPlotly(runScript(plan.plotly).then(() => window.Plotly, giveUp));
-
-const ready = new ReadyAnswers(JSON.parse(textOf((await indexing).get("index"))));
+supplyPlotly(first.plotly);
+const ready = new ReadyAnswers(await first.index);
 const headerNow = () => ready.index.headers[ready.language(link.linkValues().lang)];
-const engine = new Engine(plan, () => showEngine(engine, headerNow().text));
+const engine = new Engine(first.plan, () => showEngine(engine, headerNow().text));
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -57,7 +37,7 @@ systemIsDark.addEventListener("change", chooseTheme);
 
 /** @param {Sent.Drawn} drawn */
 async function draw({ page: { title, state, html }, views }) {
-  await typesetting;
+  const katex = await first.katex;
   if (state.number <= link.shown.number) return;
   if (state.page !== link.shown.page) {
     body.querySelector("[data-name=page]")?.remove();
@@ -72,7 +52,7 @@ async function draw({ page: { title, state, html }, views }) {
   chooseTheme();
   for (const formula of body.querySelectorAll("[data-tex]:empty")) {
     const options = { displayMode: formula.matches("div"), throwOnError: false, strict: false };
-    window.katex.render(formula.getAttribute("data-tex"), formula, options);
+    katex.render(formula.getAttribute("data-tex"), formula, options);
   }
   /** @type {HTMLDialogElement | null} */
   const dialog = body.querySelector("dialog:not([open])");

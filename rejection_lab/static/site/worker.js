@@ -90,7 +90,10 @@ async function idle() {
 async function prepare(hasBytecode) {
   await idle();
   for (const _ of python.warm_up()) await idle();
-  if (!hasBytecode) await keepPack(plan.bytecode, new Response(taken(python.bytecode())));
+  if (!hasBytecode) {
+    const { kept } = await keepPack(plan.bytecode, new Response(taken(python.bytecode())));
+    await kept;
+  }
   tell({ prepared: true });
 }
 

@@ -61,13 +61,14 @@ def _typed(page: Page, f: str) -> float:
     return time_change(page, LAB_DRAWN, lambda: page.keyboard.press("Enter"))
 
 
-def _memory(page: Page, line: Line) -> float:
-    """Megabytes in the process of a new tab, which holds nothing of the pages before it."""
+def _memory(page: Page, line: Line) -> str:
+    """A new tab's own memory, and that with the browser's shared code."""
     fresh = page.context.new_page()
     page.close()
     _open(fresh, line, "?n=1000000")
     fresh.wait_for_timeout(2000)
-    return max(tab.memory_info().rss for tab in tabs()) / 1e6
+    used = max((tab.memory_full_info() for tab in tabs()), key=lambda memory: memory.rss)
+    return f"{used.uss / 1e6:.0f} MB ({used.rss / 1e6:.0f})"
 
 
 def _column(
@@ -96,7 +97,7 @@ def _column(
     visits = (sorted(firsts)[len(firsts) // 2], cold, again)
     return [
         *(f"{duration(seconds)}, {megabytes:.2f} MB" for seconds, megabytes in visits),
-        *(duration(typed), f"{frames:.0f}", f"{memory:.0f} MB"),
+        *(duration(typed), f"{frames:.0f}", memory),
     ]
 
 

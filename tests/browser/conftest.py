@@ -6,7 +6,8 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness import LAPTOP, PHONE, Server, Site, await_engine, chromium, settle
+from tests.browser.regulars import Regulars
+from tests.harness import LAPTOP, PHONE, Server, Site, chromium, settle
 
 # Generous, because these tests check what happens and never how fast.
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
@@ -41,7 +42,6 @@ def slow_app():
 @pytest.fixture(scope="session")
 def site():
     with Site() as running:
-        running.regulars = {}
         yield running
 
 
@@ -51,45 +51,34 @@ def browser():
         yield launched
 
 
-def regular_visitor(browser, site, options):
-    """A browser that has been to the site before, in which Python starts in half the time."""
-    if (kind := str(options)) not in site.regulars:
-        site.regulars[kind] = browser.new_context(**options)
-        with site.regulars[kind].new_page() as page:
-            page.goto(site.url)
-            await_engine(page)
-    context = site.regulars[kind]
-    context.set_offline(False)
-    return context
+@pytest.fixture(scope="session")
+def regulars(browser):
+    return Regulars(browser)
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, regulars, server):
     """Opens a link such as `why?lang=ja`. Any exception or outside request fails the test."""
-    opened, faults = [], []
+    opened, faults = [], regulars.faults
+    faults.clear()
     logged = len(server.output())
 
     def check_request(request):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:")):
             faults.append(f"outside request: {request.url}")
 
-    def check_message(message):
-        if "Traceback" in message.text:
-            faults.append(message.text)
-
-    def open_link(link="", on=server, wait=True, **options):
+    def open_link(link="", on=server, wait=True, color_scheme=None, reduced_motion=None, **options):
         options = USUAL | options
-        if hasattr(on, "regulars") and options in (USUAL, USUAL | PHONE):
-            opened.append(page := regular_visitor(browser, on, options).new_page())
-            forget = {"origin": f"http://127.0.0.1:{on.port}", "storageTypes": "local_storage"}
-            page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
+        if on is server and options in (USUAL, USUAL | PHONE):
+            opened.append(page := regulars.new_page(server, options))
         else:
             opened.append(browser.new_context(**options))
             page = opened[-1].new_page()
+        page.emulate_media(color_scheme=color_scheme, reduced_motion=reduced_motion)
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", check_request)
-        page.on("console", check_message)
+        page.on("console", regulars.note_fault)
         page.goto(link if "://" in link else on.url + link)
         if wait:
             settle(page)

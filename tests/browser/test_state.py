@@ -68,7 +68,8 @@ def test_back_returns_to_the_same_fields_however_soon_it_is_pressed(visit):
 
 @pytest.mark.parametrize("path", ["", "compare", "proposals", "adaptive", "dimensions"])
 def test_a_formula_box_keeps_pasted_line_breaks(visit, path):
-    page = visit(path, permissions=["clipboard-read", "clipboard-write"])
+    page = visit(path)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     text = "x^2 # first\n+ y^2" if path == "dimensions" else MIXTURE
     page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
     box = page.get_by_label(F).first

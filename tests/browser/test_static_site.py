@@ -120,7 +120,8 @@ def test_a_page_whose_first_files_fail_says_so(visit):
 
 
 def test_a_hard_formula_leaves_the_page_alive(visit):
-    page = visit()
+    # With any option, the page has a worker of its own.
+    page = visit(service_workers="allow")
     await_engine(page)
     data = ",".join(f"{(7 * index) % 100 / 99:.3f}{index}" for index in range(1000))
     enter(page, F, f"mean(dcauchy(x, c({data}), 0.05))")
@@ -151,7 +152,7 @@ def test_one_visit_serves_offline_and_a_newer_build_replaces_it(visit, tmp_path,
 
     (mark := tmp_path / "mark.css").write_text("body { --build: newer; }")
     own = assets.own_files
-    monkeypatch.setattr(assets, "own_files", lambda host: own(host) | {"site/mark.css": mark})
+    monkeypatch.setattr(assets, "own_files", lambda *host: own(*host) | {"site/mark.css": mark})
     build(tmp_path / "www" / Site.SUB_PATH, len)
     with site:
         page.goto(site.url)

@@ -10,7 +10,7 @@ import sampler
 from rejection_lab.model.link import to_query
 from tests.browser.lab_page import count, enter, expect_value
 from tests.browser.share_dialog import download, open_share
-from tests.harness import PHONE
+from tests.harness import PHONE, Site
 
 SVG = "{http://www.w3.org/2000/svg}"
 FIRST = sampler.Problem("6x(1-x)", (0, 1), "uniform(0,1)")
@@ -44,13 +44,14 @@ def test_files_hold_the_scene_on_show_and_are_built_only_on_click(visit):
     assert trials[:, 4].tolist() == run.accepted.tolist()
 
 
-def test_a_chosen_number_of_draws_or_a_refusal(visit):
+def test_a_chosen_number_of_draws_or_a_refusal(visit, server):
     page = visit("?lang=ja&M=1")
     open_share(page)
     field = page.get_by_label("標本の個数")
     field.fill("2e7")
     field.press("Enter")
-    expect(page.locator(".rl-share [data-testid=input-error]")).to_contain_text("10,000,000")
+    most = "1,000,000" if isinstance(server, Site) else "10,000,000"
+    expect(page.locator(".rl-share [data-testid=input-error]")).to_contain_text(most)
     expect(field).to_have_value("2e7")
     field.fill("５０００")
     draws = np.loadtxt(download(page, "sample.csv"), skiprows=1)

@@ -14,12 +14,16 @@ from tests.web.test_scripts import assert_alike, page_draws, run_python, run_r, 
 
 ROOT = Path(__file__).parents[2]
 TABLE = "FUNCTIONS = {function.name: function for function in (\n"
+# A function that is not in `numerics/special.py` can take its values from Arb, on either host.
+HELPER = """from sampler.numerics.portable.elementwise import from_arb, ufunc
+_erfi = ufunc(from_arb(arb.erfi))
+"""
 # The least that an entry can hold: a definition, or else code and a kernel.
 ENTRIES = """
     Function("softplus", lambda u: np.logaddexp(0, u), definition=lambda u: _log(1 + _exp(u))),
-    Function("erfi", special.erfi, python="special.erfi({0})",
+    Function("erfi", _erfi, python="special.erfi({0})",
              r="sapply({0}, function(u) integrate(function(t) exp(t^2), 0, u)$value*2/sqrt(pi))",
-             kernel=Kernel(monotone(special.erfi, error=1e-12), arb.erfi,
+             kernel=Kernel(monotone(_erfi, error=1e-12), arb.erfi,
                            lambda u: (2 * _exp(u**2) / _sqrt(PI),))),
 """
 CHECKS = """
@@ -52,7 +56,8 @@ def check(text, exact, lo, hi, folder):
 def test_entries_added_to_one_file_work_everywhere(tmp_path):
     shutil.copytree(ROOT / "sampler", tmp_path / "sampler")
     registry = tmp_path / "sampler" / "expr" / "functions.py"
-    registry.write_text(registry.read_text("utf-8").replace(TABLE, TABLE + ENTRIES), "utf-8")
+    longer = registry.read_text("utf-8").replace(TABLE, HELPER + TABLE + ENTRIES)
+    registry.write_text(longer, "utf-8")
     program = f"import sys; sys.path.insert(1, {str(ROOT)!r})\n{CHECKS}"
     command = [sys.executable, "-c", program]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

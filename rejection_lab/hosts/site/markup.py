@@ -188,14 +188,14 @@ def _choice(choice: el.Choice) -> str:
         none = {"value": "", "hidden": True, "disabled": True, "selected": choice.chosen is None}
         content = _tag("option", escape(choice.placeholder or ""), **none) + "".join(options)
         return _tag("select", content, id=f"rl-{choice.name}", class_="rl-box")
-    # As in the app, the page's shortcuts go on working after a click on a pill.
-    role = "radio" if choice.style in ("pills", "segments") else None
-    radio = {"type": "radio", "role": role, "name": choice.name}
-    options = [
-        _tag("input", value=label, checked=label == choice.chosen, **radio)
-        + _tag("p", _phrase(label))
-        for label in choice.options
-    ]
-    content = "".join(_tag("label", option) for option in options)
+    content = "".join(_option(choice, label) for label in choice.options)
     group = {"role": "radiogroup", "aria_label": choice.label, "data_testid": "stRadio"}
     return _tag("div", content, data_style=choice.style, **group)
+
+
+def _option(choice: el.Choice, label: str) -> str:
+    words, is_chosen = _tag("p", _phrase(label)), label == choice.chosen
+    if choice.style in ("pills", "segments"):
+        return _tag("button", words, role="radio", value=label, aria_checked=str(is_chosen).lower())
+    radio = _tag("input", type="radio", name=choice.name, value=label, checked=is_chosen)
+    return _tag("label", radio + words)

@@ -101,8 +101,7 @@ export function isShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return false;
   if (document.querySelector("dialog[open], [role=dialog]")) return false;
   const target = /** @type {Element} */ (event.target);
-  if (target.closest("textarea, select, input:not([type=range], [role=radio]), [role=listbox]"))
-    return false;
+  if (target.closest("textarea, select, input:not([type=range]), [role=listbox]")) return false;
   if (target.closest("[type=range], [role=slider], [role=radio]")) {
     return !/^(Arrow|Home|End)/.test(event.key);
   }

@@ -32,15 +32,31 @@ function closePopovers(kept) {
   }
 }
 
+/** @param {HTMLButtonElement} pill */
+function choose(pill) {
+  for (const each of pill.parentElement?.children ?? []) {
+    each.setAttribute("aria-checked", String(each === pill));
+  }
+  edit(controlOf(pill).options?.[pill.value] ?? {});
+}
+
 addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);
   closePopovers(target.closest("[data-edit]") ? null : target.closest("details"));
   const changes = target.closest("button.rl-push") && controlOf(target)?.changes;
   if (changes) edit(changes);
+  /** @type {HTMLButtonElement | null} */
+  const pill = target.closest("button[role=radio][aria-checked=false]");
+  if (pill) choose(pill);
   if (target instanceof HTMLDialogElement && target.dataset.name) target.close();
 });
 
-addEventListener("keydown", ({ key }) => key === "Escape" && closePopovers(null));
+addEventListener("keydown", ({ key, target }) => {
+  if (key === "Escape") closePopovers(null);
+  if (!(target instanceof HTMLElement && target.matches("button[role=radio]"))) return;
+  const beside = { ArrowLeft: target.previousSibling, ArrowRight: target.nextSibling }[key];
+  if (beside instanceof HTMLElement) beside.focus();
+});
 
 addEventListener(
   "close",

@@ -90,6 +90,11 @@ function takeOverAddress(host) {
   });
 }
 
+/** @param {{bytes: Uint8Array}} view As `mount` in `widgets.py` sends it. */
+function dataOf({ bytes }) {
+  return Object.assign({}, ...JSON.parse(new TextDecoder().decode(bytes)).slice(1));
+}
+
 /**
  * Streamlit renders the page again for each element that arrives. Hand it a run's elements at once,
  * and only after the player, which needs nothing from it, has drawn the new scene.
@@ -111,11 +116,11 @@ function drawInOneGo(app) {
     timer = setTimeout(release, LULL_MS);
   };
   patch(app, "handleDeltaMsg", (draw, delta, ...more) => {
-    hold(() => draw(delta, ...more));
     const view = delta.newElement?.bidiComponent;
-    if (!view?.id.endsWith("-player")) return;
-    const [, ...parts] = JSON.parse(new TextDecoder().decode(view.bytes));
-    painting = currentPlayer()?.update(Object.assign({}, ...parts));
+    // Streamlit would pass the answer on only after its controls could already be typed in.
+    if (view?.id.endsWith("-answer")) hold(() => receive(dataOf(view).answer));
+    if (view?.id.endsWith("-player")) painting = currentPlayer()?.update(dataOf(view));
+    hold(() => draw(delta, ...more));
   });
   patch(app, "handleScriptFinished", async (finish, ...given) => {
     hold(() => finish(...given));

@@ -26,6 +26,8 @@ PHONE = {
     "is_mobile": True,
 }
 _BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# Chromium without its own window, in which a page takes a third less work.
+HEADLESS_SHELL = "chromium-headless-shell"
 _BROWSER_PATHS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
@@ -136,20 +138,23 @@ class Site:
         return ""
 
 
-def find_browser(playwright):
-    """$CHROME, then a Chrome or Chromium on this machine, then Playwright's own."""
-    candidates = [os.environ.get("CHROME"), *map(shutil.which, _BROWSER_NAMES), *_BROWSER_PATHS]
+def find_browser(playwright, first=()):
+    """$CHROME, then the names in `first`, any Chrome or Chromium here, and Playwright's own."""
+    names = (*first, *_BROWSER_NAMES)
+    candidates = [os.environ.get("CHROME"), *map(shutil.which, names), *_BROWSER_PATHS]
     candidates.append(playwright.chromium.executable_path)
     return next((path for path in candidates if path and Path(path).exists()), None)
 
 
 @contextmanager
-def chromium():
+def chromium(first=()):
     with sync_playwright() as playwright:
-        path = find_browser(playwright)
+        path = find_browser(playwright, first)
         if path is None:
             raise RuntimeError("No Chrome or Chromium was found. `make test` installs one.")
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        options = {"executable_path": path, "args": ["--disable-quic"]}
+        browser = playwright.chromium.launch(**options)
+        browser.options = options
         yield browser
         browser.close()
 

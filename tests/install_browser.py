@@ -7,7 +7,7 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-from tests.harness import find_browser
+from tests.harness import HEADLESS_SHELL, find_browser
 
 
 def apt_install(*packages):
@@ -23,8 +23,10 @@ def apt_install(*packages):
 
 
 def main():
+    if not shutil.which(HEADLESS_SHELL):
+        apt_install(HEADLESS_SHELL, "fonts-noto-cjk")
     with sync_playwright() as playwright:
-        if find_browser(playwright):
+        if find_browser(playwright, [HEADLESS_SHELL]):
             return
     if not apt_install("chromium", "fonts-noto-cjk"):
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)

@@ -2,12 +2,13 @@
 
 import os
 import sys
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.regulars import Regulars
-from tests.harness import LAPTOP, PHONE, Server, Site, chromium, settle
+from tests.harness import HEADLESS_SHELL, LAPTOP, PHONE, Server, Site, chromium, settle
 
 # Generous, because these tests check what happens and never how fast.
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
@@ -47,13 +48,14 @@ def site():
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as launched:
+    with chromium([HEADLESS_SHELL]) as launched:
         yield launched
 
 
 @pytest.fixture(scope="session")
-def regulars(browser):
-    return Regulars(browser)
+def regulars(browser, tmp_path_factory):
+    with closing(Regulars(browser, tmp_path_factory)) as known:
+        yield known
 
 
 @pytest.fixture

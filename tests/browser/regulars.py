@@ -1,7 +1,8 @@
 """Visitors who have been before, so that a test need not wait for what a first visit loads.
 
-Their browser has the files in its cache. On the site, one real worker also serves all their pages,
-as one process serves all of the app's. test_static_site.py tests how a page starts its own.
+Their browser has the files and their compiled code on disk. On the site, one real worker also
+serves all their pages, as one process does for the app.
+The pages of test_static_site.py start their own.
 """
 
 from tests.harness import Site, await_engine
@@ -40,12 +41,14 @@ _BORROW_THE_WORKER = """window.Worker = class {
 class Regulars:
     """`faults` collects what the shared workers report of Python's exceptions."""
 
-    def __init__(self, browser):
-        self._browser, self._contexts, self.faults = browser, {}, []
+    def __init__(self, browser, folders):
+        self._browser, self._folders, self._contexts, self.faults = browser, folders, {}, []
 
     def new_page(self, host, options):
         if (kind := (host.url, str(options))) not in self._contexts:
-            self._contexts[kind] = self._browser.new_context(**options)
+            self._contexts[kind] = self._browser.browser_type.launch_persistent_context(
+                self._folders.mktemp("profile"), **self._browser.options, **options
+            )
             if isinstance(host, Site):
                 lender = self._contexts[kind].new_page()
                 lender.on("console", self.note_fault)
@@ -59,6 +62,10 @@ class Regulars:
         forget = {"origin": f"http://127.0.0.1:{host.port}", "storageTypes": "local_storage"}
         context.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
         return page
+
+    def close(self):
+        for context in self._contexts.values():
+            context.close()
 
     def note_fault(self, message):
         if "Traceback" in message.text:

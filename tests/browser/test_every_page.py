@@ -1,6 +1,7 @@
 """What holds for every page."""
 
 import re
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 
 from rejection_lab.model.link import PAGES
 from tests.browser.lab_page import expect_address, expect_value
-from tests.harness import PHONE, ROOT, settle
+from tests.harness import PHONE, ROOT, Server, settle
 
 SIDEWAYS = """[document.documentElement, document.querySelector('[data-testid=stMain]')]
     .some((part) => part.scrollWidth > part.clientWidth)"""
@@ -22,7 +23,8 @@ def expect_no_fault(page):
 
 @pytest.mark.parametrize("name", PAGES[1:])
 def test_each_lesson_opens_from_a_cold_deep_link_in_both_languages(visit, server, name):
-    with type(server)() as cold:
+    # The site's files are the same however long it has been served.
+    with Server() if isinstance(server, Server) else nullcontext(server) as cold:
         japanese = visit(f"{name}?lang=ja", on=cold, **PHONE)
         english = visit(f"{name}?lang=en&view=projector", on=cold, color_scheme="dark")
         expect(english.get_by_test_id("stApp")).to_have_css(

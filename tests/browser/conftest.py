@@ -71,7 +71,8 @@ def visit(browser, regulars, server):
 
     def open_link(link="", on=server, wait=True, color_scheme=None, reduced_motion=None, **options):
         options = USUAL | options
-        if on is server and options in (USUAL, USUAL | PHONE):
+        address = link if "://" in link else on.url + link
+        if address.startswith(server.url) and options in (USUAL, USUAL | PHONE):
             opened.append(page := regulars.new_page(server, options))
         else:
             opened.append(browser.new_context(**options))
@@ -81,7 +82,7 @@ def visit(browser, regulars, server):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", check_request)
         page.on("console", regulars.note_fault)
-        page.goto(link if "://" in link else on.url + link)
+        page.goto(address)
         if wait:
             settle(page)
         return page

@@ -61,3 +61,9 @@ def test_every_link_of_the_lecture_plan_opens_its_scene(visit, server):
         page.goto(server.url + link)
         settle(page)
         expect_no_fault(page)
+
+
+def test_words_that_javascript_knows_are_bad_values_like_any_other(visit):
+    page = visit("?lang=constructor&view=toString&valueOf=1")
+    expect(page.get_by_test_id("input-error")).to_have_count(3)
+    expect_value(page, "accepted", 674)

@@ -109,9 +109,10 @@ def test_a_cut_download_gives_a_message_and_a_retry(visit, unreliable):
     expect(notice(page)).to_be_hidden()
 
 
-def test_a_page_whose_first_files_fail_says_so(visit):
+@pytest.mark.parametrize("file", ["plotly-*", "patch.js"])
+def test_a_page_whose_first_files_fail_says_so(visit, file):
     page = visit("licences.txt", wait=False, service_workers="block")
-    page.route("**/plotly-*", lambda route: route.abort())
+    page.route(f"**/{file}", lambda route: route.abort())
     page.goto(page.url.replace("licences.txt", ""))
     expect(page.get_by_text("This page could not be downloaded")).to_be_visible()
     page.unroute_all()

@@ -48,7 +48,8 @@ async function keptPage(path) {
 /** @param {Request} request */
 async function page(request) {
   const kept = await keptPage(new URL(request.url).pathname.slice(root.pathname.length));
-  const fresh = fetch(request);
+  // The browser's own cache may hold a page of a build whose other files have gone.
+  const fresh = fetch(request, { cache: "no-cache" });
   if (!kept) {
     const answer = await fresh;
     return (answer.status === 404 && (await keptPage("404"))) || answer;

@@ -12,6 +12,7 @@ export class ReadyAnswers {
   /** @param {Sent.Index} index */
   constructor(index) {
     this.index = index;
+    this.languages = Object.keys(index.headers);
     this.tracking = new RegExp(`^(${index.tracking})$`, "i");
     this.packs = new Map(
       index.answers.flatMap(({ page, links, packs }) =>
@@ -22,10 +23,8 @@ export class ReadyAnswers {
 
   /** The link's language, or else the browser's. @param {string | undefined} asked */
   language(asked) {
-    const known = [asked, navigator.language.slice(0, 2)].find(
-      (one) => this.index.headers[one ?? ""],
-    );
-    return known ?? "en";
+    const wanted = [asked ?? "", navigator.language.slice(0, 2)];
+    return wanted.find((one) => this.languages.includes(one)) ?? this.languages[0];
   }
 
   /**
@@ -38,7 +37,7 @@ export class ReadyAnswers {
     /** @type {(entry: [string, string]) => boolean} */
     const isSilent = ([key, text]) =>
       key in defaults
-        ? (key === "lang" && text in this.index.headers) ||
+        ? (key === "lang" && this.languages.includes(text)) ||
           (text === defaults[key] && (key === "v" || (!text && key !== "f")))
         : this.tracking.test(key);
     const entries = Object.entries(values).filter((entry) => !isSilent(entry));

@@ -14,7 +14,7 @@ def accepted(M=None, at=1000, problem=BETA, trials=1000, seed=4):
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
 def test_the_first_screen_is_complete_without_scrolling(visit, lang):
-    page = visit(locale=lang)
+    page = visit(locale={"en": "en-GB"}.get(lang, lang))
     assert page.evaluate("document.documentElement.lang") == lang
     assert (count(page, "trials"), count(page, "accepted")) == (1000, accepted())
     expect_value(page, "verdict", "ok")

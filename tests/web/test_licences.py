@@ -41,7 +41,8 @@ def test_every_package_and_shared_library_in_the_engine_has_a_notice(sections):
     libraries = {found[1] for path in inside if (found := re.search(r"/lib(\w+)\.so$", path))}
     assert {"numpy", "lark"} <= packages and "gmp" in libraries
     distributions = packages_distributions()
-    names = {distributions[package][0] for package in packages} | libraries
+    # A package that only the site uses is not installed here.
+    names = {distributions.get(package, [package])[0] for package in packages} | libraries
     assert not [name for name in names if not is_named(name, sections)]
 
 

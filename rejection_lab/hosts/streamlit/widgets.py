@@ -14,9 +14,9 @@ from rejection_lab.ui import elements as el
 # A module exports `show(element, data)`, which runs again on the same element for new data.
 _LOADER = """
 export default async ({ parentElement, data, setStateValue }) => {
-  const [name, ...parts] = JSON.parse(new TextDecoder().decode(data));
-  const module = await import(new URL(`../${name}`, document.getElementById("rl-assets").href));
-  await module.show(parentElement, Object.assign({}, ...parts), setStateValue);
+  const load = (name) => import(new URL(`../${name}`, document.getElementById("rl-assets").href));
+  const view = (await load("streamlit/host.js")).unpack(data);
+  await (await load(view.module)).show(parentElement, view.data, setStateValue);
 };
 """
 _component = st.components.v2.component("rejection_lab", js=_LOADER, isolate_styles=False)

@@ -1,13 +1,24 @@
 /** Light or dark, and the colours and sizes that canvases and Plotly must take from the CSS. */
 
-const DARK = "(prefers-color-scheme: dark)";
+export const DARK = "(prefers-color-scheme: dark)";
+const systemIsDark = matchMedia(DARK);
+let isProjected = false;
 
-export function followSystem() {
-  document.documentElement.dataset.theme = matchMedia(DARK).matches ? "dark" : "light";
-  dispatchEvent(new Event("rl-theme"));
+/**
+ * Follow the system, except that a projector is always light.
+ * @param {boolean} projected
+ * @returns {boolean} Whether the theme has changed.
+ */
+export function chooseTheme(projected) {
+  isProjected = projected;
+  const { dataset } = document.documentElement;
+  const theme = systemIsDark.matches && !projected ? "dark" : "light";
+  if (dataset.theme === theme) return false;
+  dataset.theme = theme;
+  return dispatchEvent(new Event("rl-theme"));
 }
-matchMedia(DARK).addEventListener("change", followSystem);
-followSystem();
+systemIsDark.addEventListener("change", () => chooseTheme(isProjected));
+chooseTheme(false);
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 

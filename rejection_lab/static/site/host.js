@@ -5,6 +5,7 @@ import * as header from "../core/header.js";
 import * as link from "../core/link.js";
 import { supplyPlotly } from "../core/plot.js";
 import { answerRoutes } from "../core/routes.js";
+import { chooseTheme } from "../core/theme.js";
 import * as player from "../player/player.js";
 import "./controls.js";
 import { Engine } from "./engine.js";
@@ -23,18 +24,6 @@ const ready = new ReadyAnswers(await first.index);
 const headerNow = () => ready.index.headers[ready.language(link.linkValues().lang)];
 const engine = new Engine(first.plan, () => showEngine(engine, headerNow().text));
 
-const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-
-/** A projector is light, whatever the system prefers. */
-function chooseTheme() {
-  const { dataset } = document.documentElement;
-  const theme = systemIsDark.matches && dataset.view !== "projector" ? "dark" : "light";
-  if (dataset.theme === theme) return;
-  dataset.theme = theme;
-  dispatchEvent(new Event("rl-theme"));
-}
-systemIsDark.addEventListener("change", chooseTheme);
-
 /** @param {Sent.Drawn} drawn */
 async function draw({ page: { title, state, html }, views }) {
   const katex = await first.katex;
@@ -49,7 +38,7 @@ async function draw({ page: { title, state, html }, views }) {
   document.title = title;
   document.documentElement.toggleAttribute("data-answered", true);
   document.documentElement.dataset.view = views.header[0].view;
-  chooseTheme();
+  chooseTheme(views.header[0].view === "projector");
   for (const formula of body.querySelectorAll("[data-tex]:empty")) {
     const options = { displayMode: formula.matches("div"), throwOnError: false, strict: false };
     katex.render(formula.getAttribute("data-tex"), formula, options);

@@ -7,10 +7,9 @@
 
 import { watchFields } from "../core/fields.js";
 import * as link from "../core/link.js";
-import { followSystem } from "../core/theme.js";
+import { chooseTheme, DARK } from "../core/theme.js";
 import { currentPlayer } from "../player/player.js";
 
-const DARK = "(prefers-color-scheme: dark)";
 const askBrowser = matchMedia.bind(window);
 /** The calls by which widgets report a value: (id, value, source), or (id, source) for a button. */
 const SETTERS = ["setStringValue", "setStringArrayValue", "setBoolValue", "setDoubleArrayValue"];
@@ -90,9 +89,13 @@ function takeOverAddress(host) {
   });
 }
 
-/** @param {{bytes: Uint8Array}} view As `mount` in `widgets.py` sends it. */
-function dataOf({ bytes }) {
-  return Object.assign({}, ...JSON.parse(new TextDecoder().decode(bytes)).slice(1));
+/**
+ * A view's module and its data, as `mount` in `widgets.py` sends them.
+ * @param {Uint8Array} bytes
+ */
+export function unpack(bytes) {
+  const [module, ...parts] = JSON.parse(new TextDecoder().decode(bytes));
+  return { module, data: Object.assign({}, ...parts) };
 }
 
 /**
@@ -118,8 +121,8 @@ function drawInOneGo(app) {
   patch(app, "handleDeltaMsg", (draw, delta, ...more) => {
     const view = delta.newElement?.bidiComponent;
     // Streamlit would pass the answer on only after its controls could already be typed in.
-    if (view?.id.endsWith("-answer")) hold(() => receive(dataOf(view).answer));
-    if (view?.id.endsWith("-player")) painting = currentPlayer()?.update(dataOf(view));
+    if (view?.id.endsWith("-answer")) hold(() => receive(unpack(view.bytes).data.answer));
+    if (view?.id.endsWith("-player")) painting = currentPlayer()?.update(unpack(view.bytes).data);
     hold(() => draw(delta, ...more));
   });
   patch(app, "handleScriptFinished", async (finish, ...given) => {
@@ -152,9 +155,7 @@ function watchConnection() {
  */
 function keepLight(light) {
   window.matchMedia = (query) => askBrowser(light && query === DARK ? "not all" : query);
-  if (matchMedia(DARK).matches === (document.documentElement.dataset.theme === "dark")) return;
-  followSystem();
-  dispatchEvent(new Event("afterprint"));
+  if (chooseTheme(light)) dispatchEvent(new Event("afterprint"));
 }
 
 /** @param {import("../core/link.js").Answer} answer */

@@ -147,12 +147,12 @@ def find_browser(playwright, first=()):
 
 
 @contextmanager
-def chromium(first=()):
+def chromium(first=(), flags=()):
     with sync_playwright() as playwright:
         path = find_browser(playwright, first)
         if path is None:
             raise RuntimeError("No Chrome or Chromium was found. `make test` installs one.")
-        options = {"executable_path": path, "args": ["--disable-quic"]}
+        options = {"executable_path": path, "args": ["--disable-quic", *flags]}
         browser = playwright.chromium.launch(**options)
         browser.options = options
         yield browser
@@ -161,24 +161,26 @@ def chromium(first=()):
 
 def settle(page):
     """Wait until Python has answered and every plot is drawn."""
-    ready = """async () => {
+    wait = """async () => {
         const assets = document.getElementById('rl-assets').href;
         const link = await import(new URL('link.js', assets));
-        const app = document.querySelector('[data-test-script-state=notRunning]');
-        const plots = [...document.querySelectorAll('.rl-figure-plot, .rl-main .rl-axes')];
-        const player = document.querySelector('.rl-player')?.player;
-        return Boolean(app && link.isCurrent() && link.address().href === location.href
-            && document.querySelector('.rl-header')
-            && (plots.length || document.querySelector('.rl-error, h1'))
-            && plots.every((plot) => !plot.clientWidth || plot.querySelector('svg'))
-            && (!player || player.scene?.data === player.latest));
+        const isReady = () => {
+            const app = document.querySelector('[data-test-script-state=notRunning]');
+            const plots = [...document.querySelectorAll('.rl-figure-plot, .rl-main .rl-axes')];
+            const player = document.querySelector('.rl-player')?.player;
+            return app && link.isCurrent() && link.address().href === location.href
+                && document.querySelector('.rl-header')
+                && (plots.length || document.querySelector('.rl-error, h1'))
+                && plots.every((plot) => !plot.clientWidth || plot.querySelector('svg'))
+                && (!player || player.scene?.data === player.latest);
+        };
+        // One answer can lead to another, so the page must be ready several times in a row.
+        for (let inARow = 0, looks = 0; inARow < 5; inARow = isReady() ? inARow + 1 : 0) {
+            if (looks++ > 4500) throw new Error('The page did not settle');
+            await new Promise((resolve) => setTimeout(resolve, 20));
+        }
     }"""
-    for _ in range(2):
-        deadline = time.monotonic() + 90
-        while not page.evaluate(ready):
-            assert time.monotonic() < deadline, "The page did not settle"
-            page.wait_for_timeout(20)
-        page.wait_for_timeout(120)
+    page.evaluate(wait)
 
 
 def await_engine(page):

@@ -14,6 +14,9 @@ from tests.harness import HEADLESS_SHELL, LAPTOP, PHONE, Server, Site, chromium,
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
 expect.set_options(timeout=PATIENCE_MS / 2)
 USUAL = {**LAPTOP, "locale": "en-GB"}
+# Under a driver, V8 would compile each function again for its line numbers. Short-lived pages
+# also gain nothing from its middle compiler, or from collecting their garbage often.
+QUICKER = ["--js-flags=--no-enable-lazy-source-positions --no-maglev --min-semi-space-size=32"]
 
 
 def pytest_generate_tests(metafunc):
@@ -48,7 +51,7 @@ def site():
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium([HEADLESS_SHELL]) as launched:
+    with chromium([HEADLESS_SHELL], QUICKER) as launched:
         yield launched
 
 

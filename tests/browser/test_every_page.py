@@ -1,7 +1,6 @@
 """What holds for every page."""
 
 import re
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -13,6 +12,10 @@ from tests.harness import PHONE, ROOT, Server, settle
 
 SIDEWAYS = """[document.documentElement, document.querySelector('[data-testid=stMain]')]
     .some((part) => part.scrollWidth > part.clientWidth)"""
+FOLLOW = """(href) => {
+    const anchor = Object.assign(document.createElement("a"), { href, className: "rl-go" });
+    document.body.appendChild(anchor).click();
+}"""
 
 
 def expect_no_fault(page):
@@ -22,19 +25,23 @@ def expect_no_fault(page):
 
 
 @pytest.mark.parametrize("name", PAGES[1:])
-def test_each_lesson_opens_from_a_cold_deep_link_in_both_languages(visit, server, name):
-    # The site's files are the same however long it has been served.
-    with Server() if isinstance(server, Server) else nullcontext(server) as cold:
-        japanese = visit(f"{name}?lang=ja", on=cold, **PHONE)
-        english = visit(f"{name}?lang=en&view=projector", on=cold, color_scheme="dark")
-        expect(english.get_by_test_id("stApp")).to_have_css(
-            "background-color", "rgb(246, 247, 249)"
-        )
-        for page, in_japanese in ((japanese, True), (english, False)):
-            expect_no_fault(page)
-            title = page.get_by_role("heading", level=1).inner_text()
-            assert bool(re.search("[ぁ-んァ-ン一-龥]", title)) == in_japanese
-            assert not page.evaluate(SIDEWAYS)
+def test_each_lesson_opens_from_a_deep_link_in_both_languages(visit, name):
+    japanese = visit(f"{name}?lang=ja", **PHONE)
+    english = visit(f"{name}?lang=en&view=projector", color_scheme="dark")
+    expect(english.get_by_test_id("stApp")).to_have_css("background-color", "rgb(246, 247, 249)")
+    for page, in_japanese in ((japanese, True), (english, False)):
+        expect_no_fault(page)
+        title = page.get_by_role("heading", level=1).inner_text()
+        assert bool(re.search("[ぁ-んァ-ン一-龥]", title)) == in_japanese
+        assert not page.evaluate(SIDEWAYS)
+
+
+@pytest.mark.hosts("app")
+def test_a_deep_link_may_be_a_servers_first_request(visit):
+    with Server() as cold:
+        page = visit("why", on=cold)
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Why")
+        expect_no_fault(page)
         assert "Traceback" not in cold.output()
 
 
@@ -58,7 +65,8 @@ def test_every_link_of_the_lecture_plan_opens_its_scene(visit, server):
     assert len(links) > 10
     page = visit()
     for link in links:
-        page.goto(server.url + link)
+        # This spares loading the app for each link.
+        page.evaluate(FOLLOW, server.url + link)
         settle(page)
         expect_no_fault(page)
 

@@ -50,6 +50,14 @@ class Popover(Box):
 
 
 @dataclass
+class Fold(Box):
+    """Parts under a label that opens and shuts them. A change of `open` overrules the visitor."""
+
+    label: str = ""
+    open: bool = False
+
+
+@dataclass
 class Dialog(Box):
     """Parts over the page. Closing it makes the edit `closing`."""
 

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Literal
 
 from rejection_lab.model.link import Changes
-from rejection_lab.ui.elements import Box, Columns, Dialog, Gap, Popover, Row, Text, add
+from rejection_lab.ui.elements import Box, Columns, Dialog, Fold, Gap, Popover, Row, Text, add
 
 _status: ContextVar[Callable[[str], object]] = ContextVar("status")
 
@@ -37,6 +37,11 @@ def columns(weights: Sequence[float], gap: Gap = "small") -> list[Box]:
 
 def popover(name: str, label: str, width: int) -> Popover:
     add(made := Popover(name, "xsmall", width, label=label))
+    return made
+
+
+def fold(name: str, label: str, *, open: bool = False) -> Fold:
+    add(made := Fold(name, "xsmall", label=label, open=open))
     return made
 
 

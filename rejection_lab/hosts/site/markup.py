@@ -78,6 +78,10 @@ def _draw(element: el.Element, t: Translator) -> str:
         case el.Popover(label=label):
             opener = _tag("summary", _phrase(label), class_="rl-push", role="button")
             return _wrapper(_tag("details", opener + _block(element, t)), element.name, "fit")
+        case el.Fold(label=label, open=is_open):
+            content = _tag("summary", _phrase(label)) + _block(element, t)
+            fold = _tag("details", content, open=is_open, data_open=str(is_open))
+            return _wrapper(_tag("div", fold, data_testid="stExpander"), element.name, None)
         case el.Box():
             return _wrapper(_block(element, t), element.name, element.width)
         case el.Columns(weights, gap, parts):

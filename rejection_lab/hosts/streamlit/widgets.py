@@ -34,6 +34,9 @@ def draw(element: el.Element, lang: str) -> None:
         case el.Popover():
             with st.popover(element.label), _container(element):
                 _fill(element, lang)
+        case el.Fold():
+            with st.expander(element.label, expanded=element.open), _container(element):
+                _fill(element, lang)
         case el.Box():
             with _container(element):
                 _fill(element, lang)

@@ -27,7 +27,7 @@ addEventListener("input", (event) => {
 
 /** @param {Element | null} kept */
 function closePopovers(kept) {
-  for (const open of document.querySelectorAll("details[open]")) {
+  for (const open of document.querySelectorAll("details[open]:not([data-open])")) {
     if (open !== kept) open.removeAttribute("open");
   }
 }

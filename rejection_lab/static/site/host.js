@@ -14,7 +14,10 @@ import { showEngine } from "./notice.js";
 import { patch } from "./patch.js";
 import { ReadyAnswers } from "./ready.js";
 
-/** @type {Record<string, {show: (element: HTMLElement, data: any) => unknown}>} */
+/**
+ * The views that a first picture needs. Any other is fetched when a page shows it.
+ * @type {Record<string, {show: (element: HTMLElement, data: any) => unknown}>}
+ */
 const VIEWS = { "core/figure.js": figure, "core/header.js": header, "player/player.js": player };
 
 const body = /** @type {HTMLElement} */ (document.getElementById("rl-body"));
@@ -48,9 +51,9 @@ async function draw({ page: { title, state, html }, views }) {
   if (link.isCurrent()) dialog?.showModal();
   const holders = /** @type {HTMLElement[]} */ ([...body.querySelectorAll("[data-module]")]);
   await Promise.all(
-    holders.map((holder) => {
+    holders.map(async (holder) => {
       const { name = "", module = "" } = holder.dataset;
-      return VIEWS[module].show(
+      return (VIEWS[module] ?? (await import(`../${module}`))).show(
         holder,
         Object.assign({}, ...views[name], { answer: state.number }),
       );

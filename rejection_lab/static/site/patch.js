@@ -11,12 +11,13 @@ function identity(node) {
  * @param {Element} fresh
  */
 function copyAttributes(old, fresh) {
+  // The visitor opens and closes dialogs, and folds too until Python changes its mind.
+  const own = old.getAttribute("data-open") === fresh.getAttribute("data-open") ? "open" : "";
   for (const { name } of [...old.attributes]) {
-    // The visitor opens and closes dialogs.
-    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+    if (name !== own && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (name !== own && old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
 }
 

@@ -87,10 +87,14 @@ def answer(request: Request, locale: str | None, status: Callable[[str], object]
         "defaults": link.defaults,
         "last": visit.last,
         "drafts": visit.drafts,
-        "saved": dict(visit.saved.items() - request.saved.items()),
+        "saved": _differences(request.saved, visit.saved),
         "controls": dict(chain.from_iterable(map(_edits_of, el.walk(body)))),
     }
     return Answer(f"{visit.t(f'shell.pages.{name}')} · Rejection Lab", visit.t.lang, state, body)
+
+
+def _differences(old: dict[str, str], new: dict[str, str]) -> Changes:
+    return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
 
 
 def _follow(visit: Visit, page: ModuleType, edit: Changes) -> Changes:

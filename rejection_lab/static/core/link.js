@@ -25,7 +25,7 @@ import { load, store } from "./storage.js";
  * @property {Texts} defaults
  * @property {Texts} last
  * @property {Texts} drafts
- * @property {Texts} saved Only the entries that have changed.
+ * @property {Changes} saved Only the entries that have changed. Null removes one.
  * @property {Record<string, Control>} controls
  */
 /**
@@ -245,11 +245,12 @@ export function receive({ number, page: name, values, defaults, drafts, last, ..
   events.dispatchEvent(new Event("answer"));
 }
 
-/** @param {Texts} entries */
+/** @param {Changes} entries */
 function save(entries) {
   if (!Object.keys(entries).length) return;
   const others = Object.entries(load("localStorage", "saved") ?? saved);
-  const all = [...others.filter(([key]) => !(key in entries)), ...Object.entries(entries)];
+  const fresh = Object.entries(entries).filter(([, text]) => text !== null);
+  const all = [...others.filter(([key]) => !(key in entries)), ...fresh];
   saved = Object.fromEntries(all.slice(-MOST_SAVED));
   store("localStorage", "saved", saved);
 }

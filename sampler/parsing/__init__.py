@@ -7,16 +7,24 @@ choice.
 """
 
 from sampler.parsing.fields import as_family, family_formula, parse_family, parse_number
-from sampler.parsing.limits import MAX_LENGTH
-from sampler.parsing.tables import as_table, read_table
+from sampler.parsing.letters import free_letters, letters, with_letter
+from sampler.parsing.limits import MAX_LENGTH, MAX_POINTS
+from sampler.parsing.pastes import as_curve, as_table, curve_text, read_curve, read_table
 
 # What the front end uses.
 __all__ = [
     "MAX_LENGTH",
+    "MAX_POINTS",
+    "as_curve",
     "as_family",
     "as_table",
+    "curve_text",
     "family_formula",
+    "free_letters",
+    "letters",
     "parse_family",
     "parse_number",
+    "read_curve",
     "read_table",
+    "with_letter",
 ]

@@ -1,4 +1,4 @@
-"""Writes out what the tree has no node for: densities, sums and products over data, and tables."""
+"""Writes out what the tree has no node for: densities, tables, curves, and sums over data."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -10,6 +10,7 @@ from sampler.expr.functions import FUNCTIONS
 from sampler.expr.tree import INF, ONE, ZERO, Add, Call, Compare, Mul, Neg, Node, Var, X, call
 from sampler.families import Domain, NamedDensity
 from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.curves import curve_points, curve_tree
 from sampler.parsing.data import Data
 from sampler.parsing.limits import Budget
 from sampler.parsing.spellings import DENSITIES
@@ -52,6 +53,9 @@ class Expander:
             case Call("table", entries):
                 self.discrete = self.has_range = True
                 return _steps(table_rows(entries))
+            case Call("curve", (point, *entries)):
+                self.has_range = True
+                return curve_tree(point, curve_points(entries))
             case Call(name, (point, *parameters)) if name in DENSITIES:
                 return self._density(DENSITIES[name], point, parameters)
         return node

@@ -13,6 +13,7 @@ MAX_SYMBOLS = 8_000  # numbers, names, operators and brackets
 MAX_STATEMENTS = 100  # lines, definitions and pieces
 MAX_NESTING = 50  # brackets, or operations, inside one another
 MAX_VALUES = 1_000  # entries of a list or table
+MAX_POINTS = 100  # of a curve
 MAX_DIGITS = 400  # of one number
 MAX_OPERATIONS = 40_000  # once densities, data and functions are written out
 MAX_DEPTH = 90  # of the tree, once they are written out
@@ -22,6 +23,7 @@ _LIMITS = {
     "too_many_statements": MAX_STATEMENTS,
     "too_many_symbols": MAX_SYMBOLS,
     "too_many_values": MAX_VALUES,
+    "too_many_points": MAX_POINTS,
     "too_many_digits": MAX_DIGITS,
     "too_large": MAX_OPERATIONS,
 }

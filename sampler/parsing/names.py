@@ -13,6 +13,7 @@ from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.limits import check_limit
 from sampler.parsing.spellings import FALSE, SPELLINGS, TRUE, Spelling, from_name
 from sampler.parsing.values import (
+    IMPLIED,
     Arguments,
     Entry,
     any_of,
@@ -281,6 +282,14 @@ def _table(arguments: Arguments) -> Node:
     return Call("table", tuple(as_tree(part) for pair in pairs for part in pair))
 
 
+def _curve(arguments: Arguments) -> Node:
+    items = arguments.group.items
+    pairs = [(item.left, item.right) for item in items if isinstance(item, Entry)]
+    if len(pairs) != len(items):
+        raise arguments.misuse("0: 0, 0.5: 2, 3: 1")
+    return Call("curve", (IMPLIED, *(as_tree(part) for pair in pairs for part in pair)))
+
+
 def _reciprocal(name: str) -> Spelling:
     return _taking("x", lambda x: 1 / call(name, x))
 
@@ -328,7 +337,7 @@ _COMPOUND: dict[str, Spelling] = {
     "logical_not": lambda arguments: negation(_indicator(arguments)),
     "float float64 as.numeric as.double": _taking("x", lambda x: x),
     "integer": _taking("x", partial(call, "integer")),
-    "c": _list, "rep": _repeated, "table": _table,
+    "c": _list, "rep": _repeated, "table": _table, "curve": _curve,
     "array asarray": partial(_of_data, lambda data: data.with_children(data.children)),
     "prod product": partial(_of_data, partial(call, "prod")),
     "sum fsum": partial(_of_data, partial(call, "sum")),

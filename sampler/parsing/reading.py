@@ -14,19 +14,20 @@ from sampler.arrays import Floats
 from sampler.errors import AmbiguousFormula, InputError
 from sampler.expr.constant_folding import tidy
 from sampler.expr.evaluation import evaluate
-from sampler.expr.latex import condition_latex, table_latex, to_latex
-from sampler.expr.ranges import Range, reach, without_bounds
+from sampler.expr.ranges import Range, reach
 from sampler.expr.tree import ZERO, Compare, Mul, Node, X, Y, call, is_call, is_constant, walk
 from sampler.expr.whole_numbers import whole_form
 from sampler.parsing.ambiguity import MOST_READINGS, Readings, Refusal, explore
-from sampler.parsing.expansion import Expander, table_rows
+from sampler.parsing.expansion import Expander
 from sampler.parsing.limits import MAX_DEPTH, MAX_LENGTH, SizeMeter, check_limit
 from sampler.parsing.masses import atom, check_mixtures
 from sampler.parsing.repairs import explained
 from sampler.parsing.resolve import Field, Resolved, read_statements
 from sampler.parsing.source import normalise
 from sampler.parsing.statements import Statements, split_statements
+from sampler.parsing.tables import pasted_curve
 from sampler.parsing.tokens import KEYWORDS
+from sampler.parsing.typesetting import typeset
 from sampler.parsing.unparse import unparse
 from sampler.parsing.values import any_of, piecewise
 from sampler.parsing.words import long_name, numbered_name
@@ -87,12 +88,21 @@ class Formula:
 def parse(text: str, variables: int = 1) -> Formula:
     """Read a formula, as docs/formulas.md describes.
 
-    text: the formula as typed, or as pasted from LaTeX, Desmos, R or Python.
+    text: the formula as typed, or as pasted from LaTeX, Desmos, R or Python; or two pasted
+        columns of x and density.
     variables: 1 for a formula in any one letter, or 2 for one in x and y.
 
     Raises AmbiguousFormula if the text has several readings, and InputError if it has none.
     """
-    return read(text, "formula" if variables == 1 else "formula2d", partial(_formula, variables))
+    finish = partial(_formula, variables)
+    if variables > 1:
+        return read(text, "formula2d", finish)
+    try:
+        return read(text, "formula", finish)
+    except InputError:
+        if not (isinstance(text, str) and (curve := pasted_curve(text))):
+            raise
+    return read(curve, "formula", finish)
 
 
 def _formula(variables: int, resolved: Resolved) -> tuple[str, Formula]:
@@ -102,22 +112,17 @@ def _formula(variables: int, resolved: Resolved) -> tuple[str, Formula]:
     adds_mass = check_mixtures(written, body)
     if expansion.has_range and is_constant(Mul((written, body))) and not is_call(written, "table"):
         raise Refusal("no_variable")
-    text, tree, antilog, shown_range = unparse(written), body, call("exp", body), ""
+    text, tree, antilog, within = unparse(written), body, call("exp", body), None
     if stated is not None:
         text += f", {unparse(stated)}"
         within = tidy(expansion.expand(stated))
         if not is_constant(within):
             tree, antilog = Mul((body, within)), Mul((antilog, within))
-            shown_range = r",\quad " + condition_latex(within, resolved.variable)
     ends = reach(tree) if variables == 1 and (expansion.has_range or stated) else None
     if ends is not None and not ends.floats[0] <= ends.floats[1]:
         raise Refusal("empty_range")
-    if is_call(written, "table"):
-        latex = table_latex(table_rows(written.args))
-    else:
-        shown = without_bounds(body, ends) if ends and expansion.has_range else body
-        latex = to_latex(shown, resolved.variable)
-    latex += shown_range if written is resolved.pieces[0].value else ""
+    shown_range = within if written is resolved.pieces[0].value else None
+    latex = typeset(resolved, written, body, ends if expansion.has_range else None, shown_range)
     pair = None if ends is None else (ends.lo, ends.hi)
     return text, Formula(text, tree, antilog, latex, pair, expansion.discrete, adds_mass)
 

@@ -13,7 +13,7 @@ _LONGEST_TO_REPAIR, _MOST_FIXES = 300, 4
 _TIGHT_COMMA = re.compile(r"(?<=\d)(?:[,，、]|\{,\})(?=\d)")
 _THOUSANDS = re.compile(r"(?<![\d.])([1-9]\d{0,2}),(?=\d{3}(?!\d))")
 # Suggesting `, u = 1` would not help for a function u(x), a name p0, the d of dx, or a variable.
-_NO_PARAMETER = re.compile(r".\(x\)|.\d|d[a-zθ]\b|[xyXYfg]")
+NO_PARAMETER = re.compile(r".\(x\)|.\d|d[a-zθ]\b|[xyXYfg]")
 
 
 def _spellings(text: str, attempt: Callable[[str], str]) -> list[str]:
@@ -106,7 +106,7 @@ def _fixes(refusal: Refusal, text: str) -> Iterator[str]:
     elif refusal.fix is not None:
         yield text[:start] + refusal.fix + text[end:]
     elif refusal.code == "formula.no_value":
-        if not _NO_PARAMETER.match(f"{refusal.details['name']}{text[end:]}"):
+        if not NO_PARAMETER.match(f"{refusal.details['name']}{text[end:]}"):
             yield f"{text.rstrip()}, {refusal.details['name']} = 1"
     elif refusal.code == "formula.unclosed":
         opener = normalise(text[start:end]).text

@@ -1,6 +1,6 @@
 """One pass over a text: its statements become one expression in x, with the range it states."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -27,10 +27,14 @@ _FIXED: dict[str, Node] = {IMPLIED.name: X, TRUE.name: ONE, FALSE.name: ZERO}
 
 @dataclass(frozen=True)
 class Resolved:
-    """`pieces` may still hold densities, lists and tables; `variable` is the letter as typed."""
+    """`pieces` may still hold densities, lists and tables; `variable` is the letter as typed.
+
+    `definitions` are the very nodes that stand in the pieces for each name.
+    """
 
     pieces: tuple[Branch, ...]
     variable: str
+    definitions: Mapping[str, Node]
 
 
 def read_statements(statements: Statements, field: Field, choices: Choices) -> Resolved:
@@ -74,7 +78,7 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> R
         rule, test = partial(_settled, renamed=renamed), piece.condition
         return Branch(tree.rewrite(value, rule), test and tree.rewrite(test, rule), span)
 
-    return Resolved(tuple(map(settled, pieces)), variable)
+    return Resolved(tuple(map(settled, pieces)), variable, builder.definitions)
 
 
 def _variables(

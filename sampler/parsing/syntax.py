@@ -102,7 +102,7 @@ class Builder:
             for before, comma, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
             if comma == "," and before.isdigit() and after.isdigit() and not after.spaced
         }
-        self._has_table = any(one.lower() == "table" for one in tokens)
+        self._has_table = any(one.lower() in ("table", "curve") for one in tokens)
         _mark_data(tokens)
         root = _syntax_tree(tokens)
         built: dict[int, Value] = {}

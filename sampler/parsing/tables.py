@@ -1,21 +1,20 @@
-"""Weights as they are typed or pasted from a spreadsheet, to and from `table(1: 0.2, 2: 0.8)`."""
+"""Numbers as they are typed or pasted from a spreadsheet, to `table(...)` or `curve(...)`."""
 
 import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from sampler.expr.constant_folding import tidy
-from sampler.expr.tree import ZERO, Call, Neg, Node, as_node
+from sampler.expr.constant_folding import integer, tidy, value_of
+from sampler.expr.tree import ZERO, Call, Neg, Node, X, as_node
 from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.curves import curve_points
 from sampler.parsing.expansion import table_rows
 from sampler.parsing.limits import MAX_LENGTH, MAX_VALUES, check_limit
-from sampler.parsing.reading import recognised
-from sampler.parsing.resolve import Resolved
 from sampler.parsing.source import plain_text
 from sampler.parsing.unparse import unparse
-from sampler.parsing.values import Branch, read_decimal
+from sampler.parsing.values import read_decimal
 
 _PLAIN_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+]?) ?({_PLAIN_NUMBER})(?: ?/ ?({_PLAIN_NUMBER}))? ?(%?)", re.ASCII)
@@ -30,6 +29,9 @@ _SLIPPED = re.compile(
 )
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum)s?:?|合計|総計|計|Σ")
 _WEIGHT_HEADING = re.compile(r"(?i)weight|prob|freq|count|p$|w$|[pf]\(|重み|確率|度数")
+_DENSITY_HEADING = re.compile(r"(?i)\bdens(?:it|id|\b)|dichte|密度")
+_CELL = r'"?[-+]?[\d.][\d.eE+/%-]{0,40}"?'
+_ROW = re.compile(rf"[| ]{{0,2}}{_CELL}(?:[\t,;| ]{{1,40}}{_CELL}){{1,5}}[\t,;| ]{{0,9}}")
 _MOST_CELLS = 10 * MAX_VALUES
 
 
@@ -47,27 +49,79 @@ class _Cell:
 Rows = list[list[_Cell]]
 
 
-def read_table(pasted: str) -> str:
-    """The formula for a column or row of weights (for 1, 2, ...), or of values and weights."""
-    if len(pasted) > 2 * MAX_LENGTH:
-        raise Refusal("too_long", most=f"{2 * MAX_LENGTH:,}")
-    text = as_table(pasted) or plain_text(pasted)
-    lines = text.splitlines()
-    if len(text.strip().splitlines()) == 1 and re.search(r"\d ?: ?[\d.]", text):
-        lines = re.split(r"[;,] |;|,(?=-?\d+ ?:)", text.strip("{} \r\n"))
+def pasted_formula(pasted: str, as_curve: bool = False) -> str:
+    """A table of the weights; or a curve, if x is not whole or a heading says density."""
+    lines = _lines(pasted)
+    if as_curve:
+        lines = _unflattened(lines)
     delimiter = _delimiter(lines)
-    columns = _columns(rows := _cells(lines, delimiter), delimiter)
+    rows = _cells(lines, delimiter)
+    is_density = _says_density(rows)
+    columns = _columns(rows, delimiter, as_curve or is_density)
     _check_slips(rows, columns[-1])
     if len(columns) == 1:
+        if as_curve:
+            raise Refusal("curve_columns")
         _check_gaps(columns[0], rows, lines)
     check_limit("too_many_values", len(columns[0]))
     *values, weights = (_numbers(column, delimiter) for column in columns)
-    keys = values[0] if values else map(as_node, range(1, len(weights) + 1))
-    entries = tuple(part for pair in zip(keys, weights, strict=True) for part in pair)
-    table_rows(entries)
-    formula = unparse(Call("table", entries))
+    keys = values[0] if values else list(map(as_node, range(1, len(weights) + 1)))
+    pairs = list(zip(keys, weights, strict=True))
+    if values and (as_curve or is_density or _is_axis(keys)):
+        entries = tuple(chain.from_iterable(sorted(pairs, key=lambda pair: value_of(pair[0]))))
+        curve_points(entries)
+        formula = unparse(Call("curve", (X, *entries)))
+    else:
+        table_rows(entries := tuple(chain.from_iterable(pairs)))
+        formula = unparse(Call("table", entries))
     check_limit("too_long", len(formula))
     return formula
+
+
+def pasted_curve(text: str) -> str | None:
+    """The curve for a text that is no formula, if it is plainly columns of x and density."""
+    if len(text) > 2 * MAX_LENGTH:
+        return None
+    lines = _unflattened(plain_text(text).splitlines())
+    data = [line for line in lines if _ROW.fullmatch(line.strip())]
+    if len(data) < 2 or 2 * len(data) < sum(bool(line.strip()) for line in lines):
+        return None
+    formula = pasted_formula("\n".join(lines))
+    return formula if formula.startswith("curve") else None
+
+
+def _lines(pasted: str) -> list[str]:
+    if len(pasted) > 2 * MAX_LENGTH:
+        raise Refusal("too_long", most=f"{2 * MAX_LENGTH:,}")
+    text = plain_text(pasted)
+    if len(text.strip().splitlines()) == 1 and re.search(r"\d ?: ?[\d.]", text):
+        return re.split(r"[;,] |;|,(?=-?\d+ ?:)", text.strip("{} \r\n"))
+    return text.splitlines()
+
+
+def _unflattened(lines: list[str]) -> list[str]:
+    """A box of one line turns each line break of a paste into a space."""
+    if len(filled := [line for line in lines if line.strip()]) != 1:
+        return lines
+    words = re.sub(r"(?<=[,;]) ", "", filled[0].strip()).split(" ")
+    words = [word for word in words if word]
+    start = next((i for i, word in enumerate(words) if re.match(r'"?[-+]?\.?\d', word)), 0)
+    heading, rows = " ".join(words[:start]), words[start:]
+    if len(rows) > 2 and all(map(_ROW.fullmatch, rows)):
+        return [heading, *rows]
+    if _DENSITY_HEADING.search(heading) and len(rows) % 2 == 0:
+        return [heading, *map(" ".join, zip(rows[::2], rows[1::2], strict=True))]
+    return lines
+
+
+def _is_axis(keys: Sequence[Node]) -> bool:
+    """Whether they are in order and not all whole. Two by two numbers may lie either way round."""
+    steps = {value_of(after) > value_of(before) for before, after in pairwise(keys)}
+    return len(keys) > 2 and len(steps) == 1 and any(integer(tidy(key)) is None for key in keys)
+
+
+def _says_density(rows: Rows) -> bool:
+    return any(_DENSITY_HEADING.search(cell.text) for row in rows for cell in row)
 
 
 def _check_slips(rows: Rows, weights: Sequence[_Cell]) -> None:
@@ -114,7 +168,8 @@ def _delimiter(lines: list[str]) -> str:
         if 2 * sum(mark in line for line in data) > len(data):
             return mark
     data = [line.strip() for line in data]
-    spaced = r"\d+,\d+(?: +\d+(?:,\d+)?)+" if len(data) == 1 else r"-?\d+ +\d+(?:,\d+)? ?%?"
+    pair = r"-?\d+(?:,\d+(?! \d{3}$))? +\d+(?:,\d+)? ?%?"
+    spaced = r"\d+,\d+(?: +\d+(?:,\d+)?)+" if len(data) == 1 else pair
     if not any("," in line for line in data) or all(re.fullmatch(spaced, line) for line in data):
         return " "
     if len(data) == 1 and ", " in data[0] and (decimal := re.search(r"\b0,\d+", data[0])):
@@ -152,7 +207,7 @@ def _cells(lines: list[str], delimiter: str) -> Rows:
     return rows
 
 
-def _columns(rows: Rows, delimiter: str) -> Sequence[Sequence[_Cell]]:
+def _columns(rows: Rows, delimiter: str, is_curve: bool) -> Sequence[Sequence[_Cell]]:
     """The weights, after their values if there are any: without titles, headings or labels."""
     start = _first_data_row(rows, has_spaces=delimiter == " ")
     headings = [cell.text for row in rows[:start][-1:] for cell in row]
@@ -168,18 +223,30 @@ def _columns(rows: Rows, delimiter: str) -> Sequence[Sequence[_Cell]]:
     columns = [column for column in columns if any(cell.is_data for cell in column)]
     if len(rows) > 1 and delimiter != " " and filled == 1 < sum(map(bool, headings)):
         raise Refusal("table_shape", line=rows[0][0].line)
+    # R and pandas number the rows. Beside whole values, the numbers could be the values.
+    is_numbered = len(rows) > 2 and len(columns) == 3 and _numbers_rows(columns[0])
+    if is_numbered and (is_curve or not all(map(_is_whole, columns[1]))):
+        columns, headings = columns[1:], headings[-2:]
     if len(rows) == 1:
         is_across = len(columns) != 2 or not (delimiter in "\t:" and _is_whole(columns[0][0]))
     else:
-        is_across = len(rows) == 2 and (
-            len(columns) > 2 or (len(columns) == 2 and (has_labels or not _is_whole(columns[0][1])))
-        )
+        is_turned = has_labels or not (is_curve or _is_whole(columns[0][1]))
+        is_across = len(rows) == 2 and (len(columns) > 2 or (len(columns) == 2 and is_turned))
     if is_across:
         return list(zip(*columns, strict=True))
     if len(columns) > 2:
         raise Refusal("table_shape", line=next(cell.line for cell in columns[-1] if cell.text))
-    names_weight = [bool(_WEIGHT_HEADING.match(heading)) for heading in headings if heading]
+    names_weight = [
+        bool(_WEIGHT_HEADING.match(heading) or _DENSITY_HEADING.search(heading))
+        for heading in headings
+        if heading
+    ]
     return columns[::-1] if names_weight == [True, False] else columns
+
+
+def _numbers_rows(column: Sequence[_Cell]) -> bool:
+    first = int(column[0].text == "1")
+    return all(cell.text == str(number) for number, cell in enumerate(column, first))
 
 
 def _is_whole(cell: _Cell) -> bool:
@@ -234,16 +301,3 @@ def _number(cell: _Cell, decimal_mark: str) -> Node:
     node = read_decimal(top) / read_decimal(bottom) if bottom else read_decimal(top)
     node = tidy(node / 100) if percent else node
     return Neg(node) if sign == "-" and node != ZERO else node
-
-
-def _table(resolved: Resolved) -> tuple[str, str]:
-    match resolved.pieces:
-        case [Branch(Call("table", entries), None)]:
-            rows = table_rows(entries)
-            return "", "\n".join(f"{value}\t{unparse(weight)}" for value, weight in rows)
-    raise Refusal("table_empty")
-
-
-def as_table(text: str) -> str | None:
-    """The rows of a `table(...)` formula, parted by tabs; None for any other text."""
-    return recognised(text, _table) if "table(" in plain_text(text[:MAX_LENGTH]).lower() else None

@@ -11,6 +11,10 @@ class _AsWritten(TextPrinter):
         shown = map(self.show, args)
         if name == "table":
             items = [f"{value}: {next(shown)}" for value in shown]
+        elif name == "curve":
+            point = next(shown)
+            points = ", ".join(f"{x}: {next(shown)}" for x in shown)
+            return f"curve({points})" + f"({point})" * (point != "x"), Binding.ATOM
         elif name in DENSITIES:
             items = [next(shown), *(f"{p.name}={next(shown)}" for p in DENSITIES[name].parameters)]
         else:

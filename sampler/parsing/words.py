@@ -33,7 +33,7 @@ _UNSUPPORTED = re.compile(
     r"|(?:tri|poly|r|multi)gamma|gammaincc?|betainc|(?:ndtr|erf)i|[ijky][01nv]e?|bessel[jky]"
 )
 _FUNCTIONS = [*FUNCTIONS, *(name for name in SPELLINGS if len(name) > 4 and "." not in name)]
-_FUNCTIONS += "dexp", "ifelse", "where", "prod", "table", "logsumexp"
+_FUNCTIONS += "dexp", "ifelse", "where", "prod", "table", "curve", "logsumexp"
 _SYMBOLS = [*GREEK, "pi", "inf", "infinity"]
 _IN_FULL = {
     "sine": "sin", "sinus": "sin", "cosine": "cos", "cosinus": "cos", "tangent": "tan",

@@ -6,7 +6,7 @@ import pytest
 from sampler import AmbiguousFormula, InputError, parse
 from sampler.expr.printing import to_text
 from sampler.parsing.fields import family_text, parse_family, parse_number
-from sampler.parsing.tables import read_table
+from sampler.parsing.pastes import read_table
 from tests.case_files import rows
 
 POINTS = np.array([0.13, 0.37, 0.81, 1, 2, 3])

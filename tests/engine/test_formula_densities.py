@@ -13,7 +13,7 @@ from sampler.expr.tree import Num, walk
 from sampler.families import FAMILIES
 from sampler.parsing import data as data_module
 from sampler.parsing.fields import as_family, family_formula, parse_family, parse_number
-from sampler.parsing.tables import as_table, read_table
+from sampler.parsing.pastes import as_table, read_table
 
 REALS = np.array([-2.5, -0.3, 0.2, 0.7, 1.4, 2.6, 4.5, 7.0])
 WHOLES = np.arange(-2, 13)

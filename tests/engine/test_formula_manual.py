@@ -68,6 +68,7 @@ def test_the_limits_are_the_real_ones():
         limits.MAX_STATEMENTS,
         limits.MAX_NESTING,
         limits.MAX_VALUES,
+        limits.MAX_POINTS,
         limits.MAX_DIGITS,
         limits.MAX_OPERATIONS,
     ]

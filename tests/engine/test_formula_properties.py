@@ -19,7 +19,7 @@ from sampler.expr.tree import PI, Add, Call, Compare, Div, E, Mul, Neg, Num, Pow
 from sampler.parsing.fields import parse_family, parse_number
 from sampler.parsing.limits import MAX_LENGTH, MAX_NESTING, MAX_STATEMENTS, MAX_SYMBOLS, MAX_VALUES
 from sampler.parsing.masses import atom
-from sampler.parsing.tables import read_table
+from sampler.parsing.pastes import read_table
 from tests.case_files import rows
 
 READABLE = [row["reads"] for row in rows("spellings") if row["field"] == "f" and "reads" in row]

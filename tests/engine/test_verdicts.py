@@ -10,7 +10,7 @@ from flint import ctx
 from sampler import InputError, Target
 from sampler.bound.line.verdicts import find_bound, find_flaw
 from sampler.inputs import read_log_M
-from sampler.parsing.tables import read_table
+from sampler.parsing.pastes import read_table
 from sampler.proposal import read_proposal
 from tests.case_files import rows
 from tests.engine.random_problems import contradiction, random_problem

@@ -116,8 +116,8 @@ def _unflattened(lines: list[str]) -> list[str]:
 
 def _is_axis(keys: Sequence[Node]) -> bool:
     """Whether they are in order and not all whole. Two by two numbers may lie either way round."""
-    steps = {value_of(after) > value_of(before) for before, after in pairwise(keys)}
-    return len(keys) > 2 and len(steps) == 1 and any(integer(tidy(key)) is None for key in keys)
+    falls = {value_of(after) < value_of(before) for before, after in pairwise(keys)}
+    return len(keys) > 2 and len(falls) == 1 and any(integer(tidy(key)) is None for key in keys)
 
 
 def _says_density(rows: Rows) -> bool:

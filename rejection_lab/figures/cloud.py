@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rejection_lab.figures.colours import ACCEPT, ENVELOPE, REJECT, TARGET
-from rejection_lab.figures.curves import Curves, scaled
+from rejection_lab.figures.colours import ACCEPT, REJECT, TARGET
+from rejection_lab.figures.curves import Curves, power_label, scaled
+from rejection_lab.figures.envelope import envelope_trace
 from rejection_lab.figures.style import (
     Figure,
     Trace,
@@ -16,7 +17,6 @@ from rejection_lab.figures.style import (
     dots,
     figure,
     jitter,
-    line,
     without_hover,
 )
 from sampler import Run
@@ -62,7 +62,7 @@ def cloud_traces(
     *,
     discrete: bool = False,
 ) -> list[Trace]:
-    """Rejected points, accepted points, the envelope and f, for the first `count` trials.
+    """Rejected points, accepted points, f and the envelope, for the first `count` trials.
 
     `names` holds the legend's `rejected`, `accepted`, `envelope` and `f`; any may be left out.
     """
@@ -76,12 +76,10 @@ def cloud_traces(
         for heights in (curves.envelope(run.log_M), curves.f)
     )
     across = rounded(curves.x, (hi - lo) / 10)
-    roof = line(across, envelope, ENVELOPE, names.get("envelope", ""), dash="dash")
-    roof["line"]["shape"] = "hvh" if discrete else "linear"
     traces = [
         *marks(x, y, kept, names),
-        {**roof, "legendrank": 2},
         {**density(across, f, TARGET, names.get("f", ""), discrete=discrete), "legendrank": 1},
+        envelope_trace(across, envelope, names.get("envelope", ""), discrete=discrete),
     ]
     return without_hover(traces)
 
@@ -95,10 +93,10 @@ def cloud_figure(
     discrete: bool = False,
     top: float | None = None,
 ) -> Figure:
-    """Pass one `top` to figures that stand side by side."""
-    unit = f"× 10<sup>{curves.power}</sup>" if curves.power else ""
+    """`names` also holds the axis title `height`. Pass one `top` to figures side by side."""
+    title = names.get("height", "") + power_label(curves.power)
     return figure(
         cloud_traces(curves, run, names, count, discrete=discrete),
         axis("x", curves.view, showgrid=False),
-        axis(unit, (0, top or cloud_top(curves, run.log_M)), showgrid=False),
+        axis(title, (0, top or cloud_top(curves, run.log_M)), showgrid=False),
     )

@@ -53,7 +53,10 @@ def histogram_figure(
     discrete: bool = False,
     top: float | None = None,
 ) -> Figure:
-    """`names` holds the legend's `draws` and `f`. Pass one `top` to figures side by side."""
+    """`names` holds the legend's `draws` and `f`, and the axis titles `density` and `probability`.
+
+    Pass one `top` to figures side by side.
+    """
     columns = histogram_bars(draws, edges, colour, names.get("draws", ""), weights)
     peak = math.exp(curves.log_peak_f - log_Z)
     top = top or 1.1 * min(max(peak, columns["y"].max()), 2 * peak)
@@ -62,5 +65,5 @@ def histogram_figure(
     return figure(
         without_hover([columns, curve]),
         axis("x", curves.view, showgrid=False),
-        axis("", (0, top), showgrid=False),
+        axis(names.get("probability" if discrete else "density", ""), (0, top), showgrid=False),
     )

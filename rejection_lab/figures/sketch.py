@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rejection_lab.figures.cloud import rounded
-from rejection_lab.figures.colours import ENVELOPE, INK, TARGET
+from rejection_lab.figures.colours import INK, TARGET
 from rejection_lab.figures.curves import Curves
+from rejection_lab.figures.envelope import envelope_trace
 from rejection_lab.figures.style import Trace, line
 from sampler import Problem
 
@@ -28,12 +29,12 @@ def sketch(problem: Problem, view: tuple[float, float]) -> Curves:
 
 
 def outlines(curves: Curves, log_M: float, names: Mapping[str, str]) -> list[Trace]:
-    """The envelope and f, with the legend's `envelope` and `f` if `names` has them."""
+    """f and the envelope, with the legend's `envelope` and `f` if `names` has them."""
     peak = math.exp(curves.log_peak_f)
     roof = rounded(curves.envelope(log_M), peak)
     return [
-        line(curves.x, roof, ENVELOPE, names.get("envelope", ""), dash="dash", legendrank=2),
         line(curves.x, rounded(curves.f, peak), TARGET, names.get("f", ""), legendrank=1),
+        envelope_trace(curves.x, roof, names.get("envelope", "")),
     ]
 
 

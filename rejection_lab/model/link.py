@@ -8,8 +8,10 @@ from urllib.parse import parse_qsl, quote, urlencode
 Changes = Mapping[str, str | None]
 
 VERSION = "1"
+# The course, in the order in which it is read.
+LESSONS = ("start", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare")
 # Each is a module in `pages/`. They are in the order of the menu.
-PAGES = ("lab", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare", "practice")
+PAGES = ("lab", *LESSONS, "summary", "practice")
 VIEWS = ("normal", "projector", "embed")
 # Keys that mail programs, adverts and social sites add to the links that pass through them.
 TRACKING = re.compile(

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from rejection_lab.figures.curves import curves_of
+from rejection_lab.figures.filling import LENGTH, Backdrop
+from rejection_lab.figures.inversion import inverse_picture
 from rejection_lab.lessons.compare import demonstration
 from rejection_lab.lessons.compare.figures import methods as method_pictures
 from rejection_lab.lessons.compare.pictures import _frames
@@ -30,10 +32,10 @@ NAMES = Translator("en").section("compare.legend")
 def test_every_method_fills_the_histogram_of_f(case):
     problem = Problem(*case)
     law = problem.target.law
-    back = method_pictures.Backdrop(curves_of(problem), law, problem.target.discrete, NAMES)
+    back = Backdrop(curves_of(problem), law, problem.target.discrete, NAMES)
     for _, frames in (
-        method_pictures.inverse_picture(back, demonstration.inversions(problem, 4)),
-        method_pictures.rejection_picture(back, problem.run(demonstration.LENGTH, 4)),
+        inverse_picture(back, demonstration.inversions(problem, 4)),
+        method_pictures.rejection_picture(back, problem.run(LENGTH, 4)),
         method_pictures.importance_picture(back, demonstration.weighted(problem, 4)),
         method_pictures.metropolis_picture(back, demonstration.chain(problem, 4)),
     ):

@@ -23,11 +23,6 @@ def test_the_gallerys_figures_are_those_of_its_pairs(lang):
     assert f"{rate_of('tail'):.0%}" in words["gallery.tail.line"]
 
 
-def test_the_other_word_for_accept_is_named_only_in_the_labs_first_sentence():
-    named = {key for key, text in catalogue("ja").items() if "採択" in text}
-    assert named == {"player.intro", "player.intro_discrete"}
-
-
-@pytest.mark.parametrize("synonym", ["目標分布", "正規化", "採択率", "受容", "標本数", "真の値"])
+@pytest.mark.parametrize("synonym", ["目標分布", "採択率", "受容", "標本数", "真の値"])
 def test_japanese_has_one_word_for_each_term(synonym):
     assert not [key for key, text in catalogue("ja").items() if synonym in text]

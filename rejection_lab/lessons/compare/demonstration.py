@@ -4,22 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rejection_lab.figures.filling import LENGTH
+from rejection_lab.figures.inversion import Inversions
 from rejection_lab.lessons.compare.comparison import first_step, walk
 from sampler import Problem, methods
 from sampler.arrays import Bools, Floats
 
-LENGTH = 1000
 _WARM_UP = 300
 # In a shorter chain, the autocorrelations are mostly noise.
 _FEWEST_FOR_CORRELATION = 100
-
-
-@dataclass(frozen=True)
-class Inversions:
-    """Each u, and the x at which the true CDF reaches it."""
-
-    u: Floats
-    x: Floats
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from rejection_lab import ui
 from rejection_lab.figures.cloud import rounded
+from rejection_lab.figures.filling import LENGTH, Backdrop, Picture
+from rejection_lab.figures.inversion import inverse_picture
 from rejection_lab.figures.style import Frame
 from rejection_lab.lessons.compare import demonstration
 from rejection_lab.lessons.compare.figures import methods as method_pictures
-from rejection_lab.lessons.compare.figures.methods import Backdrop, Picture
 from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
@@ -72,11 +73,11 @@ def _inverse(back: Backdrop, problem: Problem, seed: int) -> Told:
     def tell(n: int) -> tuple[str, dict[str, object]]:
         return "inverse", {"u": f"{draws.u[n - 1]:.3f}", "x": _place(back, draws.x[n - 1])}
 
-    return method_pictures.inverse_picture(back, draws), tell
+    return inverse_picture(back, draws), tell
 
 
 def _rejection(back: Backdrop, problem: Problem, seed: int) -> Told:
-    run = problem.run(demonstration.LENGTH, seed)
+    run = problem.run(LENGTH, seed)
 
     def tell(n: int) -> tuple[str, dict[str, object]]:
         values = {"x": _place(back, run.x[n - 1]), "kept": f"{run.accepted[:n].sum():,}"}

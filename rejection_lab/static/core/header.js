@@ -2,6 +2,10 @@
 
 import { icon, iconButton, isShortcut, make, name } from "./dom.js";
 import { edit, editEverywhere, go, linkValues } from "./link.js";
+import { load, store } from "./storage.js";
+
+/** A link to a scene of this app: a button, or a link in a lesson's prose. */
+const OWN_LINK = 'a.rl-go, [data-testid="stMarkdown"] a[href^="./"]';
 
 /** @type {Sent.Header | undefined} */
 let current;
@@ -14,7 +18,8 @@ addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);
   const changes = target.closest("[data-edit]")?.getAttribute("data-edit");
   if (changes) edit(JSON.parse(changes));
-  const link = /** @type {HTMLAnchorElement | null} */ (target.closest("a.rl-go"));
+  if (target.closest("[data-print]")) print();
+  const link = /** @type {HTMLAnchorElement | null} */ (target.closest(OWN_LINK));
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   link
@@ -42,6 +47,19 @@ function tool(shape, label, onclick) {
   return button;
 }
 
+/**
+ * Note this page among those that the visitor has been to. A frame on another site is no visit.
+ * @param {Sent.Header} data
+ * @returns {string[]} All of them.
+ */
+function noteVisit({ page, view }) {
+  const kept = load("localStorage", "visited");
+  const visited = Array.isArray(kept) ? kept : [];
+  if (view === "embed" || visited.includes(page)) return visited;
+  store("localStorage", "visited", [...visited, page]);
+  return [...visited, page];
+}
+
 /** @param {Element} parent */
 function controlsIn(parent) {
   return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("a, button")]);
@@ -57,10 +75,15 @@ export function show(element, data) {
   Object.assign(document.documentElement.dataset, { view: data.view, page: data.page });
   document.documentElement.lang = data.lang;
 
+  const visited = noteVisit(data);
   const links = data.pages.map((page) => {
     /** @type {Record<string, string>} */
-    const here = page.name === data.page ? { "aria-current": "page" } : {};
-    const attributes = { href: page.href, "data-page": page.name, ...here };
+    const attributes = { href: page.href, "data-page": page.name };
+    if (page.name === data.page) attributes["aria-current"] = "page";
+    // The Lab is no step of the course.
+    if (page.name !== "lab" && visited.includes(page.name)) {
+      Object.assign(attributes, { "data-visited": "", title: text.visited });
+    }
     return make("a.rl-go", attributes, text[`pages.${page.name}`]);
   });
   const nav = make("nav", { "aria-label": text.navigation }, ...links);

@@ -1,0 +1,1 @@
+"""The first lesson: what random draws are for, inversion, and where inversion stops."""

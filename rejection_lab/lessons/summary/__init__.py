@@ -1,0 +1,1 @@
+"""All that an exam needs, on one page."""

@@ -2,21 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Generic, Protocol
+from typing import Generic, Protocol, cast
 
 import numpy as np
 
 from sampler.arrays import Draws
-from sampler.errors import InputError
+from sampler.errors import InputError, in_field
 from sampler.inputs import is_auto, read_log_M, read_seed, read_whole
 from sampler.integrate.summary import Point, Summary
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
-from sampler.proposal import Distribution, Proposal, read_proposal
+from sampler.proposal import Distribution, Proposal, WrittenProposal
 from sampler.proposals.envelope import Envelope, build_envelope, envelope_bound
+from sampler.proposals.formula import formula_proposal
+from sampler.proposals.reading import read_g
 from sampler.proposals.suggest import default_proposal, suggest_proposal
 from sampler.sampling.bulk import streams
 from sampler.sampling.bulk.batches import DrawSource
+from sampler.sampling.bulk.direct import Direct
 from sampler.sampling.bulk.plan import MAX_DRAWS, Planner
 from sampler.sampling.runs import MAX_TRIALS, Run, Trials, draw_trials, judge
 from sampler.support import End
@@ -81,6 +84,14 @@ class BaseProblem(ABC, Generic[Point]):
         return self.bound.log_M
 
 
+class _Planner(Planner):
+    """Draws through any written g, where `Planner` takes only a family."""
+
+    @lazy
+    def _direct(self) -> Direct:
+        return Direct(self._target, cast(Distribution, self._proposal), self._log_M)
+
+
 class Problem(BaseProblem[float]):
     """Sample f, which is 0 outside `support`, with proposals from g.
 
@@ -89,9 +100,10 @@ class Problem(BaseProblem[float]):
             own support, `log` and `discrete`.
         support: Two ends, as numbers or text. One that is None is the end that the formula
             states, or else is infinite.
-        g: A proposal such as "normal(0,2)", or "auto" for an envelope built close to f. By
-            default a suitable family is chosen. Each of the last two stands in for the other
-            where that cannot work.
+        g: A family such as "normal(0,2)", a mixture of families, a call such as "rnorm(n, 0, 2)",
+            or any density formula, which is normalised on its stated range or else on `support`.
+            "auto" is an envelope built close to f, and by default a suitable family is chosen.
+            Each of these two stands in for the other where that cannot work.
         log: Whether the formula is ln f.
         discrete: Whether f is a weight on whole numbers. By default g or the formula decides.
 
@@ -105,18 +117,21 @@ class Problem(BaseProblem[float]):
         self,
         f: str | Formula | Target,
         support: tuple[End, End] | None = None,
-        g: str | Distribution | None = None,
+        g: str | Formula | WrittenProposal | None = None,
         *,
         log: bool = False,
         discrete: bool | None = None,
     ) -> None:
-        chosen: Proposal | None = None
+        chosen: Proposal | Formula | None = None
         if g is not None and not is_auto(g):
-            chosen = g if isinstance(g, Distribution) else read_proposal(g)
+            chosen = g if isinstance(g, Formula | WrittenProposal) else read_g(g)
         if discrete is None and chosen is not None and chosen.discrete:
             discrete = True
         self.target = f if isinstance(f, Target) else Target(f, support, log=log, discrete=discrete)
         self._dtype: type = np.int64 if self.target.discrete else np.float64
+        if isinstance(chosen, Formula):
+            with in_field("g"):
+                chosen = formula_proposal(chosen, self.target)
         if is_auto(g):
             chosen = build_envelope(self.target) or suggest_proposal(self.target)
         self.proposal: Proposal = chosen or default_proposal(self.target)
@@ -129,7 +144,7 @@ class Problem(BaseProblem[float]):
         """Whether a valid M exists, and the smallest one."""
         if isinstance(self.proposal, Envelope):
             return envelope_bound(self.target, self.proposal)
-        assert isinstance(self.proposal, Distribution)
+        assert isinstance(self.proposal, WrittenProposal)
         return self.target.bound_under(self.proposal)
 
     def _trials(self, count: int, seed: int | None) -> Trials:
@@ -180,4 +195,4 @@ class Problem(BaseProblem[float]):
     def _planner(self) -> Planner:
         log_M = self._valid_log_M()
         self.target.check_drawable()
-        return Planner(self.target, self.proposal, log_M)
+        return _Planner(self.target, self.proposal, log_M)

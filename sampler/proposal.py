@@ -1,7 +1,7 @@
 """A proposal g: something that is easy to draw from and whose density is known."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sampler.arrays import Draws, Floats
 from sampler.errors import InputError, in_field
 from sampler.expr.evaluation import FloatProgram, evaluate
+from sampler.expr.latex import to_latex
 from sampler.expr.log_form import stable_log
 from sampler.expr.printing import to_text
 from sampler.expr.tree import Node, X
@@ -22,19 +23,48 @@ LARGEST_PARAMETER = 1e150
 # ln g is a difference of terms this large, and past it too few digits would be left.
 LARGEST_SHAPE = 1e9
 _SHAPES = ("df", "shape", "size")
+# Below the first, NumPy never reaches the series. Above the second, `RandomState` can overflow
+# where a C long has 32 bits, as in WebAssembly, and then draws from the wrong law.
+_BINOMIAL_VARIANCES = (44, 1e7)
+# Up to here, rounding decides about one trial in 1e13.
+_POISSON_MEAN = 1000
 
 
 class Proposal(Protocol):
-    """What sampling and plotting need of g."""
+    """What sampling and plotting need of g.
+
+    `text` reads back as the same g, and `latex` typesets it as it was typed. `log_divisor` is ln of
+    the constant by which that was divided to have the area 1; it is 0 if g needed no normalising.
+    """
 
     text: str
+    log_divisor: float
     support: tuple[float, float]
     discrete: bool
+
+    @property
+    def latex(self) -> str: ...
 
     def draw(self, rng: np.random.Generator, size: int) -> Draws: ...
     def log_pdf(self, x: ArrayLike) -> Floats: ...
     def cdf(self, x: ArrayLike) -> Floats: ...
     def quantile(self, p: ArrayLike) -> Floats: ...
+
+
+@runtime_checkable
+class WrittenProposal(Proposal, Protocol):
+    """A g whose density is a tree between two exact ends, so that M can be proved.
+
+    `log_error` is how far ln of the tree's area may be from 0.
+    """
+
+    tree: Node
+    ends: tuple[Node, Node]
+    log_error: float
+
+    @property
+    def gaps(self) -> Sequence[tuple[float, float]]:
+        """The stretches of the support on which g is 0."""
 
 
 class Distribution:
@@ -43,6 +73,9 @@ class Distribution:
     `arguments` are constants in the order of the family's parameters. A value that the family
     does not allow raises InputError.
     """
+
+    log_divisor = log_error = 0.0
+    gaps = ()
 
     def __init__(self, family: Family, arguments: Sequence[Node]) -> None:
         self.family = family
@@ -61,6 +94,35 @@ class Distribution:
     def draw(self, rng: np.random.Generator, size: int) -> Draws:
         with np.errstate(over="ignore"):
             return self.family.draw(rng, size, *self.values)
+
+    def frozen_draw(self, rng: np.random.Generator, size: int) -> Draws:
+        """Draws that are the same under every allowed NumPy, so that a link keeps its trials.
+
+        NumPy 2.5 changed the Stirling series in `Generator.binomial`, and 2.6 the rounding in
+        `Generator.poisson`. `RandomState` is frozen, and on the same bits it draws as 2.4 did.
+        """
+        if not self._has_changed:
+            return self.draw(rng, size)
+        frozen = np.random.RandomState(rng.bit_generator)
+        return np.asarray(self.family.draw(frozen, size, *self.values), dtype=np.int64)
+
+    @property
+    def _has_changed(self) -> bool:
+        if self.family.name == "binomial":
+            (n, p), (least, most) = self.values, _BINOMIAL_VARIANCES
+            return least < n * p * (1 - p) <= most
+        return self.family.name == "poisson" and self.values[0] > _POISSON_MEAN
+
+    @property
+    def python_template(self) -> str:
+        """The family's code template, made to do just what `frozen_draw` does."""
+        source = "np.random.RandomState(rng.bit_generator)." if self._has_changed else "rng."
+        return self.family.python.replace("rng.", source)
+
+    @property
+    def latex(self) -> str:
+        name = self.family.name.capitalize().replace("_", r"\ ")
+        return rf"\mathrm{{{name}}}(" + r",\,".join(map(to_latex, self.arguments)) + ")"
 
     @lazy
     def _log_program(self) -> FloatProgram:
@@ -131,5 +193,6 @@ def _check_parameter(family: Family, parameter: Parameter, value: float) -> None
 
 
 def read_proposal(text: str) -> Distribution:
+    """One family with its parameters. `proposals.read_g` reads any g."""
     with in_field("g"):
         return Distribution(*parse_family(text))

@@ -1,7 +1,10 @@
 """A target f on its support: all that does not depend on the proposal."""
 
 import math
+import weakref
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,27 +12,50 @@ from numpy.typing import ArrayLike
 from sampler.arrays import Draws, Floats
 from sampler.bound.line.log_density import LogDensity
 from sampler.bound.line.verdicts import find_bound, find_flaw
-from sampler.bound.verdicts import Latest
+from sampler.bound.verdicts import Latest, ok_bound
 from sampler.errors import InputError, in_field
 from sampler.expr.evaluation import FloatProgram, Signed
-from sampler.expr.tree import Node
+from sampler.expr.tree import ONE, ZERO, Compare, Node, X, as_node
 from sampler.inputs import read_flag
 from sampler.integrate.line.curve import curve_points, stem_points
+from sampler.integrate.line.error_bounds import tightest
 from sampler.integrate.line.law import Law
 from sampler.integrate.line.precision import Patches, beyond_floats, find_patches, outruns_floats
 from sampler.integrate.line.total import Total, total
+from sampler.integrate.lobatto import ALLOWED
 from sampler.lazy import lazy
 from sampler.numerics.log_float import LogFloat
+from sampler.parsing.limits import MAX_VALUES
 from sampler.parsing.reading import Formula, parse
-from sampler.proposal import Distribution, Proposal
+from sampler.parsing.values import bisected
+from sampler.proposal import Distribution, Proposal, WrittenProposal
 from sampler.support import End, read_support
 from sampler.verdict import Bound
 
 _KEPT_BOUNDS = 16
+# Where g is 0: the terms of f that are tried one by one, the tolerance in ln f, and the most told.
+_FEW_TERMS, _ROUGH, _MOST_MISSED = 1000, 1e290, 100
 # The work of a value from a patch, in the units of `FloatProgram.cost`.
 _PATCH_COST = 250
 # The ratio of the two distances from an end at which powers are read off, and the least that shows.
 _SPAN, _FAINT_POWER = 2.0**20, 1e-6
+
+
+class _Filled(NamedTuple):
+    """As much of g as the proof looks at."""
+
+    tree: Node
+    ends: tuple[Node, Node]
+    discrete: bool
+
+
+def _without_gaps(proposal: WrittenProposal) -> Node:
+    """g with 1 in its gaps, where f is known to be 0, so that a search over terms meets no 0/0."""
+    gaps = proposal.gaps
+    if not (proposal.discrete and 0 < len(gaps) <= MAX_VALUES):
+        return proposal.tree
+    cuts = [Compare("<", X, as_node(int(x))) for lo, hi in gaps for x in (lo, hi + 1)]
+    return proposal.tree + bisected([ZERO, *[ONE, ZERO] * len(gaps)], cuts)
 
 
 class Target:
@@ -69,7 +95,8 @@ class Target:
         self.ends, self.support = self.side
         self.density = LogDensity(tree, self.side, self.discrete)
         self.tree, self.piecewise = self.density.tree, self.density.piecewise
-        self._bounds = Latest(partial(find_bound, self.density), _KEPT_BOUNDS)
+        # A weak reference, so that a target is freed as soon as it leaves a cache.
+        self._bounds = Latest(partial(Target._find_bound, weakref.proxy(self)), _KEPT_BOUNDS)
 
     def log_f(self, x: ArrayLike) -> Floats:
         """ln f(x); -inf outside the support, and where f is negative or undefined."""
@@ -100,6 +127,11 @@ class Target:
                 if not proposal.discrete and (on_end := x == end).any():
                     unclear = on_end & (~np.isfinite(log_g) | (log_f == np.inf))
                     ratio[unclear] = self._log_ratio_at_end(proposal, end, other)
+            # A draw can also round onto a pole that f and g share inside g's support.
+            if (on_pole := (log_f == np.inf) & np.isnan(ratio)).any():
+                sides = np.nextafter(x[on_pole], [[-np.inf], [np.inf]])
+                of_f, of_g = self.log_f(sides), proposal.log_pdf(sides)
+                ratio[on_pole] = of_f.max(axis=0) - of_g.max(axis=0)
         return ratio
 
     def _log_ratio_at_end(self, proposal: Proposal, end: float, other: float) -> float:
@@ -153,9 +185,46 @@ class Target:
         if not self.is_drawable:
             raise InputError("sample.beyond_floats", field="f")
 
-    def bound_under(self, proposal: Distribution) -> Bound:
+    def bound_under(self, proposal: WrittenProposal) -> Bound:
         """The verdict on f under g."""
         return self.flaw or self._bounds(proposal)
+
+    def _find_bound(self, proposal: WrittenProposal) -> Bound:
+        if missed := self._weighty(proposal.gaps):
+            (lo, hi), step = proposal.support, int(self.discrete)
+            outside = [(-math.inf, lo - step), (hi + step, math.inf)]
+            missed += self._weighty([(a, b) for a, b in outside if a < b])
+            return Bound("support_not_covered", uncovered=tuple(sorted(missed)))
+        filled = _Filled(_without_gaps(proposal), proposal.ends, proposal.discrete)
+        bound = find_bound(self.density, cast(Distribution, filled))
+        if bound.log_M is None or not (error := proposal.log_error):
+            return bound
+        # M is to hold for g as it would be with its exact area.
+        return ok_bound(bound.valid_from - error, bound.log_M + error, bound.where, bound.place)
+
+    def _weighty(self, stretches: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
+        """Those on which f is not 0, each cut to the range of f."""
+        (first, last), found = self.density.span, []
+        for start, stop in stretches:
+            lo, hi = max(start, first), min(stop, last)
+            if self.discrete and hi - lo < _FEW_TERMS:
+                is_positive = lo <= hi and self.log_f(np.arange(lo, hi + 1)).max() > -np.inf
+            else:
+                is_positive = lo < hi and self.piecewise.supremum(ONE, lo, hi, _ROUGH) > -math.inf
+            if is_positive:
+                found.append((lo, hi))
+            if len(found) == _MOST_MISSED:
+                break
+        return found
+
+    @property
+    def area_error(self) -> float:
+        """The share by which the area of f may be off, by the quadrature's own account."""
+        cells = self._total.integral.cells
+        errors = np.logaddexp(np.minimum(cells["error"], cells["upper"]), cells["noise"])
+        with np.errstate(all="ignore"):
+            errors = np.logaddexp(errors, tightest(cells))[:, 0]
+        return min(float(np.exp(errors - self._total.integral.moments.log_Z).sum()), ALLOWED)
 
     @lazy
     def law(self) -> Law | None:

@@ -14,7 +14,7 @@ from sampler.expr import Node, Recipe, call, literal, log_recipe, plain_recipe, 
 from sampler.inputs import AUTO, read_log_M
 from sampler.magnitude import from_log
 from sampler.parsing import parse_number
-from sampler.proposal import Distribution
+from sampler.proposal import WrittenProposal
 
 # A form must also hold for another seed, so it is tried far into both tails of g.
 _TAIL = np.geomspace(1e-7, 0.5, 200)
@@ -53,7 +53,7 @@ def plan_script(settings: Settings) -> Plan:
 def _forms(settings: Settings, run: Run) -> Iterator[Plan]:
     """f as typed, then its logarithm, then that with the engine's mending of cancellations."""
     target, proposal = settings.problem.target, settings.problem.proposal
-    g = proposal.tree if isinstance(proposal, Distribution) else None
+    g = proposal.tree if isinstance(proposal, WrittenProposal) else None
     M, inside = _short_M(settings, run), _inside(settings, run)
     if not target.log:
         f = plain_recipe(target.tree, target.ends)
@@ -76,8 +76,8 @@ def _short_M(settings: Settings, run: Run) -> Node | None:
 def _inside(settings: Settings, run: Run) -> tuple[float, float] | None:
     proposal = settings.problem.proposal
     lo, hi = proposal.support
-    is_continuous_family = isinstance(proposal, Distribution) and not proposal.discrete
-    if is_continuous_family and np.isin(run.x, (lo, hi)).any():
+    is_continuous = isinstance(proposal, WrittenProposal) and not proposal.discrete
+    if is_continuous and np.isin(run.x, (lo, hi)).any():
         return math.nextafter(lo, hi), math.nextafter(hi, lo)
     return None
 

@@ -14,8 +14,8 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from sampler.arrays import Floats
 from sampler.expr import Language, literal, to_code
-from sampler.proposal import Distribution
-from sampler.sampling import python_template
+from sampler.proposal import Distribution, Proposal
+from sampler.proposals import FormulaProposal, Mixture
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -31,7 +31,8 @@ def script(settings: Settings, language: Language, t: Translator) -> str:
         language=language,
         plan=plan_script(settings),
         proposal=proposal,
-        draws=_draws(proposal, language) if isinstance(proposal, Distribution) else None,
+        staircase=proposal.envelope if isinstance(proposal, FormulaProposal) else proposal,
+        draws=[_draws(family, language) for family in _families(proposal)],
         seed=settings.seed,
         trials=settings.trials,
         shown=settings.at,
@@ -57,9 +58,16 @@ def _template(language: Language) -> "Template":
     return environment.get_template(f"{language}.jinja")
 
 
+def _families(proposal: Proposal) -> list[Distribution]:
+    """Those that g draws from; none if it draws from a staircase."""
+    if isinstance(proposal, Mixture):
+        return [family for _, family in proposal.used]
+    return [proposal] if isinstance(proposal, Distribution) else []
+
+
 def _draws(proposal: Distribution, language: Language) -> str:
     """The expression that draws every trial from a family."""
-    code = python_template(proposal) if language == "python" else proposal.family.r
+    code = proposal.python_template if language == "python" else proposal.family.r
     pairs = zip(proposal.family.parameters, proposal.values, strict=True)
     return code.format(**{one.name: _number(value, language) for one, value in pairs})
 

@@ -11,7 +11,7 @@ from rejection_lab.model.link import Link
 from sampler import InputError, Problem, Target, parse
 from sampler.errors import in_field
 from sampler.expr import to_text
-from sampler.proposal import read_proposal
+from sampler.proposals import read_g
 
 formula_of = shared(parse)
 
@@ -113,7 +113,7 @@ def is_discrete(values: Mapping[str, str]) -> bool:
 @shared
 def _is_discrete_proposal(g: str) -> bool:
     try:
-        return read_proposal(g).discrete
+        return read_g(g).discrete
     except InputError:
         return False
 

@@ -9,7 +9,7 @@ from rejection_lab.model.pair import Pair, solve, working_g
 from sampler import Bound, Problem
 from sampler.expr import to_text
 from sampler.magnitude import format_log
-from sampler.proposal import Distribution
+from sampler.proposal import WrittenProposal
 from sampler.proposals import widened
 
 
@@ -100,20 +100,24 @@ def _repairs(pair: Pair, t: Translator) -> Iterator[tuple[str, dict[str, str]]]:
         yield t("verdict.repair.log"), {"log": "1", "g": ""}
     if problem.target.flaw is not None or bound.verdict == "ok":
         return
-    uncovered = bound.verdict == "support_not_covered" and isinstance(proposal, Distribution)
+    uncovered = bound.verdict == "support_not_covered"
     candidates = ["", "auto"]
-    if uncovered and isinstance(proposal, Distribution):
+    if uncovered:
         candidates.insert(0, widened(problem.target, proposal).text)
     working = (working_g({**pair.link_values(), "g": g}) for g in candidates)
     if g := next(filter(None, working), None):
         yield t("verdict.repair.widen" if uncovered else "verdict.repair.use", g=g), {"g": g}
-    if uncovered and isinstance(proposal, Distribution):
+    if uncovered and isinstance(proposal, WrittenProposal):
         yield from _cut(problem, proposal, t)
 
 
-def _cut(problem: Problem, g: Distribution, t: Translator) -> Iterator[tuple[str, dict[str, str]]]:
+def _cut(
+    problem: Problem, g: WrittenProposal, t: Translator
+) -> Iterator[tuple[str, dict[str, str]]]:
     (f_lo, f_hi), (g_lo, g_hi), ends = problem.target.support, g.support, problem.target.ends
-    if max(f_lo, g_lo) < min(f_hi, g_hi):
+    # No new ends can mend a hole inside g's support.
+    has_hole = any(g_lo <= lo and hi <= g_hi for lo, hi in problem.bound.uncovered)
+    if max(f_lo, g_lo) < min(f_hi, g_hi) and not has_hole:
         lo = to_text(g.ends[0] if g_lo > f_lo else ends[0])
         hi = to_text(g.ends[1] if g_hi < f_hi else ends[1])
         support = interval(max(f_lo, g_lo), min(f_hi, g_hi))

@@ -32,10 +32,10 @@ _MYRIADS = re.compile(r"(\d+(?:\.\d+)?) ?(万|億)")
 
 def parse_number(value: str | float) -> Node:
     """A constant, exactly. A float means its shortest decimal, so 0.1 is one tenth."""
-    return _read_field(_number_text(value), "number", _number)
+    return read_field(_number_text(value), "number", _number)
 
 
-def _read_field(text: str, field: Field, finish: Finish[T]) -> T:
+def read_field(text: str, field: Field, finish: Finish[T]) -> T:
     is_short = isinstance(text, str) and len(text) <= _LONGEST_REMEMBERED
     return cast(T, (_remembered if is_short else read)(text, field, finish))
 
@@ -68,7 +68,7 @@ def _only_value(resolved: Resolved) -> Node:
     return first.value
 
 
-def _constant(written: Node) -> Node:
+def constant(written: Node) -> Node:
     tree = SizeMeter(MAX_DEPTH).check(Expander().expand(written))
     if not is_constant(tree):
         raise Refusal("not_a_number", name="x")
@@ -80,27 +80,28 @@ def _constant(written: Node) -> Node:
 
 def _number(resolved: Resolved) -> tuple[str, Node]:
     written = _only_value(resolved)
-    return unparse(written), _constant(written)
+    return unparse(written), constant(written)
 
 
 def _family(resolved: Resolved) -> tuple[str, NamedFamily]:
-    match _only_value(resolved):
+    first, *others = resolved.pieces
+    match None if others or first.condition else first.value:
         case Call(name, (point, *values)) if name in DENSITIES and point == X:
-            family, arguments = DENSITIES[name], tuple(map(_constant, values))
+            family, arguments = DENSITIES[name], tuple(map(constant, values))
             if not isinstance(family, Family):
-                raise Refusal("target_only", resolved.pieces[0].span, family=family.name)
+                raise Refusal("target_only", first.span, family=family.name)
             return family_text(family, arguments), (family, arguments)
         case Call("gamma", _):
             raise Refusal("arguments", name="gamma", usage="gamma(shape, rate)")
-    raise Refusal("not_a_family", resolved.pieces[0].span)
+    raise Refusal("not_a_family", first.span)
 
 
 def family_text(family: Family, arguments: Sequence[Node]) -> str:
     return f"{family.name}({','.join(map(unparse, arguments))})"
 
 
-def parse_family(text: str) -> NamedFamily:
-    """A proposal such as `normal(0,2)`, `U(0,1)` or `dgamma(x, 3, scale=2)`."""
+def check_has_parameters(text: str) -> None:
+    """Refuse a family's name that stands alone, and show how it is written."""
     name = plain_text(text[:MAX_DIGITS]).strip(" ()").lower() if isinstance(text, str) else ""
     if isinstance(family := FAMILY_NAMES.get(name), Family):
         example = f"{family.name}({','.join(f'{one.default:g}' for one in family.parameters)})"
@@ -108,8 +109,13 @@ def parse_family(text: str) -> NamedFamily:
         raise InputError(
             "formula.arguments", span=(0, len(text)), suggestion=example, name=name, usage=usage
         )
+
+
+def parse_family(text: str) -> NamedFamily:
+    """A proposal such as `normal(0,2)`, `U(0,1)`, `dgamma(x, 3, scale=2)` or `rexp(n, 2)`."""
+    check_has_parameters(text)
     try:
-        return _read_field(text, "proposal", _family)
+        return read_field(text, "proposal", _family)
     except Refusal as refusal:
         if refusal.code != "formula.unknown":
             raise

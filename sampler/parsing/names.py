@@ -10,6 +10,7 @@ from sampler.expr.functions import FUNCTIONS
 from sampler.expr.tree import Add, Call, Compare, Div, Mul, Node, Num, Pow, Where, call
 from sampler.families import FAMILIES
 from sampler.parsing.ambiguity import Refusal
+from sampler.parsing.draws import DRAWS
 from sampler.parsing.limits import check_limit
 from sampler.parsing.spellings import FALSE, SPELLINGS, TRUE, Spelling, from_name
 from sampler.parsing.values import (
@@ -348,6 +349,7 @@ _COMPOUND: dict[str, Spelling] = {
 
 NAMES: dict[str, Spelling] = {
     **SPELLINGS,
+    **DRAWS,
     **{word: _plain(name) for name, f in FUNCTIONS.items() for word in (name, *f.aliases.split())},
     **{name: spelling for names, spelling in _COMPOUND.items() for name in names.split()},
 }

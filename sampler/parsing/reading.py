@@ -18,6 +18,7 @@ from sampler.expr.ranges import Range, reach
 from sampler.expr.tree import ZERO, Compare, Mul, Node, X, Y, call, is_call, is_constant, walk
 from sampler.expr.whole_numbers import whole_form
 from sampler.parsing.ambiguity import MOST_READINGS, Readings, Refusal, explore
+from sampler.parsing.draw_calls import with_draws_named
 from sampler.parsing.expansion import Expander
 from sampler.parsing.limits import MAX_DEPTH, MAX_LENGTH, SizeMeter, check_limit
 from sampler.parsing.masses import atom, check_mixtures
@@ -160,7 +161,8 @@ def read(text: str, field: Field, finish: Finish[T]) -> T:
 
 def _read_once(text: str, field: Field, finish: Finish[T]) -> tuple[str, T]:
     """Like `read`, without the search for a spelling to suggest."""
-    statements = split_statements(normalise(text))
+    source = normalise(text)
+    statements = split_statements(with_draws_named(source) if field == "proposal" else source)
     passes = max(2, min(_MOST_PASSES, _CHARACTERS_FOR_PASSES // len(text)))
 
     def readings_of(statements: Statements) -> Readings[tuple[str, T]]:

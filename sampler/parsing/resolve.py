@@ -15,6 +15,7 @@ from sampler.parsing.statements import Statements
 from sampler.parsing.syntax import Builder
 from sampler.parsing.token_roles import assign_roles
 from sampler.parsing.tokens import Lexer, Token
+from sampler.parsing.transforms import density_of_draws, has_draw
 from sampler.parsing.values import IMPLIED, Branch, Group, Value, as_list, as_pieces
 from sampler.parsing.words import unknown_name
 
@@ -29,12 +30,14 @@ _FIXED: dict[str, Node] = {IMPLIED.name: X, TRUE.name: ONE, FALSE.name: ZERO}
 class Resolved:
     """`pieces` may still hold densities, lists and tables; `variable` is the letter as typed.
 
-    `definitions` are the very nodes that stand in the pieces for each name.
+    `definitions` are the very nodes that stand in the pieces for each name. With `is_drawn`,
+    the text made draws, and the one piece is their density.
     """
 
     pieces: tuple[Branch, ...]
     variable: str
     definitions: Mapping[str, Node]
+    is_drawn: bool = False
 
 
 def read_statements(statements: Statements, field: Field, choices: Choices) -> Resolved:
@@ -78,6 +81,11 @@ def read_statements(statements: Statements, field: Field, choices: Choices) -> R
         rule, test = partial(_settled, renamed=renamed), piece.condition
         return Branch(tree.rewrite(value, rule), test and tree.rewrite(test, rule), span)
 
+    if field == "proposal" and has_draw(whole):
+        if len(trees) > 1:
+            raise Refusal("draw_transform")
+        drawn = density_of_draws(tree.rewrite(trees[0], partial(_settled, renamed=renamed)))
+        return Resolved((Branch(drawn, None, span),), variable, {}, is_drawn=True)
     return Resolved(tuple(map(settled, pieces)), variable, builder.definitions)
 
 

@@ -104,6 +104,9 @@ class Source:
     def __getitem__(self, part: slice) -> Source:
         return Source(self.text[part], self.origins[part])
 
+    def __add__(self, other: Source) -> Source:
+        return Source(self.text + other.text, self.origins + other.origins)
+
     def span(self, start: int = 0, end: int = 0) -> Span:
         return self.origins[start][0], self.origins[end - 1][1]
 

@@ -30,7 +30,7 @@ def density(family: str, point: Node, *parameters: Node) -> Node:
     return Call(density_name(TARGETS[family]), (point, *parameters))
 
 
-def _with_items(arguments: Arguments, items: Iterable[Value]) -> Arguments:
+def with_items(arguments: Arguments, items: Iterable[Value]) -> Arguments:
     return replace(arguments, group=replace(arguments.group, items=tuple(items)))
 
 
@@ -39,25 +39,25 @@ def _with_point(arguments: Arguments) -> Arguments:
     keywords = (as_tree(keyword.value) for keyword in arguments.keywords)
     if not (all(map(is_constant, arguments.positional)) and all(map(is_constant, keywords))):
         return arguments
-    return _with_items(arguments, (IMPLIED, *arguments.group.items))
+    return with_items(arguments, (IMPLIED, *arguments.group.items))
 
 
-def _slot_names(signature: str) -> list[str]:
+def slot_names(signature: str) -> list[str]:
     return [slot.partition("=")[0].partition("|")[0] for slot in signature.split()]
 
 
-def _bound(arguments: Arguments, signature: str) -> list[Node]:
+def bound(arguments: Arguments, signature: str) -> list[Node]:
     """Like `bind`, for a signature in which `=0`, `=1`, `=T` and `=F` give defaults."""
     defaults = {"0": ZERO, "1": ONE, "T": TRUE, "F": FALSE}
     slots = [slot.partition("=") for slot in signature.split()]
     values = arguments.bind(" ".join(names + "?" * len(mark) for names, mark, _ in slots))
-    bound = [value or defaults[slot[2]] for value, slot in zip(values, slots, strict=True)]
+    filled = [value or defaults[slot[2]] for value, slot in zip(values, slots, strict=True)]
     flags = [i for i, slot in enumerate(slots) if slot[2] in ("T", "F")]
     for i in flags:
-        if bound[i] not in _FLAGS:
-            raise arguments.misuse(", ".join(_slot_names(signature)[: flags[0]]))
-        bound[i] = _FLAGS[bound[i]]
-    return bound
+        if filled[i] not in _FLAGS:
+            raise arguments.misuse(", ".join(slot_names(signature)[: flags[0]]))
+        filled[i] = _FLAGS[filled[i]]
+    return filled
 
 
 def _with_keywords(
@@ -70,7 +70,7 @@ def _with_keywords(
         else item
         for item in arguments.group.items
     )
-    return _with_items(arguments, items)
+    return with_items(arguments, items)
 
 
 def _reciprocal(scale: Node, _: Span) -> Node:
@@ -95,7 +95,7 @@ def _hypergeometric(x: Node, marked: Node, others: Node, draws: Node) -> Node:
 
 # R's own signatures, in full: what stands before `log` decides what a positional TRUE means.
 # fmt: off
-_R: dict[str, tuple[str, Callable[..., Node]]] = {
+R: dict[str, tuple[str, Callable[..., Node]]] = {
     "dunif": ("min=0 max=1", _of("uniform")),
     "dnorm": ("mean=0 sd=1", _of("normal")),
     "dexp": ("rate=1", _of("exponential")),
@@ -118,7 +118,7 @@ _R: dict[str, tuple[str, Callable[..., Node]]] = {
 }
 
 # SciPy shifts and stretches each family: the shape parameters come first, then loc and scale.
-_SCIPY: dict[str, tuple[str, Callable[..., Node]]] = {
+SCIPY: dict[str, tuple[str, Callable[..., Node]]] = {
     "norm": ("", _of("normal")),
     "laplace": ("", _of("laplace")),
     "cauchy": ("", _of("cauchy")),
@@ -140,7 +140,7 @@ _SCIPY: dict[str, tuple[str, Callable[..., Node]]] = {
     "triang": ("c", lambda x, c, loc, scale: (
         density("triangular", x, loc, loc + c * scale, loc + scale))),
 }
-_SCIPY_DISCRETE: dict[str, tuple[str, Callable[..., Node]]] = {
+SCIPY_DISCRETE: dict[str, tuple[str, Callable[..., Node]]] = {
     "poisson": ("mu", lambda k, mu, loc: density("poisson", k - loc, mu)),
     "binom": ("n p", lambda k, n, p, loc: density("binomial", k - loc, n, p)),
     "bernoulli": ("p", lambda k, p, loc: density("binomial", k - loc, ONE, p)),
@@ -182,26 +182,26 @@ def _completed(arguments: Arguments, names: list[str]) -> Arguments:
         fitting = [name for name in names if name.startswith(item.name)]
         return replace(item, name=fitting[0]) if len(fitting) == 1 else item
 
-    return _with_items(arguments, map(completed, arguments.group.items))
+    return with_items(arguments, map(completed, arguments.group.items))
 
 
-def _from_r(name: str, arguments: Arguments) -> Node:
-    signature, build = _R[name]
-    names = _slot_names(signature)
+def from_r(name: str, arguments: Arguments) -> Node:
+    signature, build = R[name]
+    names = slot_names(signature)
     arguments = _completed(arguments, [*names, "log"])
     if arguments.as_proposal:
         arguments = _with_point(arguments)
     if name == "dgamma":
         arguments = _with_keywords(arguments, "scale", "rate", _reciprocal)
     elif name == "dnbinom" and any(keyword.name == "mu" for keyword in arguments.keywords):
-        size = _bound(arguments, "x size mu log=F")[1]
+        size = bound(arguments, "x size mu log=F")[1]
         arguments = _with_keywords(arguments, "mu", "prob", lambda mu, _: tidy(size / (size + mu)))
     elif name == "dinvgamma":  # R's packages disagree on which of these two is β
         ask = partial(arguments.choices.pick, "ask_rate")
         arguments = _with_keywords(
             arguments, "rate scale", "beta", lambda value, span: ask(span, (value, tidy(1 / value)))
         )
-    *values, log = _bound(arguments, f"x {signature} log=F")
+    *values, log = bound(arguments, f"x {signature} log=F")
     if signature.endswith(("ncp=0", "scale=0", "mu=0")) and values.pop() != ZERO:
         if names[-1] == "ncp":
             raise Refusal("noncentral", arguments.span, name=name)
@@ -212,7 +212,7 @@ def _from_r(name: str, arguments: Arguments) -> Node:
 
 def _pnorm(arguments: Arguments) -> Node:
     signature = "q mean=0 sd=1 lower.tail=T log.p=F"
-    q, mean, sd, lower, log = _bound(_completed(arguments, _slot_names(signature)), signature)
+    q, mean, sd, lower, log = bound(_completed(arguments, slot_names(signature)), signature)
     chance = call("Phi", tidy((q - mean) / sd if lower == TRUE else (mean - q) / sd))
     return call("log", chance) if log == TRUE else chance
 
@@ -223,13 +223,13 @@ def _scipy_name(arguments: Arguments) -> str:
 
 def from_scipy(arguments: Arguments, method: str) -> Node:
     name = _scipy_name(arguments)
-    if arguments.name in _DESMOS and name in _SCIPY_DISCRETE:
+    if arguments.name in _DESMOS and name in SCIPY_DISCRETE:
         method = method.replace("pdf", "pmf")
-    table = _SCIPY_DISCRETE if method.endswith("pmf") else _SCIPY
+    table = SCIPY_DISCRETE if method.endswith("pmf") else SCIPY
     if name not in table or (method in ("cdf", "sf") and name != "norm"):
         raise Refusal("scipy", arguments.span, name=f"{name}.{method}")
     shapes, build = table[name]
-    values = _bound(arguments, f"x|k {shapes} loc=0" + (" scale=1" if table is _SCIPY else ""))
+    values = bound(arguments, f"x|k {shapes} loc=0" + (" scale=1" if table is SCIPY else ""))
     if method in ("cdf", "sf"):
         x, loc, scale = values
         return call("Phi", tidy((x - loc) / scale if method == "cdf" else (loc - x) / scale))
@@ -239,7 +239,7 @@ def from_scipy(arguments: Arguments, method: str) -> Node:
 
 def _frozen(arguments: Arguments) -> Node:
     """`stats.norm(0, 1)`, with no method after it."""
-    discrete = _scipy_name(arguments) in _SCIPY_DISCRETE
+    discrete = _scipy_name(arguments) in SCIPY_DISCRETE
     return from_scipy(_with_point(arguments), "pmf" if discrete else "pdf")
 
 
@@ -258,7 +258,7 @@ def _own(family: NamedDensity, arguments: Arguments) -> list[Node]:
     if family.name == "student_t":
         slots[1:] = slots[1] + "=0", slots[2] + "=1"
     try:
-        return _bound(arguments, " ".join(["x", *slots]))
+        return bound(arguments, " ".join(["x", *slots]))
     except Refusal as refusal:
         if arguments.group.items[:1] == (IMPLIED,) and refusal.code == "formula.arguments":
             raise arguments.misuse(", ".join(names)) from None
@@ -332,12 +332,12 @@ FAMILY_NAMES = TARGETS | {
 SPELLINGS: dict[str, Spelling] = {
     **dict.fromkeys(("weibull_min", "randint", "chi2"), _frozen),
     **dict.fromkeys(_DESMOS, _frozen),
-    **{f"stats.{name}": _frozen for name in _SCIPY | _SCIPY_DISCRETE},
-    **{name: partial(_from_r, name) for name in _R},
+    **{f"stats.{name}": _frozen for name in SCIPY | SCIPY_DISCRETE},
+    **{name: partial(from_r, name) for name in R},
     **{name: partial(from_name, family) for name, family in FAMILY_NAMES.items()},
     **{name: partial(_explicit, family) for name, family in DENSITIES.items()},
     **dict.fromkeys(("norm", "expon", "lognorm", "triang"), _scipy_or_textbook),
-    "normpdf": lambda a: density("normal", *_bound(a, "x mu=0 sigma=1")),
+    "normpdf": lambda a: density("normal", *bound(a, "x mu=0 sigma=1")),
     "φ": lambda a: density("normal", *a.exactly("x"), ZERO, ONE),
     "chisq": lambda a: _chi_squared(*_with_point(a).exactly("x df")),
     "bernoulli": _frozen,

@@ -79,13 +79,13 @@ def test_a_density_follows_its_own_languages_rules(text):
     "text",
     ["negative_binomial(2.5, 0.3)", "hypergeometric(20, 14, 9)", "inverse_gamma(3, 2)", "F(3, 5)"],
 )
-def test_a_family_that_is_only_a_target_is_sampled_but_not_proposed(text):
+def test_a_family_that_is_only_a_target_is_sampled_but_is_no_named_proposal(text):
     problem = Problem(text, g="auto")
     assert problem.bound.verdict == "ok"
     assert problem.log_Z == pytest.approx(0, abs=1e-6)
     assert (problem.mean, problem.variance) == pytest.approx(SPELLINGS[text].stats(), rel=1e-5)
     assert as_family(text) is None
-    with pytest.raises(InputError, match="not as a proposal"):
+    with pytest.raises(InputError, match="not one of the families"):
         parse_family(text)
 
 

@@ -70,6 +70,16 @@ AWKWARD = {
     "auto with poles": {"f": "x^-0.5*(1-x)^-0.8", "lo": "0", "hi": "1", "g": "auto", "M": "9"},
     "auto, tiny": {"f": "x^4000*(1-x)^6000", "lo": "0", "hi": "1", "g": "auto"},
     "auto, discrete": {"f": "40^x/x!", "lo": "0", "g": "auto", "discrete": "1"},
+    "mixture": {"f": "exp(-(x^2-4)^2/8)", "g": "normal(-2,1)+2laplace(2,1)+0cauchy(0,1)+U(0,1)"},
+    "multiple of a family": {"g": "3*dbeta(x,2,2)"},
+    "mixture of counts": {"f": "dpois(x,30)", "g": ".2geometric(.05)+.8binomial(200,.5)"},
+    "formula for g": {"f": "exp(-x^2/2)", "lo": "0", "g": "1/(1+x)^3"},
+    "constant g": {"g": "5"},
+    "pieces of g": {"f": "x(2-x)", "lo": "0", "hi": "2", "g": "x, 0<x<1; 1, 1<=x<2"},
+    "g with poles": {"f": "x^-0.5*(1-x)^-0.3", "lo": "0", "hi": "1", "g": "(x(1-x))^-0.7"},
+    "tiny g": {"f": "x^4000*(1-x)^6000", "lo": "0", "hi": "1", "g": "x^2000*(1-x)^3000"},
+    "weights for g": {"f": "dpois(x,3)", "g": "1/(x+1)^2"},
+    "curves": {"f": "curve(0: 0, 0.5: 2, 2: 0, 3: 1)", "g": "curve(0: 1, 1: 2, 3: 0.5)"},
 }
 
 

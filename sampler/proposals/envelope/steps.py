@@ -57,6 +57,8 @@ class Envelope:
     discrete: bool
     proved: bool = True
     text: str = AUTO
+    latex: str = rf"\mathrm{{{AUTO}}}"
+    log_divisor: float = 0.0
 
     def __post_init__(self) -> None:
         used = self.log_hat > -np.inf

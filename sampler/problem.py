@@ -23,7 +23,7 @@ from sampler.sampling.bulk.direct import Direct
 from sampler.sampling.bulk.plan import MAX_DRAWS, Planner
 from sampler.sampling.runs import MAX_TRIALS, Run, Trials, draw_trials, judge
 from sampler.support import End
-from sampler.target import Target
+from sampler.target import Target, make_target
 from sampler.verdict import Bound
 
 
@@ -127,7 +127,9 @@ class Problem(BaseProblem[float]):
             chosen = g if isinstance(g, Formula | WrittenProposal) else read_g(g)
         if discrete is None and chosen is not None and chosen.discrete:
             discrete = True
-        self.target = f if isinstance(f, Target) else Target(f, support, log=log, discrete=discrete)
+        self.target = (
+            f if isinstance(f, Target) else make_target(f, support, log=log, discrete=discrete)
+        )
         self._dtype: type = np.int64 if self.target.discrete else np.float64
         if isinstance(chosen, Formula):
             with in_field("g"):

@@ -12,6 +12,7 @@ from sampler import InputError, Problem, Target, parse
 from sampler.errors import in_field
 from sampler.expr import to_text
 from sampler.proposals import read_g
+from sampler.target import make_target
 
 formula_of = shared(parse)
 
@@ -95,7 +96,9 @@ def target_of(pair: Pair) -> Target:
     with in_field("f"):
         formula = formula_of(pair.f)
     ends, log = (pair.lo or None, pair.hi or None), _flag(pair.log, "log")
-    return _studied(_Same(Target(formula, ends, log=log, discrete=is_discrete(pair.link_values()))))
+    return _studied(
+        _Same(make_target(formula, ends, log=log, discrete=is_discrete(pair.link_values())))
+    )
 
 
 def is_discrete(values: Mapping[str, str]) -> bool:

@@ -1,27 +1,43 @@
 """`curve(0: 0, 0.5: 2, 3: 1)`: straight lines through some points, and 0 outside them."""
 
 import math
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from sampler.expr import tree
 from sampler.expr.constant_folding import tidy, value_of
 from sampler.expr.latex import to_latex
-from sampler.expr.tree import ZERO, Compare, Mul, Node
+from sampler.expr.tree import ZERO, Call, Compare, Mul, Neg, Node, X
 from sampler.parsing.ambiguity import Refusal
-from sampler.parsing.limits import check_limit
+from sampler.parsing.limits import MAX_POINTS, check_limit
 from sampler.parsing.unparse import unparse
-from sampler.parsing.values import bisected
+from sampler.parsing.values import bisected, read_decimal
 
 Point = tuple[Node, Node]
 
 # A typeset curve with more points shows its first two and its last.
 _MOST_SHOWN = 4
+_DECIMALS = re.compile(r"(-?)([0-9]{1,20}(?:\.[0-9]{1,20})?)")
+_POINT = f"{_DECIMALS.pattern}: ?{_DECIMALS.pattern}"
+_PLAIN = re.compile(rf"curve\({_POINT}(?:, ?{_POINT}){{1,{MAX_POINTS}}}\)")
+
+
+def plain_curve(text: str) -> Node | None:
+    """A curve as `curve_text` writes it. A drag makes many, so they need not pass the grammar."""
+    if not _PLAIN.fullmatch(text):
+        return None
+    numbers = [(sign, read_decimal(digits)) for sign, digits in _DECIMALS.findall(text)]
+    return Call("curve", (X, *(Neg(size) if sign else size for sign, size in numbers)))
+
+
+def paired(entries: Sequence[Node]) -> list[Point]:
+    return list(zip(entries[::2], entries[1::2], strict=True))
 
 
 def curve_points(entries: Sequence[Node]) -> list[Point]:
     """The points of `curve(...)`, from each x followed by its height."""
-    points = list(zip(entries[::2], entries[1::2], strict=True))
+    points = paired(entries)
     if len(points) < 2:
         raise Refusal("curve_short")
     check_limit("too_many_points", len(points))
@@ -53,7 +69,7 @@ def _line(x: Node, left: Point, right: Point) -> Node:
 
 
 def curve_latex(entries: Sequence[Node]) -> str:
-    points = list(zip(entries[::2], entries[1::2], strict=True))
+    points = paired(entries)
     is_long = len(points) > _MOST_SHOWN
     shown = [
         rf"{to_latex(x)}{{:}}\,{to_latex(y)}"

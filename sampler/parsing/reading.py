@@ -18,6 +18,7 @@ from sampler.expr.ranges import Range, reach
 from sampler.expr.tree import ZERO, Compare, Mul, Node, X, Y, call, is_call, is_constant, walk
 from sampler.expr.whole_numbers import whole_form
 from sampler.parsing.ambiguity import MOST_READINGS, Readings, Refusal, explore
+from sampler.parsing.curves import Point, paired, plain_curve
 from sampler.parsing.draw_calls import with_draws_named
 from sampler.parsing.expansion import Expander
 from sampler.parsing.limits import MAX_DEPTH, MAX_LENGTH, SizeMeter, check_limit
@@ -30,7 +31,7 @@ from sampler.parsing.tables import pasted_curve
 from sampler.parsing.tokens import KEYWORDS
 from sampler.parsing.typesetting import typeset
 from sampler.parsing.unparse import unparse
-from sampler.parsing.values import any_of, piecewise
+from sampler.parsing.values import Branch, any_of, piecewise
 from sampler.parsing.words import long_name, numbered_name
 
 T = TypeVar("T")
@@ -60,6 +61,7 @@ class Formula:
     ends: tuple[Node, Node] | None = field(repr=False)
     discrete: bool = field(repr=False)
     adds_mass: bool = field(repr=False)  # a mass function is added to something that is none
+    corners: tuple[Point, ...] = field(default=(), repr=False)  # if it is just one curve
 
     @property
     def support(self) -> tuple[float, float] | None:
@@ -125,7 +127,9 @@ def _formula(variables: int, resolved: Resolved) -> tuple[str, Formula]:
     shown_range = within if written is resolved.pieces[0].value else None
     latex = typeset(resolved, written, body, ends if expansion.has_range else None, shown_range)
     pair = None if ends is None else (ends.lo, ends.hi)
-    return text, Formula(text, tree, antilog, latex, pair, expansion.discrete, adds_mass)
+    is_curve = is_call(written, "curve") and stated is None
+    corners = tuple(paired(written.children[1:])) if is_curve else ()
+    return text, Formula(text, tree, antilog, latex, pair, expansion.discrete, adds_mass, corners)
 
 
 def _body_and_range(resolved: Resolved, variables: int) -> tuple[Node, Node | None]:
@@ -161,6 +165,8 @@ def read(text: str, field: Field, finish: Finish[T]) -> T:
 
 def _read_once(text: str, field: Field, finish: Finish[T]) -> tuple[str, T]:
     """Like `read`, without the search for a spelling to suggest."""
+    if field == "formula" and (curve := plain_curve(text)):
+        return finish(Resolved((Branch(curve, None, (0, len(text))),), "x", {}))
     source = normalise(text)
     statements = split_statements(with_draws_named(source) if field == "proposal" else source)
     passes = max(2, min(_MOST_PASSES, _CHARACTERS_FOR_PASSES // len(text)))

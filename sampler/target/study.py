@@ -1,4 +1,4 @@
-"""A target f on its support: all that does not depend on the proposal."""
+"""The study of any f: its values, its flaws and its law, and the verdict on it under a g."""
 
 import math
 import weakref
@@ -56,6 +56,12 @@ def _without_gaps(proposal: WrittenProposal) -> Node:
         return proposal.tree
     cuts = [Compare("<", X, as_node(int(x))) for lo, hi in gaps for x in (lo, hi + 1)]
     return proposal.tree + bisected([ZERO, *[ONE, ZERO] * len(gaps)], cuts)
+
+
+def search_under(density: LogDensity, proposal: WrittenProposal) -> Bound:
+    """The verdict for an f that has no flaw, and is 0 in the gaps of g."""
+    filled = _Filled(_without_gaps(proposal), proposal.ends, proposal.discrete)
+    return find_bound(density, cast(Distribution, filled))
 
 
 class Target:
@@ -195,12 +201,14 @@ class Target:
             outside = [(-math.inf, lo - step), (hi + step, math.inf)]
             missed += self._weighty([(a, b) for a, b in outside if a < b])
             return Bound("support_not_covered", uncovered=tuple(sorted(missed)))
-        filled = _Filled(_without_gaps(proposal), proposal.ends, proposal.discrete)
-        bound = find_bound(self.density, cast(Distribution, filled))
+        bound = self._search(proposal)
         if bound.log_M is None or not (error := proposal.log_error):
             return bound
         # M is to hold for g as it would be with its exact area.
         return ok_bound(bound.valid_from - error, bound.log_M + error, bound.where, bound.place)
+
+    def _search(self, proposal: WrittenProposal) -> Bound:
+        return search_under(self.density, proposal)
 
     def _weighty(self, stretches: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
         """Those on which f is not 0, each cut to the range of f."""

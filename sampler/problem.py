@@ -112,6 +112,8 @@ class Problem(BaseProblem[float]):
     """
 
     target: Target
+    # The target alone, to share among several problems.
+    make_target = staticmethod(make_target)
 
     def __init__(
         self,

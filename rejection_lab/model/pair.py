@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import PageError
@@ -12,7 +12,6 @@ from sampler import InputError, Problem, Target, parse
 from sampler.errors import in_field
 from sampler.expr import to_text
 from sampler.proposals import read_g
-from sampler.target import make_target
 
 formula_of = shared(parse)
 
@@ -32,7 +31,10 @@ class Pair:
     discrete: str = ""
 
     def link_values(self) -> dict[str, str]:
-        return asdict(self)
+        return {key: getattr(self, key) for key in PAIR_KEYS}
+
+    def problem(self) -> Problem:
+        return Problem(target_of(self), g=self.g or None)
 
 
 PAIR_KEYS = tuple(Pair.__dataclass_fields__)
@@ -86,7 +88,7 @@ def working_g(values: Mapping[str, str]) -> str | None:
 @shared
 def solve(pair: Pair) -> Problem:
     """The problem with its verdict and integrals worked out."""
-    problem = Problem(target_of(pair), g=pair.g or None)
+    problem = pair.problem()
     # Worked out now, so that the cache weighs the finished problem.
     _ = problem.bound
     return problem
@@ -96,9 +98,8 @@ def target_of(pair: Pair) -> Target:
     with in_field("f"):
         formula = formula_of(pair.f)
     ends, log = (pair.lo or None, pair.hi or None), _flag(pair.log, "log")
-    return _studied(
-        _Same(make_target(formula, ends, log=log, discrete=is_discrete(pair.link_values())))
-    )
+    target = Problem.make_target(formula, ends, log=log, discrete=is_discrete(pair.link_values()))
+    return _studied(_Same(target))
 
 
 def is_discrete(values: Mapping[str, str]) -> bool:

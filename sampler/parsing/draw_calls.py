@@ -40,6 +40,8 @@ def with_draws_named(source: Source) -> Source:
     while match := _CALL.search(rest.text, position):
         position = match.end()
         if (cuts := _commas(rest.text, position)) is None:
+            if _key(match["owner"], match["name"], []):
+                raise Refusal("unclosed", rest.span(position - 1, position))
             break
         arguments = [rest[a + 1 : b] for a, b in zip([position - 1, *cuts], cuts, strict=False)]
         if (found := _as_draw(rest, match, [one for one in arguments if one.text.strip()])) is None:

@@ -11,6 +11,7 @@ from sampler.parsing.spellings import DENSITIES, density
 
 # The families that a stretch keeps as they are, without a shift.
 _FROM_ZERO = ("gamma", "weibull", "pareto")
+_UNIFORM = density("uniform", X, ZERO, ONE)
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,12 @@ def _law(node: Node) -> _Law:
 
 
 def _power(base: Node, exponent: Node) -> _Law:
+    """The k-th power of a uniform is beta(1/k, 1), or for a negative k pareto(-1/k, 1)."""
+    match base:
+        case Call("beta_pdf", (point, root, one)) if (point, one) == (X, ONE):
+            base, exponent = _UNIFORM, tidy(exponent / root)
     power = value_of(exponent)
-    if base != density("uniform", X, ZERO, ONE) or not 0 < abs(power) < math.inf:
+    if base != _UNIFORM or not 0 < abs(power) < math.inf:
         raise Refusal("draw_transform")
     shape = tidy(1 / exponent if power > 0 else -1 / exponent)
     return _Law(density("beta" if power > 0 else "pareto", X, shape, ONE))
@@ -75,7 +80,7 @@ def _power(base: Node, exponent: Node) -> _Law:
 
 def _function(name: str, base: Node) -> _Law:
     match name, base:
-        case "log", _ if base == density("uniform", X, ZERO, ONE):
+        case "log", _ if base == _UNIFORM:
             return _Law(density("exponential", X, ONE), Neg(ONE))
         case "exp", Call("normal_pdf", (_, mu, sigma)):
             return _Law(density("lognormal", X, mu, sigma))

@@ -138,7 +138,8 @@ class CurveTarget(Target):
         edges = np.linspace(x[:-1][covered], x[1:][covered], _CELLS + 1, axis=1)
         starts, stops = edges[:, :-1].ravel(), edges[:, 1:].ravel()
         middles = (starts + stops) / 2
-        g = Piece(Subinterval(*exact_ends(proposal.ends)), Converter()(proposal.tree))
+        first, last = exact_ends(proposal.ends)
+        g = Piece(Subinterval(first, last), Converter()(proposal.tree))
         with np.errstate(all="ignore"):
             log_g = g.encloser({"x": outward(starts, stops)}, {"x": middles})
             upper = np.maximum(self.log_f(starts), self.log_f(stops)) - log_g.values.lo

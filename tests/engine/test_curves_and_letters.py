@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sampler import InputError, Problem, parse
+from sampler import InputError, Problem, Target, parse
 from sampler.parsing import (
     MAX_POINTS,
     as_curve,
@@ -32,6 +32,24 @@ def test_a_curve_is_its_straight_lines_with_a_proved_M(count):
     assert problem.bound.log_M == pytest.approx(np.log(8 * y.max()), abs=1e-6)
     assert np.exp(problem.log_Z) == pytest.approx(np.diff(x) @ (y[1:] + y[:-1]) / 2)
     assert len(parse(text).latex) < 200
+
+
+@pytest.mark.parametrize(
+    "g", ["normal(5,3)", "U(1,9)", "gamma(3,1)", "N(3,2^2)+cauchy(7,1)", "U(0,4)+U(4.5,10)", "1+x"]
+)
+def test_the_short_cuts_for_a_curve_agree_with_the_study_of_any_formula(g):
+    rng = np.random.default_rng(len(g))
+    text = curve_text(zip(np.linspace(0, 10, 21), rng.integers(0, 4, 21) / 3, strict=True))
+    quick, usual = Problem(text, g=g), Problem(Target(text), g=g)
+    assert type(quick.target) is not Target
+    for name in ("verdict", "proved", "M_text", "uncovered"):
+        assert getattr(quick.bound, name) == getattr(usual.bound, name)
+    assert (quick.log_Z, quick.mean, quick.variance) == pytest.approx(
+        (usual.log_Z, usual.mean, usual.variance)
+    )
+    x = quick.target.grid(-1, 11)
+    assert quick.target.law.cdf(x) == pytest.approx(usual.target.law.cdf(x), abs=1e-8)
+    assert quick.target.log_f(x) == pytest.approx(usual.target.log_f(x))
 
 
 def test_a_curve_can_be_part_of_a_formula():

@@ -8,6 +8,7 @@ import pytest
 
 from sampler import AmbiguousFormula, InputError, parse
 from sampler.parsing import limits
+from sampler.proposals import read_g
 
 PAGE = (Path(__file__).parents[2] / "docs" / "formulas.md").read_text("utf-8")
 POINTS = np.array([-1, 0.3, 1, 2, 3, 7])
@@ -45,6 +46,11 @@ def test_the_spellings_of_a_family_agree(row):
     points = POINTS[POINTS % 1 == 0]
     for spelling in filter(None, row[1:]):
         assert parse(spelling)(points) == pytest.approx(parse(row[0])(points))
+
+
+@pytest.mark.parametrize("row", table_rows("As g"), ids=ascii)
+def test_a_proposal_is_what_is_beside_it(row):
+    assert read_g(row[0]).text == row[1]
 
 
 @pytest.mark.parametrize("row", table_rows("Text"), ids=ascii)

@@ -1,6 +1,7 @@
-"""A link keeps its trials. The table was recorded with release 1.0.0 under NumPy 2.4.
+"""A link keeps its trials. The families' rows were recorded with release 1.0.0 under NumPy 2.4.
 
-It has a row for each algorithm that NumPy picks among by a family's parameters.
+There is a row for each algorithm that NumPy picks among by a family's parameters, and for each way
+of drawing from a mixture or a formula.
 """
 
 import pytest
@@ -17,7 +18,7 @@ ROWS = rows("fingerprints")
 
 
 def test_every_family_has_a_row():
-    assert {row["g"].partition("(")[0] for row in ROWS} == set(FAMILIES)
+    assert {row["g"].partition("(")[0] for row in ROWS} >= set(FAMILIES)
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["g"])

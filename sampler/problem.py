@@ -7,7 +7,7 @@ from typing import Generic, Protocol, cast
 import numpy as np
 
 from sampler.arrays import Draws
-from sampler.errors import InputError, in_field
+from sampler.errors import InputError
 from sampler.inputs import is_auto, read_log_M, read_seed, read_whole
 from sampler.integrate.summary import Point, Summary
 from sampler.lazy import lazy
@@ -134,8 +134,7 @@ class Problem(BaseProblem[float]):
         )
         self._dtype: type = np.int64 if self.target.discrete else np.float64
         if isinstance(chosen, Formula):
-            with in_field("g"):
-                chosen = formula_proposal(chosen, self.target)
+            chosen = formula_proposal(chosen, self.target.ends, self.target.discrete)
         if is_auto(g):
             chosen = build_envelope(self.target) or suggest_proposal(self.target)
         self.proposal: Proposal = chosen or default_proposal(self.target)

@@ -83,7 +83,9 @@ def pasted_curve(text: str) -> str | None:
     if len(text) > 2 * MAX_LENGTH:
         return None
     lines = _unflattened(plain_text(text).splitlines())
-    data = [line for line in lines if _ROW.fullmatch(line.strip())]
+    # Under such a heading, the numbers may have a column of notes beside them.
+    is_row = _ROW.match if _DENSITY_HEADING.search(text[:200]) else _ROW.fullmatch
+    data = [line for line in lines if is_row(line.strip())]
     if len(data) < 2 or 2 * len(data) < sum(bool(line.strip()) for line in lines):
         return None
     formula = pasted_formula("\n".join(lines))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampler.arrays import Draws, Floats
-from sampler.errors import InputError
+from sampler.errors import InputError, in_field
 from sampler.expr.code import literal
 from sampler.expr.constant_folding import number
 from sampler.expr.printing import to_text
@@ -84,12 +84,13 @@ class FormulaProposal:
         return self._law.quantile(p)
 
 
-def formula_proposal(formula: Formula, target: Target) -> FormulaProposal:
-    """The formula as g, on the range that it states or else on the target's support."""
+def formula_proposal(formula: Formula, ends: tuple[Node, Node], discrete: bool) -> FormulaProposal:
+    """The formula as g, on the range that it states. `ends` and `discrete` are those of f."""
     if formula.ends is None:
-        lo, hi = map(to_text, target.ends)
-        formula = replace(formula, ends=target.ends, text=f"{formula.text}, {lo}<=x<={hi}")
-    return _remembered(formula, formula.discrete or target.discrete)
+        lo, hi = map(to_text, ends)
+        formula = replace(formula, ends=ends, text=f"{formula.text}, {lo}<=x<={hi}")
+    with in_field("g"):
+        return _remembered(formula, formula.discrete or discrete)
 
 
 _remembered = lru_cache(_KEPT)(FormulaProposal)

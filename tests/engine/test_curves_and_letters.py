@@ -85,6 +85,7 @@ def test_a_bad_curve_is_refused_with_its_cause(text, code):
         "\ufeffx,density\r\n0,0\r\n0.5,2\r\n3,1\r\n",
         "x;y\n0;0\n0,5;2\n3;1",
         "3 1\n0.5 2\n0 0",
+        "x,density,note\n0,0,start\n0.5,2,peak\n3,1,end",
         "density\tx\n0\t0\n2\t0.5\n1\t3",
         '"","x","y"\n"1",0,0\n"2",0.5,2\n"3",3,1',
         "| x | f |\n|---|---|\n| 0 | 0 |\n| 0.5 | 2 |\n| 3 | 1 |",

@@ -1,23 +1,67 @@
+import re
+
 from playwright.sync_api import expect
 
+from rejection_lab.lessons.practice.exercises import exercise
 from tests.browser.lab_page import enter, expect_address, expect_value
-from tests.harness import PHONE
+from tests.harness import PHONE, settle
 
 
-def test_the_ideas_lead_on_to_the_exercises(visit):
-    page = visit("practice?q=3")
-    page.get_by_text("Nothing changes").click()
-    expect(page.locator(".rl-warning")).to_contain_text("count the accepted points")
-    page.get_by_text("The rate halves, and the draws still follow").click()
-    expect(page.locator(".rl-good")).to_be_visible()
-    page.get_by_role("button", name="Next").click()
-    expect_address(page, topic="mixed", q="1", answer=None)
-    expect(page.get_by_role("heading", name="1. Find M")).to_be_visible()
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def expect_progress(page, value):
+    expect(page.get_by_test_id("practice-progress")).to_have_attribute("data-value", value)
+
+
+def test_a_set_on_a_phone_from_its_question_to_the_marks_of_a_class(visit):
+    page = visit("practice?topic=decide-proof&count=2", **PHONE)
+    page.set_viewport_size({"width": 390, "height": 750})
+    expect(page.locator(".rl-figure-controls b")).to_have_text(
+        f"{exercise(1, 'decide-proof', 1).trial.u:.2f}"
+    )
+    enter(page, "Probability that this x is accepted", "約0.01")
+    page.get_by_text("Rejected", exact=True).first.click()
+    expect_progress(page, "1/2")
+    expect(page.locator(".rl-good, .rl-warning").last).to_be_in_viewport(ratio=1)
+    press(page, "Next")
+    for letter in exercise(1, "decide-proof", 2).order:
+        page.locator(f"[class*=st-key-line-{letter}] button").click()
+    expect(page.locator(".rl-good")).to_be_in_viewport(ratio=1)
+    press(page, "Next")
+    page.get_by_label("Your name").fill("=山田")
+    press(page, "Make the link")
+    expect(page.get_by_test_id("practice-link")).to_have_value(re.compile("work="))
+    link = page.get_by_test_id("practice-link").input_value()
+
+    page.get_by_text("Your saved progress").click()
+    page.get_by_text("Clear progress").first.click()
+    press(page, "Clear this set")
+    expect_progress(page, "0/2")
+    page.goto(link)
+    expect(page.get_by_test_id("practice-score")).to_have_attribute("data-value", "1/2")
+    press(page, "Mark a class")
+    page.get_by_label("Hand-in links").fill(f"{link}\n{link[:-20]}")
+    press(page, "Mark the links")
+    expect(page.get_by_test_id("input-error")).to_contain_text("Line 2")
+    with page.expect_download() as saving:
+        page.get_by_text("Download CSV").click()
+    assert saving.value.suggested_filename == "practice-marks.csv"
+    text = saving.value.path().read_text(encoding="utf-8")
+    assert (text[0], '"\'=山田"' in text) == ("\ufeff", True)
+    press(page, "日本語")
+    expect(page.get_by_test_id("practice-class")).to_contain_text("1 回目で正解")
+    assert "work" not in page.url
+    press(page, "問題に移動")
+    page.goto(link.partition("?")[0] + "?topic=decide-proof&count=2")
+    settle(page)
+    expect_progress(page, "0/2")
 
 
 def test_a_typed_answer_is_judged_explained_and_kept(visit):
     # f = 3x^2/8 on 0 to 2, in a box.
-    page = visit("practice?topic=bound&set=1&q=5")
+    page = visit("practice?topic=bound&set=1&q=5&count=6")
     enter(page, "Smallest M", "3/2")
     expect(page.locator(".rl-warning")).to_contain_text("height of the box")
     enter(page, "Smallest M", "3/")

@@ -82,7 +82,7 @@ def test_a_formula_box_keeps_pasted_line_breaks(visit, path):
 
 
 def test_an_answer_stays_with_its_question_and_outlasts_the_page(visit):
-    page = visit("practice?topic=bound&set=1&q=5")
+    page = visit("practice?topic=bound&set=1&q=5&count=10")
     answer = field(page, "Smallest M")
 
     def press(role, name, **then):
@@ -97,12 +97,15 @@ def test_an_answer_stays_with_its_question_and_outlasts_the_page(visit):
     answer.fill("77")
     press("button", "Back", q="6", answer="66")
     answer.fill("666")
-    press("radio", "Rate and trials", answer=None)
+    pick(page, "Topic", "Acceptance rate")
+    expect_address(page, topic="rate", answer=None)
     menu(page, "Lab")
     expect_value(page, "trials", 1000)
     page.reload()
     menu(page, "Practice")
-    press("radio", "Find M", topic="bound")
+    pick(page, "Topic", "Find M")
+    expect_address(page, topic="bound")
+    page.get_by_text("Set number and length").click()
     for number, text in (("5", "55"), ("6", "666"), ("7", "77")):
         enter(page, "Question", number)
         expect_address(page, q=number, answer=text)

@@ -1,18 +1,22 @@
 """Generated exercises against the engine's own verdict, and the marking of answers."""
 
+import json
 import math
 from functools import cache
+from pathlib import Path
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 
-from rejection_lab.lessons.practice.exercises import TOPICS, Question, exercise, mark
+from rejection_lab.lessons.practice.exercises import Question, exercise, mark
 from rejection_lab.lessons.practice.exercises.exact import exact
 from rejection_lab.lessons.practice.exercises.pairs import WORKING
 from sampler import InputError, Problem
 from sampler.expr.evaluation import evaluate
 from sampler.expr.printing import to_text
 
+ON_PAIRS = ("mixed", "bound", "rate", "decide", "works", "unnormalised", "wait")
 CAUSES = {
     "works": ("ok", {None}),
     "tail": ("no_finite_M", {"tail"}),
@@ -34,7 +38,7 @@ def answers(task):
     return {question.name: question.answer for question in task.questions}
 
 
-@pytest.mark.parametrize("topic", TOPICS[1:])
+@pytest.mark.parametrize("topic", [*ON_PAIRS, "tune", "fault", "exam"])
 def test_closed_forms_and_steps_agree_with_the_engine(topic):
     for pair in {task.pair for task in tasks(topic)}:
         problem = problem_of(pair)
@@ -87,22 +91,22 @@ def test_decisions_are_the_engines_and_do_not_hang_on_rounding():
 
 
 def test_there_is_no_end_and_a_set_has_variety():
-    for topic in TOPICS[1:]:
+    for topic in (*ON_PAIRS, "all"):
         assert all(task.questions for task in tasks(topic, range(20), range(10**9 - 20, 10**9)))
     assert len({task.pair for task in tasks("bound", [7])}) == len(WORKING)
     assert {task.pair.outcome for task in tasks("works", [7])} == set(CAUSES)
     assert tasks("mixed", [7]) == tasks("mixed", [7]) != tasks("mixed", [8])
 
 
-def test_a_set_never_changes():
+def test_a_link_never_changes_its_question():
     """Homework links depend on this: a new kind of exercise needs a new topic."""
-    assert [to_text(task.pair.M.times()) for task in tasks("bound", [1], [1, 2, 3, 4, 6])] == [
-        "16/9",
-        "3/2",
-        "sqrt(2*pi/e)",
-        "pi/2",
-        "1134/625",
-    ]
+    recorded = json.loads((Path(__file__).parents[1] / "cases/practice-links.json").read_text())
+    for link, (f, g, M, right, *trial) in recorded.items():
+        keys = dict(parse_qsl(link))
+        task = exercise(int(keys["set"]), keys["topic"], int(keys["q"]))
+        given = to_text(task.pair.f), task.pair.proposal.family, to_text(task.M.times())
+        assert (given, answers(task)) == ((f, g, M), pytest.approx(right)), link
+        assert trial == ([[task.trial.x, task.trial.u]] if task.trial else [])
 
 
 @pytest.mark.parametrize(
@@ -130,6 +134,20 @@ def test_constants_are_written_as_a_textbook_would(number, text):
         (2 / 3, "0.67"),
         (2 / 3, "６６．７％"),
         (1.00499, "1.00"),
+        (1650, "1650 trials"),
+        (1650, "about 1,650 trials on average."),
+        (1650, "1650回"),
+        (1650, "平均 約１，６５０回です。"),
+        (1650, "E[N] = 1.65×10^3 Trials"),
+        (0.385, "約0.385"),
+        (0.385, "受理率は0.385くらい"),
+        (0.385, "approx. 0.385"),
+        (0.385, "~0.385…"),
+        (0.385, "Answer: 0.385 (3 s.f.)"),
+        (0.385, "38.5 per cent"),
+        (0.385, "13分の5"),
+        (0.385, r"p \approx \frac{5}{13}"),
+        (-0.693, "x = −ln 2"),
     ],
 )
 def test_right_answers_as_people_type_them(answer, text):
@@ -144,7 +162,35 @@ def test_wrong_answers_are_told_how_they_are_off(text, reason):
     assert mark(Question("rate", 2 / 3), text).reason == reason
 
 
-@pytest.mark.parametrize("text", ["x", "2/", "M =", "%", "1/0", "__import__('os')"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "x",
+            "2/",
+            "M =",
+            "%",
+            "1/0",
+            "__import__('os')",
+            "trials",
+            "not 1.5",
+            "1.5 or 2",
+            "1" * 200,
+        ),
+        *(
+            "M!=1.5",
+            "M ! = 1.5",
+            "M≠1.5",
+            "M！＝1.5",
+            r"M \neq 1.5",
+            "M=/=1.5",
+            "M<>1.5",
+            "M<=1.5",
+            "M≥1.5",
+        ),
+        *("M is not 1.5", "Mは1.5ではない", "M=\u03381.5"),
+    ],
+)
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(InputError):
         mark(Question("M", 1.5), text)

@@ -1,103 +1,80 @@
-"""An exercise in words: its statement and its worked solution, as Markdown with LaTeX."""
+"""An exercise in words. What is Markdown, with LaTeX, never holds anything that a visitor typed."""
 
-from fractions import Fraction
+from string import ascii_lowercase
 
-from rejection_lab.lessons.practice.exercises import IDEAS, Exercise
-from rejection_lab.lessons.practice.exercises.exact import Exact, exact
+from rejection_lab.lessons.practice.exercises import Exercise, Mark, Question
+from rejection_lab.lessons.practice.exercises.reading import in_u
+from rejection_lab.lessons.practice.exercises.written import decimal
+from rejection_lab.lessons.practice.place import Place
 from rejection_lab.model.i18n import Translator
-from sampler.expr import INF, Node, to_latex
+from sampler.expr import Node, to_text
+
+
+def heading(place: Place, t: Translator) -> str:
+    return t("practice.numbered", number=place.number, kind=kind_name(place, t))
+
+
+def kind_name(place: Place, t: Translator) -> str:
+    return t(f"practice.kind.{place.exercise.kind}")
+
+
+def topic_name(topic: str, t: Translator) -> str:
+    return " + ".join(t(f"practice.kind.{name}") for name in topic.split("-"))
+
+
+def set_name(place: Place, t: Translator) -> str:
+    return t("practice.set_name", topic=topic_name(place.topic, t), set=place.seed)
 
 
 def statement(task: Exercise, t: Translator) -> str:
-    values = _values(task)
-    if task.kind in IDEAS:
-        return t(f"practice.prose.ask_{task.kind}", **values)
-    pair = task.pair
-    given = t(f"practice.given.{'density' if pair.weight is None else 'unnormalised'}")
-    lines = (("f", pair.f, pair.target.ends), ("g", pair.g, pair.proposal.ends))
-    formulas = [
-        rf"$\displaystyle {name}(x) = {to_latex(f)}$ &emsp;${_range(ends)}$"
-        for name, f, ends in lines
-    ]
-    asked = task.kind if task.height is None else "box"
-    return "\n\n".join([given, *formulas, t(f"practice.ask.{asked}", **values)])
+    return _paragraphs(task, task.statement(), t)
 
 
 def solution(task: Exercise, t: Translator) -> str:
-    values = _values(task)
-    return "\n\n".join(t(f"practice.prose.{step}", **values) for step in _steps(task))
+    return _paragraphs(task, task.solution(), t)
 
 
-def answer_text(value: float) -> str:
-    return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
+def _paragraphs(task: Exercise, names: list[str], t: Translator) -> str:
+    values = task.values()
+    return "\n\n".join(t(f"practice.prose.{name}", **values) for name in names)
 
 
-def _steps(task: Exercise) -> list[str]:
-    """The names of the solution's paragraphs."""
-    pair, normalised = task.pair, task.pair.weight is None
-    if task.kind in IDEAS:
-        return [f"solve_{task.kind}"]
-    if task.kind == "decide":
-        assert task.trial is not None
-        verdict = "accept" if task.trial.accepted else "reject"
-        return ["chance", verdict] if normalised else ["chance", verdict, "no_Z"]
-    if task.kind == "rate":
-        box = [] if task.height is None else ["box"]
-        return [*box, *(["rate"] if normalised else ["area", "rate_Z"]), "trials"]
-    if pair.outcome != "works":
-        return ["support"] if pair.outcome == "support" else ["ratio", pair.outcome]
-    steps = ["ratio", pair.peak, "bound"]
-    if task.kind == "works":
-        return [*steps, "works"]
-    if pair.is_box:
-        steps.append("height")
-    return steps if normalised else [*steps, "no_Z"]
+def part(task: Exercise, index: int, t: Translator) -> str:
+    """The sentence that asks one part of an exam question. Other exercises have none."""
+    if task.kind != "exam":
+        return ""
+    sentence = _paragraphs(task, [f"part_{task.questions[index].name}"], t)
+    return f"**({ascii_lowercase[index]})** {sentence}"
 
 
-def _range(ends: tuple[Node, Node]) -> str:
-    return (
-        rf"({to_latex(ends[0])} < x < {to_latex(ends[1])})"
-        if ends[1] != INF or ends[0] == -INF
-        else rf"(x > {to_latex(ends[0])})"
-    )
+def label(question: Question, t: Translator) -> str:
+    return t("practice.field.choose" if question.options else f"practice.field.{question.name}")
 
 
-def _short(number: Exact) -> str:
-    """As a decimal if that is short and exact, else in closed form."""
-    decimal = answer_text(float(number))
-    return decimal if number == exact(Fraction(decimal)) else to_latex(number.times())
+def options(question: Question, t: Translator) -> dict[str, str]:
+    return {name: t(f"practice.option.{question.name}.{name}") for name in question.options}
 
 
-def _full(number: Exact) -> str:
-    """In closed form, and then as a decimal unless it is a whole number."""
-    closed, decimal = to_latex(number.times()), answer_text(float(number))
-    sign = "=" if _short(number) == decimal else r"\approx"
-    return closed if closed == decimal else f"{closed} {sign} {decimal}"
+def plain_answer(question: Question, text: str, t: Translator) -> str:
+    """An answer as plain text: an option by its words, and anything else as it was typed."""
+    return options(question, t)[text].replace("$", "") if text in question.options else text
 
 
-def _values(task: Exercise) -> dict[str, str]:
-    """LaTeX for the placeholders. Their names are too long to be mistaken for LaTeX's braces."""
-    pair = task.pair
-    values = {
-        "f_of_x": to_latex(pair.f),
-        "ratio": to_latex(pair.ratio),
-        "slope": to_latex(pair.slope),
-        "where": to_latex(pair.where),
-        "lower": to_latex(pair.target.ends[0]),
-        "upper": to_latex(pair.target.ends[1]),
-        "best_M": _full(pair.M),
-        "given_M": _short(task.M),
-        "twice_M": _short(task.M * exact(2)),
-        "area": _full(pair.Z),
-        "rate": _full(task.rate),
-        "half_rate": _full(task.rate / exact(2)),
-        "draws": str(task.draws),
-        "trials": _full(task.trials),
-        "width": to_latex(pair.proposal.area.times()),
-        "height": _short(task.height or pair.M / pair.proposal.area),
-    }
-    if trial := task.trial:
-        numbers = {"at_x": trial.x, "at_u": trial.u, "at_f": trial.f, "at_g": trial.g}
-        numbers["chance"] = trial.chance
-        values |= {name: answer_text(number) for name, number in numbers.items()}
-    return values
+def right_answer(question: Question, t: Translator) -> str:
+    answer = question.answer
+    if isinstance(answer, Node):
+        return in_u(to_text(answer))
+    return plain_answer(question, answer, t) if isinstance(answer, str) else decimal(answer)
+
+
+def feedback(question: Question, given: Mark, t: Translator) -> str:
+    """Plain text. Each typical mistake has an explanation of its own."""
+    if given.right:
+        if given.value is None:
+            return t("practice.right")
+        return t("practice.right_number", value=right_answer(question, t))
+    own = given.reason in t.section(f"practice.wrong.{question.name}")
+    why = t(f"practice.wrong.{question.name if own else 'any'}.{given.reason}", step=given.step)
+    if given.value is None:
+        return t("practice.not_that", why=why)
+    return t("practice.not_number", value=decimal(given.value), why=why)

@@ -4,38 +4,45 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sampler import AmbiguousFormula, InputError
-from sampler.expr import evaluate
-from sampler.parsing import parse_number
+import numpy as np
+
+from rejection_lab.lessons.practice.exercises.reading import read_formula, read_number, read_order
+from rejection_lab.model.i18n import PageError
+from sampler.expr import Node, evaluate
 
 # Three significant digits always pass, and so does 0.67 for 2/3.
 TOLERANCE = 0.006
 # An answer this near is called close, since rounding on the way may explain it.
 _CLOSE = 0.03
-# Japanese keyboards give full-width signs.
-_SIGNS = str.maketrans("＝≈≒％", "===%")
 _CHANCES = ("rate", "chance")
+# Where two functions of u are compared. The spacing is uneven, so that no period fits it.
+_U = np.array([0.013, 0.11, 0.23, 0.37, 0.43, 0.59, 0.71, 0.83, 0.97])
 
 
 @dataclass(frozen=True)
 class Question:
-    """`answer` is a number, or one of `options`.
+    """`answer` is a number, a function of u, one of `options`, or else letters in their order.
 
-    `mistakes` holds the numbers that typical wrong reasoning gives, the likeliest first.
+    `mistakes` and `wrong_formulas` hold what typical wrong reasoning gives, the likeliest first.
     """
 
     name: str
-    answer: float | str
+    answer: float | str | Node
     options: tuple[str, ...] = ()
     mistakes: Mapping[str, float] = field(default_factory=dict)
+    wrong_formulas: Mapping[str, Node] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Mark:
-    """`reason` is `right`, the wrong option chosen, a typical mistake, or how the number is off."""
+    """`reason` is `right`, the wrong option chosen, a typical mistake, or how the answer is off.
+
+    `value` is the number that was read, and `step` the first one that is out of order.
+    """
 
     reason: str
     value: float | None = None
+    step: int = 0
 
     @property
     def right(self) -> bool:
@@ -43,10 +50,20 @@ class Mark:
 
 
 def mark(question: Question, text: str) -> Mark:
-    """Judge an option's name, or a number such as `135/64`, `M = sqrt(2e/pi)` or `47.4%`."""
-    if isinstance(question.answer, str):
-        return Mark("right" if text == question.answer else text)
-    value, answer = _read(text), question.answer
+    """Text that is no answer to such a question raises an `InputError`."""
+    answer = question.answer
+    if question.options:
+        if text not in question.options:
+            raise PageError("answer.option")
+        return Mark("right" if text == answer else text)
+    if isinstance(answer, str):
+        return _mark_order(read_order(text, answer), answer)
+    if isinstance(answer, Node):
+        return _mark_formula(read_formula(text), {"right": answer, **question.wrong_formulas})
+    return _mark_number(read_number(text, is_large=answer >= 100), answer, question)
+
+
+def _mark_number(value: float, answer: float, question: Question) -> Mark:
     known = {"right": answer, **question.mistakes}
     if question.name in _CHANCES:
         known["percent"] = 100 * answer
@@ -60,25 +77,16 @@ def mark(question: Question, text: str) -> Mark:
     return Mark("high" if value > answer else "low", value)
 
 
-def _read(text: str) -> float:
-    """The number after the last equals sign, as people write the name or their working first."""
-    plain = text.translate(_SIGNS).rstrip()
-    start, end = plain.rfind("=") + 1, len(plain.removesuffix("%"))
-    try:
-        # Blanks keep the places that an error marks in the text.
-        number = parse_number(" " * start + plain[start:end])
-    except InputError as error:
-        raise _within(error, text[:start], text[end:]) from None
-    return float(evaluate(number)) / (100 if end < len(plain) else 1)
+def _mark_formula(given: Node, known: Mapping[str, Node]) -> Mark:
+    values = evaluate(given, _U)
+    for reason, formula in known.items():
+        if np.allclose(values, evaluate(formula, _U), rtol=TOLERANCE, atol=0):
+            return Mark(reason)
+    return Mark("other")
 
 
-def _within(error: InputError, before: str, after: str) -> InputError:
-    """The error, with each spelling that it offers put back between the name and the % sign."""
-
-    def whole(number: str) -> str:
-        return f"{before} {number.strip()}{after}".strip()
-
-    if isinstance(error, AmbiguousFormula):
-        return AmbiguousFormula(error.code, list(map(whole, error.readings)), span=error.span)
-    error.suggestion = error.suggestion and whole(error.suggestion)
-    return error
+def _mark_order(given: str, answer: str) -> Mark:
+    wrong = [step for step, letter in enumerate(given, 1) if letter != answer[step - 1]]
+    if not wrong:
+        return Mark("right")
+    return Mark("start" if wrong[0] == 1 else "later", step=wrong[0])

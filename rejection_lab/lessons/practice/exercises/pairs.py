@@ -1,5 +1,6 @@
 """Pairs of f and g that can be worked by hand, each with the steps of its solution."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -77,6 +78,11 @@ class Worked:
     @property
     def M(self) -> Exact:
         return self._constant * self.proposal.area * self.top
+
+    @property
+    def g_parameter(self) -> Fraction:
+        """The last number in the name of g, such as an exponential's rate."""
+        return Fraction(re.split("[(,)]", self.proposal.family)[-2])
 
     @property
     def is_box(self) -> bool:
@@ -188,7 +194,11 @@ def _semicircle(choice: SeededChoice) -> Worked:
 
 def _gamma_under_exponential(choice: SeededChoice) -> Worked:
     a, rate = choice.pick((1, 2, 3)), choice.pick((1, 2, 3))
-    gap = rate * choice.pick((_HALF, 2 * _THIRD, Fraction(3, 4)))
+    return gamma_under_exponential(a, rate, rate * choice.pick((_HALF, 2 * _THIRD, Fraction(3, 4))))
+
+
+def gamma_under_exponential(a: int, rate: int, gap: Fraction) -> Worked:
+    """The rate of g is that of f less `gap`."""
     f, g, peak = _gamma(a, rate), _gamma(0, rate - gap), a / gap
     top = exact(peak**a, e=-a)
     return Worked(f, g, _gamma(a, gap).kernel, scaled(peak), top, a / X - scaled(gap))
@@ -204,6 +214,11 @@ def _slower_exponential(choice: SeededChoice) -> Worked:
 def _normal_under_decay(choice: SeededChoice, *, half: bool) -> Worked:
     sd = choice.pick((1, 1, 2, 3))
     rate = choice.pick((Fraction(1), Fraction(1), _HALF, Fraction(2))) / sd
+    return normal_under_decay(sd, rate, half=half)
+
+
+def normal_under_decay(sd: int, rate: Fraction, *, half: bool) -> Worked:
+    """A normal under a Laplace density, or its right half under an exponential one."""
     f, g = _normal(sd), _gamma(0, rate) if half else _laplace(1 / rate)
     if half:
         f = Unnormalised(f.kernel, f.area / exact(2), g.ends)
@@ -221,7 +236,10 @@ def _wider_normal(choice: SeededChoice) -> Worked:
 
 
 def _normal_under_cauchy(choice: SeededChoice) -> Worked:
-    sd, scale = choice.pick(((1, 1), (1, 1), (2, 1), (2, 2), (3, 3)))
+    return normal_under_cauchy(*choice.pick(((1, 1), (1, 1), (2, 1), (2, 2), (3, 3))))
+
+
+def normal_under_cauchy(sd: int, scale: int) -> Worked:
     f, bowl, square = _normal(sd), scale**2 + X**2, 2 * sd**2 - scale**2
     top = exact(2 * sd**2, e=-Fraction(square, 2 * sd**2))
     slope = 2 * X / bowl - scaled(Fraction(1, sd**2), X)
@@ -284,6 +302,13 @@ WORKING: tuple[Maker, ...] = (
     _wider_normal,
     _normal_under_cauchy,
 )
+# Those whose g is an exponential density.
+UNDER_EXPONENTIAL: tuple[Maker, ...] = (
+    _gamma_under_exponential,
+    lambda choice: _normal_under_decay(choice, half=True),
+)
+# Those whose g a short program can draw from in one call.
+PROGRAMMABLE: tuple[Maker, ...] = (*UNDER_EXPONENTIAL, _wider_normal, _hump, _wide_hump)
 # For the question whether g works. Those that do are near relatives of those that fail, so that
 # looks give nothing away.
 DOUBTFUL: tuple[Maker, ...] = (

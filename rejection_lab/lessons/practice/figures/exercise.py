@@ -1,4 +1,4 @@
-"""The picture of an exercise: f under an envelope, with M, u or the number of trials to move."""
+"""The pictures of exercises. Most show f under an envelope, with one number to move."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,14 +6,20 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rejection_lab.figures.cloud import cloud_figure, cloud_top, cloud_traces, rounded
-from rejection_lab.figures.colours import ACCEPT, INK, REJECT, WRONG
+from rejection_lab.figures.colours import ACCEPT, ENVELOPE, INK, MUTED, REJECT, TARGET, WRONG
 from rejection_lab.figures.curves import Curves
-from rejection_lab.figures.style import Figure, Trace, dots, line
-from rejection_lab.lessons.practice.exercises.questions import Trial
+from rejection_lab.figures.envelope import envelope_trace
+from rejection_lab.figures.style import Figure, Trace, axis, bars, dots, figure, line
+from rejection_lab.lessons.practice.exercises.on_a_pair import Trial
 from sampler import Run
+from sampler.arrays import Floats
 
 # A figure, and for each position of its slider the traces that differ there.
 Picture = tuple[Figure, list[dict[str, Trace]]]
+
+
+def _without_points(names: Mapping[str, str]) -> dict[str, str]:
+    return {**names, "accepted": "", "rejected": ""}
 
 
 def envelope_picture(
@@ -21,41 +27,89 @@ def envelope_picture(
 ) -> Picture:
     """Envelopes of several heights, with the part of f that each leaves out shaded."""
     top = cloud_top(curves, math.log(Ms[len(Ms) * 2 // 5]))
-    figure = cloud_figure(curves, run, names, 0, top=top)
-    f = figure["data"][3]["y"]
+    base = cloud_figure(curves, run, names, 0, top=top)
+    f = base["data"][2]["y"]
     shade = {"fill": "tonexty", "fillcolor": f"{WRONG}/0.35", "hoverinfo": "skip"}
-    figure["data"][:2] = [
+    base["data"][:2] = [
         line(curves.x, f, WRONG, width=0, hoverinfo="skip"),
         line(curves.x, f, WRONG, names["uncovered"], width=0, **shade),
     ]
     roofs = (rounded(curves.envelope(math.log(M)), top) for M in Ms)
-    return figure, [{"0": {"y": np.minimum(roof, f)}, "2": {"y": roof}} for roof in roofs]
+    return base, [{"0": {"y": np.minimum(roof, f)}, "3": {"y": roof}} for roof in roofs]
 
 
 def cloud_picture(
     curves: Curves, runs: Sequence[tuple[Run, int]], names: Mapping[str, str]
 ) -> Picture:
     """The first trials of each run, under its own envelope. The last has the highest."""
-    figure = cloud_figure(curves, runs[-1][0], names, 0)
-    clouds = (cloud_traces(curves, run, names, count)[:3] for run, count in runs)
-    return figure, [{str(place): trace for place, trace in enumerate(one)} for one in clouds]
+    base = cloud_figure(curves, runs[-1][0], names, 0)
+    clouds = (cloud_traces(curves, run, names, count) for run, count in runs)
+    return base, [{"0": rejected, "1": kept, "3": roof} for rejected, kept, _, roof in clouds]
 
 
 def trial_picture(
-    curves: Curves, run: Run, trials: Sequence[Trial], names: Mapping[str, str]
+    curves: Curves, run: Run, trials: Sequence[Trial], names: Mapping[str, str], *, judged: bool
 ) -> Picture:
-    """One x with several u: the point climbs the line from the axis to the envelope."""
+    """One x with several u: the point climbs the line from the axis to the envelope.
+
+    Unless it is `judged`, nothing says on which side of f the point lies.
+    """
     x, unit = trials[0].x, math.exp(-curves.log_unit)
     f, roof = trials[0].f * unit, trials[0].f / trials[0].chance * unit
     top = max(cloud_top(curves, run.log_M), 1.06 * roof)
-    figure = cloud_figure(curves, run, {key: names[key] for key in ("f", "envelope")}, 0, top=top)
-    figure["data"][:2] = [
-        line([x, x], [0, f], f"{ACCEPT}/0.55", names["accepted"], width=6, legendrank=3),
-        line([x, x], [f, roof], f"{REJECT}/0.7", names["rejected"], width=3, legendrank=4),
+    base = cloud_figure(curves, run, _without_points(names), 0, top=top)
+    below, above = (f"{ACCEPT}/0.55", f"{REJECT}/0.7") if judged else (MUTED, MUTED)
+    named = names if judged else _without_points(names)
+    base["data"][:2] = [
+        line([x, x], [0, f], below, named["accepted"], width=6 if judged else 1, legendrank=3),
+        line([x, x], [f, roof], above, named["rejected"], width=3 if judged else 1, legendrank=4),
     ]
-    figure["data"].append(dots([], [], INK))
+    base["data"].append(dots([], [], INK))
+    colours = [(ACCEPT if trial.accepted else REJECT) if judged else INK for trial in trials]
     points = (
-        dots([x], [trial.u * roof], ACCEPT if trial.accepted else REJECT, size=15)
-        for trial in trials
+        dots([x], [trial.u * roof], colour, size=15)
+        for trial, colour in zip(trials, colours, strict=True)
     )
-    return figure, [{"4": point} for point in points]
+    return base, [{"4": point} for point in points]
+
+
+def family_picture(
+    curves: Curves, run: Run, roofs: Sequence[Floats], names: Mapping[str, str]
+) -> Picture:
+    """f under envelopes of several shapes."""
+    top = 1.5 * cloud_top(curves, run.log_M)
+    base = cloud_figure(curves, run, _without_points(names), 0, top=top)
+    return base, [{"3": {"y": rounded(roof, top)}} for roof in roofs]
+
+
+def table_picture(
+    x: Sequence[int], f: Floats, g: Floats, Ms: Sequence[float], names: Mapping[str, str]
+) -> Picture:
+    """Bars of f, under the steps of Mg."""
+    steps = envelope_trace([x[0] - 0.5, *(k + 0.5 for k in x)], [], names["envelope"])
+    steps["line"]["shape"] = "hv"
+    top = 1.1 * max(f.max(), (f / g).max() * g.max())
+    traces = [bars(list(x), f, f"{TARGET}/0.55", names["f"], width=0.5), steps]
+    base = figure(traces, axis("x", dtick=1), axis(names["height"], (0, top), showgrid=False))
+    return base, [{"1": {"y": M * np.append(g, g[-1])}} for M in Ms]
+
+
+def inverse_picture(x: Floats, cdf: Floats, points: Sequence[tuple[float, float]]) -> Picture:
+    """From each u across to the distribution function, and down to its x."""
+    traces = [line(x, cdf, TARGET, "F"), line([], [], ENVELOPE, dash="dash"), dots([], [], ACCEPT)]
+    base = figure(traces, axis("x", (x[0], x[-1])), axis("u", (0, 1.02)))
+    return base, [
+        {"1": {"x": [x[0], at, at], "y": [u, u, 0]}, "2": dots([at], [u], ACCEPT, size=11)}
+        for u, at in points
+    ]
+
+
+def output_figure(curves: Curves, output: Floats, names: Mapping[str, str]) -> Figure:
+    """f beside the density of what a program returns."""
+    traces = [
+        line(curves.x, output, WRONG, names["output"], fill="tozeroy", fillcolor=f"{WRONG}/0.2"),
+        line(curves.x, curves.f, TARGET, names["f"], dash="dot"),
+    ]
+    return figure(
+        traces, axis("x", curves.view, showgrid=False), axis(names["density"], rangemode="tozero")
+    )

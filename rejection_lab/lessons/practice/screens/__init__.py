@@ -1,0 +1,1 @@
+"""What the page shows: a question, a result, handed-in work, a class's marks, or paper."""

@@ -1,0 +1,97 @@
+"""One exercise: its fields, what each answer is told, its solution and its picture."""
+
+from dataclasses import replace
+
+from rejection_lab import ui
+from rejection_lab.lessons.practice import wording
+from rejection_lab.lessons.practice.attempts import verdict
+from rejection_lab.lessons.practice.exercises import Question, mark
+from rejection_lab.lessons.practice.exercises.proofs import Proof
+from rejection_lab.lessons.practice.exercises.reading import order_so_far
+from rejection_lab.lessons.practice.picture import has_picture, lab_values, show_picture, show_ratio
+from rejection_lab.lessons.practice.place import ANSWER_KEYS, Place
+from rejection_lab.lessons.practice.progress import STEP
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import button, field, pick, show_error, show_link, show_text
+from sampler import InputError
+from sampler.expr import Node
+
+
+def show_question(visit: Visit, place: Place, *, is_last: bool) -> None:
+    t, task = visit.t, place.exercise
+    saved = {key: visit.saved.get(place.slot(key)) for key in ANSWER_KEYS}
+    visit.link.update({key: visit.link[key] or text for key, text in saved.items()})
+    solved = visit.option("solution", ("0", "1"), "0") == "1"
+    verdicts = [*map(verdict, task.questions, (visit.link[key] for key in ANSWER_KEYS))]
+
+    question, picture = ui.columns([1, 1], gap="medium")
+    with question, ui.box("practice-question", "xsmall"):
+        ui.subheading(wording.heading(place, t))
+        ui.markdown(wording.statement(task, t))
+        with ui.box("practice-answers", "xsmall"):
+            if isinstance(task, Proof):
+                _show_lines(visit, place, task)
+            for index, (key, asked) in enumerate(zip(ANSWER_KEYS, task.questions, strict=False)):
+                if sentence := wording.part(task, index, t):
+                    ui.markdown(sentence)
+                _ask(visit, key, place.slot(key), asked)
+        with ui.row("practice-steps", gap="xsmall"):
+            back = replace(place, number=place.number - 1).link_values()
+            button("back", t("practice.back"), back, disabled=place.number == 1)
+            onward = replace(place, number=place.number + 1).link_values()
+            onward = {"mode": "result"} if is_last else onward
+            button("next", t("practice.next"), onward, primary=all(verdicts))
+            label = t("practice.hide" if solved else "practice.show")
+            button("solution", label, {"solution": "0" if solved else "1"})
+        if solved:
+            with ui.box("practice-worked", border=True):
+                ui.markdown(wording.solution(task, t))
+                show_ratio(visit, task)
+    with picture, ui.box("practice-picture", "xsmall"):
+        if has_picture(task):
+            show_picture(visit, place, answered=solved or verdicts[-1] is not None)
+        if values := lab_values(task):
+            show_link(visit, t("shell.open_in_lab"), "lab", values)
+
+
+def _show_lines(visit: Visit, place: Place, task: Proof) -> None:
+    """A press adds a line's letter to the answer, or takes the answer back to before that line."""
+    order = order_so_far(visit.link[ANSWER_KEYS[0]])
+    with ui.box("practice-lines", None):
+        for letter, line in task.lines.items():
+            edit = {f"{place.slot(ANSWER_KEYS[0])}/{STEP}": letter}
+            label = f"**{letter}**&emsp;{line}"
+            button(f"line-{letter}", label, edit, primary=letter in order, wide=True)
+
+
+def _ask(visit: Visit, key: str, slot: str, question: Question) -> None:
+    t, text = visit.t, visit.link[key]
+    label = wording.label(question, t)
+    if question.options:
+        labels = wording.options(question, t)
+        text = visit.option(key, question.options, "")
+        is_pair = len(labels) == 2
+        label = t(f"practice.field.{question.name}") if is_pair else label
+        pick(slot, label, labels, text, "row" if is_pair else "list", show_label=is_pair)
+    else:
+        with ui.row(gap="xsmall", align="bottom"):
+            field(slot, label, text, placeholder=t(f"practice.placeholder.{_form(question)}"))
+            # A click takes the focus from the field, which is what sends its text.
+            button(f"check-{key}", t("practice.check"), {})
+    if not text.strip():
+        return
+    try:
+        given = mark(question, text)
+    except InputError as error:
+        if error.code == "answer.unfinished":
+            show_text(t.error(error))
+        else:
+            show_error(visit, key, error, edited=slot)
+        return
+    show_text(wording.feedback(question, given, t), "good" if given.right else "warning")
+
+
+def _form(question: Question) -> str:
+    if isinstance(question.answer, Node):
+        return "formula"
+    return "order" if isinstance(question.answer, str) else "number"

@@ -3,8 +3,8 @@
 from rejection_lab import ui
 from rejection_lab.lab.diagnostics import show_diagnostics
 from rejection_lab.lab.edits import follow
+from rejection_lab.lab.pick_more import pick_more
 from rejection_lab.lab.pick_proposal import pick_proposal
-from rejection_lab.lab.pick_run import pick_run
 from rejection_lab.lab.pick_target import pick_example, pick_target
 from rejection_lab.lab.stage import settle, show_player
 from rejection_lab.model.settings import KEYS
@@ -19,8 +19,8 @@ def render(visit: Visit) -> None:
     if visit.view == "normal":
         with ui.box("controls", gap="xsmall"):
             pick_example(visit, settings, errors)
-            pick_target(visit, errors)
+            pick_target(visit, settings, errors)
             pick_proposal(visit, settings, errors)
-            pick_run(visit, errors)
+            pick_more(visit, errors)
         if settings:
             show_diagnostics(visit, settings)

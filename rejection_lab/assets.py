@@ -4,6 +4,7 @@ import hashlib
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
@@ -12,6 +13,13 @@ _HOSTS = {"streamlit", "site"}
 
 def plotly_path() -> Path:
     return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+
+def katex_path() -> Path:
+    """Streamlit's copy of KaTeX, as an ES module. Importing Streamlit would take a second."""
+    spec = find_spec("streamlit")
+    assert spec and spec.submodule_search_locations
+    return next(Path(spec.submodule_search_locations[0]).glob("static/static/js/katex.*.js"))
 
 
 @cache

@@ -12,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 from string import Template
 
-from rejection_lab.assets import plotly_path, source
+from rejection_lab.assets import katex_path, plotly_path, source
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from rejection_lab.model.trials import packed_trials
@@ -43,12 +43,13 @@ def saved_page(
 
 @cache
 def _player() -> dict[str, str]:
-    styles = map(source, ("core/base.css", "player/player.css"))
+    styles = map(source, ("core/base.css", "player/player.css", "player/touch.css"))
+    katex = _data_address("text/javascript", katex_path().read_bytes())
     return {
         "browser_check": browser_check(),
         "icon": _data_address("image/svg+xml", source("core/icon.svg").encode()),
         "style": "".join(styles),
-        "modules": json.dumps({"imports": _modules("player/player.js")}),
+        "modules": json.dumps({"imports": {**_modules("player/player.js"), "katex": katex}}),
         "plotly": _data_address("application/gzip", gzip.compress(plotly_path().read_bytes(), 6)),
     }
 

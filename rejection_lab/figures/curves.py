@@ -61,9 +61,9 @@ def power_label(power: int) -> str:
     return f" (×10<sup>{power}</sup>)" if power else ""
 
 
-def curves_of(problem: Problem) -> Curves:
+def curves_of(problem: Problem, view: tuple[float, float] | None = None) -> Curves:
     target, proposal = problem.target, problem.proposal
-    view = _view(problem)
+    view = view or _view(problem)
     grid = target.grid(*view)
     even = np.linspace(*view, _EVEN_POINTS)
     ends = np.array([*target.support, *proposal.support])

@@ -4,10 +4,16 @@ from collections.abc import Iterator, Mapping
 
 from rejection_lab.exports import qr
 from rejection_lab.exports.files import file_parts, has_content
+from rejection_lab.lab.edits import follow
+from rejection_lab.lab.stage import player_data
+from rejection_lab.model.cache import in_passing
 from rejection_lab.model.i18n import Translator, browser_language
-from rejection_lab.model.settings import Settings, read_settings
+from rejection_lab.model.link import Link, from_query
+from rejection_lab.model.settings import KEYS, Settings, read_settings
 from rejection_lab.model.trials import packed_trials
 from rejection_lab.model.verdict import explain
+from rejection_lab.model.visit import Visit
+from rejection_lab.player.payload import close_up
 from sampler import InputError
 
 
@@ -18,6 +24,33 @@ class BadRequest(Exception):
 def trials(values: Mapping[str, str]) -> bytes:
     settings = _settings(values)
     return packed_trials(settings.pair, settings.trials, settings.seed)
+
+
+def scene(values: Mapping[str, str]) -> bytes:
+    """The scene that the link would have after `edit`: its trials, then the player's JSON."""
+    visit = Visit("lab", Link(KEYS, values))
+    try:
+        changes = follow(visit, from_query(values.get("edit", "")))
+    except (LookupError, ValueError) as fault:
+        raise BadRequest(visit.t("shell.fault")) from fault
+    visit.link.update({**changes, "zoom": values.get("zoom")})
+    # A drag passes through dozens of scenes a second, and comes back to none of them.
+    with in_passing():
+        settings, errors = read_settings(visit.link.values)
+        if errors:
+            raise BadRequest(" ".join(map(visit.t.error, errors.values())))
+        drawn = packed_trials(settings.pair, settings.trials, settings.seed)
+        return b"%b[%b]" % (drawn, b",".join(player_data(visit, settings, errors)))
+
+
+def curves(values: Mapping[str, str]) -> bytes:
+    settings = _settings(values)
+    with in_passing():
+        return close_up(settings.pair, settings.zoom)
+
+
+# The routes that the player reads.
+PLAYER_ROUTES = {"trials": trials, "scene": scene, "curves": curves}
 
 
 def export(name: str, values: Mapping[str, str]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """f and g as a family with parameters, to and from their text in the link."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -8,7 +9,7 @@ from rejection_lab.model.pair import TARGET_KEYS, Pair, target_of
 from rejection_lab.model.visit import Visit
 from sampler import InputError
 from sampler.expr import evaluate, to_text
-from sampler.families import FAMILIES, Family, Parameter
+from sampler.families import FAMILIES, Family
 from sampler.parsing import family_formula, parse_family, parse_number
 from sampler.proposals import fitted
 
@@ -18,8 +19,21 @@ def family_text(family: Family, values: Sequence[float] | None = None) -> str:
     return family_formula(family, [f"{value:.10g}" for value in numbers])
 
 
-def step_of(parameter: Parameter) -> float:
-    return {"integer": 1.0, "count": 1.0, "probability": 0.01}.get(parameter.domain, 0.1)
+def pushed(family: Family, values: Sequence[float], place: int, value: float) -> list[float]:
+    """The parameters with one slid, which pushes its neighbours along so that a < b holds."""
+    moved = [*values[:place], value, *values[place + 1 :]]
+    if not family.ordered:
+        return moved
+    gap = 1.0 if family.discrete else power_below((values[-1] - values[0]) / 10)
+    return [
+        (min if index < place else max)(other, value + gap * (index - place))
+        for index, other in enumerate(moved)
+    ]
+
+
+def power_below(size: float) -> float:
+    """The largest power of ten that is at most this size."""
+    return float(10.0 ** math.floor(math.log10(size) + 1e-9))
 
 
 def target_parts(visit: Visit) -> tuple[Family | None, list[float]]:
@@ -28,14 +42,11 @@ def target_parts(visit: Visit) -> tuple[Family | None, list[float]]:
 
 
 def moved_parameter(visit: Visit, name: str, place: int, value: float) -> str | None:
-    """f with one slider moved, which pushes its neighbours along so that a < b always holds."""
+    """f with one slider moved."""
     family, values = target_parts(visit)
     if family is None or family.name != name:
         return None
-    values[place], step = value, step_of(family.parameters[place])
-    for index, other in enumerate(values if family.ordered else ()):
-        values[index] = (min if index < place else max)(other, value + step * (index - place))
-    return family_text(family, values)
+    return family_text(family, pushed(family, values, place, value))
 
 
 def proposal_parts(visit: Visit) -> tuple[Family | None, list[str]]:

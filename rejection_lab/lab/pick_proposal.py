@@ -3,17 +3,18 @@
 from rejection_lab import ui
 from rejection_lab.lab import drafts
 from rejection_lab.lab.families import proposal_parts
-from rejection_lab.model.labels import family_label, parameter_label
+from rejection_lab.lab.knobs import dock, offer_sliders
+from rejection_lab.model.labels import family_label
 from rejection_lab.model.settings import Errors, Settings
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.controls import button, field, link_field, pick, show_text
+from rejection_lab.ui.controls import button, link_field, pick, show_text
 from rejection_lab.ui.problem_picker import show_proposal_error
 from sampler.families import FAMILIES
 from sampler.inputs import AUTO, is_auto
 
 
 def pick_proposal(visit: Visit, settings: Settings | None, errors: Errors) -> None:
-    t, (family, texts) = visit.t, proposal_parts(visit)
+    t, family = visit.t, proposal_parts(visit)[0]
     typing = visit.drafts.get(drafts.TYPED_G) or not (family or is_auto(visit.link["g"]))
     labels = {name: family_label(t, name) for name in (*FAMILIES, AUTO, drafts.TYPED)}
     with ui.row(gap="xsmall", align="bottom", wrap=False):
@@ -22,14 +23,12 @@ def pick_proposal(visit: Visit, settings: Settings | None, errors: Errors) -> No
         button("suggest", t("lab.suggest"), {"g": ""})
     with ui.box("proposal-input"):
         if typing:
-            link_field(visit, "g", t("lab.typed_proposal"))
-        elif family:
-            with ui.row(gap="xsmall", align="bottom", wrap=False):
-                for place, parameter in enumerate(family.parameters):
-                    field(f"g.{family.name}.{place}", parameter_label(t, parameter), texts[place])
-        elif not settings or (used := settings.problem.proposal.text) == AUTO:
-            show_text(t("lab.auto_note"))
-        else:
-            show_text(t("lab.auto_fallback", g=used))
+            link_field(visit, "g", t("lab.typed_proposal"), placeholder=t("lab.typed_example"))
+        elif not family:
+            used = settings.problem.proposal.text if settings else AUTO
+            show_text(t("lab.auto_note") if used == AUTO else t("lab.auto_fallback", g=used))
+    dock("g", settings)
+    with ui.box("proposal-errors"):
         if "g" in errors:
             show_proposal_error(visit, "g", errors["g"])
+            offer_sliders(visit, "g")

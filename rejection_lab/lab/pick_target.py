@@ -2,10 +2,11 @@
 
 from rejection_lab import ui
 from rejection_lab.lab import drafts
-from rejection_lab.lab.families import step_of, target_parts
-from rejection_lab.model.gallery import GALLERY
-from rejection_lab.model.labels import family_label, parameter_label
-from rejection_lab.model.pair import PAIR_KEYS, YES
+from rejection_lab.lab.families import target_parts
+from rejection_lab.lab.knobs import dock, offer_sliders
+from rejection_lab.model.gallery import GALLERY, SEQUELS
+from rejection_lab.model.labels import family_label
+from rejection_lab.model.pair import PAIR_KEYS
 from rejection_lab.model.settings import Errors, Settings
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui import controls, problem_picker
@@ -14,7 +15,7 @@ from sampler.families import FAMILIES, Family
 _MODES = ("formula", "family", "table")
 _HELP_EXAMPLES = (
     "2x, 0 < x < 1",
-    "xe^-x, x > 0",
+    "x^(a-1) e^(-x), x > 0, a = 3",
     "0.3*dnorm(x,-2,1) + 0.7*dnorm(x,2,0.5)",
     r"\frac{1}{2}e^{-|x|}",
     "np.maximum(0, 1 - np.abs(x))",
@@ -31,23 +32,26 @@ def pick_example(visit: Visit, settings: Settings | None, errors: Errors) -> Non
     with ui.box("example-line"):
         if current is not None:
             controls.show_text(visit.t(f"gallery.{current}.line"))
+        if current in SEQUELS:
+            label = visit.t(f"gallery.{current}.sequel")
+            controls.button("sequel", label, {"example": SEQUELS[current]}, wide=True)
 
 
-def pick_target(visit: Visit, errors: Errors) -> None:
-    mode, (family, values) = drafts.mode(visit), target_parts(visit)
+def pick_target(visit: Visit, settings: Settings | None, errors: Errors) -> None:
+    mode, family = drafts.mode(visit), target_parts(visit)[0]
     labels = {name: visit.t(f"lab.mode.{name}") for name in _MODES}
     controls.pick("mode", visit.t("lab.target"), labels, mode, "segments")
     with ui.box("target-input"):
         if mode == "family" and family:
-            _family_sliders(visit, family, values)
+            _family(visit, family)
         elif mode == "table":
             _table(visit)
         else:
             _formula(visit)
         if "f" in errors:
             controls.show_error(visit, "f", errors["f"])
-        elif mode != "table" and visit.link["f"].strip():
-            problem_picker.show_formula(visit)
+            offer_sliders(visit, "f")
+    dock("f", settings)
     _support(visit, errors)
 
 
@@ -59,20 +63,18 @@ def _formula(visit: Visit) -> None:
             controls.snippets("new f", _HELP_EXAMPLES)
 
 
-def _family_sliders(visit: Visit, family: Family, values: list[float]) -> None:
+def _family(visit: Visit, family: Family) -> None:
     labels = {name: family_label(visit.t, name) for name in FAMILIES}
     controls.pick("f.family", visit.t("lab.family"), labels, family.name, show_label=False)
-    for place, (parameter, value) in enumerate(zip(family.parameters, values, strict=True)):
-        limits = min(parameter.typical[0], value), max(parameter.typical[1], value)
-        label = parameter_label(visit.t, parameter)
-        controls.slider(f"f.{family.name}.{place}", label, value, *limits, step_of(parameter))
 
 
 def _table(visit: Visit) -> None:
     text, error = drafts.table(visit)
     controls.field("table", visit.t("lab.table"), text, kind="table")
-    # Leaving the box is what applies it; the button only gives somewhere to go.
-    controls.button("apply", visit.t("lab.apply"), {})
+    with ui.row(gap="xsmall"):
+        # Leaving the box is what applies it; the button only gives somewhere to go.
+        controls.button("apply", visit.t("lab.apply"), {})
+        controls.button("join", visit.t("lab.join"), {"joined table": "1"}, disabled=bool(error))
     if error is not None:
         controls.show_message(visit.t.error(error))
 
@@ -80,10 +82,7 @@ def _table(visit: Visit) -> None:
 def _support(visit: Visit, errors: Errors) -> None:
     with ui.row(gap="xsmall", wrap=False):
         problem_picker.support_fields(visit)
-    with ui.row():
-        controls.switch("log", visit.t("lab.log"), visit.link["log"].strip().lower() in YES)
-        problem_picker.discrete_switch(visit)
     with ui.box("support-errors"):
-        for key in ("lo", "hi", "log", "discrete"):
+        for key in ("lo", "hi"):
             if key in errors:
                 controls.show_error(visit, key, errors[key])

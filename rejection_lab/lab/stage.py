@@ -2,6 +2,8 @@
 
 from rejection_lab import ui
 from rejection_lab.lab import drafts
+from rejection_lab.lab.handles import handles
+from rejection_lab.lab.knobs import knobs
 from rejection_lab.model.pair import PAIR_KEYS, TARGET_KEYS
 from rejection_lab.model.settings import Errors, Settings, read_settings
 from rejection_lab.model.visit import Visit
@@ -33,32 +35,48 @@ def settle(visit: Visit) -> tuple[Settings | None, Errors]:
 def show_player(visit: Visit, settings: Settings | None, errors: Errors) -> None:
     # The player has the field for M; the other keys have one only beside the normal view.
     with_field = {*PAIR_KEYS, "n", "seed"} if visit.view == "normal" else set()
-    for key in errors:
-        if key not in with_field and not (key == "M" and settings):
-            visit.complaints.append(error_text(visit, key, errors[key]))
-    wrong = [key for key in errors if key not in ("M", "at")]
-    if settings is None:
-        with ui.box("no-scene"):
-            show_text(visit.t("shell.no_scene", keys=wrong[0]))
+    with_field |= {"M"} if settings else set()
+    visit.labels |= {key: _label(visit, key) for key in with_field}
+    visit.complaints += [
+        error_text(visit, key, errors[key]) for key in errors if key not in with_field
+    ]
+    if settings:
+        add(View("player", "player/player.js", player_data(visit, settings, errors)))
         return
-    used = ", ".join(f"{key} = {settings.link_values()[key]}" for key in wrong)
-    # A key that has been wrong since the link was opened has no earlier value, only a stand-in.
-    stale = [key for key in wrong if key in visit.last]
-    stale += [visit.t("lab.table_name")] if drafts.table(visit)[1] else []
-    notice = "player.out_of_date" if stale else "player.partly_applied"
-    parts = payload(
+    with ui.box("no-scene"):
+        show_text(visit.t("lab.no_scene"))
+
+
+def player_data(visit: Visit, settings: Settings, errors: Errors) -> list[bytes]:
+    return payload(
         settings,
         visit.t,
         typedM=visit.link["M"],
         errorM="M" in errors and error_text(visit, "M", errors["M"])[:400],
-        notice=(stale or used) and visit.t(notice, keys=", ".join(stale or wrong), used=used),
+        notice=_notice(visit, settings, errors),
         answer=visit.number,
         view=visit.view,
         speed=visit.option("speed", SPEEDS, SPEEDS[0]),
         theme=visit.option("theme", ("light", "dark"), "light"),
         layers=_layers(visit),
+        knobs=knobs(visit, settings, errors),
+        handles=handles(settings, errors, visit.t),
+        course=visit.address("start", {}),
     )
-    add(View("player", "player/player.js", parts))
+
+
+def _label(visit: Visit, key: str) -> str:
+    name = {"f": "target", "g": "proposal"}.get(key, key)
+    return key if key == "M" else visit.t(f"lab.{name}")
+
+
+def _notice(visit: Visit, settings: Settings, errors: Errors) -> str:
+    wrong = [key for key in errors if key not in ("M", "at", "zoom")]
+    # A key that has been wrong since the link was opened has no earlier value, only a stand-in.
+    if any(key in visit.last for key in wrong) or drafts.table(visit)[1]:
+        return visit.t("player.out_of_date")
+    used = (f"{_label(visit, key)} = {settings.link_values()[key]}" for key in wrong)
+    return visit.t("player.partly_applied", used=", ".join(used)) if wrong else ""
 
 
 def _layers(visit: Visit) -> list[str]:

@@ -3,8 +3,10 @@
 import gc
 import sys
 import threading
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial, wraps
 from types import FunctionType, ModuleType
 from typing import ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary
@@ -52,8 +54,33 @@ def size_of(value: object) -> int:
 _results: LRUCache[object, object] = LRUCache(CACHE_BYTES, getsizeof=size_of)
 _computing = threading.Condition()
 
+_passing: ContextVar[dict[object, object] | None] = ContextVar("passing", default=None)
+_ABSENT = object()
+
 
 def shared(function: Callable[P, T]) -> Callable[P, T]:
     """Cache a pure function of hashable arguments. Callers must not change what it returns."""
-    remember = cached(_results, key=partial(hashkey, function), condition=_computing)
-    return cast("Callable[P, T]", remember(function))
+    key_of: Callable[..., object] = partial(hashkey, function)
+    remembered = cached(_results, key=key_of, condition=_computing)(function)
+
+    @wraps(function)
+    def recall(*args: P.args, **kwargs: P.kwargs) -> T:
+        if (passing := _passing.get()) is None:
+            return remembered(*args, **kwargs)
+        if (key := key_of(*args, **kwargs)) not in passing:
+            with _computing:
+                known = _results.get(key, _ABSENT)
+            passing[key] = function(*args, **kwargs) if known is _ABSENT else known
+        return cast("T", passing[key])
+
+    return recall
+
+
+@contextmanager
+def in_passing() -> Iterator[None]:
+    """Keep new results only until the end of the block, so that they push nothing else out."""
+    token = _passing.set({})
+    try:
+        yield
+    finally:
+        _passing.reset(token)

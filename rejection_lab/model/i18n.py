@@ -82,4 +82,7 @@ class Translator:
         return _section(self.lang, f"{prefix}.")
 
     def error(self, error: InputError, **overrides: str) -> str:
-        return catalogue(self.lang)[f"errors.{error.code}"].format(**error.details | overrides)
+        details = error.details | overrides
+        if "verdict" in details:
+            details["verdict"] = self(f"fields.verdict.{details['verdict']}")
+        return catalogue(self.lang)[f"errors.{error.code}"].format(**details)

@@ -1,10 +1,12 @@
 """What a link to the Lab means. A bad value is reported, and the rest still applies."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import PageError
 from rejection_lab.model.last_good import read_or_last
 from rejection_lab.model.link import VERSION
 from rejection_lab.model.pair import PAIR_KEYS, Pair, read_guarded, solve, with_example
@@ -22,19 +24,23 @@ KEYS = {
     "M": AUTO,
     "n": "1000",
     "seed": "4",
-    **dict.fromkeys(("at", "speed", "layers", "theme", "show"), ""),
+    **dict.fromkeys(("at", "zoom", "speed", "layers", "theme", "show"), ""),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`M` is the text typed, or `auto`. `at` is how many of the trials are shown."""
+    """`M` is the text typed, or `auto`. `at` is how many of the trials are shown.
+
+    `zoom` is the range of x on show, if the visitor has chosen one.
+    """
 
     pair: Pair
     M: str
     trials: int
     seed: int
     at: int
+    zoom: tuple[float, float] | None = None
 
     @property
     def problem(self) -> Problem:
@@ -74,7 +80,19 @@ def read_settings(
     seed = read("seed", lambda text: _read_whole(text, "seed", 0, MAX_SEED), KEYS["seed"], last)
     trials = read("n", read_trials, KEYS["n"], last)
     at = read("at", lambda text: _read_whole(text, "at", 0, trials), str(trials), {})
-    return Settings(pair, read("M", _read_M, AUTO, last), trials, seed, at), errors
+    zoom = read("zoom", _read_zoom, "", {})
+    return Settings(pair, read("M", _read_M, AUTO, last), trials, seed, at, zoom), errors
+
+
+def _read_zoom(text: str) -> tuple[float, float] | None:
+    if not text:
+        return None
+    with suppress(ValueError):
+        lo, hi = map(float, text.split(","))
+        # In a narrower range, floats could not tell the points of a curve apart.
+        if max(abs(lo), abs(hi), 1e-280) * 1e-12 < hi - lo < 1e290:
+            return lo, hi
+    raise PageError("link.zoom", field="zoom")
 
 
 def _read_M(text: str) -> str:

@@ -18,7 +18,7 @@ class Visit:
     `last` has the last good text of each key, until the page is reloaded. `drafts` has what the
     link cannot hold, such as a table with a slip in it, until the tab is closed. `saved` outlasts
     the browser. `number` is that of the last edit that the link includes. `complaints` collects
-    messages about link keys that have no field on the page.
+    messages about link keys that have no field on the page, and `labels` the labels of the others.
     """
 
     page: str
@@ -29,6 +29,7 @@ class Visit:
     saved: dict[str, str] = field(default_factory=dict)
     number: int = 0
     complaints: list[str] = field(default_factory=list)
+    labels: dict[str, str] = field(default_factory=dict)
 
     @property
     def t(self) -> Translator:
@@ -42,6 +43,10 @@ class Visit:
         """The address of a scene on any page, in the language and view now in use."""
         carried = {key: self.link[key] for key in ("lang", "view")}
         return page_address(page, {"v": VERSION, **values, **carried})
+
+    def label(self, key: str) -> str:
+        """What a message calls a key: the label of its field, or else the key of the link."""
+        return self.labels.get(key) or self.t("fields.link_key", key=key)
 
     def option(self, key: str, options: Collection[str], default: str) -> str:
         """A link key with a fixed set of values; a bad one is reported and ignored."""

@@ -15,6 +15,7 @@ from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.settings import Settings
 from rejection_lab.model.verdict import explain, interval
 from rejection_lab.player.axes import histogram_panel, main_plot, rate_panel
+from rejection_lab.player.formulas import formulas
 from rejection_lab.player.stops import reference_log_M, slider_stops
 from sampler import Problem
 from sampler.arrays import Floats
@@ -25,11 +26,20 @@ LAYERS = ("f", "envelope", "points", "panels")
 SPEEDS = ("auto", "0.5", "2", "10", "100", "1000", "10000", "100000")
 _LONGEST_CAPTION = 70
 _CHECKPOINTS = 240
+# The quantile of g at which the envelope has its handle for M.
+_GRIP_AT = 0.2
 
 
 @shared
 def curves(pair: Pair) -> Curves:
     return curves_of(solve(pair))
+
+
+@shared
+def close_up(pair: Pair, zoom: tuple[float, float] | None) -> bytes:
+    """The curves again, over the range of x that the visitor has chosen."""
+    problem = solve(pair)
+    return encode({"closeUp": zoom and _lines(curves_of(problem, zoom), problem.target.discrete)})
 
 
 def payload(settings: Settings, t: Translator, **state: Any) -> list[bytes]:
@@ -38,6 +48,7 @@ def payload(settings: Settings, t: Translator, **state: Any) -> list[bytes]:
     start = {
         "trialsAddress": f"_lab/trials?{to_query(run)}",
         "at": settings.at,
+        "zoom": settings.zoom,
         "M": settings.M,
         "typedM": settings.M,
         "speed": SPEEDS[0],
@@ -50,6 +61,7 @@ def payload(settings: Settings, t: Translator, **state: Any) -> list[bytes]:
     }
     return [
         _plots(settings.pair, settings.trials),
+        close_up(settings.pair, settings.zoom),
         _stops(settings.pair, settings.M),
         _words(settings.pair, t),
         encode(start | state),
@@ -67,31 +79,38 @@ def _plots(pair: Pair, trials: int) -> bytes:
     plots = {
         "trials": trials,
         "discrete": discrete,
-        "figures": {
-            "main": main_plot(shape, discrete),
-            "rate": rate_panel(trials),
-            "histogram": histogram_panel(shape, law, limits, discrete),
-        },
-        "curves": {
-            "x": shape.plot_x,
-            "logF": _for_browser(shape.log_f),
-            "logG": _for_browser(shape.log_g),
-            "logPeakF": shape.log_peak_f,
-            "logPeakG": shape.log_peak_g,
-            "logUnit": shape.log_unit,
-            "power": shape.power,
-            "floor": max(
-                float(np.nanmin([0, *shape.f])), -math.exp(shape.log_peak_f - shape.log_unit)
-            ),
-        },
+        "figures": {"rate": rate_panel(trials), "histogram": histogram_panel(limits, discrete)},
+        "curves": _lines(shape, discrete),
+        "grip": on_proposal(problem, float(problem.proposal.quantile(_GRIP_AT))),
         "bins": bins,
         "checkpoints": checkpoints,
         "narrowing": np.round(checkpoints**-0.5, 6),
-        "law": law and {"mean": law.mean, "variance": law.variance},
+        "law": law and {"mean": law.mean, "variance": law.variance, "logZ": law.log_Z},
         "normalised": law is not None and abs(law.log_Z) < 1e-6,
         "momentsKnown": law is not None and law.moments_known,
     }
     return encode(plots)
+
+
+def on_proposal(problem: Problem, x: float) -> dict[str, float]:
+    """A point on g, for a handle to sit on."""
+    return {"x": x, "logG": float(_for_browser(problem.proposal.log_pdf([x]))[0])}
+
+
+def _lines(shape: Curves, discrete: bool) -> dict[str, Any]:
+    below = np.minimum(np.nan_to_num(shape.f), 0)
+    return {
+        "figure": main_plot(shape.view, discrete),
+        "x": shape.plot_x,
+        "logF": _for_browser(shape.log_f),
+        "logG": _for_browser(shape.log_g),
+        "below": below.astype("f4") if below.any() else None,
+        "logPeakF": shape.log_peak_f,
+        "logPeakG": shape.log_peak_g,
+        "logUnit": shape.log_unit,
+        "power": shape.power,
+        "floor": max(float(below.min(initial=0)), -math.exp(shape.log_peak_f - shape.log_unit)),
+    }
 
 
 def _for_browser(logs: Floats) -> Floats:
@@ -134,4 +153,5 @@ def _words(pair: Pair, t: Translator) -> bytes:
         support=interval(*target.support),
         g=solve(pair).proposal.text,
     )
-    return encode({"text": t.section("player"), "caption": caption, "verdict": explain(pair, t)})
+    words = {"text": t.section("player"), "caption": caption, "verdict": explain(pair, t)}
+    return encode(words | {"formulas": formulas(solve(pair), t)})

@@ -40,6 +40,8 @@ declare namespace Sent {
     frames: Frame[];
     index: number;
     playable: boolean;
+    /** Python redraws other parts of the page for each frame, even during play. */
+    followed: boolean;
     text: Text;
   }
 
@@ -59,6 +61,7 @@ declare namespace Sent {
     trialsAddress: string;
     trials: number;
     at: number;
+    zoom: [number, number] | null;
     M: string;
     typedM: string;
     speed: string;
@@ -71,27 +74,58 @@ declare namespace Sent {
     errorM?: string | false;
     notice?: string;
     theme?: "light" | "dark";
+    knobs?: { f: Knob[]; g: Knob[] };
+    handles?: Handle[];
+    course?: string;
 
     discrete: boolean;
-    figures: Record<PlotName, Figure>;
+    figures: Record<"rate" | "histogram", Figure>;
     curves: Curves;
+    closeUp: Curves | null;
+    grip: { x: number; logG: number };
     bins: Bins;
     checkpoints: number[];
     narrowing: number[];
-    law: { mean: number | null; variance: number | null } | null;
+    law: { mean: number | null; variance: number | null; logZ: number } | null;
     normalised: boolean;
     momentsKnown: boolean;
     stops: Stops;
 
     text: Text;
     caption: string;
+    formulas: { f: string; support: string; g: string; note: string; isAutomatic: boolean };
     verdict: Verdict;
   }
 
+  /** From `lab/knobs.py`. */
+  interface Knob {
+    key: string;
+    name: string;
+    label: string;
+    value: number;
+    least: number;
+    most: number;
+    step: number;
+    field?: { key: string; text: string };
+  }
+
+  /** From `lab/handles.py`. A point of f has `y`, and the others lie on g. */
+  interface Handle {
+    key: string;
+    kind: "lift" | "move" | "widen" | "point";
+    label: string;
+    x: number;
+    y?: number;
+    logG?: number;
+  }
+
   interface Curves {
+    figure: Figure;
     x: number[];
     logF: number[];
     logG: number[];
+    /** f where it is negative, and 0 elsewhere. */
+    below: number[] | null;
     logPeakF: number;
     logPeakG: number;
     logUnit: number;

@@ -32,6 +32,7 @@ def field(key: str, label: str, text: str, name: str = "", **options: Any) -> No
 
 
 def link_field(visit: Visit, key: str, label: str, **options: Any) -> None:
+    visit.labels[key] = label
     field(key, label, visit.link[key], **options)
 
 
@@ -139,7 +140,7 @@ def show_message(message: str, marked: str = "") -> None:
 
 
 def error_text(visit: Visit, key: str, error: InputError, **overrides: str) -> str:
-    return visit.t("shell.error", key=key, message=visit.t.error(error, **overrides))
+    return visit.t("shell.error", key=visit.label(key), message=visit.t.error(error, **overrides))
 
 
 def show_error(visit: Visit, key: str, error: InputError, name: str = "", edited: str = "") -> None:

@@ -72,7 +72,9 @@ def visit(browser, regulars, server):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:")):
             faults.append(f"outside request: {request.url}")
 
-    def open_link(link="", on=server, wait=True, color_scheme=None, reduced_motion=None, **options):
+    def open_link(
+        link="?v=1", on=server, wait=True, color_scheme=None, reduced_motion=None, **options
+    ):
         options = USUAL | options
         address = link if "://" in link else on.url + link
         if address.startswith(server.url) and options in (USUAL, USUAL | PHONE):

@@ -25,8 +25,15 @@ def expect_address(page, **values):
     settle(page)
 
 
-def enter(page, label, text):
+def unfolded(page, label):
+    """The field with this label, once any fold around it is open."""
     field = page.get_by_label(label, exact=True)
+    field.evaluate("(box) => box.closest('details:not([open])')?.querySelector('summary').click()")
+    return field
+
+
+def enter(page, label, text):
+    field = unfolded(page, label)
     field.fill(text)
     field.press("Enter")
 

@@ -51,12 +51,13 @@ def test_a_clicker_steps_through_the_stages_in_words(visit):
 
 def test_layers_come_one_by_one_and_stay_in_the_link(visit):
     page = visit("?view=projector&layers=none")
-    expect(page.locator(".rl-main .scatterlayer .trace")).to_have_count(0)
+    ink = "(canvas) => canvas.getContext('2d').getImageData(0, 0, 1400, 900).data.some(Boolean)"
+    assert not page.locator(".rl-main canvas").evaluate(ink)
     expect(page.locator(".rl-rate")).to_be_hidden()
     page.keyboard.press("1")
     page.keyboard.press("4")
     expect_address(page, layers="f,panels")
-    expect(page.locator(".rl-main .scatterlayer .trace")).to_have_count(1)
+    assert page.locator(".rl-main canvas").evaluate(ink)
     expect(page.locator(".rl-rate")).to_be_visible()
 
 
@@ -123,7 +124,7 @@ def test_axe_finds_nothing_serious_and_grey_tells_the_points_apart(visit, scheme
 def test_the_keyboard_reaches_every_control_with_a_visible_focus(visit):
     page = visit()
     reached = {}
-    for _ in range(32):
+    for _ in range(44):
         page.keyboard.press("Tab")
         name, outline = page.evaluate(
             "(e => [e.ariaLabel ?? e.textContent, getComputedStyle(e).outlineStyle])"

@@ -69,7 +69,7 @@ def test_dragging_M_too_low_and_back(visit):
     page.mouse.up()
     expect_address(page, M=M)
     assert count(visit(page.url), "accepted") == accepted(M)
-    page.get_by_role("button", name="Smallest").click()
+    page.get_by_role("button", name="Use the best M").click()
     expect_value(page, "verdict", "ok")
     expect_address(page, M="auto")
 
@@ -125,7 +125,7 @@ def test_gallery_family_and_table(visit):
     expect_address(page, lo="5", g="shifted_exponential(5,5)")
     page.get_by_role("radio", name="Family").click()
     expect_address(page, lo="0", hi="1")
-    page.get_by_role("slider", name="Shape α").press("ArrowRight")
+    page.get_by_role("slider", name="Shape α").fill("2.1")
     page.wait_for_function("decodeURIComponent(location.search).includes('2.1')")
     page.get_by_role("radio", name="Table").click()
     table = page.get_by_label("Weights")
@@ -141,7 +141,7 @@ def test_a_bad_link_names_each_key_and_stays_text(visit):
         f"?f=2x&lo=0&hi=1&g={attack}&n=200&seed=x&view=huge&{attack.replace('=', '')}=1&lang=ja"
     )
     messages = " ".join(page.get_by_test_id("input-error").all_inner_texts())
-    assert all(key in messages for key in ("g：", "seed：", "view", "**bold**"))
+    assert all(key in messages for key in ("g の式：", "乱数シード：", "view", "**bold**"))
     assert count(page, "trials") == 200
     assert page.evaluate("[window.hit, document.querySelector('img[src=x]')]") == [None, None]
 

@@ -23,7 +23,7 @@ def switch(page):
 
 def reload_to_no_scene(page, key):
     page.reload()
-    expect(page.get_by_text(f"for this target until {key} is corrected")).to_be_visible()
+    expect(page.get_by_text("There is nothing to show")).to_be_visible()
     expect(page.get_by_test_id("input-error")).to_have_count(1)
     # The adaptive lesson's second half is about an example of its own, and says so.
     expect(page.locator(".st-key-frames-at" if "adaptive" in page.url else PLOTS)).to_have_count(0)
@@ -39,9 +39,9 @@ def await_key(page, key, text):
     [
         ("", "Formula for f", "f", "exp(-x^2", "exp(-x^2)"),
         ("", "Formula for f", "f", "", "exp(-x^2)"),
-        ("", "Support from", "lo", "abc", "-1"),
+        ("", "Lowest x", "lo", "abc", "-1"),
         ("compare", "Formula for f", "f", "exp(-x^2", "exp(-x^2)"),
-        ("proposals", "to", "hi", "abc", "3"),
+        ("proposals", "Highest x", "hi", "abc", "3"),
         ("adaptive", "Formula for f", "f", "exp(-x^2", "exp(-x^2)"),
     ],
 )

@@ -61,7 +61,7 @@ def test_back_returns_to_the_same_fields_however_soon_it_is_pressed(visit):
         page.go_back()
         expect_address(page, f=f"x^{power}")
         expect(field(page)).to_have_value(f"x^{power}")
-        expect(field(page, "to")).to_have_value("1")
+        expect(field(page, "Highest x")).to_have_value("1")
     enter(page, "Seed", "9")
     expect_address(page, f="x^6", hi="1", seed="9")
 
@@ -100,7 +100,7 @@ def test_an_answer_stays_with_its_question_and_outlasts_the_page(visit):
     pick(page, "Topic", "Acceptance rate")
     expect_address(page, topic="rate", answer=None)
     menu(page, "Lab")
-    expect_value(page, "trials", 1000)
+    expect_value(page, "verdict", "ok")
     page.reload()
     menu(page, "Practice")
     pick(page, "Topic", "Find M")
@@ -125,7 +125,7 @@ def test_an_answer_does_not_rewrite_the_field_being_typed_in(visit):
 
 
 def test_text_and_the_click_that_follows_it_both_apply(visit):
-    page = visit("?speed=100")
+    page = visit("?speed=100&n=999")
     field(page, "Trials").fill("50000")
     page.get_by_test_id("lab-play").click()
     page.wait_for_function("document.querySelector('.rl-player').player.playing")
@@ -195,7 +195,7 @@ def test_a_reload_just_after_a_slip_leaves_the_text_and_only_its_error(visit):
     page.reload()
     expect_address(page, f="exp(-x^2")
     expect(field(page)).to_have_value("exp(-x^2")
-    expect(page.get_by_text("until f is corrected")).to_be_visible()
+    expect(page.get_by_text("There is nothing to show")).to_be_visible()
 
 
 def test_an_edit_outlasts_a_reload_that_began_before_the_address_had_it(visit):

@@ -15,7 +15,7 @@ from rejection_lab.model.gallery import GALLERY
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.link import PAGES, to_query
 from rejection_lab.model.settings import read_settings
-from tests.browser.lab_page import count, enter, expect_address, expect_value, pick
+from tests.browser.lab_page import count, enter, expect_address, expect_value, pick, unfolded
 from tests.browser.share_dialog import open_share
 from tests.harness import QuietFiles, Site, await_engine, built_site, settle
 
@@ -89,7 +89,7 @@ def test_input_made_while_the_engine_loads_is_applied_in_order(visit, unreliable
     expect(notice(page)).to_contain_text(" MB")
     page.wait_for_function("document.querySelector('progress').value > 0.6")
     assert notice(page).locator("progress").evaluate("(bar) => bar.value") < 0.9
-    page.get_by_label("Trials", exact=True).fill("77")
+    unfolded(page, "Trials").fill("77")
     server.go_on.set()
     expect_value(page, "accepted", accepted("x^3", seed=9))
     expect(page.get_by_label("Trials", exact=True)).to_have_value("77")

@@ -28,7 +28,7 @@ def test_every_problem_has_a_plot_and_each_repair_works(row):
         "g": row["g"],
     }
     data = data_for(**link)
-    lo, hi = data["figures"]["main"]["layout"]["xaxis"]["range"]
+    lo, hi = data["curves"]["figure"]["layout"]["xaxis"]["range"]
     assert np.isfinite([lo, hi, *data["stops"]["rate"], *data["curves"]["logF"]]).all()
     if row["expect"] == "ok" and row["variance"]:
         assert lo < row["mean"] < hi

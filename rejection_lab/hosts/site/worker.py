@@ -24,8 +24,8 @@ def route(address: str) -> tuple[int, str, Iterable[bytes]]:
     path, _, query = address.partition("?")
     name, values = path.rpartition("/")[2], from_query(query)
     try:
-        if name == "trials":
-            return 200, "application/octet-stream", [replies.trials(values)]
+        if name in replies.PLAYER_ROUTES:
+            return 200, "application/octet-stream", [replies.PLAYER_ROUTES[name](values)]
         if name == "qr":
             return 200, "image/svg+xml", [replies.qr_code(values)]
         return 200, MEDIA_TYPES[name], map(str.encode, replies.export(name, values))

@@ -9,7 +9,7 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 
-from rejection_lab.assets import fingerprint, own_files, plotly_path, source
+from rejection_lab.assets import fingerprint, katex_path, own_files, plotly_path, source
 from rejection_lab.ui.browser_check import SCRIPT, browser_check
 
 STREAMLIT = Path(str(files("streamlit"))) / "static"
@@ -34,6 +34,7 @@ def front_page() -> str:
     folder = f"_lab/assets/{fingerprint()}/"
     tags = [f'<link id="rl-assets" rel="icon" href="{folder}core/icon.svg">']
     tags.append(f'<link rel="preload" as="script" href="{folder}core/plotly.js">')
+    tags.append(f'<link id="rl-katex" rel="modulepreload" href="static/js/{katex_path().name}">')
     # Streamlit fetches its icon font ahead of use, and no page here uses it.
     tags.append("<script>document.fonts.load = async () => [];</script>")
     for name, path in own_files().items():

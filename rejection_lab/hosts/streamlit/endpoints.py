@@ -11,10 +11,14 @@ from rejection_lab.exports.files import MEDIA_TYPES
 from rejection_lab.exports.tables import MOST_DRAWS
 from rejection_lab.hosts import replies
 from rejection_lab.hosts.streamlit import addresses
+from rejection_lab.hosts.streamlit.cpu_gate import CpuGate
 
 Endpoint = Callable[[Request], Response]
 # However many files are being written, they take turns on one thread, so pages stay quick.
 _WRITING = CapacityLimiter(1)
+# The threads beyond the first serve the others while a hard formula outlasts its turn.
+_DRAGGING = CapacityLimiter(4)
+_drag_gate = CpuGate(seconds=0.15)
 # Random numbers hardly compress, and trying would hold up the thread that serves everyone.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
 _NOT_KEPT = {"Cache-Control": "no-store"}
@@ -32,9 +36,14 @@ def _refusing(endpoint: Endpoint) -> Endpoint:
 
 
 @_refusing
-def trials(request: Request) -> Response:
-    content = replies.trials(request.query_params)
+def for_player(request: Request) -> Response:
+    content = replies.PLAYER_ROUTES[request.url.path.rpartition("/")[2]](request.query_params)
     return Response(content, 200, _UNCOMPRESSED | _NOT_KEPT, "application/octet-stream")
+
+
+async def for_drag(request: Request) -> Response:
+    """However many visitors drag at once, they take turns, so that pages stay quick."""
+    return await to_thread.run_sync(_drag_gate.take()(for_player), request, limiter=_DRAGGING)
 
 
 @_refusing

@@ -19,7 +19,9 @@ def routes() -> list[Route]:
     paths = {
         **{("" if page == "lab" else page): _front_page for page in (*PAGES, MISSING)},
         "_lab/assets/{version}/{name:path}": _no_such_file,
-        "_lab/trials": endpoints.trials,
+        "_lab/trials": endpoints.for_player,
+        "_lab/scene": endpoints.for_drag,
+        "_lab/curves": endpoints.for_drag,
         "_lab/sharing": endpoints.sharing,
         "_lab/qr": endpoints.qr_code,
         "_lab/export/{name}": endpoints.download,

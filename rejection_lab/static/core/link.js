@@ -59,7 +59,7 @@ const push = history.pushState.bind(history);
 export const served = document.getElementById("rl-assets") !== null;
 /**
  * `answer` and `address` tell of a new one, and `edit` comes just before each edit or new link.
- * At `pause`, whatever is playing stops.
+ * At `pause`, whatever is playing stops. `dock` tells the player of a new place for its sliders.
  */
 export const events = new EventTarget();
 
@@ -78,6 +78,8 @@ let page = shown.page;
 /** The numbers of the latest edit, the latest that needs Python, and the latest whole link. */
 let [count, asked, opened] = [0, 0, 0];
 let [pressing, wanted, writing, written] = [false, false, 0, -WRITE_EVERY_MS];
+/** @type {string[] | undefined} The keys of the latest whole link, unless it was as left. */
+let openedWith;
 /** @type {(request: Request) => void} */
 let send = () => {};
 
@@ -191,8 +193,10 @@ export function editEverywhere(changes) {
 function open(name, query, changes) {
   pages[name] ??= { values: {}, defaults: {}, drafts: {}, edits: [], queries: [] };
   const state = pages[name];
+  openedWith = undefined;
   if (query !== null) {
     const values = Object.fromEntries(new URLSearchParams(query));
+    openedWith = Object.keys(values);
     Object.assign(state, { values, defaults: {}, edits: [], queries: [query] });
     delete lastGood[name];
   }
@@ -275,6 +279,22 @@ export function answered(patience) {
     signal.addEventListener("abort", resolve);
     events.addEventListener("answer", () => isCurrent() && resolve(null), { signal });
   });
+}
+
+/** Send at once what is typed or held back, and wait for its answer, however long that takes. */
+export function caughtUp() {
+  events.dispatchEvent(new Event("edit"));
+  pressing = false;
+  if (wanted) ask();
+  return answered(2 ** 31 - 1);
+}
+
+/** Whether the page was opened by an address with no scene in it, and has had no edit since. */
+export function isBare() {
+  const { defaults } = pages[page];
+  const isSilent = (/** @type {string} */ key) =>
+    key === "lang" || (defaults.v && !(key in defaults));
+  return Boolean(openedWith?.every(isSilent)) && [...editedAt.values()].every((at) => at < opened);
 }
 
 /** @param {string} key @param {number} number An answer's. */

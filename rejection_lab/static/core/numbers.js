@@ -49,3 +49,13 @@ export function position(value, bins) {
   const extra = Math.floor(Math.log10(Math.abs(bins.start) / (bins.width * bins.count)));
   return short(value, 4 + (extra > 0 ? Math.min(extra + 1, 12) : 0));
 }
+
+/**
+ * A value rounded to the largest power of ten that is at most `size`.
+ * @param {number} value
+ * @param {number} size
+ */
+export function roundTo(value, size) {
+  const power = Math.floor(Math.log10(size));
+  return Number(`${Math.round(value / 10 ** power)}e${power}`);
+}

@@ -1,6 +1,7 @@
 /** The player's keyboard, and the list of keys that `?` shows. */
 
 import { isShortcut, make, openDialog } from "../core/dom.js";
+import { travel } from "./undo.js";
 
 /** @typedef {(player: import("./player.js").Player, place: number) => void} Action */
 
@@ -27,7 +28,11 @@ const BINDINGS = {
     keys: ["1", "2", "3", "4"],
     act: (player, place) => player.toggleLayer(player.loaded.data.allLayers[place]),
   },
-  fit: { keys: ["F"], act: (player) => player.refit() },
+  zoom: { keys: ["Z", "X"], act: (player, place) => player.zoom.by(place ? 2 : 1 / 2) },
+  pan: { keys: [",", "."], act: (player, place) => player.zoom.pan(place ? 0.2 : -0.2) },
+  fit: { keys: ["F"], act: (player) => player.zoom.reset() },
+  // `handleKey` listens for this one, as it needs Ctrl or Command.
+  undo: { keys: [], shown: ["Ctrl+Z", "Ctrl+Shift+Z"] },
   // The header listens for this one, as it works on every page.
   projector: { keys: ["P"] },
   dark: { keys: ["D"], act: (player) => player.toggleTheme() },
@@ -39,8 +44,18 @@ const BINDINGS = {
  * @param {KeyboardEvent} event
  */
 export function handleKey(player, event) {
-  if (!isShortcut(event)) return;
   const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  // A text box has an undo of its own.
+  const isTyping = /** @type {Element} */ (event.target).matches("textarea, [type=text]");
+  if ((event.ctrlKey || event.metaKey) && (key === "Z" || key === "Y") && !isTyping) {
+    event.preventDefault();
+    travel(event.shiftKey || key === "Y" ? 1 : -1);
+  }
+  if (key === "Escape" && player.sketch.isOpen) {
+    event.preventDefault();
+    player.sketch.toggle(false);
+  }
+  if (!isShortcut(event)) return;
   const binding = Object.values(BINDINGS).find(({ keys }) => keys.includes(key));
   if (!binding?.act) return;
   event.preventDefault();

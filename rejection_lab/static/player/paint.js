@@ -1,10 +1,14 @@
-/** The moving parts of the three plots, drawn with any pen. */
+/** All that is inside the three plots, drawn with any pen. */
 
 import { STAGES } from "./scene.js";
 
 /** @typedef {(pen: import("./pen.js").Pen, frame: import("./panel.js").Frame,
  *   scene: import("./scene.js").Scene) => void} Painter */
 /** @typedef {(index: number) => number} Height A curve's height at each of its points. */
+/** @typedef {{x: number[], discrete: boolean}} Grid */
+
+/** More stems than this would merge into a block. */
+const MOST_STEMS = 120;
 
 /** @param {number} radius */
 function circle(radius, x = 0, y = 0) {
@@ -21,30 +25,30 @@ function cross(radius, x = 0, y = 0) {
 /**
  * A curve through the points, or for a discrete problem a short bar at each.
  * @param {import("./panel.js").Frame} frame
- * @param {Sent.Player} data
+ * @param {Grid} grid
  * @param {Height} height
  */
-function outline(frame, { curves, discrete }, height) {
-  if (!discrete) return `M${curves.x.map((x, index) => frame.at(x, height(index))).join("L")}`;
+function outline(frame, { x: places, discrete }, height) {
+  if (!discrete) return `M${places.map((x, index) => frame.at(x, height(index))).join("L")}`;
   /** @type {(x: number, y: number) => string} */
   const bar = (x, y) => (y > 0 ? `M${frame.at(x - 0.36, y)}L${frame.at(x + 0.36, y)}` : "");
-  return curves.x.map((x, index) => bar(x, height(index))).join("");
+  return places.map((x, index) => bar(x, height(index))).join("");
 }
 
 /**
  * The area between two curves, or for a discrete problem a column at each point.
  * @param {import("./panel.js").Frame} frame
- * @param {Sent.Player} data
+ * @param {Grid} grid
  * @param {Height} low
  * @param {Height} high
  */
-function area(frame, { curves, discrete }, low, high) {
+function area(frame, { x: places, discrete }, low, high) {
   if (discrete)
-    return curves.x
+    return places
       .map((x, index) => column(frame, x - 0.36, x + 0.36, low(index), high(index)))
       .join("");
   /** @param {Height} height */
-  const edge = (height) => curves.x.map((x, index) => frame.at(x, height(index)));
+  const edge = (height) => places.map((x, index) => frame.at(x, height(index)));
   return `M${[...edge(high), ...edge(low).reverse()].join("L")}Z`;
 }
 
@@ -66,11 +70,31 @@ function column(frame, from, to, bottom, top) {
   return `M${corners.join("L")}Z`;
 }
 
+/**
+ * f as a line, or for a discrete problem as stems.
+ * @param {import("./pen.js").Pen} pen
+ * @param {import("./panel.js").Frame} frame
+ * @param {Grid} grid
+ * @param {Height} height
+ */
+function paintTarget(pen, frame, grid, height) {
+  const { colour, scale } = frame.look;
+  const stroke = colour("target");
+  if (!grid.discrete) return pen.path(outline(frame, grid, height), { stroke, width: 2.5 * scale });
+  const stems = grid.x.map((x, index) => [x, height(index)]).filter(([, y]) => y);
+  const radius = Math.min(Math.max(120 / stems.length, 1), 4) * scale;
+  const heads = stems.map(([x, y]) => circle(radius, frame.across(x), frame.down(y)));
+  pen.path(heads.join(""), { fill: stroke });
+  if (stems.length > MOST_STEMS) return;
+  const lines = stems.map(([x, y]) => `M${frame.at(x, 0)}L${frame.at(x, y)}`);
+  pen.path(lines.join(""), { stroke, width: 0.4 * radius });
+}
+
 /** @type {Painter} */
 function paintDots(pen, frame, scene) {
   const { colour, scale } = frame.look;
   const { cloud, shown, lift } = scene;
-  const room = Math.sqrt((frame.width * frame.height) / (cloud.drawn(shown) + 1)) / scale;
+  const room = Math.sqrt((frame.width * frame.height) / (cloud.drawn(shown, frame) + 1)) / scale;
   const radius = (Math.round(4 * Math.min(4, Math.max(1.4, 0.62 * Math.sqrt(room)))) / 4) * scale;
   const kinds = [
     { shape: cross(radius), radius, stroke: colour("reject"), width: Math.max(0.9, radius / 2) },
@@ -91,7 +115,7 @@ function paintFocus(pen, frame, scene) {
   const { logG } = scene.trials;
   const across = frame.across(scene.cloud.place(index));
   const down = frame.down(scene.cloud.heights[index] * scene.lift);
-  const ceiling = frame.down(scene.height(scene.logM + logG[index]));
+  const ceiling = frame.down(scene.envelope(logG[index]));
   const floor = frame.down(0);
   const ink = colour("ink");
   pen.path(`M${across} ${floor}V${ceiling}`, {
@@ -117,28 +141,30 @@ function paintFocus(pen, frame, scene) {
 /** @type {Painter} */
 export function paintMain(pen, frame, scene) {
   const { colour, scale } = frame.look;
-  const { data, layers } = scene;
+  const { data, curves, layers } = scene;
+  const grid = { x: curves.x, discrete: data.discrete };
+  const hasEnvelope = layers.has("envelope") && data.verdict.runnable;
   /** @type {Height} */
-  const f = (index) => scene.height(data.curves.logF[index]);
+  const f = (index) => curves.below?.[index] || scene.height(curves.logF[index]);
   /** @type {Height} */
-  const envelope = (index) => scene.height(scene.logM + data.curves.logG[index]);
+  const envelope = (index) => scene.envelope(curves.logG[index]);
   if (layers.has("points")) paintDots(pen, frame, scene);
-  if (layers.has("envelope") && data.verdict.runnable) {
+  if (hasEnvelope)
     pen.path(
-      area(frame, data, () => 0, envelope),
+      area(frame, grid, () => 0, envelope),
       { fill: colour("envelope/0.06") },
     );
-    if (scene.distorted && layers.has("f")) {
-      /** @type {Height} */
-      const above = (index) => Math.max(f(index), envelope(index));
-      pen.path(area(frame, data, envelope, above), { fill: colour("wrong/0.45") });
-    }
-    const dash = scene.hasM ? [] : [7 * scale, 5 * scale];
-    pen.path(outline(frame, data, envelope), {
-      stroke: colour("envelope"),
-      width: 2.5 * scale,
-      dash,
-    });
+  if (hasEnvelope && scene.distorted && layers.has("f")) {
+    /** @type {Height} */
+    const above = (index) => Math.max(f(index), envelope(index));
+    pen.path(area(frame, grid, envelope, above), { fill: colour("wrong/0.45") });
+  }
+  if (layers.has("f")) paintTarget(pen, frame, grid, f);
+  if (hasEnvelope) {
+    // Dashes over f, so that both show where they meet. Without an M the envelope is only a hint.
+    const stroke = colour(scene.hasM ? "envelope" : "envelope/0.5");
+    const dash = data.discrete ? [] : [9 * scale, 6 * scale];
+    pen.path(outline(frame, grid, envelope), { stroke, width: 3 * scale, dash });
   }
   if (layers.has("points") && scene.stepping) paintFocus(pen, frame, scene);
 }
@@ -176,14 +202,27 @@ export function paintHistogram(pen, frame, scene) {
   const { data, tally } = scene;
   const { start, width } = data.bins;
   const gap = width * (data.discrete && width === 1 ? 0.14 : 0.04);
-  const bars = Array.from(tally.heights, (draws, bin) => {
+  const bars = Array.from(tally.heights, (_, bin) => {
     const from = start + bin * width;
-    return column(frame, from + gap, from + width - gap, 0, draws / (tally.accepted * width));
+    return column(frame, from + gap, from + width - gap, 0, scene.barHeight(bin));
   });
   pen.path(bars.join(""), { fill: colour("accept/0.55") });
+  const { law, curves } = data;
+  const grid = { x: curves.x, discrete: data.discrete };
+  if (law) paintTarget(pen, frame, grid, (index) => Math.exp(curves.logF[index] - law.logZ));
   if (!scene.distorted || !(scene.rate > 0)) return;
   /** @type {Height} */
   const sampled = (index) => scene.sampled(index);
   const dash = data.discrete ? [] : [6 * scale, 3 * scale];
-  pen.path(outline(frame, data, sampled), { stroke: colour("wrong"), width: 2.8 * scale, dash });
+  pen.path(outline(frame, grid, sampled), { stroke: colour("wrong"), width: 2.8 * scale, dash });
+}
+
+/**
+ * The line that the visitor is drawing.
+ * @param {import("./pen.js").Pen} pen
+ * @param {import("./panel.js").Frame} frame
+ * @param {[number, number][]} line In pixels.
+ */
+export function paintStroke(pen, { look }, line) {
+  pen.path(`M${line.join("L")}`, { stroke: look.colour("target"), width: 3 * look.scale });
 }

@@ -1,10 +1,14 @@
-/** One of the player's plots: Plotly's axes and fixed curves over a canvas for all that moves. */
+/** One of the player's plots: Plotly's axes, over a canvas for all that is inside them. */
 
 import { make } from "../core/dom.js";
 import { drawFigure, keepDrawn } from "../core/plot.js";
 import { CanvasPen } from "./pen.js";
 
+/** Dashes are worked out along the whole of a line, so one must not run far off the plot. */
 const FAR = 20_000;
+
+/** @type {(value: number, least: number, most: number) => number} */
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 /** Where data lies in a plot of a given size. */
 export class Frame {
@@ -23,7 +27,7 @@ export class Frame {
     /** @param {number} ems */
     const pixels = (ems) => Math.round(ems * look.fontSize);
     const wide = yRange[1] < 0.02 || yRange[1] > 5000;
-    const margin = { l: pixels(wide ? 3.9 : 2.6), r: pixels(0.8), t: pixels(0.5), b: pixels(1.6) };
+    const margin = { l: pixels(wide ? 4.9 : 3.6), r: pixels(0.8), t: pixels(0.5), b: pixels(2.5) };
     this.box = {
       left: margin.l,
       right: width - margin.r,
@@ -35,21 +39,42 @@ export class Frame {
     this.logarithmic = figure.layout.xaxis.type === "log";
     this.perX = (this.box.right - this.box.left) / (this.xRange[1] - this.xRange[0]);
     this.perY = (this.box.bottom - this.box.top) / (yRange[1] - yRange[0]);
-    const yaxis = { ...figure.layout.yaxis, range: yRange };
+    // Plotly would make the titles larger than the numbers.
+    const font = { size: (0.84 * look.fontSize) / look.scale };
+    const [xaxis, yaxis] = [figure.layout.xaxis, { ...figure.layout.yaxis, range: yRange }].map(
+      (axis) => ({ ...axis, title: { ...axis.title, font, standoff: 4 } }),
+    );
     this.figure = {
       ...figure,
-      layout: { ...figure.layout, width, height, margin, yaxis, showlegend: false },
+      layout: { ...figure.layout, width, height, margin, xaxis, yaxis, showlegend: false },
     };
   }
 
   /** @param {number} x */
   across(x) {
-    return this.box.left + ((this.logarithmic ? Math.log10(x) : x) - this.xRange[0]) * this.perX;
+    const along = (this.logarithmic ? Math.log10(x) : x) - this.xRange[0];
+    return clamp(this.box.left + along * this.perX, -FAR, FAR);
   }
 
   /** @param {number} y */
   down(y) {
-    return Math.max(-FAR, this.box.bottom - (y - this.yRange[0]) * this.perY);
+    return clamp(this.box.bottom - (y - this.yRange[0]) * this.perY, -FAR, FAR);
+  }
+
+  /** @param {number} left In pixels, on an axis that is not logarithmic. */
+  xAt(left) {
+    return this.xRange[0] + (left - this.box.left) / this.perX;
+  }
+
+  /** @param {number} top */
+  yAt(top) {
+    return this.yRange[0] + (this.box.bottom - top) / this.perY;
+  }
+
+  /** The nearest spot inside the axes. @param {import("./gestures.js").Spot} spot */
+  within({ left, top }) {
+    const { box } = this;
+    return { left: clamp(left, box.left, box.right), top: clamp(top, box.top, box.bottom) };
   }
 
   /**
@@ -68,9 +93,9 @@ export class Panel {
 
   /** @param {() => void} resized */
   constructor(resized) {
-    const canvas = make("canvas");
+    const canvas = make("canvas", { role: "img" });
     this.axes = make("div.rl-axes", { "aria-hidden": "true" });
-    this.element = make("div.rl-plot", { role: "img" }, canvas, this.axes);
+    this.element = make("div.rl-plot", {}, canvas, this.axes);
     this.pen = new CanvasPen(canvas);
     keepDrawn(this.axes, resized);
   }
@@ -85,6 +110,11 @@ export class Panel {
     const { clientWidth: width, clientHeight: height } = this.axes;
     this.frame = width > 60 && height > 40 ? new Frame(figure, yRange, width, height, look) : null;
     return this.frame && drawFigure(this.axes, this.frame.figure, look, { staticPlot: true });
+  }
+
+  /** @param {string} text What a screen reader says of the plot. */
+  describe(text) {
+    this.pen.canvas.setAttribute("aria-label", text);
   }
 
   /** @param {(pen: import("./pen.js").Pen, frame: Frame) => void} painter */

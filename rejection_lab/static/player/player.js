@@ -2,19 +2,32 @@
 
 import { fill, make, write } from "../core/dom.js";
 import { edit, editedSince, events, isCurrent, openedBetween, served } from "../core/link.js";
+import { loadKatex } from "../core/maths.js";
 import { reducedMotion } from "../core/theme.js";
+import { drop, land } from "./drops.js";
+import { Gestures } from "./gestures.js";
+import { Handles } from "./handles.js";
 import { handleKey } from "./keys.js";
+import { Knobs } from "./knobs.js";
+import { Live } from "./live.js";
+import { Opening } from "./opening.js";
 import { Scene, STAGES } from "./scene.js";
+import { Sketch } from "./sketch.js";
 import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
 import { loadTrials } from "./trials.js";
 import { spoken } from "./words.js";
+import { Zoom } from "./zoom.js";
 
 const REST_MS = 250;
 const RETRY_MS = 2000;
 const CALM_FRAME_MS = 600;
 /** Up to this many trials a second, the eye can follow each one. */
 const FOLLOWABLE = 10;
+/** Up to this many, accepted points are seen to drop into the histogram. */
+const DROPPING = 60;
+/** A scene that is behind the visitor's hand for this long is greyed out. */
+const BEHIND_MS = 200;
 
 export class Player {
   /** @type {Scene | undefined} There is none until the first trials have arrived. */
@@ -33,6 +46,15 @@ export class Player {
   lastFrame = 0;
   frameRequest = 0;
   resting = 0;
+  greying = 0;
+  /** Whether the scene on its way comes from a drag, and so should keep the axes still. */
+  holdsAxes = false;
+  live = new Live(this);
+  zoom = new Zoom(this);
+  handles = new Handles(this);
+  sketch = new Sketch(this);
+  knobs = new Knobs(this);
+  opening = new Opening(this);
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
@@ -40,7 +62,11 @@ export class Player {
     this.transport = new Transport(this);
     this.speech = make("p.rl-spoken", { "aria-live": "polite" });
     const { lead, plots, steps } = this.stage;
-    this.root = make("div.rl-player", {}, lead, plots, steps, this.transport.element, this.speech);
+    const controls = [this.transport.element, this.knobs.strip];
+    this.root = make("div.rl-player", {}, this.opening.element, lead, plots, steps, ...controls);
+    this.root.append(this.speech);
+    this.stage.panels.main.element.append(this.handles.element, this.sketch.element);
+    this.gestures = new Gestures(this);
     Object.assign(this.root, { player: this });
     this.root.style.visibility = "hidden";
     parent.append(this.root);
@@ -58,11 +84,14 @@ export class Player {
     if (data.trialsAddress !== this.loading?.address) {
       this.loading = { address: data.trialsAddress, trials: loadTrials(data.trialsAddress) };
     }
-    const trials = await this.loading.trials.catch(() => null);
+    const [trials] = await Promise.all([this.loading.trials, loadKatex()]).catch(() => []);
     if (data !== this.latest) return;
+    // A drag has gone on from the link that this answer is for.
+    if (this.scene?.isPreview && (this.live.isHeld || !isCurrent(data.answer))) return;
     if (trials) this.adopt(data, trials);
     else this.retry(data);
     await this.arrange();
+    if (trials) this.opening.begin();
     if (trials && isCurrent(data.answer)) for (const action of this.waiting.splice(0)) action();
   }
 
@@ -79,9 +108,53 @@ export class Player {
   /** @param {Sent.Player} data */
   retry(data) {
     this.loading = null;
-    write(this.stage.notice, data.text.not_loaded);
+    this.refuse(data.text.not_loaded);
     this.stage.notice.style.visibility = "visible";
     setTimeout(() => data === this.latest && this.root.isConnected && this.update(data), RETRY_MS);
+  }
+
+  /** Grey the scene out, and say why it is not the one that was asked for. @param {string} why */
+  refuse(why) {
+    write(this.stage.notice, why);
+    this.root.classList.add("rl-stale");
+  }
+
+  /** A verdict or a count for an earlier position must not pass for the current one. */
+  showWhetherBehind() {
+    const { root, scene, live } = this;
+    const isBehind = Boolean(scene && (live.isBehind || !isCurrent(scene.data.answer)));
+    root.setAttribute("aria-busy", String(isBehind));
+    if (isBehind) this.greying ||= setTimeout(() => root.classList.add("rl-behind"), BEHIND_MS);
+    else this.stopGreying();
+  }
+
+  stopGreying() {
+    clearTimeout(this.greying);
+    this.greying = 0;
+    this.root.classList.remove("rl-behind");
+  }
+
+  /**
+   * Show a scene that a drag is passing through.
+   * @param {Sent.Player} data
+   * @param {import("./trials.js").Trials} trials
+   * @param {string} pinned See `Scene.holdAxes`.
+   */
+  preview(data, trials, pinned) {
+    const before = this.loaded;
+    // If the verdict grew or shrank, the plot and the sliders would move under the finger.
+    if (!before.isPreview) this.stage.verdict.style.height = `${this.stage.verdict.offsetHeight}px`;
+    const scene = Object.assign(new Scene(data, trials), {
+      isPreview: true,
+      layers: before.layers,
+    });
+    scene.holdAxes(before, pinned);
+    this.scene = scene;
+    this.loading = { address: data.trialsAddress, trials: Promise.resolve(trials) };
+    this.transport.showTypedM(scene.hasM ? scene.textM : "");
+    this.stopGreying();
+    this.label(true);
+    this.arrange();
   }
 
   /**
@@ -92,8 +165,19 @@ export class Player {
   adopt(data, trials) {
     const before = this.scene;
     const follows = (/** @type {string} */ key) => !before || !editedSince(key, data.answer);
-    if (trials !== before?.trials || openedBetween(before.data.answer, data.answer)) {
+    const holdsAxes = this.holdsAxes || this.live.isHeld;
+    if (isCurrent(data.answer) && !this.live.isHeld) {
+      this.live.drag = this.handles.held = undefined;
+      if (!this.sketch.isOpen) this.sketch.stroke.clear();
+    }
+    const isOpened = before && openedBetween(before.data.answer, data.answer);
+    if (trials !== before?.trials || before.isPreview || isOpened) {
       Object.assign(this, { scene: new Scene(data, trials), playing: false, linkM: data.typedM });
+      if (before && holdsAxes) this.loaded.holdAxes(before, this.live.isHeld ? "x" : "");
+      this.stage.verdict.style.height = "";
+      this.opening.offer(!before || Boolean(isOpened));
+      if (!follows("zoom") && !holdsAxes)
+        edit({ zoom: data.zoom?.join() ?? null }, { quiet: true });
       // A position or an M that was chosen meanwhile was meant for the scene that has gone.
       if (!follows("at")) edit({ at: String(data.at) }, { quiet: true });
       if (!follows("M") && isCurrent(data.answer)) edit({ M: data.typedM }, { quiet: true });
@@ -116,11 +200,20 @@ export class Player {
     scene.layers = before && !follows("layers") ? before.layers : new Set(data.layers);
     if (follows("speed")) this.speed = data.speed;
     if (follows("theme")) this.theme = data.theme ?? "light";
-    this.root.classList.toggle("rl-stale", Boolean(data.notice));
     this.root.dataset.view = data.view;
-    this.stage.label(data, this.repairButtons(data));
-    this.transport.label(data);
+    this.label(holdsAxes);
+    this.zoom.refresh();
     this.root.style.visibility = "";
+  }
+
+  /** Write the words that change only with new data. @param {boolean} isDragged */
+  label(isDragged) {
+    const { data, isPreview } = this.loaded;
+    this.root.classList.toggle("rl-stale", Boolean(data.notice));
+    this.stage.label(data, isPreview ? [] : this.repairButtons(data));
+    for (const part of [this.transport, this.handles, this.sketch, this.opening]) part.label(data);
+    this.knobs.label(this.loaded, isDragged);
+    this.showWhetherBehind();
   }
 
   /** @param {Sent.Player} data */
@@ -179,7 +272,11 @@ export class Player {
     if (!scene.running) return;
     this.playing = playing;
     cancelAnimationFrame(this.frameRequest);
-    if (!playing) return this.changed({ at: String(scene.at) });
+    if (!playing) {
+      this.opening.end();
+      land(this);
+      return this.changed({ at: String(scene.at) });
+    }
     if (scene.at === scene.data.trials) scene.at = 0;
     this.clock = scene.at + scene.stage / STAGES;
     this.lastFrame = performance.now();
@@ -193,18 +290,23 @@ export class Player {
     const now = performance.now();
     if (reducedMotion.matches && now - this.lastFrame < CALM_FRAME_MS)
       return this.transport.show(scene);
-    const perSecond = this.speed === "auto" ? 3 + 0.6 * this.clock : Number(this.speed);
+    const [first, growth] = this.opening.isPlaying ? [1.2, 0.3] : [3, 0.6];
+    const perSecond = this.speed === "auto" ? first + growth * this.clock : Number(this.speed);
     // A tab that was hidden goes on from where it was.
     const seconds = Math.min(now - this.lastFrame, CALM_FRAME_MS) / 1000;
     this.clock = Math.min(this.clock + perSecond * seconds, scene.data.trials);
     this.lastFrame = now;
+    const before = scene.at;
     scene.at = Math.floor(this.clock);
     scene.stage = perSecond < 1 ? Math.floor((this.clock % 1) * STAGES) : 0;
     scene.stepping = perSecond <= FOLLOWABLE;
     if (scene.at === scene.data.trials) return this.setPlaying(false);
+    if (perSecond <= DROPPING && !reducedMotion.matches)
+      for (let index = before; index < scene.at; index++) drop(this, index);
     this.draw();
     // While another edit is on its way, this run may no longer be the link's.
-    if (isCurrent(scene.data.answer)) edit({ at: String(scene.at) }, { quiet: true });
+    if (isCurrent(scene.data.answer) && !this.opening.isPlaying)
+      edit({ at: String(scene.at) }, { quiet: true });
   }
 
   /** @param {number} at */
@@ -252,18 +354,16 @@ export class Player {
     Object.assign(scene, { stop, hasM: true, automatic: stop === scene.stops.best });
     this.linkM = scene.automatic ? "auto" : scene.textM;
     this.transport.showTypedM(scene.textM);
-    if (first) this.refit();
+    if (first) {
+      scene.fit();
+      this.arrange();
+    }
     this.changed({ M: this.linkM });
   }
 
   followBest() {
     const { best } = this.loaded.stops;
     if (best !== null) this.moveM(best);
-  }
-
-  refit() {
-    this.loaded.fit();
-    this.arrange();
   }
 
   /** @param {string} layer */
@@ -297,8 +397,29 @@ export function currentPlayer(within = document) {
 
 events.addEventListener("pause", () => {
   const player = currentPlayer();
+  player?.live.release();
   if (player?.playing) player.setPlaying(false);
 });
+
+events.addEventListener("edit", () => {
+  const player = currentPlayer();
+  player?.live.release();
+  if (player) player.holdsAxes = false;
+  // The edit is made just after this event.
+  queueMicrotask(() => player?.showWhetherBehind());
+});
+
+events.addEventListener("dock", () => currentPlayer()?.knobs.place());
+document.fonts.addEventListener("loadingdone", () => {
+  currentPlayer()?.knobs.place();
+  currentPlayer()?.arrange();
+});
+
+for (const type of ["pointerup", "pointercancel"])
+  addEventListener(type, () => currentPlayer()?.live.release());
+
+for (const type of /** @type {const} */ (["pointerdown", "click", "keydown", "input"]))
+  addEventListener(type, (event) => currentPlayer()?.opening.giveWay(event), true);
 
 addEventListener("keydown", (event) => {
   const player = currentPlayer();

@@ -1,23 +1,27 @@
 /** The player's sentence, plots, counters and steps: everything but its controls. */
 
 import { fill, iconButton, make, name, write } from "../core/dom.js";
+import { edit, pause, served } from "../core/link.js";
+import { shrinkToFit, typeset } from "../core/maths.js";
 import { count } from "../core/numbers.js";
 import { lookOf } from "../core/theme.js";
-import { paintHistogram, paintMain, paintRate } from "./paint.js";
+import { paintHistogram, paintMain, paintRate, paintStroke } from "./paint.js";
 import { Panel } from "./panel.js";
-import { STAGES } from "./scene.js";
+import { PLOT_NAMES, STAGES } from "./scene.js";
+import { canUndo, travel } from "./undo.js";
 import {
   emptyNote,
   headline,
   intro,
+  plain,
   plotNotes,
   readings,
   stageLines,
   stateSentence,
+  writeTinted,
 } from "./words.js";
 
 export const PAINTERS = { main: paintMain, rate: paintRate, histogram: paintHistogram };
-const PLOT_NAMES = /** @type {Sent.PlotName[]} */ (Object.keys(PAINTERS));
 const STEP_NAMES = ["propose", "uniform", "decide"];
 const LEGEND = {
   f: ["f"],
@@ -27,14 +31,28 @@ const LEGEND = {
 };
 const HOVER_REACH = 16;
 
+function diagnose() {
+  pause();
+  edit({ show: "diagnostics" });
+}
+
 export class Stage {
-  caption = make("p.rl-caption");
+  formulas = { f: make("span.rl-of-f"), support: make("span"), g: make("span.rl-of-g") };
+  caption = make("div.rl-caption.rl-formula", {}, ...Object.values(this.formulas));
   first = make("span");
   firstLine = make("p.rl-first", {}, this.first);
   second = make("span");
+  note = make("span.rl-tint-envelope");
   repairs = make("span.rl-repairs");
   verdict = make("div.rl-verdict", { "data-testid": "lab-verdict" });
-  fit = iconButton("fit", () => this.player.refit());
+  tools = {
+    undo: iconButton("undo", () => travel(-1)),
+    draw: iconButton("draw", () => this.player.sketch.toggle()),
+    closer: iconButton("closer", () => this.player.zoom.by(1 / 2)),
+    farther: iconButton("farther", () => this.player.zoom.by(2)),
+    fit: iconButton("fit", () => this.player.zoom.reset()),
+  };
+  diagnostics = make("button.rl-button.rl-diagnostics", { type: "button", onclick: diagnose });
   notes = make("p.rl-notes");
   notice = make("p.rl-notice", { role: "status" });
   tip = make("div.rl-tip", { hidden: "" });
@@ -45,7 +63,7 @@ export class Stage {
   trialName = make("b.rl-trial");
   decision = make("b.rl-decision");
   stepParts = STEP_NAMES.map(() => [make("span.rl-label"), make("span.rl-sum")]);
-  against = make("span");
+  against = make("span.rl-aside");
   legend = Object.entries(LEGEND).map(([layer, keys]) => {
     const onclick = () => this.player.toggleLayer(layer);
     const button = make("button.rl-layer", { type: "button", "data-layer": layer, onclick });
@@ -75,21 +93,21 @@ export class Stage {
   }
 
   buildLead() {
-    const second = make("p.rl-second", {}, this.second, this.repairs);
+    const second = make("p.rl-second", {}, this.second, this.note, this.repairs);
     this.verdict.append(this.firstLine, second);
     return make("div.rl-lead", {}, this.caption, this.verdict);
   }
 
   buildMain() {
     const plot = this.panels.main.element;
-    for (const type of /** @type {const} */ (["pointermove", "pointerdown"]))
-      plot.addEventListener(type, (event) => this.point(event));
     plot.addEventListener("pointerleave", (event) => {
       if (event.pointerType === "mouse") this.tip.hidden = true;
     });
     plot.append(this.notes, this.tip);
     const legend = make("div.rl-legend", {}, ...this.legend.map(({ button }) => button));
-    const head = make("div.rl-head", {}, legend, this.fit);
+    const tools = make("div.rl-plot-tools", {}, ...Object.values(this.tools));
+    this.tools.undo.hidden = this.tools.draw.hidden = !served;
+    const head = make("div.rl-head", {}, legend, tools);
     return make("div.rl-card.rl-main", {}, head, plot, this.notice);
   }
 
@@ -123,7 +141,8 @@ export class Stage {
 
   buildSteps() {
     const cards = this.stepParts.map((parts) => make("div.rl-step", {}, ...parts));
-    return make("div.rl-steps", {}, this.trialName, ...cards, this.decision);
+    const steps = make("div.rl-steps", {}, this.trialName, ...cards, this.decision);
+    return make("div.rl-details", {}, steps, this.diagnostics);
   }
 
   /**
@@ -133,14 +152,19 @@ export class Stage {
    */
   label(data, repairs) {
     const { text } = data;
-    write(this.caption, data.caption);
     // Room for either sentence, so that nothing moves under the finger when M becomes too small.
     const sentences =
-      data.verdict.code === "ok" ? [intro(data), fill(text.too_small, { M: "0.000" })] : ["", ""];
+      data.verdict.code === "ok"
+        ? [intro(data), fill(text.too_small, { M: "0.000" })].map(plain)
+        : ["", ""];
     Object.assign(this.firstLine.dataset, { valid: sentences[0], invalid: sentences[1] });
+    write(this.diagnostics, text.diagnostics);
+    this.diagnostics.hidden = data.view !== "normal";
+    write(this.note, data.formulas.note);
     write(this.notice, data.notice || "");
     this.repairs.replaceChildren(...repairs);
-    name(this.fit, text.fit);
+    for (const [key, button] of Object.entries(this.tools)) name(button, text[`tool.${key}`]);
+    this.panels.main.element.dataset.updating = text.updating;
     for (const { keys, button } of this.legend) {
       button.replaceChildren(
         ...keys.map((key) => make(`span.rl-key.rl-key-${key}`, {}, text[`legend.${key}`])),
@@ -150,7 +174,8 @@ export class Stage {
       });
     }
     const gap = data.lang === "ja" ? "" : " ";
-    this.rateTitle.replaceChildren(make("b", {}, text["rate.title"]), gap, text["rate.band"]);
+    const band = make("span.rl-aside", {}, gap, text["rate.band"]);
+    this.rateTitle.replaceChildren(make("b", {}, text["rate.title"]), band);
     this.against.replaceChildren(gap, text["histogram.against"]);
     this.histogramTitle.replaceChildren(
       make("b", {}, text["histogram.title"]),
@@ -158,14 +183,25 @@ export class Stage {
       this.sampledKey,
     );
     write(this.sampledKey, text["histogram.sampled"]);
-    this.panels.rate.element.setAttribute("aria-label", this.rateTitle.textContent);
+    this.panels.rate.describe(this.rateTitle.textContent);
     STEP_NAMES.forEach((step, index) => {
       write(this.stepParts[index][0], text[`step.${step}`]);
     });
   }
 
+  /** @param {Sent.Player} data */
+  writeCaption({ formulas }) {
+    // Where the controls are beside the player, they show the formulas instead.
+    if (!this.caption.clientWidth) return;
+    for (const key of /** @type {const} */ (["f", "support", "g"]))
+      typeset(this.formulas[key], formulas[key]);
+    shrinkToFit(this.caption);
+  }
+
   /** @param {import("./scene.js").Scene} scene */
   arrange(scene) {
+    this.writeCaption(scene.data);
+    this.tools.fit.setAttribute("aria-pressed", String(scene.isZoomed));
     for (const { layer, button } of this.legend)
       button.setAttribute("aria-pressed", String(scene.layers.has(layer)));
     this.plots.classList.toggle("rl-alone", !scene.layers.has("panels"));
@@ -177,20 +213,26 @@ export class Stage {
 
   /** @param {import("./scene.js").Scene} scene */
   paint(scene) {
+    const { sketch, handles } = this.player;
+    const { main } = this.panels;
     for (const key of PLOT_NAMES) {
-      this.panels[key].paint((pen, frame) => PAINTERS[key](pen, frame, scene));
+      const isSketch = key === "main" && (sketch.isOpen || sketch.stroke.size);
+      this.panels[key].paint((pen, frame) =>
+        isSketch ? paintStroke(pen, frame, sketch.line) : PAINTERS[key](pen, frame, scene),
+      );
     }
-    const { frame, element } = this.panels.main;
-    if (frame) write(this.notes, plotNotes(scene, frame));
-    element.setAttribute("aria-label", `${stateSentence(scene)} ${this.notes.textContent}`);
+    handles.place();
+    if (main.frame) write(this.notes, plotNotes(scene, main.frame));
+    main.describe(`${stateSentence(scene)} ${this.notes.textContent}`);
   }
 
   /** @param {import("./scene.js").Scene} scene */
   show(scene) {
     const { code, first, second } = headline(scene);
     this.verdict.dataset.value = code;
-    write(this.first, first);
-    write(this.second, second);
+    writeTinted(this.first, first);
+    writeTinted(this.second, second);
+    this.tools.undo.disabled = served && !canUndo();
     this.repairs.querySelector(".rl-anyway")?.toggleAttribute("hidden", scene.hasM);
     for (const [key, texts] of Object.entries(readings(scene))) {
       texts.forEach((text, index) => {
@@ -201,7 +243,7 @@ export class Stage {
     this.counters.accepted[1].dataset.value = String(scene.tally.accepted);
     write(this.empty, emptyNote(scene));
     const histogram = `${scene.data.text["histogram.title"]} ${this.empty.textContent}`;
-    this.panels.histogram.element.setAttribute("aria-label", histogram);
+    this.panels.histogram.describe(histogram);
     this.sampledKey.hidden = !scene.distorted;
     this.against.hidden = scene.distorted || !scene.data.law;
     this.tip.hidden = true;
@@ -225,15 +267,15 @@ export class Stage {
   }
 
   /**
-   * Tell the numbers of the dot nearest to the pointer.
-   * @param {PointerEvent} event
+   * Tell the numbers of the dot nearest to a spot, or without one stop telling.
+   * @param {import("./gestures.js").Spot | undefined} spot
    */
-  point(event) {
+  point(spot) {
     const { scene } = this.player;
-    const { frame, element } = this.panels.main;
-    if (!frame || !scene?.layers.has("points")) return;
-    const corner = element.getBoundingClientRect();
-    const [left, top] = [event.clientX - corner.left, event.clientY - corner.top];
+    const { frame } = this.panels.main;
+    this.tip.hidden = true;
+    if (!spot || !frame || !scene?.layers.has("points")) return;
+    const { left, top } = spot;
     let nearest = { distance: HOVER_REACH * frame.look.scale, index: -1, x: 0, y: 0 };
     scene.cloud.each(scene.shown, scene.lift, frame, (index, x, y) => {
       const distance = Math.hypot(x - left, y - top);

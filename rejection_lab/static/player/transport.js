@@ -1,23 +1,19 @@
 /** The player's controls: playback, and the slider and field for M. */
 
 import { fill, icon, iconButton, make, name, write } from "../core/dom.js";
-import { edit, pause, served } from "../core/link.js";
+import { served } from "../core/link.js";
 import { count } from "../core/numbers.js";
 import { showKeys } from "./keys.js";
 
-function diagnose() {
-  pause();
-  edit({ show: "diagnostics" });
-}
-
 export class Transport {
-  scrub = make("input.rl-range", { type: "range", min: 0 });
+  scrub = make("input.rl-range.rl-timeline", { type: "range", min: 0 });
+  scrubLabel = make("span.rl-label");
   speed = make("select.rl-button");
   keys = iconButton("keys", () => showKeys(this.player.loaded.data));
   slider = make("input.rl-range", { type: "range", min: 0, "data-testid": "lab-m" });
+  labelM = make("span");
   field = make("input.rl-field", { type: "text", autocomplete: "off", spellcheck: "false" });
   auto = make("button.rl-button", { type: "button", onclick: () => this.player.followBest() });
-  diagnostics = make("button.rl-button.rl-diagnostics", { type: "button", onclick: diagnose });
   error = make("div.rl-error", { role: "alert", "data-testid": "input-error" });
   /** @type {boolean | undefined} What the play button shows. */
   playing;
@@ -48,10 +44,10 @@ export class Transport {
     this.speed.addEventListener("change", () => player.setSpeed(this.speed.value));
     this.keys.classList.add("rl-keys-button");
     return make(
-      "div.rl-row",
+      "div.rl-row.rl-playback",
       {},
       ...Object.values(this.buttons),
-      this.scrub,
+      make("label.rl-scrub", {}, this.scrubLabel, this.scrub),
       this.speed,
       this.keys,
     );
@@ -63,9 +59,8 @@ export class Transport {
     this.field.readOnly = !served;
     // Only Python reads numbers, so a typed M is an edit like that of any other text box.
     this.field.dataset.key = "M";
-    this.diagnostics.hidden = !served;
-    const field = make("label.rl-m", {}, make("b", {}, "M"), this.field);
-    return make("div.rl-row", {}, field, this.slider, this.auto, this.diagnostics);
+    const field = make("label.rl-m", {}, this.labelM, make("b", {}, "M"), this.field);
+    return make("div.rl-row", {}, field, this.slider, this.auto);
   }
 
   /** @param {Sent.Player} data */
@@ -73,19 +68,20 @@ export class Transport {
     const { text } = data;
     for (const [key, button] of Object.entries(this.buttons))
       name(button, text[`transport.${key}`]);
-    name(this.scrub, text["transport.scrub"]);
+    write(this.scrubLabel, text["transport.scrub"]);
+    write(this.labelM, text["M.label"]);
     name(this.speed, text["transport.speed"]);
     name(this.keys, text["keys.title"]);
     name(this.slider, text["M.slider"]);
     name(this.field, text["M.field"]);
     write(this.auto, text["M.auto"]);
     this.auto.title = text["M.auto_hint"];
-    write(this.diagnostics, text.diagnostics);
     const options = data.speeds.map((value) => {
       const fixed = fill(text["transport.speed_fixed"], { rate: count(Number(value)) });
       return make("option", { value }, value === "auto" ? text["transport.speed_auto"] : fixed);
     });
-    this.speed.replaceChildren(...options);
+    if (this.speed.lang !== data.lang) this.speed.replaceChildren(...options);
+    this.speed.lang = data.lang;
     this.scrub.max = String(data.trials);
     this.playing = undefined;
   }

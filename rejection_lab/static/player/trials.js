@@ -2,6 +2,8 @@
 
 import { fetchRoute } from "../core/routes.js";
 
+export const TRIAL_BYTES = 24;
+
 /**
  * @typedef {object} Trials
  * @property {Float64Array} x
@@ -18,7 +20,15 @@ export async function loadTrials(address) {
   const response = await fetchRoute(address);
   if (!response.ok) throw new Error(await response.text());
   const bytes = await response.arrayBuffer();
-  const size = bytes.byteLength / 24;
+  return readTrials(bytes, bytes.byteLength / TRIAL_BYTES);
+}
+
+/**
+ * @param {ArrayBuffer} bytes
+ * @param {number} size How many trials they begin with.
+ * @returns {Trials}
+ */
+export function readTrials(bytes, size) {
   return {
     x: new Float64Array(bytes, 0, size),
     threshold: new Float64Array(bytes, 8 * size, size),

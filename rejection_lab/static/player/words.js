@@ -1,6 +1,6 @@
 /** A scene in words and figures, for the eye and for a screen reader. */
 
-import { fill } from "../core/dom.js";
+import { fill, make } from "../core/dom.js";
 import { count, fromLog, position, raised, short } from "../core/numbers.js";
 import { STAGES } from "./scene.js";
 
@@ -27,6 +27,29 @@ export function stageLines(scene, index) {
   ];
 }
 
+/** In the catalogue, `[envelope:some words]` gives those words the colour of that role. */
+const TINT = /\[([a-z]+):([^\]]+)\]/g;
+
+/** @param {string} text */
+export function plain(text) {
+  return text.replace(TINT, "$2");
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function writeTinted(element, text) {
+  if (element.dataset.text === text) return;
+  element.dataset.text = text;
+  // The split gives plain words, a role and its words, in turn.
+  const parts = text.split(TINT);
+  const nodes = parts.map((words, place) =>
+    place % 3 === 2 ? make(`span.rl-tint-${parts[place - 1]}`, {}, words) : words,
+  );
+  element.replaceChildren(...nodes.filter((_, place) => place % 3 !== 1));
+}
+
 /** @param {Sent.Player} data */
 export function intro({ text, discrete }) {
   return text[discrete ? "intro_discrete" : "intro"];
@@ -37,7 +60,7 @@ export function intro({ text, discrete }) {
  * @param {Scene} scene
  */
 export function headline(scene) {
-  const { text, verdict, curves } = scene.data;
+  const { text, verdict } = scene.data;
   const values = { M: scene.textM };
   if (verdict.code !== "ok") {
     const running = verdict.code === "unknown" ? text.running_unknown : text.running_anyway;
@@ -53,7 +76,7 @@ export function headline(scene) {
       first: intro(scene.data),
       second: verdict.sentence,
     };
-  const visible = curves.x.some((_, index) => scene.exceeds(index));
+  const visible = scene.curves.x.some((_, index) => scene.exceeds(index));
   const first = fill(visible ? text.too_small : text.too_small_unseen, values);
   return { code: "M_too_small", first, second: verdict.sentence };
 }
@@ -64,15 +87,16 @@ export function headline(scene) {
  * @param {import("./panel.js").Frame} frame
  */
 export function plotNotes(scene, frame) {
-  const { text, curves, discrete } = scene.data;
-  const { shown, cloud } = scene;
+  const { text, discrete } = scene.data;
+  const { shown, cloud, curves } = scene;
   const outside = cloud.countOutside(shown, scene.lift, frame);
-  const drawn = cloud.drawn(shown);
+  const drawn = cloud.drawn(shown, frame);
+  const isThinned = shown > cloud.choose(frame).thinnedFrom;
   return [
     curves.power && fill(text["note.unit"], { power: raised(curves.power) }),
     discrete && shown && text["note.spread"],
     outside && fill(text["note.outside"], { count: count(outside) }),
-    drawn < shown && fill(text["note.thinned"], { drawn: count(drawn), trials: count(shown) }),
+    isThinned && fill(text["note.thinned"], { drawn: count(drawn), trials: count(shown) }),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -141,7 +165,7 @@ export function stateSentence(scene) {
 export function spoken(scene) {
   const { text } = scene.data;
   const { index, stages } = scene.focus;
-  const warning = scene.distorted || !scene.running ? [headline(scene).first] : [];
+  const warning = scene.distorted || !scene.running ? [plain(headline(scene).first)] : [];
   if (!scene.stepping || !stages) return [stateSentence(scene), ...warning].join(" ");
   const lines = stageLines(scene, index).slice(0, stages === STAGES ? undefined : stages);
   const trial = fill(text["step.trial"], { number: count(index + 1) });

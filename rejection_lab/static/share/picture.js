@@ -6,7 +6,7 @@ import { lookOf } from "../core/theme.js";
 import { Frame } from "../player/panel.js";
 import { offscreen } from "../player/pen.js";
 import { PAINTERS } from "../player/stage.js";
-import { headline, plotNotes, readings, stateSentence } from "../player/words.js";
+import { headline, plain, plotNotes, readings, stateSentence } from "../player/words.js";
 import { ink, path, SvgPen, shape } from "./svg.js";
 
 const [WIDTH, HEIGHT, MARGIN, EM] = [1280, 720, 24, 20];
@@ -58,7 +58,7 @@ class Sheet {
     const line = (y) => ({ x: MARGIN, y, width: WIDTH - 2 * MARGIN });
     this.write(scene.data.caption, line(2.2 * EM), { ems: 1.4, weight: "bold" });
     const { code, first, second } = headline(scene);
-    const warnings = { ok: [], M_too_small: [first] }[code] ?? [first, second];
+    const warnings = ({ ok: [], M_too_small: [first] }[code] ?? [first, second]).map(plain);
     const lines = [scene.running ? stateSentence(scene) : "", ...warnings].filter(Boolean);
     lines.forEach((text, index) => {
       const colour = warnings.includes(text) ? "wrong" : "muted";
@@ -98,7 +98,8 @@ class Sheet {
     const keys = {
       main: [
         layers.has("f") && ["line", "target", text["legend.f"]],
-        layers.has("envelope") && verdict.runnable && ["line", "envelope", text["legend.envelope"]],
+        layers.has("envelope") &&
+          verdict.runnable && ["dashes", "envelope", text["legend.envelope"]],
         layers.has("points") && ["dot", "accept", text["legend.accepted"]],
         layers.has("points") && ["cross", "reject", text["legend.rejected"]],
       ],

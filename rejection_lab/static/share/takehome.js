@@ -16,7 +16,11 @@ function sceneValues({ loaded: scene, speed }) {
   const { trialsAddress, lang } = scene.data;
   const run = Object.fromEntries(new URL(trialsAddress, location.href).searchParams);
   const M = scene.automatic || !scene.hasM ? "auto" : scene.textM;
-  return { ...run, M, at: String(scene.at), lang, speed, layers: [...scene.layers].join(",") };
+  const look = {
+    layers: [...scene.layers].join(),
+    zoom: scene.isZoomed ? scene.window.join() : "",
+  };
+  return { ...run, M, at: String(scene.at), lang, speed, ...look };
 }
 
 /**

@@ -3,6 +3,7 @@
 import * as figure from "../core/figure.js";
 import * as header from "../core/header.js";
 import * as link from "../core/link.js";
+import { loadKatex, supplyKatex, typeset } from "../core/maths.js";
 import { supplyPlotly } from "../core/plot.js";
 import { answerRoutes } from "../core/routes.js";
 import { chooseTheme } from "../core/theme.js";
@@ -23,13 +24,14 @@ const VIEWS = { "core/figure.js": figure, "core/header.js": header, "player/play
 const body = /** @type {HTMLElement} */ (document.getElementById("rl-body"));
 
 supplyPlotly(first.plotly);
+supplyKatex(first.katex);
 const ready = new ReadyAnswers(await first.index);
 const headerNow = () => ready.index.headers[ready.language(link.linkValues().lang)];
 const engine = new Engine(first.plan, () => showEngine(engine, headerNow().text));
 
 /** @param {Sent.Drawn} drawn */
 async function draw({ page: { title, state, html }, views }) {
-  const katex = await first.katex;
+  await loadKatex();
   if (state.number <= link.shown.number) return;
   if (state.page !== link.shown.page) {
     body.querySelector("[data-name=page]")?.remove();
@@ -43,8 +45,8 @@ async function draw({ page: { title, state, html }, views }) {
   document.documentElement.dataset.view = views.header[0].view;
   chooseTheme(views.header[0].view === "projector");
   for (const formula of body.querySelectorAll("[data-tex]:empty")) {
-    const options = { displayMode: formula.matches("div"), throwOnError: false, strict: false };
-    katex.render(formula.getAttribute("data-tex"), formula, options);
+    if (formula instanceof HTMLElement)
+      typeset(formula, formula.dataset.tex ?? "", formula.matches("div"));
   }
   /** @type {HTMLDialogElement | null} */
   const dialog = body.querySelector("dialog:not([open])");

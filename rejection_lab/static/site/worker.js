@@ -1,6 +1,6 @@
 /** Runs Python off the page's thread. `engine.js` sends it one job at a time. */
 
-import { fetchPack, keepPack, keptPack, Outdated, scriptAddress } from "./packs.js";
+import { fetchPack, keepPack, keptPack, Outdated, scriptAddress, textOf } from "./packs.js";
 
 /** Idle work waits until there has been no job for this long, and so delays no picture. */
 const IDLE_MS = 400;
@@ -111,10 +111,20 @@ function taken(proxy) {
 /** @param {string} address @returns {Promise<Sent.Reply>} */
 async function route(address) {
   if (address.startsWith("_lab/export/scene.html")) {
-    // The offline page carries Plotly, and looks for it where Python's package would have it.
-    const code = (await fetchPack(plan.plotly)).get("code") ?? new Uint8Array();
-    const path = `${plan.library}/site-packages/plotly/package_data/plotly.min.js`;
-    install(pyodide.FS, new Map([[path, code]]));
+    // The offline page carries Plotly and KaTeX, and looks where Python's packages would have them.
+    const [plotly, katex] = await Promise.all(
+      [plan.plotly, plan.katex].map(async (pack) => textOf((await fetchPack(pack)).get("code"))),
+    );
+    const files = Object.entries({
+      "plotly/package_data/plotly.min.js": plotly,
+      "streamlit/static/static/js/katex.min.js": `${katex};export default self.katex`,
+    });
+    const packages = `${plan.library}/site-packages`;
+    const encoder = new TextEncoder();
+    install(
+      pyodide.FS,
+      new Map(files.map(([path, code]) => [`${packages}/${path}`, encoder.encode(code)])),
+    );
   }
   const reply = python.route(address);
   const [status, type, parts] = reply;

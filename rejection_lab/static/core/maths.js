@@ -1,0 +1,43 @@
+/** Typesets LaTeX with KaTeX, which each host already has. */
+
+/** @type {Promise<any> | undefined} */
+let loading;
+/** @type {any} */
+let katex;
+let output = "htmlAndMathml";
+/** Smaller than this, a formula scrolls instead. */
+const LEAST_SIZE = 0.6;
+
+/**
+ * @param {Promise<any>} coming KaTeX, which each host has its own way to fetch.
+ * @param {boolean} [hasFonts] Without KaTeX's fonts, the browser lays the formula out itself.
+ */
+export function supplyKatex(coming, hasFonts = true) {
+  loading = coming;
+  if (!hasFonts) output = "mathml";
+}
+
+export async function loadKatex() {
+  katex = await loading;
+}
+
+/**
+ * It needs `loadKatex` first. The same formula again costs nothing.
+ * @param {HTMLElement} element
+ * @param {string} latex
+ */
+export function typeset(element, latex, displayMode = false) {
+  if (element.dataset.tex === latex && element.firstChild) return;
+  element.dataset.tex = latex;
+  katex.render(latex, element, { displayMode, output, throwOnError: false, strict: false });
+}
+
+/**
+ * KaTeX breaks a line only between terms, so one wide term needs smaller type.
+ * @param {HTMLElement} element
+ */
+export function shrinkToFit(element) {
+  element.style.fontSize = "";
+  const share = element.clientWidth / element.scrollWidth;
+  if (share < 1) element.style.fontSize = `${Math.max(LEAST_SIZE, 0.97 * share)}em`;
+}

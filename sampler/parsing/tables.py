@@ -68,6 +68,7 @@ def pasted_formula(pasted: str, as_curve: bool = False) -> str:
     keys = values[0] if values else list(map(as_node, range(1, len(weights) + 1)))
     pairs = list(zip(keys, weights, strict=True))
     if values and (as_curve or is_density or _is_axis(keys)):
+        _check_commas(columns[0], delimiter)
         entries = tuple(chain.from_iterable(sorted(pairs, key=lambda pair: value_of(pair[0]))))
         curve_points(entries)
         formula = unparse(Call("curve", (X, *entries)))
@@ -120,6 +121,13 @@ def _is_axis(keys: Sequence[Node]) -> bool:
     """Whether they are in order and not all whole. Two by two numbers may lie either way round."""
     falls = {value_of(after) < value_of(before) for before, after in pairwise(keys)}
     return len(keys) > 2 and len(falls) == 1 and any(integer(tidy(key)) is None for key in keys)
+
+
+def _check_commas(axis: Sequence[_Cell], delimiter: str) -> None:
+    """Weights keep their proportions whichever `1,250` means, but x would move."""
+    cells = [cell for cell in axis if "," in cell.text]
+    if cells and delimiter != ";" and not any(_decimal_mark(cell.text) for cell in cells):
+        raise Refusal("table_comma", line=cells[0].line, found=cells[0].text[:20])
 
 
 def _says_density(rows: Rows) -> bool:

@@ -100,6 +100,11 @@ def test_a_paste_that_lost_its_line_breaks_is_still_a_curve(pasted):
     assert read_curve(pasted) == parse(pasted).text == CURVE
 
 
+def test_an_x_whose_comma_may_be_either_mark_is_asked_about():
+    with pytest.raises(InputError, match="two ways"):
+        read_curve("1,250\t1\n2,500\t3")
+
+
 def test_whole_values_are_a_table_unless_they_are_said_to_be_a_curve():
     rows = "0\t1\n1\t3\n2\t2"
     assert read_table(rows) == "table(0: 1, 1: 3, 2: 2)"

@@ -72,7 +72,7 @@ def test_a_slip_keeps_the_last_good_problem():
 
 def test_a_fault_in_the_engine_is_a_message_and_is_logged(monkeypatch, caplog):
     good, _ = read_settings({}, last := {})
-    monkeypatch.setattr("rejection_lab.model.pair.Target", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("sampler.Problem.make_target", lambda *_, **__: 1 / 0)
     found, errors = read_settings({"f": "x^77.7"}, last)
     assert (found, errors["f"].code) == (good, "link.fault")
     assert "ZeroDivisionError" in caplog.text

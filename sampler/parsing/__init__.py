@@ -6,8 +6,8 @@ lex it, `syntax`, `products` and `atoms` build the tree, `resolve` finds the var
 choice.
 """
 
-from sampler.parsing.fields import as_family, family_formula, parse_family, parse_number
 from sampler.parsing.definitions import free_letters, letters, with_letter
+from sampler.parsing.fields import as_family, family_formula, parse_family, parse_number
 from sampler.parsing.limits import MAX_LENGTH, MAX_POINTS
 from sampler.parsing.pastes import as_curve, as_table, curve_text, read_curve, read_table
 

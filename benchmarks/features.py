@@ -24,15 +24,18 @@ _fresh = count(1)
 # For each page, the key of a control that makes Python compute, and values not seen before.
 _CONTROLS = {
     "": ("seed", ("11", "12", "13")),
+    "start": ("seed", ("11", "12", "13")),
     "why": ("seed", ("11", "12", "13")),
     "pitfalls": ("seed", ("11", "12", "13")),
     "proposals": ("f", ("exp(-x^2/3)", "exp(-x^4)", "exp(-x^2)/(1+x)")),
     "adaptive": ("f", ("exp(-x^2/3)", "exp(-x^4)", "exp(-cosh(x))")),
     "dimensions": ("f", ("2-x^2-y^2", "1+x*y", "exp(x-y^2)")),
     "compare": ("f", ("x^2(1-x)", "1+sin(7x)", "exp(-3x)")),
+    "summary": ("lang", ("ja", "en", "ja")),
     "practice": ("q", ("2", "3", "4")),
 }
-_FIRST_PLOT = """() => document.querySelector('.rl-figure-plot svg, .rl-main .rl-axes svg')
+_FIRST_PLOT = """() => document.querySelector(
+    '.rl-figure-plot svg, .rl-main .rl-axes svg, .st-key-summary .katex')
     && performance.now() / 1000"""
 _ANSWER = """async ([page, changes]) => {
     const assets = document.getElementById("rl-assets").href;

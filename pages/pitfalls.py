@@ -5,16 +5,17 @@ from rejection_lab.lessons.pitfalls.catalogue import EXPERIMENTS
 from rejection_lab.lessons.pitfalls.stages import AFRESH, show_experiment
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import choice
+from rejection_lab.ui.course import CHECK_KEYS, lesson
 
-KEYS = {"mistake": "small_m", "value": "", "guess": "", "run": "", "seed": "4"}
+KEYS = {"mistake": "small_m", "value": "", "guess": "", "run": "", "seed": "4", **CHECK_KEYS}
 
 
 def render(visit: Visit) -> None:
     t = visit.t
-    ui.title(t("pitfalls.title"))
-    if visit.view == "normal":
-        ui.markdown(t("pitfalls.prose.lead"))
-    with ui.box("scene-picker"):
-        tabs = {name: t(f"pitfalls.{name}.tab") for name in EXPERIMENTS}
-        name = choice(visit, "mistake", t("pitfalls.mistake"), tabs, "pills", also=AFRESH)
-    show_experiment(visit, name)
+    with lesson(visit, answers=("b", "c"), topic="fault"):
+        if visit.view == "normal":
+            ui.markdown(t("pitfalls.prose.lead"))
+        with ui.box("scene-picker"):
+            tabs = {name: t(f"pitfalls.{name}.tab") for name in EXPERIMENTS}
+            name = choice(visit, "mistake", t("pitfalls.mistake"), tabs, "pills", also=AFRESH)
+        show_experiment(visit, name)

@@ -21,7 +21,7 @@ KEYS = {
 
 
 def render(visit: Visit) -> None:
-    with lesson(visit, answers=("b", "c"), topic="ideas"):
+    with lesson(visit, answers=("b", "c"), topic="invert"):
         section = sections(visit, ("counting", "inverting", "limits"))
         with seed_row():
             seed = seed_field(visit)

@@ -1,6 +1,7 @@
 """Why rejection sampling works: the steps, the picture, the proof, the cost and an example."""
 
 from rejection_lab import ui
+from rejection_lab.lessons.why.cdf_proof import show_cdf_proof
 from rejection_lab.lessons.why.examples import EXAMPLES, TRIALS, Example
 from rejection_lab.lessons.why.geometry import show_geometry
 from rejection_lab.lessons.why.proof import show_proof
@@ -9,6 +10,7 @@ from rejection_lab.lessons.why.steps import show_steps
 from rejection_lab.lessons.why.worked import show_worked
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import choice, seed_field, show_link
+from rejection_lab.ui.course import CHECK_KEYS, lesson
 from rejection_lab.ui.slider_text import seed_row
 
 KEYS = {
@@ -17,15 +19,27 @@ KEYS = {
     "step": "6.4",
     "drop": "2",
     "x": "0.3",
+    "line": "4",
     "M": "1.5",
     "seed": "4",
+    **CHECK_KEYS,
 }
-_MOVING = {"steps": show_steps, "geometry": show_geometry, "proof": show_proof, "rate": show_rate}
+_MOVING = {
+    "steps": show_steps,
+    "geometry": show_geometry,
+    "proof": show_proof,
+    "cdf": show_cdf_proof,
+    "rate": show_rate,
+}
 
 
 def render(visit: Visit) -> None:
+    with lesson(visit, answers=("c", "a"), topic="proof"):
+        _show_scenes(visit)
+
+
+def _show_scenes(visit: Visit) -> None:
     t = visit.t
-    ui.title(t("why.title"))
     if visit.view == "normal":
         ui.markdown(t("why.prose.lead"))
     picker = ui.row("scene-picker", spread=True)
@@ -36,6 +50,8 @@ def render(visit: Visit) -> None:
         with picker:
             titles = {name: t(f"why.examples.{name}") for name in EXAMPLES}
             name = choice(visit, "example", t("lab.example"), titles, "pills", also={"x": None})
+        formulas = t("course.comma").join(f"${part}$" for part in EXAMPLES[name].latex)
+        ui.markdown(t("why.pictured", formulas=formulas))
         _show_moving(visit, scene, EXAMPLES[name])
     if scene in ("all", "worked"):
         ui.heading(t("why.worked.title"))

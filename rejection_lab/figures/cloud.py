@@ -19,7 +19,7 @@ from rejection_lab.figures.style import (
     jitter,
     without_hover,
 )
-from sampler import Run
+from sampler import Problem, Run
 from sampler.arrays import Bools, Floats
 
 MOST_POINTS = 1200
@@ -36,6 +36,14 @@ def cloud_top(curves: Curves, log_M: float) -> float:
     """The height that shows both f and the envelope."""
     over = np.clip(log_M + curves.log_peak_g - curves.log_peak_f, 0, math.log(_TALLEST))
     return 1.06 * math.exp(curves.log_peak_f + over - curves.log_unit)
+
+
+def plotted_log_M(problem: Problem) -> float:
+    """The smallest valid ln M, or else one that wastes half the trials and still fails."""
+    if problem.bound.log_M is not None:
+        return problem.bound.log_M
+    assert problem.log_Z is not None
+    return problem.log_Z + math.log(2)
 
 
 def point_heights(curves: Curves, run: Run, count: int = MOST_POINTS) -> Floats:

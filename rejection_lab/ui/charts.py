@@ -1,11 +1,12 @@
 """Shows Plotly figures with the page's own copy of Plotly, its colours and its type size."""
 
+import math
 from collections.abc import Sequence
 
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.controls import link_number
+from rejection_lab.ui.controls import link_number, show_text
 from rejection_lab.ui.elements import View, add
 
 
@@ -27,11 +28,13 @@ def show_frames(
     height: int = 22,
     *,
     playable: bool = False,
+    followed: bool = False,
 ) -> Frame:
     """A figure with a slider that moves through ready frames in the browser, under the finger.
 
     The link key holds the value of the frame shown, which is returned. The first playable one on a
-    page answers the clicker and the space bar.
+    page answers the clicker and the space bar. If other parts of the page are drawn for the frame
+    shown, it is `followed`, and play waits for them.
     """
     values = [frame["value"] for frame in frames]
     wanted = link_number(visit, key, min(values), max(values))
@@ -42,6 +45,7 @@ def show_frames(
         "frames": frames,
         "index": index,
         "playable": playable,
+        "followed": followed,
         "text": visit.t.section("player.transport"),
     }
     parts = (
@@ -49,6 +53,8 @@ def show_frames(
         encode({"slider": slider, "answer": visit.number}),
     )
     add(View(f"frames-{key}", "core/figure.js", parts))
+    if key in visit.link.values and not math.isclose(wanted, values[index], rel_tol=1e-6):
+        show_text(visit.t("figure.nearest", wanted=f"{wanted:.10g}", shown=frames[index]["text"]))
     return frames[index]
 
 

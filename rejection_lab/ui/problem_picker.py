@@ -6,6 +6,7 @@ Only f and its switch decide whether f is discrete; a g of the other kind is an 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from rejection_lab.model.i18n import PageError
 from rejection_lab.model.last_good import Reading
 from rejection_lab.model.link import Changes
 from rejection_lab.model.pair import (
@@ -14,14 +15,19 @@ from rejection_lab.model.pair import (
     formula_of,
     is_discrete,
     read_guarded,
+    solve,
     stated_support,
     working_g,
 )
+from rejection_lab.model.verdict import describe, interval
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui import layout
 from rejection_lab.ui.controls import button, link_field, show_error, show_text, switch
 from rejection_lab.ui.elements import Choice, add
-from sampler import InputError
+from sampler import AmbiguousFormula, InputError
+from sampler.magnitude import format_log
+from sampler.proposal import Proposal
+from sampler.proposals import FormulaProposal, Mixture
 
 LESSON_KEYS = ("f", "lo", "hi", "discrete")
 _OTHER_KIND = ("problem.needs_continuous", "problem.needs_discrete")
@@ -51,6 +57,18 @@ def show_formula(visit: Visit) -> None:
     layout.latex(f"{name} = {formula_of(visit.link['f']).latex}")
 
 
+def show_proposal(visit: Visit, g: Proposal, symbol: str = "g") -> None:
+    """A mixture or a formula as it was read, and what it was divided by to give it area 1."""
+    if not isinstance(g, Mixture | FormulaProposal):
+        return
+    relation = r"\propto" if g.log_divisor else "="
+    layout.latex(f"{symbol} {relation} {g.latex}")
+    if g.log_divisor:
+        area, over = format_log(g.log_divisor, 4), interval(*g.support)
+        key = "course.normalised_sum" if g.discrete else "course.normalised"
+        show_text(visit.t(key, area=area, range=over))
+
+
 def show_proposal_error(visit: Visit, key: str, error: InputError, name: str = "") -> None:
     """A bad g under `key`. One of the wrong kind gets a button for each repair that works."""
     show_error(visit, key, error, name)
@@ -74,9 +92,9 @@ def follow_target(edit: Changes, also: Changes) -> Changes:
 
 
 def lesson_target(visit: Visit, check: Callable[[Pair], object] = lambda _: None) -> Reading[Pair]:
-    """The target of a lesson's link, with the g suggested for it.
+    """The target of a lesson's link, with the g suggested for it. It is a density, and has a law.
 
-    `check` raises an InputError for a target that the lesson cannot use.
+    `check` raises an InputError for any other target that the lesson cannot use.
     """
     link = visit.link
     if "f" in link.values:
@@ -84,7 +102,12 @@ def lesson_target(visit: Visit, check: Callable[[Pair], object] = lambda _: None
         link.update({"lo": "", "hi": ""} | link.values)
 
     def read(values: Mapping[str, str]) -> Pair:
-        check(pair := read_guarded(values))
+        problem = solve(pair := read_guarded(values))
+        if problem.target.flaw and problem.target.flaw.verdict != "unknown":
+            raise PageError("lesson.no_density", field="f", reason=describe(problem, visit.t))
+        if problem.target.flaw or problem.target.law is None:
+            raise PageError("lesson.no_area", field="f")
+        check(pair)
         return pair
 
     reading = visit.read(LESSON_KEYS, read)
@@ -95,7 +118,7 @@ def lesson_target(visit: Visit, check: Callable[[Pair], object] = lambda _: None
 
 def pick_lesson_target(
     visit: Visit, examples: Mapping[str, Pair], check: Callable[[Pair], object] = lambda _: None
-) -> Pair | None:
+) -> Reading[Pair]:
     """One row of fields, and the target that they mean. `examples` maps titles to targets."""
     pair, error = lesson_target(visit, check)
     edits = {
@@ -112,7 +135,7 @@ def pick_lesson_target(
             show_formula(visit)
         else:
             show_target_error(visit, error, LESSON_KEYS, has_last=pair is not None)
-    return pair
+    return Reading(pair, error)
 
 
 def show_target_error(
@@ -120,5 +143,9 @@ def show_target_error(
 ) -> None:
     """The error of one of these keys, and what the page shows meanwhile."""
     key = error.field if error.field in keys else "f"
+    has_repair = error.suggestion or isinstance(error, AmbiguousFormula)
+    if key.endswith(("lo", "hi")) and error.code.startswith("formula.") and not has_repair:
+        # The parser's advice is about formulas.
+        error = PageError("lesson.not_an_end", span=error.span)
     show_error(visit, key, error)
-    show_text(visit.t("shell.last_target" if has_last else "shell.no_scene", keys=key))
+    show_text(visit.t("shell.last_target" if has_last else "shell.no_scene"))

@@ -38,18 +38,20 @@ def test_the_race_follows_the_target_and_the_budget(visit):
     expect_value(page, "verdict", "ok")
 
 
-def test_bad_input_gets_a_sentence_and_no_figure(visit):
+def test_bad_input_is_explained_beside_its_field_and_the_page_stays(visit):
     page = visit("compare")
     enter(page, "Formula for f", "6x(1-")
     expect(page.get_by_test_id("input-error")).to_be_visible()
     expect(page.get_by_label("Formula for f")).to_have_value("6x(1-")
     enter(page, "Formula for f", "x-0.5")
     expect(page.get_by_text("f is negative at")).to_be_visible()
-    expect(page.locator(".rl-figure")).to_have_count(0)
-    enter(page, "Formula for f", "x")
+    expect(page.get_by_text("f is negative at")).to_be_in_viewport()
     expect(page.locator(".rl-figure")).to_have_count(3)
+    enter(page, "Formula for f", "x")
+    expect(page.get_by_test_id("input-error")).to_have_count(0)
     enter(page, "Proposal g", "uniform(0,0.5)")
-    expect(page.get_by_text("g never proposes")).to_be_visible()
+    expect(page.get_by_text("g never proposes")).to_be_in_viewport()
+    expect(page.locator(".rl-figure")).to_have_count(3)
 
 
 def test_chains_on_a_cut_support_are_as_good_as_they_should_be(visit):

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from sampler import Problem2D
@@ -21,13 +23,17 @@ def test_a_typed_f_is_judged_and_the_box_follows_its_ends(visit):
     expect(page.get_by_test_id("input-error")).to_have_count(1)
     enter(page, "Formula for f(x, y)", "x^2 y^2")
     expect(page.get_by_test_id("input-error")).to_have_count(0)
-    enter(page, "x to", "2")
+    enter(page, "Highest x", "2")
     expect_address(page, xg="uniform(-1,2)")
     expect(page.locator(".rl-good").first).to_contain_text("M is 24 (proved)")
 
 
 def test_a_thousand_dimensions_show_an_upper_limit_and_a_working_chain(visit):
-    page = visit("dimensions?first=curse")
+    page = visit("dimensions?first=curse&d=17")
+    expect(page.locator(".rl-figure-controls b").first).to_have_text("17")
+    page.get_by_role("button", name="Play").first.click()
+    expect(page.locator(".rl-good").first).to_contain_text(re.compile(r"In dimension [2-7]\d,"))
+    page.get_by_role("button", name="Pause").click()
     page.locator(".rl-range").first.press("End")
     facts = page.get_by_test_id("curse-facts")
     expect(facts).to_contain_text("None of 200,000: below 1.5 × 10⁻⁵")

@@ -75,3 +75,34 @@ def test_words_that_javascript_knows_are_bad_values_like_any_other(visit):
     page = visit("?lang=constructor&view=toString&valueOf=1")
     expect(page.get_by_test_id("input-error")).to_have_count(3)
     expect_value(page, "accepted", 674)
+
+
+def test_the_course_leads_on_and_the_menu_remembers_it(visit):
+    page = visit("start", viewport={"width": 1150, "height": 700}, color_scheme="dark")
+    page.get_by_text("x = 0.5", exact=True).click()
+    expect(page.locator(".rl-good")).to_contain_text("Right.")
+    expect_address(page, check1="b")
+    page.get_by_role("link", name="Next: Why it works").click()
+    expect(page.get_by_role("heading", name="Why rejection sampling works")).to_be_in_viewport()
+    settle(page)
+    page.goto(page.url.partition("why")[0] + "pitfalls?lang=ja")
+    expect(page.locator("nav [data-visited]")).to_have_text(["はじめに", "しくみ", "落とし穴"])
+    last, tools = (page.locator(one).last.bounding_box() for one in ("nav a", ".rl-tools"))
+    assert last["x"] + last["width"] + 15 < tools["x"]
+    # The main button of the dark theme is pale, so its words must be dark.
+    expect(page.get_by_text("実験する")).to_have_css("color", "rgb(24, 31, 43)")
+
+
+def test_the_summary_prints_on_one_sheet_and_its_facts_open_their_pictures(visit):
+    page = visit("summary", color_scheme="dark")
+    for last_word in ("Gelman and others", "Gelman ら"):
+        if "ら" in last_word:
+            page.get_by_role("button", name="日本語").click()
+        expect(page.get_by_text(last_word)).to_be_visible()
+        page.wait_for_function("document.querySelectorAll('.katex').length > 80")
+        page.evaluate("document.fonts.ready.then(() => null)")
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+    page.get_by_role("link", name="受理された乱数は f に従う").click()
+    expect_address(page, scene="cdf")
+    expect(page.get_by_role("heading", name="試験の答案に書く証明")).to_be_visible()

@@ -8,15 +8,18 @@ from tests.harness import PHONE
 def test_predict_run_and_share(visit):
     page = visit("pitfalls")
     expect(page.locator(".rl-results")).to_have_count(0)
-    page.get_by_text("Still f, and they come faster.").click()
+    page.get_by_text("They still follow f, and fewer are rejected.").click()
     page.get_by_role("button", name="Run the experiment").click()
     distance = '[data-fill="wrong-distance"]'
     expect(page.locator(distance)).to_have_text("0.07287")
+    expect(page.locator(".rl-remark")).to_be_hidden()
+    page.locator(".rl-range").fill("4")
+    expect(page.locator(".rl-remark")).to_contain_text("yet it passes the test")
     page.locator(".rl-range").fill("0")
     expect(page.locator(distance)).not_to_have_text("0.07287")
     expect_address(page, mistake="small_m", guess="a", run="1", value="0.5")
     shared = visit(page.url)
-    expect(shared.locator(".rl-warning")).to_contain_text("with its top cut off")
+    expect(shared.locator(".rl-warning").first).to_contain_text("with its top cut off")
     expect(shared.locator(distance)).to_have_text(page.locator(distance).inner_text())
 
 

@@ -12,7 +12,8 @@ def test_the_areas_of_the_proof(f, Z):
     (strip,) = strips(problem, run, np.array([0.25]), np.array([0.5]))
     assert (strip.under_f, strip.under_envelope) == pytest.approx((11 / 32 * Z, Z / 2))
     assert (strip.proposed, strip.accepted_if_proposed) == pytest.approx((1 / 4, 11 / 16))
-    lines = (strip.proposed_and_accepted, strip.rate, strip.among_accepted)
+    whole = strip.all_under_envelope
+    lines = (strip.under_f / whole, strip.all_under_f / whole, strip.among_accepted)
     assert lines == pytest.approx((11 / 64, 1 / 2, 11 / 32))
     assert strip.observed == pytest.approx(11 / 32, abs=4.5 * (11 * 21 / 32**2 / 50_000) ** 0.5)
 

@@ -53,7 +53,7 @@ def test_each_example_starts_valid_with_something_to_gain():
     for pair in EXAMPLES.values():
         study = Study(read_pair({**pair.link_values(), "g": ""}))
         g = study.first_try
-        assert study.judge(g).log_rate < study.best(g.family.name).log_rate - 0.05
+        assert study.log_rate(g) < study.best(g.family.name).log_rate - 0.05
 
 
 def test_the_prose_quotes_the_textbook_figures():

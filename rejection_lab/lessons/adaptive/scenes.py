@@ -6,8 +6,9 @@ from typing import Any
 from rejection_lab import ui
 from rejection_lab.figures.histogram import bin_edges, histogram_figure
 from rejection_lab.figures.style import Frame
+from rejection_lab.lessons.adaptive.failure import Failure, visible_failure
 from rejection_lab.lessons.adaptive.figures.cost import cost_figure
-from rejection_lab.lessons.adaptive.figures.hull import HullPlot
+from rejection_lab.lessons.adaptive.figures.hull import FIXED, HullPlot
 from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
@@ -45,8 +46,8 @@ class Scene:
         return _method(self.pair).dent
 
 
-def pick_scenes(visit: Visit) -> tuple[Scene | None, Scene]:
-    """The visitor's scene, if there is one, and a scene on which tangents fail: it, if they do."""
+def pick_scenes(visit: Visit) -> tuple[Scene | None, bool, Scene]:
+    """The last good scene, whether it is the one typed, and a scene on which tangents fail."""
     titles = {visit.t(f"adaptive.examples.{name}"): pair for name, pair in EXAMPLES.items()}
     wide, narrow = ui.columns([7, 1])
     with narrow:
@@ -56,12 +57,12 @@ def pick_scenes(visit: Visit) -> tuple[Scene | None, Scene]:
         return Scene(replace(pair, g="auto"), seed)
 
     with wide:
-        pair = pick_lesson_target(visit, titles, lambda one: _histories(scene(one)))
+        pair, error = pick_lesson_target(visit, titles, lambda one: _histories(scene(one)))
         if visit.link["discrete"] == "1":
             target = {key: visit.link[key] for key in ("f", "lo", "hi", "discrete")}
             show_link(visit, visit.t("adaptive.discrete"), "lab", {**target, "g": "auto"})
     own = None if pair is None else scene(pair)
-    return own, own if own and own.dent is not None else scene(EXAMPLES["bumps"])
+    return own, not error, own if own and own.dent is not None else scene(EXAMPLES["bumps"])
 
 
 def show_tightening(visit: Visit, scene: Scene, key: str) -> None:
@@ -71,8 +72,10 @@ def show_tightening(visit: Visit, scene: Scene, key: str) -> None:
     show_frames(visit, key, label, figure, frames, description, 24, playable=True)
 
 
-def show_lead(visit: Visit, scene: Scene) -> None:
-    if scene.dent is None:
+def show_lead(visit: Visit, scene: Scene, *, as_typed: bool) -> None:
+    if not as_typed:
+        show_text(visit.t("adaptive.lead_stale"))
+    elif scene.dent is None:
         ui.markdown(visit.t("adaptive.lead"))
     else:
         show_text(visit.t("adaptive.lead_dented", where=_method(scene.pair).dent_text), "warning")
@@ -94,8 +97,10 @@ def show_savings(visit: Visit, scene: Scene) -> None:
 
 def show_failure(visit: Visit, scene: Scene) -> None:
     t = visit.t
-    ui.markdown(t("adaptive.prose.failure", where=_method(scene.pair).dent_text))
-    show_figure("failure", _failure(scene.pair, t), t("adaptive.failure_description"), 18)
+    failure, figure = _failure(scene.pair, t)
+    what = t(f"adaptive.prose.{failure}", where=_method(scene.pair).dent_text)
+    ui.markdown(f"{what}\n\n{t('adaptive.prose.failure')}")
+    show_figure("failure", figure, t("adaptive.failure_description"), 19)
 
 
 def show_result(visit: Visit, scene: Scene) -> None:
@@ -141,7 +146,7 @@ def tightening(scene: Scene, t: Translator) -> tuple[bytes, list[Frame]]:
                 "value": stage,
                 "text": str(stage),
                 "caption": _caption(history, stage, kind, t),
-                "traces": {str(index): trace for index, trace in enumerate(moving)},
+                "traces": {str(index): trace for index, trace in enumerate(moving, start=FIXED)},
             }
         )
     return encode(plot.base(plot.stage(history, 0))), frames
@@ -161,14 +166,17 @@ def _savings(scene: Scene, t: Translator) -> tuple[bytes, dict[str, str]]:
     facts = {
         "trials": f"{_TRIALS:,}",
         "evaluations": f"{best.evaluated.sum():,}",
-        "saved": f"{1 - best.evaluated.mean():.1%}",
+        # Rounded down, as any work at all is less than a saving of 100%.
+        "saved": f"{(~best.evaluated).sum() * 1000 // _TRIALS / 1000:.1%}",
     }
     return encode(cost_figure(histories, t)), facts
 
 
 @shared
-def _failure(pair: Pair, t: Translator) -> bytes:
-    return encode(HullPlot(curves(pair), t).failure(_method(pair).broken_hull()))
+def _failure(pair: Pair, t: Translator) -> tuple[Failure, bytes]:
+    shape, hull = curves(pair), _method(pair).broken_hull()
+    failure = visible_failure(shape, hull)
+    return failure, encode(HullPlot(shape, t).failure(hull, failure))
 
 
 @shared
@@ -182,5 +190,6 @@ def _result(scene: Scene, t: Translator) -> tuple[bytes, dict[str, str]]:
         "auto": f"{method.rate(solve(scene.pair).bound.log_M or 0.0):.1%}",
     }
     shape, draws = curves(scene.pair), history.samples
-    edges, names = bin_edges(shape.view, len(draws)), {"draws": t("adaptive.draws"), "f": "f / Z"}
+    edges = bin_edges(shape.view, len(draws))
+    names = t.section("figure.names") | {"draws": t("adaptive.draws"), "f": t("adaptive.rescaled")}
     return encode(histogram_figure(shape, method.log_Z, draws, edges, names)), facts

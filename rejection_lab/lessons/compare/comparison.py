@@ -26,6 +26,7 @@ MARGIN = 0.02
 _TAIL = 0.1
 # The candidates for a chain's start are drawn so many at a time.
 _STARTS = 10
+_JUDGED_ALONE = 9
 _MOST_NANOSECONDS = 5e9
 
 
@@ -66,12 +67,14 @@ class Comparison:
     """`table_error` is the largest error of the tabulated CDF, None if the table found no mass.
 
     `log_M` is what rejection's search settled on; its draws are exact only if `M_is_valid`.
+    `seeming` is what a Metropolis chain appears to be worth, when it is judged alone.
     """
 
     results: dict[str, Result]
     table_error: float | None
     log_M: float
     M_is_valid: bool
+    seeming: float
 
 
 def mean_of(law: Law) -> Quantity | None:
@@ -137,8 +140,11 @@ def compare(
     chains = result(set_up, len(x), x, np.full(x.shape, 1 / len(x)), effective)
     results["metropolis"] = replace(chains, draws=started * len(x))
 
+    alone = [methods.chain_effective_size(one[:, None]) for one in x.T[:_JUDGED_ALONE]]
+    seeming = float(np.median(alone)) if alone else 0.0
+
     found = None if math.isnan(table_error) else table_error
-    return Comparison(results, found, log_M, problem.bound.allows(log_M))
+    return Comparison(results, found, log_M, problem.bound.allows(log_M), seeming)
 
 
 def search_log_M(

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rejection_lab.figures.cloud import plotted_log_M
 from rejection_lab.figures.filling import LENGTH
 from rejection_lab.figures.inversion import Inversions
 from rejection_lab.lessons.compare.comparison import first_step, walk
-from sampler import Problem, methods
+from sampler import Problem, Run, methods
 from sampler.arrays import Bools, Floats
+from sampler.magnitude import format_log
 
 _WARM_UP = 300
 # In a shorter chain, the autocorrelations are mostly noise.
@@ -51,10 +53,16 @@ def inversions(problem: Problem, seed: int) -> Inversions:
     return Inversions(u, problem.target.law.quantile(u))
 
 
+def trials(problem: Problem, seed: int) -> Run:
+    """At the smallest valid M, or at one that fails if there is none."""
+    is_valid = problem.bound.log_M is not None
+    return problem.run(LENGTH, seed, None if is_valid else format_log(plotted_log_M(problem), 12))
+
+
 def weighted(problem: Problem, seed: int) -> Weighted:
-    """The very proposals of `problem.run` with this seed."""
+    """The very proposals of rejection's trials."""
     assert problem.log_Z is not None
-    x = problem.run(LENGTH, seed).x.astype(float)
+    x = trials(problem, seed).x.astype(float)
     ratio = methods.usable_log_ratios(problem.target.log_ratio(problem.proposal, x))
     return Weighted(x, ratio, np.exp(ratio - problem.log_Z))
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from rejection_lab import ui
-from rejection_lab.figures.cloud import rounded
-from rejection_lab.figures.filling import LENGTH, Backdrop, Picture
+from rejection_lab.figures.cloud import plotted_log_M, rounded
+from rejection_lab.figures.filling import Backdrop, Picture
 from rejection_lab.figures.inversion import inverse_picture
 from rejection_lab.figures.style import Frame
 from rejection_lab.lessons.compare import demonstration
@@ -16,11 +18,13 @@ from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
-from rejection_lab.ui.controls import choice
+from rejection_lab.ui.controls import choice, show_text
 from sampler import Problem
 from sampler.magnitude import format_log
 
 _STRETCHES = {"short": 0.1, "tuned": 1.0, "long": 10.0}
+# A chain that has spanned less of f than this has not yet been everywhere that matters.
+_MOST_OF_F = 0.85
 
 # A picture, and from a count the name of its caption with the values for it.
 Told = tuple[Picture, Callable[[int], tuple[str, dict[str, object]]]]
@@ -32,6 +36,8 @@ def show_method(visit: Visit, method: str, pair: Pair, seed: int) -> None:
     with words:
         ui.subheading(t(f"compare.full_name.{method}"))
         ui.markdown(t(f"compare.prose.{method}"))
+        if caveat := _caveat(method, solve(pair), t):
+            show_text(caveat, "warning")
         if method == "metropolis":
             strides = {name: t(f"compare.stride.{name}") for name in _STRETCHES}
             stride = choice(visit, "step", t("compare.stride.label"), strides, "pills")
@@ -40,6 +46,17 @@ def show_method(visit: Visit, method: str, pair: Pair, seed: int) -> None:
     label, description = t(f"compare.count.{method}"), t(f"compare.description.{method}")
     with picture:
         show_frames(visit, "n", label, figure, frames, description, 25, playable=True)
+
+
+def _caveat(method: str, problem: Problem, t: Translator) -> str:
+    """What a g with no valid M does to the two methods that draw from it."""
+    verdict = problem.bound.verdict
+    if verdict == "ok" or method not in ("rejection", "importance"):
+        return ""
+    if method == "rejection":
+        trust = "unverified" if verdict == "unknown" else "wrong"
+        return t(f"compare.caveat.{trust}", M=format_log(plotted_log_M(problem), 3))
+    return "" if verdict == "unknown" else t(f"compare.caveat.{verdict}")
 
 
 @shared
@@ -77,7 +94,7 @@ def _inverse(back: Backdrop, problem: Problem, seed: int) -> Told:
 
 
 def _rejection(back: Backdrop, problem: Problem, seed: int) -> Told:
-    run = problem.run(LENGTH, seed)
+    run = demonstration.trials(problem, seed)
 
     def tell(n: int) -> tuple[str, dict[str, object]]:
         values = {"x": _place(back, run.x[n - 1]), "kept": f"{run.accepted[:n].sum():,}"}
@@ -101,7 +118,15 @@ def _metropolis(back: Backdrop, problem: Problem, seed: int, stretch: float) -> 
 
     def tell(n: int) -> tuple[str, dict[str, object]]:
         if (worth := walk.effective(n)) is not None:
-            return "chain", {"rate": f"{walk.accepted[:n].mean():.0%}", "worth": f"{worth:,.0f}"}
+            ends = walk.x[: n + 1].min(), walk.x[: n + 1].max()
+            reached = float(np.ptp(back.law.cdf([ends[0] - back.discrete, ends[1]])))
+            return "chain" if reached > _MOST_OF_F else "stuck", {
+                "rate": f"{walk.accepted[:n].mean():.0%}",
+                "worth": f"{worth:,.0f}",
+                "lo": _place(back, ends[0]),
+                "hi": _place(back, ends[1]),
+                "reached": f"{reached:.0%}",
+            }
         places = {"x": _place(back, walk.x[n - 1]), "to": _place(back, walk.proposed[n - 1])}
         return "moved" if walk.accepted[n - 1] else "stayed", {**places}
 

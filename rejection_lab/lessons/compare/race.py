@@ -27,6 +27,8 @@ BUDGETS = (300, 1000, 3000, 10_000)
 _HEIGHT = 13
 # An error in the CDF that shows in a histogram.
 _COARSE = 0.02
+# A chain that seems worth this many times its real effective size has missed a part of f.
+_DECEIVING = 3
 
 
 def show_race(visit: Visit, pair: Pair, seed: int) -> None:
@@ -54,7 +56,7 @@ def show_race(visit: Visit, pair: Pair, seed: int) -> None:
     with right:
         figure = error_figure(outcome, names)
         show_figure("errors", figure, t("compare.description.errors"), _HEIGHT)
-        ui.markdown(_exactness_table(outcome, t))
+        ui.markdown(_exactness_table(outcome, solve(pair).bound.verdict, t))
     for warning in _warnings(outcome, pair, t):
         show_text(warning, "warning")
 
@@ -100,12 +102,16 @@ def _table(t: Translator, columns: Iterable[str], align: str, rows: list[list[st
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
+def _size(effective: float) -> str:
+    return f"{effective:,.{0 if effective >= 10 else 1}f}"
+
+
 def _figures_table(outcome: Comparison, t: Translator) -> str:
     rows = [
         [
             f"{result.set_up:,}",
             f"{result.draws:,.0f}",
-            f"{result.effective:,.{0 if result.effective >= 10 else 1}f}",
+            _size(result.effective),
             "–" if result.error is None else f"{result.error:#.2g}".rstrip("."),
         ]
         for result in map(outcome.results.__getitem__, METHODS)
@@ -113,12 +119,13 @@ def _figures_table(outcome: Comparison, t: Translator) -> str:
     return _table(t, ("set_up", "draws", "effective", "error"), "--:", rows)
 
 
-def _exactness_table(outcome: Comparison, t: Translator) -> str:
+def _exactness_table(outcome: Comparison, verdict: str, t: Translator) -> str:
     inverse = "no_table" if outcome.table_error is None else "table"
+    rejection = {"ok": "missed", "unknown": "unknown"}.get(verdict, "no_M")
     exact = [
         t(f"compare.exact.{inverse}", error=f"{outcome.table_error or 0:.1g}"),
-        t("compare.exact.yes" if outcome.M_is_valid else "compare.exact.missed"),
-        t("compare.exact.weighted"),
+        t(f"compare.exact.{'yes' if outcome.M_is_valid else rejection}"),
+        t(f"compare.exact.{'uncovered' if verdict == 'support_not_covered' else 'weighted'}"),
         t("compare.exact.limit"),
     ]
     independent = [t(f"compare.{'no' if one == 'metropolis' else 'yes'}") for one in METHODS]
@@ -131,8 +138,13 @@ def _warnings(outcome: Comparison, pair: Pair, t: Translator) -> Iterable[str]:
         yield t("compare.auto")
     if (outcome.table_error or 0) > _COARSE:
         yield t("compare.coarse", error=f"{outcome.table_error:.2g}")
-    if not outcome.M_is_valid:
-        yield t("compare.missed", found=format_log(outcome.log_M), M=solve(pair).bound.M_text)
+    bound, pooled = solve(pair).bound, outcome.results["metropolis"].effective
+    if bound.verdict == "ok" and not outcome.M_is_valid:
+        yield t("compare.missed", found=format_log(outcome.log_M), M=bound.M_text)
+    if bound.verdict in ("no_finite_M", "support_not_covered"):
+        yield t("compare.futile")
+    if outcome.seeming > _DECEIVING * pooled:
+        yield t("compare.apart", alone=_size(outcome.seeming), pooled=_size(pooled), runs=RUNS)
     for method, result in outcome.results.items():
         if failed := RUNS - len(result.errors):
             yield t("compare.failed", method=t(f"compare.name.{method}"), failed=failed, runs=RUNS)

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from rejection_lab import ui
 from rejection_lab.model.gallery import GALLERY
-from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair, read_pair, solve
 from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import link_field, seed_field, show_link, show_text
-from rejection_lab.ui.problem_picker import pick_lesson_target, show_proposal_error
+from rejection_lab.ui.problem_picker import pick_lesson_target, show_proposal, show_proposal_error
 from sampler import InputError
 
 _FROM_GALLERY = ("beta", "normal_laplace", "gamma", "bumps", "oscillating", "tail", "pole")
@@ -27,7 +26,7 @@ def pick_subject(visit: Visit) -> tuple[Pair, int] | None:
     examples |= {t(f"compare.example.{name}"): pair for name, pair in _OWN.items()}
     left, right = ui.columns([7, 3], gap="xsmall")
     with left:
-        pair = pick_lesson_target(visit, examples)
+        pair = pick_lesson_target(visit, examples).value
     if pair is None:
         return None
     pair = next((one for one in examples.values() if replace(one, g=pair.g) == pair), pair)
@@ -40,6 +39,8 @@ def pick_subject(visit: Visit) -> tuple[Pair, int] | None:
         with row, ui.box(width=95):
             seed = seed_field(visit)
         pair = _with_typed_g(visit, pair)
+        if solve(pair).bound.verdict != "ok":
+            show_text(t("compare.no_M", verdict=describe(solve(pair), t)), "warning")
         show_link(visit, t("shell.open_in_lab"), "lab", {**pair.link_values(), "seed": str(seed)})
     return pair, seed
 
@@ -48,16 +49,10 @@ def _with_typed_g(visit: Visit, pair: Pair) -> Pair:
     """A g that cannot be used gets a message, and the pair keeps the one it has."""
     typed = replace(pair, g=visit.link["g"], discrete=pair.discrete or "0")
     try:
-        return read_pair(typed.link_values())
+        typed = read_pair(typed.link_values())
     except InputError as error:
         show_proposal_error(visit, "g", error)
         show_text(visit.t("shell.stand_in", g=pair.g))
         return pair
-
-
-def obstacle(pair: Pair, t: Translator) -> str | None:
-    """Why the methods cannot be compared on this pair, if they cannot."""
-    problem = solve(pair)
-    if problem.bound.verdict != "ok":
-        return describe(problem, t)
-    return t("compare.no_law") if problem.target.law is None else None
+    show_proposal(visit, solve(typed).proposal)
+    return typed

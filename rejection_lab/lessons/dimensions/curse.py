@@ -1,6 +1,7 @@
 """The slider on the dimension: rejection fails while a Metropolis chain beside it carries on."""
 
 import math
+from bisect import bisect
 
 from rejection_lab import ui
 from rejection_lab.figures.style import Frame
@@ -11,7 +12,7 @@ from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure, show_frames
-from rejection_lab.ui.controls import choice, show_link, show_text
+from rejection_lab.ui.controls import choice, link_number, show_link, show_text
 from rejection_lab.ui.slider_text import fill, picture_and_words
 from sampler.magnitude import format_log
 
@@ -44,8 +45,9 @@ def show_curse(visit: Visit, seed: int) -> None:
     with ui.box("scene-picker"):
         name = choice(visit, "scene", t("dimensions.scene.label"), options, "pills")
     picture, beside = picture_and_words("curse")
+    wanted = round(link_number(visit, "d", 1, growth.MOST_DIMENSIONS))
     with picture:
-        plot, frames = _rates(name, seed, t)
+        plot, frames = _rates(name, None if wanted in _DIMENSIONS else wanted, seed, t)
         frame = show_frames(
             visit,
             "d",
@@ -55,6 +57,7 @@ def show_curse(visit: Visit, seed: int) -> None:
             t("dimensions.rate_description"),
             20,
             playable=True,
+            followed=True,
         )
         rows = (
             f'<tr><th scope="row">{t(f"dimensions.facts.{row}")}</th>'
@@ -93,9 +96,19 @@ def _in_one_dimension(name: str, dimension: int) -> dict[str, str]:
 
 
 @shared
-def _rates(name: str, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
-    scene = SCENES[name]
-    tallies, frames = growth.simulate(scene, _DIMENSIONS, TRIALS, seed), []
+def _tallies(name: str, dimensions: tuple[int, ...], seed: int) -> list[growth.Tally]:
+    return growth.simulate(SCENES[name], dimensions, TRIALS, seed)
+
+
+@shared
+def _rates(name: str, extra: int | None, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
+    """`extra` is a dimension that a link asks for, between the slider's own."""
+    scene, tallies, frames = SCENES[name], _tallies(name, _DIMENSIONS, seed), []
+    if extra:
+        # Simulated apart, so that the other dimensions keep their counts.
+        place = bisect(_DIMENSIONS, extra)
+        added = _tallies(name, (*_DIMENSIONS[:place], extra), seed)[-1]
+        tallies = [*tallies[:place], added, *tallies[place:]]
     for tally in tallies:
         d, log_rate = tally.dimension, scene.log_rate(tally.dimension)
         counts = {"accepted": f"{tally.accepted:,}", "trials": f"{TRIALS:,}"}
@@ -128,7 +141,7 @@ def _rates(name: str, seed: int, t: Translator) -> tuple[bytes, list[Frame]]:
 def _chain(name: str, dimension: int, seed: int, t: Translator) -> tuple[bytes, str]:
     scene = SCENES[name]
     chain = growth.walk(scene, dimension, seed)
-    names = {key: t(f"dimensions.plot.{key}", d=dimension) for key in ("chain", "band", "step")}
+    names = t.section("dimensions.plot") | {"chain": t("dimensions.plot.chain", d=dimension)}
     log_steps = math.log(chain.steps_a_draw)
     sentence = t(
         "dimensions.chain",
@@ -149,4 +162,5 @@ def _number(log_value: float, digits: int) -> str:
 
 def _duration(log_time: float, t: Translator, digits: int = 2) -> str:
     unit, seconds = next((one for one in _UNITS if log_time >= math.log(one[1])), _UNITS[-1])
-    return t(f"dimensions.time.{unit}", count=_number(log_time - math.log(seconds), digits))
+    count = _number(log_time - math.log(seconds), digits)
+    return t(f"dimensions.{'one' if count == '1' else 'time'}.{unit}", count=count)

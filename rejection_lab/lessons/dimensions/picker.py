@@ -1,17 +1,19 @@
 """The fields of a problem in two dimensions, and the solved problem that they mean."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 
 from rejection_lab import ui
 from rejection_lab.model.cache import shared
+from rejection_lab.model.i18n import PageError
 from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import link_field
-from rejection_lab.ui.problem_picker import pick_example, show_target_error
+from rejection_lab.ui.problem_picker import pick_example, show_proposal, show_target_error
 from sampler import Problem2D
 from sampler.expr import to_text
 from sampler.plane import Target2D
+from sampler.proposal import Distribution
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ EXAMPLES = {
     ),
 }
 PLANE_KEYS = asdict(EXAMPLES["disc"])
+_TARGET_KEYS = PLANE_KEYS.keys() - {"xg", "yg"}
 
 
 @shared
@@ -77,19 +80,42 @@ def _read(values: Mapping[str, str]) -> Plane:
 
 
 def follow(visit: Visit, edit: Changes) -> Changes:
-    """A g that was the box's own follows the box when an end moves."""
-    link = visit.link
-    moved = (name for name in "xy" if f"{name}lo" in edit or f"{name}hi" in edit)
-    boxes = {f"{name}g": f"uniform({link[f'{name}lo']},{link[f'{name}hi']})" for name in moved}
-    return {key: "" for key, box in boxes.items() if link[key] == box}
+    """A g that was suggested, or is the box itself, is suggested afresh for a new box or f."""
+    if edit.keys().isdisjoint(_TARGET_KEYS) or edit.keys() >= {"xg", "yg"}:
+        return {}
+    _forget_example(visit)
+    if (before := visit.read(PLANE_KEYS, _read).value) is None:
+        return {}
+    problem, stale = solve_plane(before), []
+    for axis, name in enumerate("xy"):
+        g, key = problem.proposals[axis], f"{name}g"
+        if visit.link[key].strip() != getattr(before, key):
+            continue
+        is_uniform = isinstance(g, Distribution) and g.family.name == "uniform"
+        if is_uniform and g.support == problem.target.support[axis]:
+            stale += [key] if f"{name}lo" in edit or f"{name}hi" in edit else []
+        elif g.text in _suggestions(problem, axis):
+            stale.append(key)
+    return dict.fromkeys(stale, "")
+
+
+def _suggestions(problem: Problem2D, axis: int) -> Iterator[str]:
+    """What is suggested for one axis: together with the other, and beside the other's own g."""
+    x, y = problem.proposals
+    for given in ((None, None), (x, None) if axis else (None, y)):
+        yield Problem2D(problem.target, g=given).proposals[axis].text
+
+
+def _forget_example(visit: Visit) -> None:
+    """The first example's ends and g do not belong to another f."""
+    if "f" in visit.link.values:
+        visit.link.update(dict.fromkeys(PLANE_KEYS, "") | visit.link.values)
 
 
 def pick_plane(visit: Visit) -> tuple[Plane | None, bool]:
     """The problem, and whether it is the one typed: bad input leaves the last good one in use."""
     t, link = visit.t, visit.link
-    if "f" in link.values:
-        # The first example's ends and g do not belong to another f.
-        link.update(dict.fromkeys(PLANE_KEYS, "") | link.values)
+    _forget_example(visit)
     ui.working(t("dimensions.working"))
     plane, error = visit.read(PLANE_KEYS, _read)
     current = None if error else plane
@@ -106,6 +132,11 @@ def pick_plane(visit: Visit) -> tuple[Plane | None, bool]:
         with ui.row(f"axis-{name}", "xsmall", wrap=False):
             for part in ("lo", "hi", "g"):
                 link_field(visit, name + part, t(f"dimensions.{part}", name=name))
+    if current:
+        for number, g in enumerate(solve_plane(current).proposals, start=1):
+            show_proposal(visit, g, f"g_{number}")
+    if error and error.code == "formula.not_a_family":
+        error = PageError("lesson.plane_family", field=error.field)
     if error:
         show_target_error(visit, error, tuple(PLANE_KEYS), has_last=plane is not None)
     return plane, error is None

@@ -22,11 +22,15 @@ class Knob:
 
 @dataclass(frozen=True)
 class Side:
-    """One sampler's column: its two pictures and its cells of the table, by row."""
+    """One sampler's column: its two pictures and its cells of the table, by row.
+
+    `remark` says why the test of fit disagrees with the truth, if it does.
+    """
 
     upper: Figure
     lower: Figure
     cells: Mapping[str, str]
+    remark: str = ""
 
 
 class Experiment(Protocol):

@@ -24,12 +24,17 @@ class InACube:
         return [_side(2, seed, ACCEPT, t), _side(int(value), seed, WRONG, t)]
 
     def elsewhere(self, value: float, seed: int) -> tuple[str, Mapping[str, str]]:
-        return "dimensions", {"scene": "ball", "d": f"{value:g}"}
+        return "dimensions", {
+            "first": "curse",
+            "scene": "ball",
+            "d": f"{value:g}",
+            "seed": str(seed),
+        }
 
 
 def _side(dimension: int, seed: int, colour: str, t: Translator) -> Side:
     run, log_rate = run_ball(dimension, TRIALS, seed), log_ball_rate(dimension)
-    names = t.section("player.legend") | t.section("pitfalls.dimension")
+    names = t.section("figure.names") | t.section("pitfalls.dimension")
     cells = {
         "kept": f"{run.accepted.sum():,}",
         "rate": f"{run.accepted.mean():.4f} ({format_log(log_rate, 3)})",
@@ -39,6 +44,6 @@ def _side(dimension: int, seed: int, colour: str, t: Translator) -> Side:
     }
     return Side(
         ball_in_cube.plane_figure(run, POINTS_SHOWN, names),
-        ball_in_cube.coordinate_figure(run, dimension, colour, names["nothing"]),
+        ball_in_cube.coordinate_figure(run, dimension, colour, names),
         cells,
     )

@@ -6,12 +6,14 @@ Each function runs its sampler and says what the draws really follow.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from sampler import Problem, Run
 from sampler.arrays import Floats
 from sampler.sampling import acceptance_rates, distort
+from sampler.sampling.diagnostics import goodness_of_fit
 
 # Where f is 0 no u is ever accepted, so a sampler that keeps its x must give up some time.
 MOST_REDRAWS = 1000
@@ -40,8 +42,24 @@ class Outcome:
     @property
     def variance(self) -> float:
         """Of the density really sampled, for a g with light tails."""
-        x, chances = self._slices(*self.problem.proposal.quantile([1e-9, 1 - 1e-9]))
+        x, chances = self._all_slices()
         return float(np.cov(x, aweights=chances, ddof=0))
+
+    @cached_property
+    def fit(self) -> str:
+        """What the test of fit says of the draws."""
+        return goodness_of_fit(self.problem.target, self.run.samples).state
+
+    @property
+    def cdf_gap(self) -> float:
+        """The largest gap between the CDF really sampled and f's: what the test looks for."""
+        assert self.problem.target.law is not None
+        x, chances = self._all_slices()
+        reached = (np.cumsum(chances) - chances / 2) / chances.sum()
+        return float(np.abs(reached - self.problem.target.law.cdf(x)).max())
+
+    def _all_slices(self) -> tuple[Floats, Floats]:
+        return self._slices(*self.problem.proposal.quantile([1e-9, 1 - 1e-9]))
 
     def _slices(self, lo: float, hi: float) -> tuple[Floats, Floats]:
         edges, step = np.linspace(lo, hi, 20_001, retstep=True)

@@ -17,9 +17,13 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.pair import Pair, solve
 from sampler import Problem
 from sampler.magnitude import format_log
-from sampler.sampling.diagnostics import estimate_area, goodness_of_fit
+from sampler.sampling.diagnostics import estimate_area
 
 Samplers = Callable[[Problem, float | None, int], tuple[Outcome, Outcome]]
+
+_DISTANCE_PLACES = 5
+# The test objects when the largest gap between two CDFs exceeds this, over the root of the count.
+_KOLMOGOROV_1_PERCENT = 1.628
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class OnALine:
 
     def set_up(self, value: float, t: Translator) -> Figure:
         top = max(_top(*self._envelope(one)) for one in self.knob.values)
-        return set_up_figure(*self._envelope(value), top, t.section("player.legend"))
+        return set_up_figure(*self._envelope(value), top, t.section("figure.names"))
 
     def run(self, value: float, seed: int, t: Translator) -> list[Side]:
         pair, M = self.setting(value)
@@ -49,7 +53,7 @@ class OnALine:
         shapes = [sketch(outcome.problem, self.view) for outcome in outcomes]
         top = max(_top(shape, one.run.log_M) for shape, one in zip(shapes, outcomes, strict=True))
         edges = bin_edges(self.binned, min(outcomes[0].run.samples.size, 1300))
-        legend = {**t.section("player.legend"), "accepted": t("pitfalls.legend.kept")}
+        legend = {**t.section("figure.names"), "accepted": t("pitfalls.legend.kept")}
         sides = []
         for shape, outcome, colour in zip(shapes, outcomes, (ACCEPT, WRONG), strict=True):
             names = legend | ({"sampled": t("pitfalls.legend.sampled")} if colour == WRONG else {})
@@ -59,7 +63,8 @@ class OnALine:
                 shown = POINTS_SHOWN * outcome.run.x.size // outcomes[0].run.x.size
                 upper = cloud_figure(shape, outcome.run, names, shown, top=top)
             lower = drawn_figure(shape, outcome, edges, colour, names)
-            sides.append(Side(upper, lower, self._cells(outcome, value, t)))
+            remark = _remark_on_fit(outcome, t) if "fit" in self.rows else ""
+            sides.append(Side(upper, lower, self._cells(outcome, value, t), remark))
         return sides
 
     def elsewhere(self, value: float, seed: int) -> tuple[str, Mapping[str, str]]:
@@ -86,14 +91,27 @@ class OnALine:
             "mean": lambda: f"{run.samples.mean():.6f}",
             "area": lambda: _estimated_area(outcome),
             "tail": lambda: _tail(outcome, self.tail, value),
-            "distance": lambda: f"{round(outcome.distance, 5):.4g}",
-            "fit": lambda: t(f"pitfalls.fit.{goodness_of_fit(problem.target, run.samples).state}"),
+            "distance": lambda: f"{round(outcome.distance, _DISTANCE_PLACES):.4g}",
+            "fit": lambda: t(f"pitfalls.fit.{outcome.fit}"),
         }
         return {row: cells[row]() for row in self.rows}
 
 
 def _top(curves: Curves, log_M: float) -> float:
     return 1.06 * math.exp(max(curves.log_peak_f, log_M + curves.log_peak_g))
+
+
+def _remark_on_fit(outcome: Outcome, t: Translator) -> str:
+    """A test can miss a small fault, and can raise a false alarm."""
+    is_exact, draws = round(outcome.distance, _DISTANCE_PLACES) == 0, outcome.run.samples.size
+    if is_exact:
+        return t("pitfalls.false_alarm") if outcome.fit in ("doubtful", "misfit") else ""
+    if outcome.fit != "fits":
+        return ""
+    sizes = {"gap": outcome.cdf_gap, "noticed": _KOLMOGOROV_1_PERCENT / math.sqrt(draws)}
+    texts = {name: format_log(math.log(size), 2) for name, size in sizes.items()}
+    key = "pitfalls.unnoticed" if sizes["gap"] < sizes["noticed"] else "pitfalls.lucky"
+    return t(key, draws=f"{draws:,}", **texts)
 
 
 def _estimated_area(outcome: Outcome) -> str:

@@ -32,7 +32,7 @@ def show_experiment(visit: Visit, name: str) -> None:
     with picture:
         label = f"{experiment.knob.symbol} ="
         description = t("pitfalls.result_figure" if ran else "pitfalls.set_up_figure")
-        frame = show_frames(visit, "value", label, figure, frames, description, 26)
+        frame = show_frames(visit, "value", label, figure, frames, description, 28 if ran else 24)
     with words:
         ui.heading(t(f"pitfalls.{name}.title"))
         if ran:
@@ -58,7 +58,8 @@ def _show_question(visit: Visit, name: str, guess: str) -> None:
 def _show_findings(visit: Visit, name: str, guess: str, frame: Frame) -> None:
     t, names = visit.t, list(EXPERIMENTS)
     _show_answer(name, guess, t)
-    ui.html(_table(name, frame, t))
+    remark = f'<p class="rl-warning rl-remark">{fill(frame, "remark")}</p>'
+    ui.html(_table(name, frame, t) + remark)
     ui.markdown(t(f"pitfalls.prose.{name}_why", **facts()))
     with ui.row():
         if name != names[-1]:
@@ -99,6 +100,7 @@ def _result(name: str, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
             for column, side in zip(_SIDES, sides, strict=True)
             for row, text in side.cells.items()
         }
+        fills["remark"] = " ".join(dict.fromkeys(side.remark for side in sides)).strip()
         stops.append({"value": value, "text": f"{value:g}", "fills": fills})
     return animated(figures, stops)
 

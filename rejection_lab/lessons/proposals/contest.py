@@ -2,11 +2,10 @@
 
 import math
 import re
-from dataclasses import replace
 from html import escape
 
 from rejection_lab import ui
-from rejection_lab.figures.cloud import cloud_figure, cloud_top
+from rejection_lab.figures.cloud import cloud_figure, cloud_top, plotted_log_M
 from rejection_lab.figures.curves import Curves
 from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
 from rejection_lab.lessons.proposals.tuning_cache import Study, percent
@@ -14,26 +13,24 @@ from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.labels import family_label
-from rejection_lab.model.pair import solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure
-from rejection_lab.ui.controls import button, show_link, show_text
+from rejection_lab.ui.controls import button, show_link
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal
 from sampler.proposals import Tuned, ranked
 
 _TRIALS, _SEED = 600, 4
-# Where no M is valid, the picture shows one that wastes half of the trials and still fails.
-_LOG_STAND_IN = math.log(2)
 
 
-def rival_of(visit: Visit, study: Study, g: Distribution) -> Distribution:
+def rival_of(visit: Visit, study: Study, g: Proposal) -> Proposal:
     rivals = ("geometric", "poisson") if g.discrete else ("cauchy", "laplace")
-    return read_g(visit, study, "g2", study.fitted(rivals[g.family.name == rivals[0]]))[0]
+    is_taken = isinstance(g, Distribution) and g.family.name == rivals[0]
+    return read_g(visit, study, "g2", study.fitted(rivals[is_taken]))[0]
 
 
-def show_pair(visit: Visit, study: Study, g: Distribution) -> None:
+def show_pair(visit: Visit, study: Study, g: Proposal) -> None:
     t, rival = visit.t, rival_of(visit, study, g)
     top = max(cloud_top(*_drawn(study, one)) for one in (g, rival))
     sides = (("left", "g", g), ("right", "g2", rival))
@@ -45,18 +42,6 @@ def show_pair(visit: Visit, study: Study, g: Distribution) -> None:
             show_link(visit, t("shell.open_in_lab"), "lab", study.under(one).link_values())
 
 
-def show_envelope(visit: Visit, study: Study) -> Proposal:
-    """The automatic envelope, for a target that no family suits."""
-    t, problem = visit.t, solve(study.pair)
-    assert problem.bound.log_M is not None
-    show_text(
-        t("proposals.automatic", rate=percent(study.tuner.log_Z - problem.bound.log_M)), "good"
-    )
-    show_cloud(visit, study, "automatic", problem.proposal)
-    show_link(visit, t("shell.open_in_lab"), "lab", study.pair.link_values())
-    return problem.proposal
-
-
 def show_cloud(
     visit: Visit, study: Study, name: str, g: Proposal, top: float | None = None
 ) -> None:
@@ -66,18 +51,15 @@ def show_cloud(
 
 
 def _drawn(study: Study, g: Proposal) -> tuple[Curves, float]:
-    log_M = study.problem(g).bound.log_M
-    return curves(study.under(g)), study.tuner.log_Z + _LOG_STAND_IN if log_M is None else log_M
+    return curves(study.under(g)), plotted_log_M(study.problem(g))
 
 
 @shared
 def _cloud(study: Study, text: str, top: float | None, t: Translator) -> bytes:
-    g = solve(replace(study.pair, g=text)).proposal
+    g = study.read(text)
     problem, (shapes, log_M) = study.problem(g), _drawn(study, g)
     run = problem.run(_TRIALS, _SEED, format_log(log_M, 12))
-    names = {
-        name: t(f"proposals.plot.{name}") for name in ("f", "envelope", "accepted", "rejected")
-    }
+    names = dict(t.section("figure.names"))
     if problem.bound.log_M is None:
         names["envelope"] = t("proposals.plot.stand_in", M=format_log(log_M, 3))
     return encode(cloud_figure(shapes, run, names, discrete=g.discrete, top=top))

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from rejection_lab.model.cache import shared
 from rejection_lab.model.gallery import GALLERY
 from rejection_lab.model.pair import Pair, solve
-from sampler import InputError, Problem
+from sampler import Problem
 from sampler.families import FAMILIES
-from sampler.inputs import is_auto
 from sampler.magnitude import format_log
-from sampler.proposal import Distribution, Proposal, read_proposal
+from sampler.proposal import Distribution, Proposal
 from sampler.proposals import Tuned, Tuner, fitted, suggest_proposal
 
 # Each g is a fair first try that leaves something to gain.
@@ -24,6 +23,8 @@ EXAMPLES = {
     "heavy": Pair("(1+x^2/3)^-2", "-inf", "inf", "student_t(1,0,1)"),
     "poisson": Pair("Poisson(3)", "0", "inf", "geometric(0.4)", discrete="1"),
 }
+# A sweep only estimates M, so this many of its proposals may be given the real verdict.
+_MOST_CHECKS = 5
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,6 @@ class Study:
     def problem(self, g: Proposal) -> Problem:
         return solve(self.under(g))
 
-    def judge(self, g: Distribution) -> Tuned:
-        return self.tuner.judge(g, self.problem(g).bound)
-
     @shared
     def best(self, family: str) -> Tuned:
         return self.tuner.best(FAMILIES[family])
@@ -59,20 +57,38 @@ class Study:
     def fitted(self, family: str) -> Distribution:
         return fitted(solve(self.pair).target, FAMILIES[family])
 
-    def read(self, text: str) -> Distribution:
+    @shared
+    def read(self, text: str) -> Proposal:
         """A typed g, which must be of the same kind as f."""
-        g, discrete = read_proposal(text), solve(self.pair).target.discrete
-        if g.discrete != discrete:
-            raise InputError(f"problem.needs_{'discrete' if discrete else 'continuous'}", field="g")
-        return g
+        return Problem(solve(self.pair).target, g=text).proposal
+
+    def log_rate(self, g: Proposal) -> float | None:
+        """ln of the acceptance rate at the smallest valid M, if there is one."""
+        log_M = self.problem(g).bound.log_M
+        return None if log_M is None else min(self.tuner.log_Z - log_M, 0.0)
 
     @property
     @shared
-    def first_try(self) -> Distribution:
-        """The example's own g if f is an example's, and else the suggested family."""
+    def first_try(self) -> Proposal:
+        """The example's own g if f is an example's, and else the suggested one."""
         texts = (one.g for one in EXAMPLES.values() if replace(one, g=self.pair.g) == self.pair)
-        text = next(texts, self.pair.g)
-        return suggest_proposal(solve(self.pair).target) if is_auto(text) else read_proposal(text)
+        return self.read(next(texts, self.pair.g))
+
+    @property
+    @shared
+    def mistuned(self) -> Distribution:
+        """A valid g of a suitable family, with about half the acceptance rate of its best."""
+        g = self.first_try
+        g = g if isinstance(g, Distribution) else suggest_proposal(solve(self.pair).target)
+        best = self.best(g.family.name)
+        if best.bound.log_M is None:
+            return g
+        wanted, options = best.bound.log_M + math.log(2), list[tuple[float, Distribution]]()
+        for place in range(len(g.values)):
+            sweep = self.tuner.sweep(best.proposal, place)
+            options += zip(abs(sweep.log_M - wanted).tolist(), sweep.proposals, strict=True)
+        nearest = sorted(options, key=lambda option: option[0])[:_MOST_CHECKS]
+        return next((one for _, one in nearest if self.log_rate(one) is not None), g)
 
 
 def percent(log_share: float) -> str:

@@ -2,7 +2,9 @@
 
 import math
 
+from rejection_lab import ui
 from rejection_lab.figures.style import Frame
+from rejection_lab.lessons.proposals.contest import show_cloud
 from rejection_lab.lessons.proposals.figures.sweep import SweepPlot
 from rejection_lab.lessons.proposals.picker import pick_g, read_g, show_verdict
 from rejection_lab.lessons.proposals.tuning_cache import Study, percent
@@ -15,15 +17,29 @@ from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import pick
 from sampler.expr import to_text
+from sampler.inputs import is_auto
 from sampler.magnitude import format_log
-from sampler.proposal import Distribution
+from sampler.proposal import Distribution, Proposal
 from sampler.proposals import Sweep
 
 
-def show_valley(visit: Visit, study: Study) -> Distribution:
+def show_opening(visit: Visit, study: Study) -> Proposal:
+    """Returns the g that is shown. Only a named family has a parameter for the slider."""
+    t, g = visit.t, read_g(visit, study, "g", study.first_try)[0]
+    if isinstance(g, Distribution):
+        ui.markdown(t("proposals.lead"))
+        return _show_valley(visit, study, g)
+    is_last_resort = is_auto(g.text) and is_auto(study.pair.g)
+    ui.markdown(t("proposals.automatic" if is_last_resort else "proposals.no_slider"))
+    show_cloud(visit, study, "fixed", g)
+    pick_g(visit, study, "tuned", "g", g)
+    show_verdict(visit, study, g)
+    return g
+
+
+def _show_valley(visit: Visit, study: Study, base: Distribution) -> Distribution:
     """Returns the g that the slider stands at."""
     t, link = visit.t, visit.link
-    base = read_g(visit, study, "g", study.first_try)[0]
     place = _varied(visit, base)
     sweep = _sweep(study, base.text, place)
     # A link with no position, or a bad one, means the value that g itself has.
@@ -52,14 +68,17 @@ def _varied(visit: Visit, g: Distribution) -> int:
 
 @shared
 def _sweep(study: Study, g: str, place: int) -> Sweep:
-    return study.tuner.sweep(study.read(g), place)
+    base = study.read(g)
+    assert isinstance(base, Distribution)
+    return study.tuner.sweep(base, place)
 
 
 @shared
 def valley_frames(study: Study, g: str, place: int, t: Translator) -> tuple[bytes, list[Frame]]:
     base, sweep = study.read(g), _sweep(study, g, place)
+    assert isinstance(base, Distribution)
     log_Z = study.tuner.log_Z
-    names = {name: t(f"proposals.plot.{name}") for name in ("f", "g", "envelope", "no_M", "floor")}
+    names = t.section("figure.names") | t.section("proposals.plot")
     names["parameter"] = parameter_label(t, base.family.parameters[place])
     plot = SweepPlot(curves(study.under(base)), sweep, log_Z, names, base.discrete)
     figure, frames = encode(plot.base()), []

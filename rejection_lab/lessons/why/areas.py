@@ -31,14 +31,6 @@ class Strip:
         return self.under_f / self.under_envelope
 
     @property
-    def proposed_and_accepted(self) -> float:
-        return self.under_f / self.all_under_envelope
-
-    @property
-    def rate(self) -> float:
-        return self.all_under_f / self.all_under_envelope
-
-    @property
     def among_accepted(self) -> float:
         return self.under_f / self.all_under_f
 

@@ -27,7 +27,7 @@ def show_geometry(visit: Visit, example: Example, seed: int) -> None:
 
 @shared
 def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
-    run, names, (lo, hi) = example.run(seed), t.section("player.legend"), example.reach
+    run, names, (lo, hi) = example.run(seed), dict(t.section("figure.names")), example.reach
     names["below"] = t("why.geometry.below")
     edges = np.linspace(lo, hi, round((hi - lo) / example.dx) + 1)
     counts = {"trials": TRIALS, "kept": run.samples.size, "lost": TRIALS - run.samples.size}

@@ -58,7 +58,7 @@ def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Fr
     stride = example.dx / 4
     middles = np.arange(lo + half, hi - half + stride / 2, stride).round(6) + 0.0
     areas = strips(example.problem, run, middles - half, middles + half)
-    names = t.section("player.legend")
+    names = t.section("figure.names")
     figure, frames = animated(
         [strip_figure(example.curves, run.log_M, (x - half, x + half), names) for x in middles],
         [_stop(float(x), strip, t) for x, strip in zip(middles, areas, strict=True)],
@@ -67,14 +67,12 @@ def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Fr
 
 
 def _stop(x: float, strip: Strip, t: Translator) -> Frame:
-    numbers = {
-        "area-strip": strip.under_f,
-        "area-f": strip.all_under_f,
-        "area-envelope": strip.all_under_envelope,
-        "proof-joint": strip.proposed_and_accepted,
-        "proof-rate": strip.rate,
-        "proof-given": strip.among_accepted,
-    }
+    sizes = {"strip": strip.under_f, "f": strip.all_under_f, "envelope": strip.all_under_envelope}
+    # The rounded areas are divided, so that each line can be checked on a calculator.
+    sizes = {region: round(float(size), 4) for region, size in sizes.items()}
+    fills = {f"area-{region}": f"{size:g}" for region, size in sizes.items()}
+    for line, (_, (top, bottom)) in _LINES.items():
+        fills[f"proof-{line}"] = f"{round(sizes[top] / sizes[bottom], 4):g}"
     caption = t(
         "why.proof.caption",
         proposed=f"{strip.proposed:.2%}",
@@ -83,5 +81,4 @@ def _stop(x: float, strip: Strip, t: Translator) -> Frame:
         observed=f"{strip.observed:.2%}",
         trials=f"{_TRIALS:,}",
     )
-    fills = {name: f"{round(value, 4):g}" for name, value in numbers.items()}
     return {"value": x, "text": f"{x:g}".replace("-", "−"), "caption": caption, "fills": fills}

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
@@ -33,6 +35,7 @@ def show_rate(visit: Visit, example: Example, seed: int) -> None:
 def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
     trials, curves = example.run(seed, _TRIALS), example.curves
     names = {
+        **t.section("figure.names"),
         **t.section("why.rate"),
         "row": t("why.rate.row", count=ROW),
         "f": t("why.rate.area", size=1),
@@ -44,6 +47,7 @@ def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Fr
         run = judge(trials, math.log(M))
         waited = waits(example.problem, run)
         figures.append(waiting_figure(curves, run, waited, top, names))
+        lengths = np.diff(np.flatnonzero(run.accepted), prepend=-1)
         caption = t(
             "why.rate.caption",
             trials=f"{_TRIALS:,}",
@@ -51,6 +55,8 @@ def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Fr
             true_rate=f"{1 / waited.true_mean:.3f}",
             wait=f"{waited.mean:.2f}",
             true_wait=f"{waited.true_mean:.2f}",
+            variance=f"{lengths.var():.2f}",
+            true_variance=f"{M * (M - 1):.2f}",
         )
         stops.append({"value": M, "text": f"{M:g}", "caption": caption})
     return animated(figures, stops)

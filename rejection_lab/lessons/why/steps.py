@@ -7,6 +7,7 @@ from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.why.examples import Example
 from rejection_lab.lessons.why.figures.one_trial import DECIDE, STAGES, trial_figure, trial_heights
+from rejection_lab.lessons.why.quotients import by_hand
 from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
@@ -31,7 +32,7 @@ def show_steps(visit: Visit, example: Example, seed: int) -> None:
 
 @shared
 def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
-    run, curves, names = example.run(seed), example.curves, t.section("player.legend")
+    run, curves, names = example.run(seed), example.curves, t.section("figure.names")
     places = [(index, stage) for index in range(_FOLLOWED) for stage in STAGES]
     figure, frames = animated(
         [trial_figure(curves, run, index, stage, names) for index, stage in places],
@@ -44,10 +45,13 @@ def _stop(run: Run, index: int, stage: int, t: Translator) -> Frame:
     """Stage 3 of trial 6 has the value 6.3."""
     (f, roof), accepted = trial_heights(run, index), bool(run.accepted[index])
     so_far = t("why.steps.so_far", count=(run.accepted[: index + 1] == accepted).sum())
+    # In a close contest, the digits shown must be enough to decide it.
+    places = next((n for n in range(3, 9) if round(run.u[index], n) != round(f / roof, n)), 9)
+    u, (over, under, ratio) = f"{run.u[index]:.{places}f}", by_hand(f, roof, places)
     lines = {
         "step-x": f"x = {run.x[index]:.3f}".replace("-", "−"),
-        "step-u": f"u = {run.u[index]:.3f}",
-        "step-test": f"{run.u[index]:.3f} ≤ {f:.3f} / {roof:.3f} = {f / roof:.3f} ?",
+        "step-u": f"u = {u}",
+        "step-test": f"{u} ≤ {over} / {under} = {ratio} ?",
     }
     fills = {name: text if at < stage else "" for at, (name, text) in enumerate(lines.items())}
     for name, taken in (("step-accept", accepted), ("step-reject", not accepted)):

@@ -53,7 +53,7 @@ def worked_example(t: Translator) -> tuple[int, dict[str, tuple[float, float]], 
         "mean": (float(draws.mean()), law.mean),
         "variance": (float(draws.var()), law.variance),
     }
-    names = {"f": t("player.legend.f"), "draws": t("player.histogram.title")}
+    names = t.section("figure.names") | {"draws": t("why.worked.draws")}
     histogram = histogram_figure(_BETA.curves, law.log_Z, draws, np.linspace(0, 1, 41), names)
     return draws.size, results, encode(histogram)
 

@@ -48,14 +48,17 @@ class FigureView {
   update(data) {
     const { slider } = data;
     const isAhead = slider && this.data.slider && editedSince(slider.key, data.answer);
-    const keep = isAhead || slider?.index === this.index;
+    // A frame that only a link asked for may have come or gone, so values are compared.
+    const here = this.data.slider?.frames[this.index].value;
+    const place = slider?.frames.findIndex((frame) => frame.value === here) ?? -1;
+    const keep = isAhead || slider?.index === place;
     this.data = data;
     this.moved = false;
     this.plot.setAttribute("aria-label", data.description);
     this.controls.hidden = !slider;
     this.caption.hidden = !slider?.frames[0].caption;
     if (slider) {
-      this.index = keep ? Math.min(this.index, slider.frames.length - 1) : slider.index;
+      this.index = keep && place >= 0 ? place : slider.index;
       this.root.classList.toggle("rl-playable", slider.playable);
       this.range.max = String(slider.frames.length - 1);
       write(this.label, slider.label);
@@ -111,7 +114,9 @@ class FigureView {
     edit({ [key]: String(frames[index].value) }, { quiet: true });
     clearTimeout(this.reporting);
     // The words around the figure may depend on its frame.
-    if (!this.timer)
+    const isFollowed = "followed" in this.data.slider && this.data.slider.followed;
+    if (this.timer && isFollowed) ask();
+    else if (!this.timer)
       this.reporting = setTimeout(() => this.root.isConnected && ask(), ASK_AFTER_MS);
   }
 

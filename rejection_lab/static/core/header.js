@@ -2,6 +2,7 @@
 
 import { icon, iconButton, isShortcut, make, name } from "./dom.js";
 import { edit, editEverywhere, go, linkValues } from "./link.js";
+import "./messages.js";
 import { load, store } from "./storage.js";
 
 /** A link to a scene of this app: a button, or a link in a lesson's prose. */

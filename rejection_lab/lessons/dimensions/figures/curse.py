@@ -73,5 +73,5 @@ def walk_figure(walk: ChainTrace, spread: float, names: Mapping[str, str]) -> Fi
     return figure(
         without_hover([band, trace]),
         axis(names["step"], (0, len(walk.x)), showgrid=False, exponentformat="none"),
-        axis("x₁", (-4 * spread, 4 * spread), showgrid=False),
+        axis(names["coordinate"], (-4 * spread, 4 * spread), showgrid=False),
     )

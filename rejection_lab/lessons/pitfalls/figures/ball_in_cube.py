@@ -31,8 +31,8 @@ def section_figure(dimension: int, largest: int, names: Mapping[str, str]) -> Fi
         {**ball, "fill": "toself", "fillcolor": f"{ACCEPT}/0.2"},
     ]
     reach = 1.04 * math.sqrt(largest - 1)
-    x = axis("", (-reach, reach), showgrid=False, constrain="domain")
-    y = axis("", (-2, 2), showgrid=False, scaleanchor="x", constrain="domain")
+    x = axis(names["diagonal"], (-reach, reach), showgrid=False, constrain="domain")
+    y = axis("x₁", (-2, 2), showgrid=False, scaleanchor="x", constrain="domain")
     return figure(traces, x, y, hovermode=False)
 
 
@@ -43,21 +43,25 @@ def plane_figure(run: BallRun, count: int, names: Mapping[str, str]) -> Figure:
     square = {"showgrid": False, "constrain": "domain", "dtick": 1}
     return figure(
         [*points, *_outlines(1, {"ball": names["ball"]})],
-        axis("", _EDGE, **square),
-        axis("", _EDGE, scaleanchor="x", **square),
+        axis("x₁", _EDGE, **square),
+        axis("x₂", _EDGE, scaleanchor="x", **square),
     )
 
 
-def coordinate_figure(run: BallRun, dimension: int, colour: str, nothing: str) -> Figure:
+def coordinate_figure(
+    run: BallRun, dimension: int, colour: str, names: Mapping[str, str]
+) -> Figure:
     """The first coordinate of the draws against its true density, or the word `nothing`."""
     x = np.linspace(-1, 1, 81)
     columns = histogram_bars(run.x[run.accepted], np.linspace(-1, 1, 21), colour)
     heights = coordinate_density(dimension, x).round(4)
     top = 1.3 * max(heights.max(), columns["y"].max())
-    note = {"mode": "text", "text": ["" if run.accepted.any() else nothing]}
+    note = {"mode": "text", "text": ["" if run.accepted.any() else names["nothing"]]}
     traces = [
         columns,
         line(x.round(3), heights, TARGET),
         line([0], [0.9 * top], colour, textfont={"color": colour}) | note,
     ]
-    return figure(traces, axis("", _EDGE, showgrid=False), axis("", (0, top), showgrid=False))
+    return figure(
+        traces, axis("x₁", _EDGE, showgrid=False), axis(names["density"], (0, top), showgrid=False)
+    )

@@ -21,7 +21,7 @@ def set_up_figure(curves: Curves, log_M: float, top: float, names: Mapping[str, 
         region(curves.x, curves.f, f"{ACCEPT}/0.2"),
         *outlines(curves, log_M, names),
     ]
-    x, y = axis("x", curves.view, showgrid=False), axis("", (0, top), showgrid=False)
+    x, y = axis("x", curves.view, showgrid=False), axis(names["height"], (0, top), showgrid=False)
     return figure(traces, x, y, hovermode=False)
 
 
@@ -48,5 +48,5 @@ def tails_figure(curves: Curves, outcome: Outcome, colour: str, names: Mapping[s
         line(curves.x, curves.f, TARGET, names["f"], legendrank=1),
         sampled_line(curves.x, np.exp(outcome.log_pdf(curves.x)), colour, names),
     ]
-    y = axis("", (1e-8, 2), type="log", dtick=2)
+    y = axis(names["density"], (1e-8, 2), type="log", dtick=2)
     return figure(traces, axis("x", curves.view, showgrid=False), y)

@@ -8,7 +8,7 @@ from rejection_lab.figures.style import Figure, figure
 
 _COLUMNS = ([0, 0.46], [0.54, 1])
 _POINT_SIZE = 3.5
-_ROWS = ([0.5, 0.92], [0, 0.41])
+_ROWS = ([0.55, 0.92], [0, 0.37])
 
 
 def side_by_side(rows: Sequence[Sequence[Figure]], titles: Sequence[str]) -> Figure:
@@ -27,9 +27,11 @@ def side_by_side(rows: Sequence[Sequence[Figure]], titles: Sequence[str]) -> Fig
             named.add(trace["name"])
             whole["data"].append(trace)
         x, y = part["layout"]["xaxis"], part["layout"]["yaxis"]
-        across = {"domain": _COLUMNS[column], "anchor": f"y{suffix}", "title": {}, "tickangle": 0}
+        across = {"domain": _COLUMNS[column], "anchor": f"y{suffix}", "tickangle": 0}
         up = {"domain": _ROWS[row], "anchor": f"x{suffix}", "showticklabels": not column}
         up["range"] = max(one["layout"]["yaxis"]["range"] for one in rows[row])
+        if column:
+            up["title"] = {}
         square = {"scaleanchor": f"x{suffix}"} if "scaleanchor" in y else {}
         whole["layout"] |= {f"xaxis{suffix}": x | across, f"yaxis{suffix}": y | up | square}
     whole["layout"]["annotations"] = [

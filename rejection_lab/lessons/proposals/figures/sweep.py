@@ -8,7 +8,8 @@ import numpy as np
 
 from rejection_lab.figures.cloud import rounded
 from rejection_lab.figures.colours import ACCEPT, CARD, ENVELOPE, MUTED, REJECT, TARGET, WRONG
-from rejection_lab.figures.curves import Curves, scaled
+from rejection_lab.figures.curves import Curves, power_label, scaled
+from rejection_lab.figures.envelope import envelope_trace
 from rejection_lab.figures.style import (
     Figure,
     Trace,
@@ -23,8 +24,8 @@ from sampler.arrays import Floats
 from sampler.proposals import Sweep
 
 _ON_M: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
-_BESIDE = {"x": ([0, 0.47], [0.55, 1]), "y": ([0, 1], [0, 1])}
-_STACKED = {"x": ([0, 1], [0, 1]), "y": ([0.6, 1], [0, 0.5])}
+_BESIDE = {"x": ([0, 0.46], [0.56, 1]), "y": ([0, 1], [0, 1])}
+_STACKED = {"x": ([0, 1], [0, 1]), "y": ([0.62, 1], [0, 0.46])}
 _WASTE, _ROOF, _MARKER = "0", "4", "7"
 _MOST_POINTS = 260
 # The M axis reaches this many times the least M.
@@ -32,7 +33,7 @@ _M_HEADROOM = 4.4
 
 
 class SweepPlot:
-    """`names` holds the labels `envelope`, `f`, `parameter`, `no_M` and `floor`."""
+    """`names` holds the words of the legend, the axes and the notes."""
 
     def __init__(
         self, curves: Curves, sweep: Sweep, log_Z: float, names: Mapping[str, str], discrete: bool
@@ -65,7 +66,7 @@ class SweepPlot:
             line(*solid, TARGET, fillcolor=CARD, **filled),
             line(*solid, TARGET, fillcolor=f"{ACCEPT}/0.25", **filled),
             {**density(curves.x, f, TARGET, names["f"], discrete=self._discrete), "legendrank": 1},
-            line(self._x, [], ENVELOPE, names["envelope"]),
+            envelope_trace(self._x, [], names["envelope"], discrete=self._discrete),
             line(sweep.values[[0, -1]], [floor] * 2, MUTED, width=1.2, dash="dot", **_ON_M),
             line(sweep.values, shown, ENVELOPE, **_ON_M),
             dots([], [], ENVELOPE, size=13, cliponaxis=False, **_ON_M),
@@ -78,7 +79,7 @@ class SweepPlot:
             **beside,
             **self._notes(floor),
         )
-        return {**plot, "narrow": {**self._axes(_STACKED), "height": 28}}
+        return {**plot, "narrow": {**self._axes(_STACKED), "height": 30}}
 
     def changes(self, index: int) -> dict[str, Trace]:
         """What the traces of `base` become at one value. With no finite M, g itself is drawn."""
@@ -88,8 +89,9 @@ class SweepPlot:
             self._log_g[index] + (log_M if valid else self._log_Z), self._curves.log_unit
         )
         y = rounded(np.minimum(heights, 1e3 * self._top), self._top)
-        colour, shape = ENVELOPE if valid else WRONG, "hvh" if self._discrete else "linear"
-        style = {"color": colour, "width": 2.5, "dash": "dash" if valid else "dot", "shape": shape}
+        colour = ENVELOPE if valid else WRONG
+        style = envelope_trace([], [], discrete=self._discrete)["line"]
+        style |= {} if valid else {"color": WRONG, "dash": "dot"}
         inside = valid and self._M[index] < self._M_top
         marker = {"color": colour, "size": 13, "symbol": "circle" if inside else "triangle-up"}
         roof = {"y": y, "line": style, "name": self._names["envelope" if valid else "g"]}
@@ -123,14 +125,12 @@ class SweepPlot:
 
     def _axes(self, domains: dict[str, Any]) -> dict[str, Any]:
         curves, (x, y) = self._curves, (domains["x"], domains["y"])
-        unit = f"× 10<sup>{curves.power}</sup>" if curves.power else ""
-        M = f"M / 10<sup>{self._power}</sup>" if self._power else "M"
+        height = self._names["height"] + power_label(curves.power)
+        M = self._names["least_M"] + power_label(self._power)
         values = self._sweep.values
         return {
-            "xaxis": axis(
-                "x" if domains is _BESIDE else "", curves.view, domain=x[0], showgrid=False
-            ),
-            "yaxis": axis(unit, (0, self._top), domain=y[0], showgrid=False),
+            "xaxis": axis("x", curves.view, domain=x[0], showgrid=False),
+            "yaxis": axis(height, (0, self._top), domain=y[0], showgrid=False),
             "xaxis2": axis(
                 self._names["parameter"], (values[0], values[-1]), domain=x[1], anchor="y2"
             ),

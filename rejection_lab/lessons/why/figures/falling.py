@@ -29,30 +29,27 @@ def falling_figure(
     x, y = rounded(run.x, float(np.ptp(curves.view))), point_heights(curves, run, kept.size)
     fallen = np.arange(draws.size) < FALLEN[stage] * draws.size
     resting = np.where(fallen, floor + piled_heights(draws, edges), y[kept])
+    rejected = x[~kept], rounded(y[~kept], top)
     traces = [
         {**columns, "base": floor, "opacity": int(stage == "bars")},
         line(curves.view, [0, 0], MUTED, width=1),
-        dots(
-            x[~kept],
-            rounded(y[~kept], top),
-            REJECT if sorted_out else MUTED,
-            opacity=int(stage in ("scatter", "sort")),
-        ),
+        dots(*rejected, REJECT, opacity=int(stage == "sort")),
         dots(
             x[kept],
             rounded(resting, top),
             ACCEPT if sorted_out else MUTED,
             opacity=0.3 if stage == "bars" else 1,
         ),
+        # Plotly cannot animate a cross into a dot, so the two fade into each other.
+        dots(*rejected, MUTED, opacity=int(not sorted_out)),
         *outlines(curves, run.log_M, names),
         line(curves.x, rounded(curves.f + floor, top), TARGET, opacity=int(stage == "bars")),
     ]
-    # Crosses turn back into dots only if the symbol is spelled out.
-    traces[2]["marker"].setdefault("symbol", "circle")
+    ticks = [tick for tick in (0, 0.5, 1, 1.5) if tick < top]
     return figure(
         traces,
         axis("x", curves.view, showgrid=False),
-        axis("", (floor, top), visible=False),
+        axis(names["height"], (floor, top), showgrid=False, tickvals=ticks),
         annotations=[label(curves.view[0], -0.1 * top, names["below"], MUTED, xanchor="left")],
         hovermode=False,
         transition={"duration": 450, "easing": "quad-in"},

@@ -27,7 +27,7 @@ def strip_figure(
     return figure(
         traces,
         axis("x", curves.view, showgrid=False),
-        axis("", (0, 1.04 * cloud_top(curves, log_M)), showgrid=False),
+        axis(names["height"], (0, 1.04 * cloud_top(curves, log_M)), showgrid=False),
         annotations=[width],
         hovermode=False,
     )

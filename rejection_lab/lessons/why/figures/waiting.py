@@ -18,7 +18,7 @@ _LONGEST = 10
 def waiting_figure(
     curves: Curves, run: Run, waits: Waits, top: float, names: Mapping[str, str]
 ) -> Figure:
-    """`names` holds the areas `f` and `envelope`, and `row`, `wait`, `observed` and `law`."""
+    """`names` holds the areas `f` and `envelope`, and the words of the axes and the legend."""
     areas = [
         region(curves.x, curves.envelope(run.log_M), f"{REJECT}/0.25", curves.f),
         region(curves.x, curves.f, f"{ACCEPT}/0.35"),
@@ -37,13 +37,13 @@ def waiting_figure(
     lower, plain, middle = [0, 0.8], {"showgrid": False}, sum(curves.view) / 2
     return figure(
         [*areas, *on_panel(law, 2), *on_panel(row, 3)],
-        axis("x", curves.view, domain=[0, 0.34], nticks=4, **plain),
-        axis("", (0, top), domain=lower, **plain),
+        axis("x", curves.view, domain=[0, 0.3], nticks=4, **plain),
+        axis(names["height"], (0, top), domain=lower, **plain),
         xaxis2=axis(
-            names["wait"], (0.4, _LONGEST + 0.6), domain=[0.46, 1], anchor="y2", dtick=1, **plain
+            names["wait"], (0.4, _LONGEST + 0.6), domain=[0.52, 1], anchor="y2", dtick=1, **plain
         )
         | {"tickangle": 0},
-        yaxis2=axis("", (0, 0.72), domain=lower, anchor="x2", tickformat=".0%"),
+        yaxis2=axis(names["share"], (0, 0.72), domain=lower, anchor="x2", tickformat=".0%"),
         xaxis3=axis("", (-0.6, ROW - 0.4), anchor="y3", visible=False),
         yaxis3=axis("", (-1, 1), domain=[0.85, 0.94], anchor="x3", visible=False),
         annotations=[

@@ -28,10 +28,10 @@ class Visitor:
 
     async def open(self, query: str = "", files: Iterable[str] = ()) -> None:
         """`files` are those that this visitor's browser does not have yet."""
-        await self._fetch(iter([f"?{query}"]))
+        await self.fetch(iter([f"?{query}"]))
         wanted = iter(files)
         if files:
-            await asyncio.gather(*(self._fetch(wanted) for _ in range(_CONNECTIONS)))
+            await asyncio.gather(*(self.fetch(wanted) for _ in range(_CONNECTIONS)))
         stream = f"ws://{self._url.netloc}{self._url.path}_stcore/stream"
         self._socket = await connect(
             stream, proxy=None, max_size=None, open_timeout=None, ping_interval=None
@@ -83,9 +83,9 @@ class Visitor:
                     trials = found[1].decode("unicode_escape")
         if trials != self._trials:
             self._trials = trials
-            await self._fetch(iter([trials]))
+            await self.fetch(iter([trials]))
 
-    async def _fetch(self, paths: Iterator[str]) -> None:
+    async def fetch(self, paths: Iterator[str]) -> None:
         """Over one connection. A fuller HTTP client would take its CPU time from the server."""
         reader, writer = await asyncio.open_connection(self._url.hostname, self._url.port)
         for path in paths:

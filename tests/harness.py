@@ -140,7 +140,7 @@ class Site:
 
 def find_browser(playwright, first=()):
     """$CHROME, then the names in `first`, any Chrome or Chromium here, and Playwright's own."""
-    names = (*first, *_BROWSER_NAMES)
+    names = (*first, *_BROWSER_NAMES, HEADLESS_SHELL)
     candidates = [os.environ.get("CHROME"), *map(shutil.which, names), *_BROWSER_PATHS]
     candidates.append(playwright.chromium.executable_path)
     return next((path for path in candidates if path and Path(path).exists()), None)

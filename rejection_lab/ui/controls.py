@@ -140,6 +140,9 @@ def show_message(message: str, marked: str = "") -> None:
 
 
 def error_text(visit: Visit, key: str, error: InputError, **overrides: str) -> str:
+    if error.details.get("name") == key:
+        # The message names the field itself.
+        return visit.t.error(error, name=visit.label(key), **overrides)
     return visit.t("shell.error", key=visit.label(key), message=visit.t.error(error, **overrides))
 
 

@@ -14,7 +14,7 @@ def accepted(M=None, at=1000, problem=BETA, trials=1000, seed=4):
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
 def test_the_first_screen_is_complete_without_scrolling(visit, lang):
-    page = visit(locale={"en": "en-GB"}.get(lang, lang))
+    page = visit("", locale={"en": "en-GB"}.get(lang, lang), reduced_motion="reduce")
     assert page.evaluate("document.documentElement.lang") == lang
     assert (count(page, "trials"), count(page, "accepted")) == (1000, accepted())
     expect_value(page, "verdict", "ok")
@@ -141,7 +141,7 @@ def test_a_bad_link_names_each_key_and_stays_text(visit):
         f"?f=2x&lo=0&hi=1&g={attack}&n=200&seed=x&view=huge&{attack.replace('=', '')}=1&lang=ja"
     )
     messages = " ".join(page.get_by_test_id("input-error").all_inner_texts())
-    assert all(key in messages for key in ("g の式：", "乱数シード：", "view", "**bold**"))
+    assert all(key in messages for key in ("g の式：", "乱数シード", "view", "**bold**"))
     assert count(page, "trials") == 200
     assert page.evaluate("[window.hit, document.querySelector('img[src=x]')]") == [None, None]
 

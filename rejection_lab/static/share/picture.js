@@ -7,6 +7,7 @@ import { Frame } from "../player/panel.js";
 import { offscreen } from "../player/pen.js";
 import { PAINTERS } from "../player/stage.js";
 import { headline, plain, plotNotes, readings, stateSentence } from "../player/words.js";
+import { lettering } from "./lettering.js";
 import { ink, path, SvgPen, shape } from "./svg.js";
 
 const [WIDTH, HEIGHT, MARGIN, EM] = [1280, 720, 24, 20];
@@ -51,20 +52,27 @@ class Sheet {
     return natural * fitting;
   }
 
-  /** @returns {number} Where the plots may begin. */
-  heading() {
+  /** @returns {Promise<number>} Where the plots may begin. */
+  async heading() {
     const { scene } = this;
+    const { f, support, g, note } = scene.data.formulas;
+    const width = WIDTH - 2 * MARGIN;
+    const latex = [f, support, g].filter(Boolean).join(",\\qquad ");
+    const { parts, size } = await lettering(latex, this.easel);
+    const scale = Math.min(1.2, width / size.width, (0.2 * HEIGHT) / size.height);
+    const place = { transform: `translate(${MARGIN} ${EM}) scale(${scale})` };
+    this.svg.append(shape("g", { ...place, ...ink("fill", this.look.colour("ink")) }, parts));
+    const below = EM + scale * size.height;
     /** @param {number} y */
-    const line = (y) => ({ x: MARGIN, y, width: WIDTH - 2 * MARGIN });
-    this.write(scene.data.caption, line(2.2 * EM), { ems: 1.4, weight: "bold" });
+    const line = (y) => ({ x: MARGIN, y: below + y, width });
     const { code, first, second } = headline(scene);
     const warnings = ({ ok: [], M_too_small: [first] }[code] ?? [first, second]).map(plain);
-    const lines = [scene.running ? stateSentence(scene) : "", ...warnings].filter(Boolean);
+    const lines = [scene.running ? stateSentence(scene) : "", note, ...warnings].filter(Boolean);
     lines.forEach((text, index) => {
       const colour = warnings.includes(text) ? "wrong" : "muted";
-      this.write(text, line((3.7 + 1.3 * index) * EM), { ems: 1, colour });
+      this.write(text, line(1.3 * (index + 1) * EM), { ems: 1, colour });
     });
-    return (3.1 + 1.3 * lines.length) * EM;
+    return below + (0.7 + 1.3 * lines.length) * EM;
   }
 
   /**
@@ -191,7 +199,7 @@ export async function drawPicture(scene, which) {
   document.body.append(easel);
   try {
     const sheet = new Sheet(scene, easel);
-    const top = Math.round(sheet.heading());
+    const top = Math.round(await sheet.heading());
     const room = { x: MARGIN, y: top, width: WIDTH - 2 * MARGIN, height: HEIGHT - MARGIN - top };
     for (const [name, place] of places(which, room)) await sheet.plot(name, place);
     return new Blob([new XMLSerializer().serializeToString(sheet.svg)], { type: "image/svg+xml" });

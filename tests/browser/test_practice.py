@@ -32,8 +32,8 @@ def test_a_set_on_a_phone_from_its_question_to_the_marks_of_a_class(visit):
     press(page, "Next")
     page.get_by_label("Your name").fill("=山田")
     press(page, "Make the link")
-    expect(page.get_by_test_id("practice-link")).to_have_value(re.compile("work="))
-    link = page.get_by_test_id("practice-link").input_value()
+    expect(page.get_by_test_id("practice-hand-in")).to_have_value(re.compile("work="))
+    link = page.get_by_test_id("practice-hand-in").input_value()
 
     page.get_by_text("Your saved progress").click()
     page.get_by_text("Clear progress").first.click()

@@ -66,7 +66,7 @@ class Browser:
     @property
     def work(self):
         views = (one for one in el.walk(self.page.body) if isinstance(one, el.View))
-        data = next(json.loads(view.data[0]) for view in views if view.name == "hand-in")
+        data = next(json.loads(view.data[0]) for view in views if view.name == "link-hand_in")
         return from_query(data["address"].partition("?")[2])["work"]
 
 
@@ -99,7 +99,7 @@ def test_a_set_ends_in_a_result_and_offers_what_was_missed():
     assert (student.values["mode"], student.progress) == ("result", "3/3")
     assert student.states == ["right", "corrected", "helped"]
     student.press("again")
-    assert student.progress == "0/2"
+    assert student.progress == "0/3"
     assert [student.values[key] for key in ("topic", "set", "q")] == ["bound", "2", "1"]
     mixed = Browser({"topic": "mixed", "mode": "result"}, {"practice/mixed/1/1/answer": "5"})
     assert mixed.controls["again"]["changes"]["topic"] == "rate-decide-works-unnormalised"
@@ -217,12 +217,13 @@ def test_each_bad_or_repeated_link_is_named():
     lines = [ann, ann[:-9], "sorry", ann, "https://lab.example/practice?topic=bound", other]
     marked = mark_class("\n".join(lines))
     assert [(one.line, one.cause, one.earlier) for one in marked.problems] == [
-        (2, "damaged", 0),
+        (2, "damaged_name", 0),
         (3, "no_link", 0),
         (4, "repeated", 1),
         (5, "other_link", 0),
         (6, "same_name", 1),
     ]
+    assert marked.problems[0].text == "Ann"
     missed = [(one.place.number, one.missed, one.asked) for one in most_missed(marked.rows)]
     assert missed == [(3, 2, 2), (1, 1, 2)]
     with pytest.raises(InputError, match="at most 1,000"):

@@ -24,6 +24,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Judged:
+    questions: tuple[Question, ...]
     attempt: Attempt
     first: Verdicts
     last: Verdicts
@@ -62,11 +63,10 @@ def verdict(question: Question, text: str) -> bool | None:
 
 
 def judge(task: Exercise, attempt: Attempt) -> Judged:
-    last = tuple(map(verdict, task.questions, attempt.last))
-    is_same = attempt.first == attempt.last
-    return Judged(
-        attempt, last if is_same else tuple(map(verdict, task.questions, attempt.first)), last
-    )
+    first = last = tuple(map(verdict, task.questions, attempt.last))
+    if attempt.first != attempt.last:
+        first = tuple(map(verdict, task.questions, attempt.first))
+    return Judged(task.questions, attempt, first, last)
 
 
 def score(results: list[Judged]) -> Score:

@@ -50,13 +50,13 @@ def _cells(row: Row, t: Translator) -> Iterator[tuple[tuple[int, int], tuple[str
     }
     for index, (name, value) in enumerate(facts.items()):
         yield (0, index), (words[name], value)
-    for number, (place, result) in enumerate(zip(work.places, row.results, strict=True), 1):
+    for number, result in enumerate(row.results, 1):
         attempt = result.attempt
         cells = {
             words["state"]: t(f"practice.state.{result.state}"),
             words["solution"]: t(f"practice.opened.{attempt.solution or 'never'}"),
         }
-        for index, question in enumerate(place.exercise.questions):
+        for index, question in enumerate(result.questions):
             for when, texts in (("first", attempt.first), ("last", attempt.last)):
                 text = plain_answer(question, texts[index], t)
                 heading = f"({ascii_lowercase[index]}) {words[when]}"

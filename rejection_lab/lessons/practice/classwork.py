@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rejection_lab.lessons.practice.attempts import Judged
-from rejection_lab.lessons.practice.hand_in import Work, unpack
+from rejection_lab.lessons.practice.hand_in import Work, name_in, unpack
 from rejection_lab.lessons.practice.place import Place
 from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import PageError
@@ -86,12 +86,17 @@ def _read(lines: list[str]) -> Iterator[tuple[int, Work | Problem]]:
             at_end = not line[key.end() :].strip(" =")
             work, used = _joined(key[1], lines[number : number + _MOST_BREAKS * at_end])
             done = number + used
-            yield number, work or Problem("damaged", number, line)
+            yield number, work or _damaged(key[1], number, line)
         if not keys and _OTHER_LINK.search(line):
             yield number, Problem("other_link", number, line)
         elif not (keys or is_first):
             yield number, Problem("no_link", number, line)
         is_first = False
+
+
+def _damaged(key: str, number: int, line: str) -> Problem:
+    name = name_in(key)
+    return Problem("damaged_name" if name else "damaged", number, name or line)
 
 
 def _joined(key: str, following: list[str]) -> tuple[Work | None, int]:

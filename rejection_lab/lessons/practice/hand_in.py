@@ -8,6 +8,7 @@ import base64
 import json
 import re
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 
 from rejection_lab.lessons.practice.attempts import OPENINGS, Attempt, Judged, judge
@@ -19,6 +20,7 @@ LONGEST_NAME = 60
 _FORMAT = 1
 _MOST_BYTES = 250_000
 _BASE_32 = re.compile("[a-zA-Z2-7]*")
+_NAME, _NAME_WITHIN = re.compile(r'\[\d+,"(.*?)","'), 400
 
 
 @dataclass(frozen=True)
@@ -74,14 +76,28 @@ def pack(work: Work) -> str:
 
 def unpack(key: str) -> Work | None:
     """None if the key is damaged. Whatever follows a whole one, such as a full stop, is ignored."""
-    letters = _BASE_32.findall("".join(key.split()))[0]
     stream = zlib.decompressobj()
     try:
-        packed = base64.b32decode(letters + "A" * (-len(letters) % 8), casefold=True)
-        text = stream.decompress(packed, _MOST_BYTES)
+        text = stream.decompress(_bytes_of(key), _MOST_BYTES)
         return _work(json.loads(text)) if stream.eof else None
     except (ValueError, zlib.error, RecursionError):
         return None
+
+
+def name_in(key: str) -> str:
+    """The name at the start of a damaged key, if that much of it can still be read."""
+    stream, text = zlib.decompressobj(), b""
+    with suppress(zlib.error):
+        # A byte at a time, because an error loses all that its call has unpacked.
+        for byte in _bytes_of(key)[:_NAME_WITHIN]:
+            text += stream.decompress(bytes([byte]))
+    found = _NAME.match(text.decode(errors="replace"))
+    return tidy_name(found[1]) if found else ""
+
+
+def _bytes_of(key: str) -> bytes:
+    letters = _BASE_32.findall("".join(key.split()))[0]
+    return base64.b32decode(letters + "A" * (-len(letters) % 8), casefold=True)
 
 
 def _work(content: object) -> Work:

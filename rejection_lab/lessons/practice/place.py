@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from rejection_lab.lessons.practice.exercises import IDEAS, TOPICS, Exercise, exercise, read_topic
+from rejection_lab.model.i18n import PageError
+from rejection_lab.model.last_good import Reading
 from rejection_lab.model.visit import Visit
+from sampler import InputError
 from sampler.inputs import MAX_SEED, read_whole
 
 ANSWER_KEYS = ("answer", "answer2", "answer3", "answer4")
@@ -55,10 +58,21 @@ def _topic(visit: Visit) -> str:
 
 
 def read_limited(visit: Visit, key: str, topic: str) -> int:
-    """While a key's text is bad, this is its last good value. Its field shows the message."""
+    """While a key's text is bad, this is its last good value, and its field shows the message."""
+    value, error = reading(visit, key, topic)
+    if error and value is None:
+        # It came with the link, and its field is far down the page.
+        visit.complaints.append(f"{visit.t(f'practice.number.{key}')}: {visit.t.error(error)}")
+    return int(visit.link.defaults[key]) if value is None else value
+
+
+def reading(visit: Visit, key: str, topic: str) -> Reading[int]:
+    least, most = limits(topic)[key]
 
     def read(values: Mapping[str, str]) -> int:
-        return read_whole(values[key], key, *limits(topic)[key])
+        try:
+            return read_whole(values[key], key, least, most)
+        except InputError:
+            raise PageError("answer.whole", least=f"{least:,}", most=f"{most:,}") from None
 
-    value = visit.read([key], read).value
-    return read(visit.link.defaults) if value is None else value
+    return visit.read([key], read)

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
 from rejection_lab.lessons.practice.exercises.reading import read_formula, read_number, read_order
 from rejection_lab.model.i18n import PageError
+from sampler.arrays import Floats
 from sampler.expr import Node, evaluate
 
 # Three significant digits always pass, and so does 0.67 for 2/3.
@@ -17,6 +19,7 @@ _CLOSE = 0.03
 _CHANCES = ("rate", "chance")
 # Where two functions of u are compared. The spacing is uneven, so that no period fits it.
 _U = np.array([0.013, 0.11, 0.23, 0.37, 0.43, 0.59, 0.71, 0.83, 0.97])
+_FORMULAS_KEPT = 512
 
 
 @dataclass(frozen=True)
@@ -78,11 +81,16 @@ def _mark_number(value: float, answer: float, question: Question) -> Mark:
 
 
 def _mark_formula(given: Node, known: Mapping[str, Node]) -> Mark:
-    values = evaluate(given, _U)
+    values = _at_each_u(given)
     for reason, formula in known.items():
-        if np.allclose(values, evaluate(formula, _U), rtol=TOLERANCE, atol=0):
+        if np.allclose(values, _at_each_u(formula), rtol=TOLERANCE, atol=0):
             return Mark(reason)
     return Mark("other")
+
+
+@lru_cache(_FORMULAS_KEPT)
+def _at_each_u(formula: Node) -> Floats:
+    return evaluate(formula, _U)
 
 
 def _mark_order(given: str, answer: str) -> Mark:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeVar
 
 from rejection_lab.model.i18n import PageError
@@ -12,10 +13,11 @@ from sampler.parsing import parse_number
 T = TypeVar("T")
 
 LONGEST_ANSWER = 120
+_FORMULAS_KEPT = 512
 # One character for one, so that the places which an error marks stay the same.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN |= str.maketrans("≈≒≃≅〜\u3000", "====~ ")
-_DECIMAL = re.compile(r"[0-9]{1,15}(\.[0-9]{1,20})?")
+_SIMPLE = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)(?:/([1-9][0-9]*))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _JAPANESE_FRACTION = re.compile(r"(\d+) ?分の ?(\d+)")
 _COMPARISON = re.compile(r"[<>≤≥≦≧⩽⩾≠≉\u0338]|[!/] ?=|\\(neq?|[lg]eq?|[lg]t|not)(?![a-z])")
@@ -46,9 +48,9 @@ def read_number(text: str, *, is_large: bool = False) -> float:
         number = written.strip()
         if is_large and _THOUSANDS.fullmatch(number):
             return float(number.replace(",", ""))
-        # A class hands in thousands of plain decimals, which need no parser.
-        if _DECIMAL.fullmatch(number):
-            return float(number)
+        # A class hands in thousands of plain decimals and fractions, which need no parser.
+        if simple := _SIMPLE.fullmatch(number):
+            return float(simple[1]) / float(simple[2] or 1)
         if fraction := _JAPANESE_FRACTION.fullmatch(number):
             written = f"{fraction[2]}/{fraction[1]}"
         return float(evaluate(parse_number(written)))
@@ -57,6 +59,7 @@ def read_number(text: str, *, is_large: bool = False) -> float:
     return value / 100 if _PERCENT.search(unit) else value
 
 
+@lru_cache(_FORMULAS_KEPT)
 def read_formula(text: str) -> Node:
     """A function of one letter, whichever the student chose."""
     return _read_core(text, lambda written: parse(written).tree, "answer.formula")[0]

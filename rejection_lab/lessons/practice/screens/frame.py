@@ -7,16 +7,13 @@ from rejection_lab.lessons.practice import wording
 from rejection_lab.lessons.practice.attempts import Judged, score
 from rejection_lab.lessons.practice.exercises import TOPICS
 from rejection_lab.lessons.practice.exercises.marking import TOLERANCE
-from rejection_lab.lessons.practice.place import SAVED, Place, limits
+from rejection_lab.lessons.practice.place import SAVED, Place, limits, reading
 from rejection_lab.lessons.practice.progress import CLEAR
-from rejection_lab.lessons.practice.screens.parts import edit_button, makes, sign
+from rejection_lab.lessons.practice.screens.parts import edit_button, makes, show_link_box, sign
 from rejection_lab.model.encoding import encode
-from rejection_lab.model.i18n import PageError
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, link_field, pick, show_error, show_link, show_text
 from rejection_lab.ui.elements import View, add
-from sampler import InputError
-from sampler.inputs import read_whole
 
 # A phone has room for this many questions in the row of states.
 _NEAR = 5
@@ -78,26 +75,23 @@ def show_notes(visit: Visit, places: list[Place], count: int) -> None:
         _show_numbers(visit, start.topic)
         with ui.fold("practice-class", t("practice.fold.class")):
             ui.markdown(t("practice.prose.homework"))
+            # The address bar would also pass on the lecturer's own answers.
+            show_link_box(visit, "homework", start.link_values() | {"count": str(count)})
             show_text(t("practice.not_for_exams"))
             with ui.row(gap="xsmall"):
-                values = start.link_values() | {"count": str(count)}
-                show_link(visit, t("practice.start"), "practice", values)
                 for mode in ("sheet", "key", "class"):
                     button(f"open-{mode}", t(f"practice.mode.{mode}"), {"mode": mode})
 
 
 def _show_numbers(visit: Visit, topic: str) -> None:
     """The fold opens by itself when one of its fields is wrong."""
-    t, errors = visit.t, {}
-    for key, (least, most) in limits(topic).items():
-        try:
-            read_whole(visit.link[key], key, least, most)
-        except InputError:
-            errors[key] = PageError("answer.whole", least=f"{least:,}", most=f"{most:,}")
-    with ui.fold("practice-numbers", t("practice.fold.numbers"), open=bool(errors)):
+    t, readings = visit.t, {key: reading(visit, key, topic) for key in limits(topic)}
+    is_wrong = any(error for _, error in readings.values())
+    with ui.fold("practice-numbers", t("practice.fold.numbers"), open=is_wrong):
         with ui.row(gap="xsmall"):
-            for key in limits(topic):
+            for key in readings:
                 link_field(visit, key, t(f"practice.number.{key}"), width=150)
-        for key, error in errors.items():
-            show_error(visit, key, error)
+        for key, (value, error) in readings.items():
+            if error and value is not None:
+                show_error(visit, key, error)
         ui.markdown(t("practice.prose.numbers"))

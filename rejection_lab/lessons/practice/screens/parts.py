@@ -1,13 +1,15 @@
 """Small pieces of HTML that several screens use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from rejection_lab import ui
 from rejection_lab.lessons.practice.attempts import Score, State
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
-from rejection_lab.model.link import Changes
+from rejection_lab.model.link import VERSION, Changes, page_address
+from rejection_lab.model.visit import Visit
+from rejection_lab.ui.elements import View, add
 
 
 def edit_button(text: str, changes: Changes, classes: str = "rl-button") -> str:
@@ -36,6 +38,19 @@ def show_table(name: str, headings: Sequence[str], rows: Iterable[Sequence[str]]
     body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
     table = f'<table class="rl-results"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
     ui.html(f'<div class="rl-marks" data-testid="practice-{name}">{table}</div>')
+
+
+def show_link_box(visit: Visit, name: str, values: Mapping[str, str]) -> None:
+    """A link to this page for someone else, with the words under `name` in the catalogue."""
+    t = visit.t
+    data = {
+        "name": f"practice-{name.replace('_', '-')}",
+        "address": page_address("practice", {"v": VERSION, **values}),
+        "lang": t.lang,
+        "answer": visit.number,
+        "text": t.section("practice.copying") | t.section(f"practice.{name}"),
+    }
+    add(View(f"link-{name}", "practice/link_box.js", [encode(data)]))
 
 
 def show_score(totals: Score, t: Translator) -> None:

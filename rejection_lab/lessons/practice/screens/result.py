@@ -12,6 +12,7 @@ from rejection_lab.lessons.practice.place import Place, limits
 from rejection_lab.lessons.practice.progress import NAME, is_begun
 from rejection_lab.lessons.practice.screens.parts import (
     edit_button,
+    show_link_box,
     show_score,
     show_table,
     state_in_words,
@@ -55,7 +56,7 @@ def _show_ways_on(visit: Visit, results: dict[Place, Judged]) -> None:
     with ui.row(gap="xsmall"):
         button("back", t("practice.back"), last.link_values())
         if missed:
-            again = _fresh_start(visit, topic, last.seed) | {"count": str(len(missed))}
+            again = _fresh_start(visit, topic, last.seed)
             button("again", t("practice.again"), again, primary=True)
         if last.number < limits(last.topic)["q"][1]:
             more = {"q": str(last.number + 1)}
@@ -86,10 +87,4 @@ def _show_hand_in(visit: Visit, results: dict[Place, Judged]) -> None:
     if blank := [str(place.number) for place, one in results.items() if not one.is_answered]:
         show_text(t("practice.hand_in.unfinished", numbers=", ".join(blank)), "warning")
     work = Work(name, next(iter(results)), tuple(one.attempt for one in results.values()))
-    data = {
-        "address": page_address("practice", {"v": VERSION, "work": pack(work)}),
-        "lang": t.lang,
-        "answer": visit.number,
-        "text": t.section("practice.hand_in"),
-    }
-    add(View("hand-in", "practice/hand_in.js", [encode(data)]))
+    show_link_box(visit, "hand_in", {"work": pack(work)})

@@ -1,11 +1,11 @@
-/** The link that a student hands in, at an address that the lecturer can open. */
+/** A link to copy, such as a student's work, at an address that other people can open. */
 
 import { make, write } from "../core/dom.js";
 import { isCurrent } from "../core/link.js";
 import { fetchRoute } from "../core/routes.js";
 import { reachOf } from "../share/reach.js";
 
-/** @typedef {{address: string, lang: string, answer: number, text: Sent.Text}} Data */
+/** @typedef {{name: string, address: string, lang: string, answer: number, text: Sent.Text}} Data */
 
 const COPIED_MS = 2000;
 
@@ -19,21 +19,21 @@ function askReach(lang) {
     .catch(() => ({ roots: [location.href], onlyHere: false }));
 }
 
-class HandIn {
-  /** A press that came just after the name was changed waits for the new link. */
+class LinkBox {
+  /** A press that came just after an edit, as of the name, waits for the new link. */
   isWanted = false;
 
   /** @param {HTMLElement} parent @param {Data} data */
   constructor(parent, data) {
     this.data = data;
     this.field = make("input.rl-share-field", { type: "text", readonly: "" });
-    this.field.dataset.testid = "practice-link";
+    this.field.dataset.testid = data.name;
     this.field.addEventListener("focus", () => this.field.select());
     const attributes = { type: "button", "aria-live": "polite", onclick: () => this.copy() };
     this.button = make("button.rl-button.rl-primary", attributes);
     this.note = make("p.rl-note");
     const row = make("div.rl-share-row", {}, this.field, this.button);
-    parent.append(Object.assign(make("div.rl-hand-in", {}, row, this.note), { view: this }));
+    parent.append(Object.assign(make("div.rl-link-box", {}, row, this.note), { view: this }));
   }
 
   /** @param {Data} data */
@@ -64,7 +64,7 @@ class HandIn {
  * @param {Data} data
  */
 export function show(element, data) {
-  /** @type {(Element & {view: HandIn}) | null} */
-  const root = element.querySelector(".rl-hand-in");
-  return (root?.view ?? new HandIn(element, data)).update(data);
+  /** @type {(Element & {view: LinkBox}) | null} */
+  const root = element.querySelector(".rl-link-box");
+  return (root?.view ?? new LinkBox(element, data)).update(data);
 }

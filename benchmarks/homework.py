@@ -39,7 +39,9 @@ def class_links(topic: str, count: int, own_sets: bool) -> str:
     for student in range(_STUDENTS):
         start, attempts = Place(student if own_sets else 1, topic, 1), []
         for place in set_around(start, count):
-            first, last = (tuple(_typed(one, rng) for one in place.exercise.questions) for _ in "12")
+            first, last = (
+                tuple(_typed(one, rng) for one in place.exercise.questions) for _ in "12"
+            )
             attempts.append(Attempt(first, last, rng.choice(("", "", "", "before", "after"))))
         work = Work(f"学生 {student + 1}", start, tuple(attempts))
         links.append(f"https://lab.example/practice?v=1&work={pack(work)}")

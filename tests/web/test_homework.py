@@ -130,6 +130,26 @@ def test_quick_presses_all_reach_a_proofs_order():
     assert "input-error" not in student.html
 
 
+@pytest.mark.parametrize("key", ["count", "set", "q", "answer"])
+def test_a_message_names_its_field_by_its_label(key):
+    label = {"count": "Number of questions", "set": "Set", "q": "Question", "answer": "Smallest M"}
+    message = re.search(r'"input-error">(.*?)<', Browser(SET | {key: "oops"}).html)[1]
+    assert message.startswith(f"{label[key]}: ")
+    assert "6x(1-x)" not in message
+
+
+def test_every_option_can_be_chosen():
+    for number in range(1, 7):
+        student = Browser({"topic": "fault", "q": str(number), "count": "1"})
+        choice = next(one for name, one in student.controls.items() if name.endswith("answer"))
+        states = []
+        for edit in choice["options"].values():
+            student.edit(edit)
+            assert re.search('class="rl-(good|warning)"', student.html)
+            states += student.states
+        assert (len(states), states.count("wrong")) == (4, 3)
+
+
 @pytest.mark.parametrize("topic", TOPICS)
 def test_every_topic_shows_on_every_screen(topic):
     for more in ({"solution": "1"}, {"q": "3"}, *({"mode": one} for one in ("sheet", "key"))):

@@ -48,7 +48,8 @@ def part(task: Exercise, index: int, t: Translator) -> str:
 
 
 def label(question: Question, t: Translator) -> str:
-    return t("practice.field.choose" if question.options else f"practice.field.{question.name}")
+    is_list = len(question.options) > 2
+    return t(f"practice.field.{'choose' if is_list else question.name}")
 
 
 def options(question: Question, t: Translator) -> dict[str, str]:

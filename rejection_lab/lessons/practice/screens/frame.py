@@ -12,7 +12,7 @@ from rejection_lab.lessons.practice.progress import CLEAR
 from rejection_lab.lessons.practice.screens.parts import edit_button, makes, show_link_box, sign
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.controls import button, link_field, pick, show_error, show_link, show_text
+from rejection_lab.ui.controls import button, link_field, pick, show_error, show_text
 from rejection_lab.ui.elements import View, add
 
 # A phone has room for this many questions in the row of states.

@@ -62,7 +62,7 @@ def _show_blanks(task: Exercise, t: Translator) -> None:
 
 def _show_key(task: Exercise, t: Translator) -> None:
     answers = "".join(
-        f"<span>{'' if one.options else escape(wording.label(one, t)) + ': '}"
+        f"<span>{'' if len(one.options) > 2 else escape(wording.label(one, t)) + ': '}"
         f"<b>{escape(wording.right_answer(one, t))}</b></span>"
         for one in task.questions
     )

@@ -66,12 +66,10 @@ def _show_lines(visit: Visit, place: Place, task: Proof) -> None:
 
 def _ask(visit: Visit, key: str, slot: str, question: Question) -> None:
     t, text = visit.t, visit.link[key]
-    label = wording.label(question, t)
+    label = visit.labels[key] = wording.label(question, t)
     if question.options:
         labels = wording.options(question, t)
-        text = visit.option(key, question.options, "")
         is_pair = len(labels) == 2
-        label = t(f"practice.field.{question.name}") if is_pair else label
         pick(slot, label, labels, text, "row" if is_pair else "list", show_label=is_pair)
     else:
         with ui.row(gap="xsmall", align="bottom"):

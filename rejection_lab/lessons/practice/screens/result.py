@@ -17,11 +17,8 @@ from rejection_lab.lessons.practice.screens.parts import (
     show_table,
     state_in_words,
 )
-from rejection_lab.model.encoding import encode
-from rejection_lab.model.link import VERSION, page_address
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, field, show_message, show_text
-from rejection_lab.ui.elements import View, add
 
 
 def show_result(visit: Visit, results: dict[Place, Judged]) -> None:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Generic, Protocol, cast
+from typing import Generic, Protocol
 
 import numpy as np
 
@@ -12,14 +12,13 @@ from sampler.inputs import is_auto, read_log_M, read_seed, read_whole
 from sampler.integrate.summary import Point, Summary
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
-from sampler.proposal import Distribution, Proposal, WrittenProposal
+from sampler.proposal import Proposal, WrittenProposal
 from sampler.proposals.envelope import Envelope, build_envelope, envelope_bound
 from sampler.proposals.formula import formula_proposal
 from sampler.proposals.reading import read_g
 from sampler.proposals.suggest import default_proposal, suggest_proposal
 from sampler.sampling.bulk import streams
 from sampler.sampling.bulk.batches import DrawSource
-from sampler.sampling.bulk.direct import Direct
 from sampler.sampling.bulk.plan import MAX_DRAWS, Planner
 from sampler.sampling.runs import MAX_TRIALS, Run, Trials, draw_trials, judge
 from sampler.support import End
@@ -82,14 +81,6 @@ class BaseProblem(ABC, Generic[Point]):
         if self.bound.log_M is None:
             raise InputError("sample.not_ok", field="g", verdict=self.bound.verdict)
         return self.bound.log_M
-
-
-class _Planner(Planner):
-    """Draws through any written g, where `Planner` takes only a family."""
-
-    @lazy
-    def _direct(self) -> Direct:
-        return Direct(self._target, cast(Distribution, self._proposal), self._log_M)
 
 
 class Problem(BaseProblem[float]):
@@ -198,4 +189,4 @@ class Problem(BaseProblem[float]):
     def _planner(self) -> Planner:
         log_M = self._valid_log_M()
         self.target.check_drawable()
-        return _Planner(self.target, self.proposal, log_M)
+        return Planner(self.target, self.proposal, log_M)

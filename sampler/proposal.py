@@ -147,7 +147,7 @@ class Distribution:
 
 
 # In two dimensions, g is the product of a proposal for x and one for y.
-Proposals = tuple[Distribution, Distribution]
+Proposals = tuple[WrittenProposal, WrittenProposal]
 
 
 def if_allowed(family: Family, arguments: Sequence[Node]) -> Distribution | None:

@@ -9,7 +9,7 @@ import numpy as np
 from sampler.arrays import Floats
 from sampler.expr.tree import Node, as_node
 from sampler.integrate.plane.enclosure import PointMasses
-from sampler.proposal import Distribution, Proposals, allowed
+from sampler.proposal import Distribution, Proposals, WrittenProposal, allowed
 from sampler.proposals.suggest import flat_proposal
 from sampler.support import Support
 
@@ -30,7 +30,7 @@ def fitted_pairs(
     log_density: Callable[[Floats, Floats], Floats],
     mass: PointMasses,
     sides: Sequence[Support],
-    given: Sequence[Distribution | None],
+    given: Sequence[WrittenProposal | None],
 ) -> Iterator[Proposals]:
     """The pair that seems best at these points, then the best with the heaviest tails."""
     quartiles = np.array([mass.quantiles(axis, [0.25, 0.5, 0.75]) for axis in (0, 1)])
@@ -38,7 +38,7 @@ def fitted_pairs(
     points = np.hstack([middle + zoom * (some - middle) for zoom in _ZOOMS])
     heights = log_density(*points)
     points, heights = points[:, np.isfinite(heights)], heights[np.isfinite(heights)]
-    options = [
+    options: list[list[WrittenProposal]] = [
         [g] if g else list(_options(side, *values))
         for g, side, values in zip(given, sides, quartiles.tolist(), strict=True)
     ]
@@ -48,7 +48,7 @@ def fitted_pairs(
     )
     with np.errstate(invalid="ignore"):
         log_Ms = np.array([(heights - row - up).max(axis=1, initial=-np.inf) for row in across])
-    names = np.meshgrid(*([g.family.name for g in axis] for axis in options), indexing="ij")
+    names = np.meshgrid(*([_family_name(g) for g in axis] for axis in options), indexing="ij")
     is_box = np.all([(name == "uniform") | (name[0, 0] != "uniform") for name in names], axis=0)
     is_heavy = np.all(
         [np.isin(name, _HEAVY) | bool(g) for name, g in zip(names, given, strict=True)], axis=0
@@ -58,6 +58,10 @@ def fitted_pairs(
     for costs in (log_Ms, np.where(is_heavy, log_Ms, np.inf)):
         row, column = np.unravel_index(costs.argmin(), costs.shape)
         yield options[0][row], options[1][column]
+
+
+def _family_name(g: WrittenProposal) -> str:
+    return g.family.name if isinstance(g, Distribution) else ""
 
 
 def _options(side: Support, lower: float, median: float, upper: float) -> Iterator[Distribution]:

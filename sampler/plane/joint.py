@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from sampler.arrays import Floats
 from sampler.bound.plane import verdicts
 from sampler.bound.plane.density import Density
-from sampler.bound.verdicts import Latest
+from sampler.bound.verdicts import Latest, ok_at
 from sampler.integrate.plane.enclosure import PointMasses
 from sampler.integrate.plane.law import Law2D, marginal, measure
 from sampler.lazy import lazy
 from sampler.plane.fitting import FARTHEST_END, fitted_pairs
-from sampler.proposal import Distribution, Proposals
+from sampler.proposal import Proposals, WrittenProposal
 from sampler.proposals.suggest import flat_proposal
 from sampler.verdict import Bound, Bound2D
 
@@ -57,6 +57,13 @@ class Joint:
 
     def bound_under(self, proposals: Proposals) -> Bound2D:
         bound = Bound2D.of(self._sign_flaw or self._bounds(proposals))
+        if (
+            bound.log_M is not None
+            and bound.where
+            and (error := sum(g.log_error for g in proposals))
+        ):
+            # M is to hold for g as it would be with its exact area.
+            return ok_at(bound.valid_from - error, bound.log_M + error, bound.where)
         # Under a finite M the volume is finite too, so it needs no study of its own.
         if bound.verdict == "ok" or not self.flaw:
             return bound
@@ -74,7 +81,7 @@ class Joint:
     def marginal(self, axis: int, points: Floats) -> Floats:
         return marginal(self._density, self.law.log_Z if self.law else np.nan, axis, points)
 
-    def suggest(self, given: Sequence[Distribution | None]) -> Proposals:
+    def suggest(self, given: Sequence[WrittenProposal | None]) -> Proposals:
         sides = self._density.sides
         x, y = (
             g or flat_proposal(side, FARTHEST_END) for g, side in zip(given, sides, strict=True)

@@ -13,9 +13,12 @@ from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
 from sampler.plane.target import Support2D, Target2D, on_axis
 from sampler.problem import BaseProblem
-from sampler.proposal import Distribution, Proposals, read_proposal
+from sampler.proposal import Proposals, WrittenProposal
+from sampler.proposals.formula import formula_proposal
+from sampler.proposals.reading import read_g
 from sampler.sampling import frozen
 from sampler.sampling.runs import BLOCK, MAX_TRIALS, RUN_WORK, Trials, judge, trials_at
+from sampler.support import Support
 from sampler.verdict import Bound2D, Pair
 
 MAX_DRAWS = 50_000_000
@@ -24,14 +27,18 @@ _SAMPLE_WORK, _TRIAL_COST = 6e10, 80
 # Counted as already drawn when the rate is judged, so that an unlucky start is not refused.
 _SPARE_DRAWS = 20
 
+_Factor = str | WrittenProposal | None
 
-def _read_factor(name: str, g: str | Distribution | None) -> Distribution | None:
+
+def _read_factor(name: str, g: _Factor, side: Support) -> WrittenProposal | None:
     if g is None or is_auto(g):
         return None
     with on_axis(name):
-        proposal = g if isinstance(g, Distribution) else read_proposal(g)
+        proposal = g if isinstance(g, WrittenProposal) else read_g(g)
         if proposal.discrete:
             raise InputError("problem.needs_continuous", field="g")
+        if isinstance(proposal, Formula):
+            return formula_proposal(proposal, side.ends, discrete=False)
     return proposal
 
 
@@ -49,7 +56,7 @@ class Problem2D(BaseProblem[Pair]):
         self,
         f: str | Formula | Target2D,
         support: Support2D | None = None,
-        g: tuple[str | Distribution | None, str | Distribution | None] | None = None,
+        g: tuple[_Factor, _Factor] | None = None,
     ) -> None:
         if isinstance(f, Target2D) and support is not None:
             raise InputError("plane.support_twice", field="support")
@@ -58,7 +65,7 @@ class Problem2D(BaseProblem[Pair]):
         factors = (None, None) if g is None else g
         if not isinstance(factors, tuple | list) or len(factors) != 2:
             raise InputError("plane.g_pair", field="g")
-        x, y = map(_read_factor, NAMES, factors)
+        x, y = map(_read_factor, NAMES, factors, self.target.sides)
         self.proposals: Proposals = (x, y) if x and y else self.target.form.suggest((x, y))
 
     @lazy
@@ -109,5 +116,5 @@ class Problem2D(BaseProblem[Pair]):
 
     def _logs(self, rows: Draws) -> tuple[Floats, Floats]:
         points = np.asarray(rows, dtype=float).T
-        log_g = np.add(*map(Distribution.log_pdf, self.proposals, points))
+        log_g = np.add(*(g.log_pdf(x) for g, x in zip(self.proposals, points, strict=True)))
         return log_g, self.target.form.log_ratio(self.proposals, points)

@@ -16,7 +16,7 @@ from sampler.integrate.plane.law import Law2D
 from sampler.lazy import lazy
 from sampler.numerics.balls import exact, precision
 from sampler.plane.fitting import FARTHEST_END, POOR_RATE
-from sampler.proposal import Distribution, Proposals
+from sampler.proposal import Distribution, Proposals, WrittenProposal
 from sampler.proposals.suggest import flat_proposal, suggest_proposal
 from sampler.target import Target
 from sampler.verdict import Bound, Bound2D
@@ -153,7 +153,7 @@ class Product:
         factor = self._factors[axis]
         return np.exp(factor.log_f(points) - (factor.law.log_Z if factor.law else math.nan))
 
-    def suggest(self, given: Sequence[Distribution | None]) -> Proposals:
+    def suggest(self, given: Sequence[WrittenProposal | None]) -> Proposals:
         x, y = (g or _suggest(factor) for g, factor in zip(given, self._factors, strict=True))
         return x, y
 

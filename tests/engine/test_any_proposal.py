@@ -211,10 +211,28 @@ def test_a_mixture_can_be_taken_apart_and_put_together():
     assert g.latex.startswith(r"\mathrm{Normal}(-2,\,1)+3\,\mathrm{Laplace}(2,\,0.5)")
 
 
-def test_in_two_dimensions_a_factor_is_one_family():
-    f, square = "x*y", (UNIT, UNIT)
-    assert Problem2D(f, square, ("runif(n)", "sqrt(runif(n))")).bound.M_text == "0.5"
-    for g in ("2x", "U(0,1)+beta(2,1)", "x, 0<x<1; 1, 1<=x<2"):
-        with pytest.raises(InputError) as caught:
-            Problem2D(f, square, (None, g))
-        assert (caught.value.code, caught.value.field) == ("formula.not_a_family", "yg")
+@pytest.mark.parametrize(
+    ("f", "g", "M"),
+    [
+        ("x*y", ("sqrt(runif(n))", "y"), 1 / 4),
+        ("x+y", ("1+x", "U(0,1)+beta(2,1)"), 1.5),
+        ("(x+y)^2", ("x+1, 0<x<2", "uniform(0,1)"), 8),
+        ("x+y", ("U(0,0.2)+U(0.4,1)", "1"), None),
+        ("x*y", ("1", "(y<0.2)+(y>0.4)"), None),
+    ],
+)
+def test_in_two_dimensions_each_factor_is_any_g(f, g, M):
+    problem = Problem2D(f, (UNIT, UNIT), g)
+    if M is None:
+        assert problem.bound.verdict == "support_not_covered"
+        return
+    assert problem.bound.proved
+    assert problem.bound.log_M == pytest.approx(np.log(M), abs=1e-6)
+    assert problem.sample(20_000, 1).mean(axis=0) == pytest.approx(problem.mean, abs=0.01)
+
+
+def test_in_two_dimensions_a_bad_factor_is_blamed_and_a_missing_one_is_chosen():
+    with pytest.raises(InputError) as caught:
+        Problem2D("x+y", (UNIT, UNIT), (None, "y-1"))
+    assert (caught.value.code, caught.value.field) == ("proposal.negative", "yg")
+    assert Problem2D("x+y", (UNIT, UNIT), ("1+x", None)).bound.verdict == "ok"

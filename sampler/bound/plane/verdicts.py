@@ -112,6 +112,9 @@ def _uncovered(density: Density, proposals: Proposals) -> Bound | None:
         first, last = density.sides[axis].floats
         strips: list[Ends] = [(lo, exact(min(below, last)))] if below > first else []
         strips += [(exact(max(above, first)), hi)] if above < last else []
+        inner = ((a + 1e-9 * (b - a), b - 1e-9 * (b - a)) for a, b in proposal.gaps)
+        holes = ((max(a, first), min(b, last)) for a, b in inner)
+        strips += [(exact(a), exact(b)) for a, b in holes if -math.inf < a < b < math.inf]
         for strip in strips:
             ends = [strip, density.ends[1]] if axis == 0 else [density.ends[0], strip]
             found = Supremum(density.surface, ends, _NONZERO)

@@ -7,7 +7,8 @@ import numpy as np
 from sampler.arrays import Draws, Floats
 from sampler.expr.evaluation import FloatProgram
 from sampler.expr.log_form import stable_log
-from sampler.proposal import Distribution
+from sampler.proposal import WrittenProposal
+from sampler.proposals.formula import FormulaProposal
 from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
 from sampler.target import Target
 
@@ -16,9 +17,12 @@ _TRIAL_COST = 30.0
 
 
 class Direct:
-    def __init__(self, target: Target, proposal: Distribution, log_M: float) -> None:
+    def __init__(self, target: Target, proposal: WrittenProposal, log_M: float) -> None:
         self._target, self._proposal, self._log_M = target, proposal, log_M
         log_f, log_g = target.log_tree, stable_log(proposal.tree, proposal.support)
+        # Where floats lose digits on a formula, only its own `log_pdf` mends that.
+        if isinstance(proposal, FormulaProposal) and proposal.shape.log_tree is None:
+            log_f = None
         self._fused = None if log_f is None else FloatProgram(log_f - log_g)
         self.log_rate = min(0.0, target.law.log_Z - log_M if target.law else self._pilot())
         self.log_cost = math.log(_TRIAL_COST + target.cost) - self.log_rate

@@ -5,7 +5,7 @@ import math
 from sampler.errors import InputError
 from sampler.lazy import lazy
 from sampler.magnitude import format_log
-from sampler.proposal import Distribution, Proposal
+from sampler.proposal import Proposal, WrittenProposal
 from sampler.proposals.envelope import Envelope, build_envelope
 from sampler.sampling.bulk.batches import DrawSource
 from sampler.sampling.bulk.direct import Direct
@@ -46,7 +46,7 @@ class Planner:
 
     @lazy
     def _direct(self) -> Direct:
-        assert isinstance(self._proposal, Distribution)
+        assert isinstance(self._proposal, WrittenProposal)
         return Direct(self._target, self._proposal, self._log_M)
 
     @lazy

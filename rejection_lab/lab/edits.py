@@ -40,7 +40,7 @@ from sampler.inputs import AUTO
 from sampler.parsing import read_curve, read_table, with_letter
 
 # A typed M belongs to the pair that it was typed for, and a new run is shown whole.
-_FRESH_RUN: Changes = {"M": None, "at": None}
+_FRESH_RUN: Changes = {"M": None, "at": None, "stage": None}
 # Another f lies elsewhere, so the plot gives up its zoom.
 _FRESH_VIEW: Changes = {**_FRESH_RUN, "zoom": None}
 _STARTING_TABLE = "1\t0.1\n2\t0.35\n3\t0.2\n4\t0.05\n5\t0.3"
@@ -105,7 +105,7 @@ def _follow_key(visit: Visit, key: str, text: str, edit: Changes) -> Changes:
         case ["g", family, place] if g := typed_parameter(visit, family, int(place), text):
             return _new_proposal(visit, g)
         case ["n" | "seed"]:
-            return {"at": None}
+            return {"at": None, "stage": None}
     return {}
 
 

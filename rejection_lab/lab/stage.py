@@ -10,6 +10,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import LAYERS, SPEEDS, payload
 from rejection_lab.ui.controls import error_text, show_text
 from rejection_lab.ui.elements import View, add
+from rejection_lab.ui.story import own_words
 
 
 def settle(visit: Visit) -> tuple[Settings | None, Errors]:
@@ -61,6 +62,7 @@ def player_data(visit: Visit, settings: Settings, errors: Errors) -> list[bytes]
         layers=_layers(visit),
         knobs=knobs(visit, settings, errors),
         handles=handles(settings, errors, visit.t),
+        **own_words(visit),
         course=visit.address("start", {}),
     )
 
@@ -71,7 +73,7 @@ def _label(visit: Visit, key: str) -> str:
 
 
 def _notice(visit: Visit, settings: Settings, errors: Errors) -> str:
-    wrong = [key for key in errors if key not in ("M", "at", "zoom")]
+    wrong = [key for key in errors if key not in ("M", "at", "stage", "zoom")]
     # A key that has been wrong since the link was opened has no earlier value, only a stand-in.
     if any(key in visit.last for key in wrong) or drafts.table(visit)[1]:
         return visit.t("player.out_of_date")

@@ -13,6 +13,7 @@ LESSONS = ("start", "why", "pitfalls", "proposals", "adaptive", "dimensions", "c
 # Each is a module in `pages/`. They are in the order of the menu.
 PAGES = ("lab", *LESSONS, "summary", "practice")
 VIEWS = ("normal", "projector", "embed")
+_ON_EVERY_PAGE = ("title", "note", "lang", "view")
 # Keys that mail programs, adverts and social sites add to the links that pass through them.
 TRACKING = re.compile(
     r"(utm|mc|mtm|pk|hsa|gad|vero|oly)_\w+|\w*clid|[gw]braid|igshi?d|mkt_tok|srsltid|si|ref(_src)?"
@@ -41,7 +42,7 @@ class Link:
     """What was typed or opened, right or wrong, so that nothing is lost."""
 
     def __init__(self, defaults: Mapping[str, str], given: Mapping[str, str]) -> None:
-        self.defaults = {"v": VERSION, **defaults, "lang": "", "view": ""}
+        self.defaults = {"v": VERSION, **defaults, **dict.fromkeys(_ON_EVERY_PAGE, "")}
         self.values = {key: text for key, text in given.items() if key in self.defaults}
         others = (key for key in given if key not in self.defaults)
         self.unknown = [key for key in others if not TRACKING.fullmatch(key)]

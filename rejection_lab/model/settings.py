@@ -24,7 +24,7 @@ KEYS = {
     "M": AUTO,
     "n": "1000",
     "seed": "4",
-    **dict.fromkeys(("at", "zoom", "speed", "layers", "theme", "show"), ""),
+    **dict.fromkeys(("at", "stage", "zoom", "speed", "layers", "theme", "show"), ""),
 }
 
 
@@ -32,7 +32,7 @@ KEYS = {
 class Settings:
     """`M` is the text typed, or `auto`. `at` is how many of the trials are shown.
 
-    `zoom` is the range of x on show, if the visitor has chosen one.
+    `stage` is how much of the next trial is shown. `zoom` is a chosen range of x.
     """
 
     pair: Pair
@@ -40,6 +40,7 @@ class Settings:
     trials: int
     seed: int
     at: int
+    stage: int = 0
     zoom: tuple[float, float] | None = None
 
     @property
@@ -80,8 +81,10 @@ def read_settings(
     seed = read("seed", lambda text: _read_whole(text, "seed", 0, MAX_SEED), KEYS["seed"], last)
     trials = read("n", read_trials, KEYS["n"], last)
     at = read("at", lambda text: _read_whole(text, "at", 0, trials), str(trials), {})
+    stage = read("stage", lambda text: _read_whole(text, "stage", 0, 2), "0", {})
     zoom = read("zoom", _read_zoom, "", {})
-    return Settings(pair, read("M", _read_M, AUTO, last), trials, seed, at, zoom), errors
+    M = read("M", _read_M, AUTO, last)
+    return Settings(pair, M, trials, seed, at, stage if at < trials else 0, zoom), errors
 
 
 def _read_zoom(text: str) -> tuple[float, float] | None:

@@ -19,6 +19,7 @@ class Visit:
     link cannot hold, such as a table with a slip in it, until the tab is closed. `saved` outlasts
     the browser. `number` is that of the last edit that the link includes. `complaints` collects
     messages about link keys that have no field on the page, and `labels` the labels of the others.
+    `story` is set by `ui.story.tell`.
     """
 
     page: str
@@ -30,6 +31,7 @@ class Visit:
     number: int = 0
     complaints: list[str] = field(default_factory=list)
     labels: dict[str, str] = field(default_factory=dict)
+    story: dict[str, object] | None = None
 
     @property
     def t(self) -> Translator:

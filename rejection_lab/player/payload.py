@@ -48,6 +48,7 @@ def payload(settings: Settings, t: Translator, **state: Any) -> list[bytes]:
     start = {
         "trialsAddress": f"_lab/trials?{to_query(run)}",
         "at": settings.at,
+        "stage": settings.stage,
         "zoom": settings.zoom,
         "M": settings.M,
         "typedM": settings.M,

@@ -61,6 +61,9 @@ declare namespace Sent {
     trialsAddress: string;
     trials: number;
     at: number;
+    stage: number;
+    title?: string;
+    note?: string;
     zoom: [number, number] | null;
     M: string;
     typedM: string;

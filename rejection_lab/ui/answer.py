@@ -88,6 +88,7 @@ def answer(request: Request, locale: str | None, status: Callable[[str], object]
         "last": visit.last,
         "drafts": visit.drafts,
         "saved": _differences(request.saved, visit.saved),
+        "story": visit.story,
         "controls": dict(chain.from_iterable(map(_edits_of, el.walk(body)))),
     }
     return Answer(f"{visit.t(f'shell.pages.{name}')} · Rejection Lab", visit.t.lang, state, body)

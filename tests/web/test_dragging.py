@@ -1,6 +1,7 @@
 """What a drag means: each position is an edit, and its scene is the one that the link then has."""
 
 import json
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from rejection_lab.lab.sketch import sketched
 from rejection_lab.model import cache
 from rejection_lab.model.gallery import GALLERY
 from rejection_lab.model.i18n import Translator
-from rejection_lab.model.link import page_address, to_query
+from rejection_lab.model.link import page_address
 from rejection_lab.ui import elements as el
 from rejection_lab.ui.answer import Request, answer
 from sampler.families import FAMILIES
@@ -34,7 +35,7 @@ def page(values, *edits):
 
 
 def preview(values, edit):
-    reply = replies.scene({**values, "n": "1000", "edit": to_query(edit)})
+    reply = replies.scene({**values, "n": "1000", "edit": urlencode(edit)})
     return reply[:24_000], merged(json.loads(reply[24_000:]))
 
 

@@ -100,24 +100,38 @@ export function openDialog(title, closeLabel, ...content) {
   return dialog;
 }
 
+export function hasDialog() {
+  return document.querySelector("dialog[open], [role=dialog]") !== null;
+}
+
 /**
  * Whether a key press is ours to use, rather than a field's, a dialog's or the browser's.
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return false;
-  if (document.querySelector("dialog[open], [role=dialog]")) return false;
+  if (hasDialog()) return false;
   const target = /** @type {Element} */ (event.target);
   if (target.closest("textarea, select, input:not([type=range]), [role=listbox]")) return false;
   if (target.closest("[type=range], [role=slider], [role=radio]")) {
     return !/^(Arrow|Home|End)/.test(event.key);
   }
-  // After a mouse click the space bar should play, not press that button again.
-  return !(event.key === " " && target.matches(":is(button, summary):not([data-clicked])"));
+  // After a click the space bar should play, not press that button again.
+  return !(event.key === " " && target.matches("button, summary") && !cameByPointer);
 }
 
-addEventListener("pointerdown", (event) => {
-  const button = /** @type {Element} */ (event.target).closest(".rl-button");
-  button?.setAttribute("data-clicked", "");
-  button?.addEventListener("blur", () => button.removeAttribute("data-clicked"), { once: true });
+/** Whether the focus was last moved by a mouse or a finger. It outlasts a button that is redrawn. */
+let cameByPointer = false;
+for (const type of ["pointerdown", "keydown"]) {
+  const note = (/** @type {Event} */ event) => {
+    if (!(event instanceof KeyboardEvent) || event.key === "Tab")
+      cameByPointer = type !== "keydown";
+  };
+  addEventListener(type, note, true);
+}
+
+// Where nothing plays, the space bar must still not press the button that was last clicked.
+addEventListener("keyup", (event) => {
+  const isButton = /** @type {Element} */ (event.target).matches("button");
+  if (event.key === " " && isButton && isShortcut(event)) event.preventDefault();
 });

@@ -1,5 +1,6 @@
 /** The bar above every page: pages, language, projector view and sharing. */
 
+import "./clicker.js";
 import { icon, iconButton, isShortcut, make, name } from "./dom.js";
 import { edit, editEverywhere, go, linkValues } from "./link.js";
 import "./messages.js";

@@ -27,6 +27,7 @@ import { load, store } from "./storage.js";
  * @property {Texts} drafts
  * @property {Changes} saved Only the entries that have changed. Null removes one.
  * @property {Record<string, Control>} controls
+ * @property {{stops: Changes[], place: number} | null} [story]
  */
 /**
  * @typedef {object} Request
@@ -71,7 +72,7 @@ const lastGood = {};
 let saved = {};
 /** @type {Map<string, number>} The number of each key's latest edit. */
 const editedAt = new Map();
-/** @type {Pick<Answer, "number" | "page" | "controls">} The answer on screen. */
+/** @type {Pick<Answer, "number" | "page" | "controls" | "story">} The answer on screen. */
 export let shown = { number: -1, page: pageOf(location), controls: {} };
 
 let page = shown.page;
@@ -237,7 +238,7 @@ export function go(url, asLeft) {
 export function receive({ number, page: name, values, defaults, drafts, last, ...answer }) {
   const state = pages[name];
   if (number <= shown.number || !state) return;
-  shown = { number, page: name, controls: answer.controls };
+  shown = { number, page: name, controls: answer.controls, story: answer.story };
   if (number >= opened) {
     Object.assign(state, { values, defaults, drafts });
     lastGood[name] = last;

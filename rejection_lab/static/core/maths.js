@@ -29,7 +29,13 @@ export async function loadKatex() {
 export function typeset(element, latex, displayMode = false) {
   if (element.dataset.tex === latex && element.firstChild) return;
   element.dataset.tex = latex;
-  katex.render(latex, element, { displayMode, output, throwOnError: false, strict: false });
+  katex.render(latex, element, {
+    displayMode,
+    output,
+    throwOnError: false,
+    strict: false,
+    maxSize: 4,
+  });
 }
 
 /**

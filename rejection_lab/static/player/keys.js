@@ -13,7 +13,9 @@ const BINDINGS = {
     shown: ["→", "←"],
     act: (player, place) => player.stepTrial(place ? -1 : 1),
   },
-  stage: { keys: ["PageDown", "PageUp"], act: (player, place) => player.stepStage(place ? -1 : 1) },
+  stage: { keys: ["N", "B"], act: (player, place) => player.stepStage(place ? -1 : 1) },
+  // `core/clicker.js` listens for these.
+  story: { keys: ["PageDown", "PageUp"] },
   ends: {
     keys: ["Home", "End"],
     act: (player, place) => player.seek(place * player.loaded.data.trials),

@@ -84,7 +84,7 @@ export class Live {
 
   /** @param {Drag} drag */
   async show(drag) {
-    const { at, ...base } = await drag.base;
+    const { at, stage, ...base } = await drag.base;
     const { player } = this;
     const { data, window } = player.loaded;
     const { key, text } = drag;

@@ -1,5 +1,6 @@
 /** The player: reveals a growing part of a run that Python drew, at any M, with no server. */
 
+import { forgetPresses, tellStory } from "../core/clicker.js";
 import { fill, make, write } from "../core/dom.js";
 import { edit, editedSince, events, isCurrent, openedBetween, served } from "../core/link.js";
 import { loadKatex } from "../core/maths.js";
@@ -14,6 +15,7 @@ import { Opening } from "./opening.js";
 import { Scene, STAGES } from "./scene.js";
 import { Sketch } from "./sketch.js";
 import { Stage } from "./stage.js";
+import { Story } from "./story.js";
 import { Transport } from "./transport.js";
 import { loadTrials } from "./trials.js";
 import { spoken } from "./words.js";
@@ -55,6 +57,7 @@ export class Player {
   sketch = new Sketch(this);
   knobs = new Knobs(this);
   opening = new Opening(this);
+  story = new Story(this);
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
@@ -175,17 +178,19 @@ export class Player {
       Object.assign(this, { scene: new Scene(data, trials), playing: false, linkM: data.typedM });
       if (before && holdsAxes) this.loaded.holdAxes(before, this.live.isHeld ? "x" : "");
       this.stage.verdict.style.height = "";
+      this.story.playFrom = 0;
+      forgetPresses();
       this.opening.offer(!before || Boolean(isOpened));
       if (!follows("zoom") && !holdsAxes)
         edit({ zoom: data.zoom?.join() ?? null }, { quiet: true });
       // A position or an M that was chosen meanwhile was meant for the scene that has gone.
-      if (!follows("at")) edit({ at: String(data.at) }, { quiet: true });
+      if (!follows("at")) edit(this.loaded.position, { quiet: true });
       if (!follows("M") && isCurrent(data.answer)) edit({ M: data.typedM }, { quiet: true });
     }
     const scene = this.loaded;
     scene.data = data;
     if (follows("at") && !this.playing && data.at !== scene.at) {
-      Object.assign(scene, { at: data.at, stage: 0 });
+      Object.assign(scene, { at: data.at, stage: data.stage });
     }
     if (follows("M") && data.typedM !== this.linkM) {
       this.linkM = data.typedM;
@@ -257,7 +262,7 @@ export class Player {
 
   /**
    * Draw a change and put it in the link. A screen reader hears of it once it has settled.
-   * @param {Record<string, string>} changes
+   * @param {import("../core/link.js").Changes} changes
    */
   changed(changes) {
     this.draw();
@@ -275,7 +280,7 @@ export class Player {
     if (!playing) {
       this.opening.end();
       land(this);
-      return this.changed({ at: String(scene.at) });
+      return this.changed(scene.position);
     }
     if (scene.at === scene.data.trials) scene.at = 0;
     this.clock = scene.at + scene.stage / STAGES;
@@ -306,7 +311,7 @@ export class Player {
     this.draw();
     // While another edit is on its way, this run may no longer be the link's.
     if (isCurrent(scene.data.answer) && !this.opening.isPlaying)
-      edit({ at: String(scene.at) }, { quiet: true });
+      edit(scene.position, { quiet: true });
   }
 
   /** @param {number} at */
@@ -361,6 +366,16 @@ export class Player {
     this.changed({ M: this.linkM });
   }
 
+  /** Back to having no M, for a pair that was run anyway. */
+  dropM() {
+    Object.assign(this.loaded, { hasM: false, automatic: true, stage: 0 });
+    this.linkM = "auto";
+    this.transport.showTypedM("");
+    this.loaded.fit();
+    this.arrange();
+    this.changed({ M: this.linkM });
+  }
+
   followBest() {
     const { best } = this.loaded.stops;
     if (best !== null) this.moveM(best);
@@ -408,6 +423,8 @@ events.addEventListener("edit", () => {
   // The edit is made just after this event.
   queueMicrotask(() => player?.showWhetherBehind());
 });
+
+tellStory(() => (currentPlayer()?.scene ? currentPlayer()?.story : undefined));
 
 events.addEventListener("dock", () => currentPlayer()?.knobs.place());
 document.fonts.addEventListener("loadingdone", () => {

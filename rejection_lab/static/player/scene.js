@@ -27,8 +27,6 @@ export function spanOf(figure) {
 }
 
 export class Scene {
-  stage = 0;
-  stepping = false;
   automatic = false;
   hasM = false;
   stop = 0;
@@ -57,6 +55,8 @@ export class Scene {
     this.tally = new Tally(trials, data.bins, data.checkpoints);
     this.cloud = new Cloud(trials, data.curves.logPeakG, data.discrete);
     this.at = data.at;
+    this.stage = data.stage;
+    this.stepping = data.stage > 0;
     this.layers = new Set(data.layers);
     this.takeM(data);
   }
@@ -68,6 +68,11 @@ export class Scene {
     this.hasM = data.stops.chosen !== null;
     this.stop = data.stops.chosen ?? data.stops.reference;
     this.fit();
+  }
+
+  /** Where the run is, as keys of the link. */
+  get position() {
+    return { at: String(this.at), stage: this.stage ? String(this.stage) : null };
   }
 
   get running() {

@@ -20,7 +20,7 @@ function sceneValues({ loaded: scene, speed }) {
     layers: [...scene.layers].join(),
     zoom: scene.isZoomed ? scene.window.join() : "",
   };
-  return { ...run, M, at: String(scene.at), lang, speed, ...look };
+  return { ...run, M, at: String(scene.at), stage: String(scene.stage), lang, speed, ...look };
 }
 
 /**

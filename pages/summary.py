@@ -20,4 +20,4 @@ def render(visit: Visit) -> None:
         for part in PARTS:
             ui.markdown(t(f"summary.prose.{part}", **addresses))
     if visit.view != "embed":
-        show_onward(visit, "mixed")
+        show_onward(visit, "all")

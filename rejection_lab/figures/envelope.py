@@ -13,6 +13,6 @@ def envelope_trace(
 ) -> Trace:
     """Dashes with a faint fill. Put it after f, so that both show where they run together."""
     look: dict[str, Any] = {"fill": "tozeroy", "fillcolor": f"{ENVELOPE}/0.06", "legendrank": 2}
-    trace = line(x, y, ENVELOPE, name, dash="dash", **look | more)
+    trace = line(x, y, ENVELOPE, name, width=3, dash="dash", **look | more)
     trace["line"]["shape"] = "hvh" if discrete else "linear"
     return trace

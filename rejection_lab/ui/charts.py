@@ -1,4 +1,4 @@
-"""Shows Plotly figures with the page's own copy of Plotly, its colours and its type size."""
+"""Figures and formulas that the browser draws, in the page's colours and at its type size."""
 
 import math
 from collections.abc import Sequence
@@ -16,6 +16,11 @@ def show_figure(name: str, figure: Figure | bytes, description: str, height: int
     A cached figure can be passed already encoded.
     """
     add(View(f"figure-{name}", "core/figure.js", [_figure_part(figure, description, height)]))
+
+
+def show_typeset(name: str, latex: str) -> None:
+    """A visitor's formula, which may be long: it wraps, or shrinks, to fit."""
+    add(View(f"typeset-{name}", "core/formula.js", [encode({"latex": latex})]))
 
 
 def show_frames(

@@ -10,7 +10,6 @@ from rejection_lab.model.i18n import PageError
 from rejection_lab.model.last_good import Reading
 from rejection_lab.model.link import Changes
 from rejection_lab.model.pair import (
-    YES,
     Pair,
     formula_of,
     is_discrete,
@@ -22,6 +21,7 @@ from rejection_lab.model.pair import (
 from rejection_lab.model.verdict import describe, interval
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui import layout
+from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, link_field, show_error, show_text, switch
 from rejection_lab.ui.elements import Choice, add
 from sampler import AmbiguousFormula, InputError
@@ -50,19 +50,12 @@ def discrete_switch(visit: Visit) -> None:
     switch("discrete", visit.t("lab.discrete"), visit.link["discrete"] == "1", disabled=fixed)
 
 
-def show_formula(visit: Visit) -> None:
-    """f as it was read."""
-    is_log = visit.link.values.get("log", "").strip().lower() in YES
-    name = r"\ln f" if is_log else "f"
-    layout.latex(f"{name} = {formula_of(visit.link['f']).latex}")
-
-
-def show_proposal(visit: Visit, g: Proposal, symbol: str = "g") -> None:
+def show_proposal(visit: Visit, name: str, g: Proposal, symbol: str = "g") -> None:
     """A mixture or a formula as it was read, and what it was divided by to give it area 1."""
     if not isinstance(g, Mixture | FormulaProposal):
         return
     relation = r"\propto" if g.log_divisor else "="
-    layout.latex(f"{symbol} {relation} {g.latex}")
+    show_typeset(name, f"{symbol} {relation} {g.latex}")
     if g.log_divisor:
         area, over = format_log(g.log_divisor, 4), interval(*g.support)
         key = "course.normalised_sum" if g.discrete else "course.normalised"
@@ -132,7 +125,7 @@ def pick_lesson_target(
         discrete_switch(visit)
     with layout.box("lesson-echo", "xsmall"):
         if error is None:
-            show_formula(visit)
+            show_typeset("f", f"f = {formula_of(visit.link['f']).latex}")
         else:
             show_target_error(visit, error, LESSON_KEYS, has_last=pair is not None)
     return Reading(pair, error)

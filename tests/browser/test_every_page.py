@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from rejection_lab.model.link import PAGES
+from rejection_lab.model.link import PAGES, to_query
 from tests.browser.lab_page import expect_address, expect_value
 from tests.harness import PHONE, ROOT, Server, settle
 
@@ -91,6 +91,14 @@ def test_the_course_leads_on_and_the_menu_remembers_it(visit):
     assert last["x"] + last["width"] + 15 < tools["x"]
     # The main button of the dark theme is pale, so its words must be dark.
     expect(page.get_by_text("実験する")).to_have_css("color", "rgb(24, 31, 43)")
+
+
+def test_a_long_formula_fits_a_phone(visit):
+    f = "exp(-x^2)(9" + "".join(f"+sin({k}x)^2" for k in range(1, 7)) + ")"
+    page = visit(f"adaptive?{to_query({'f': f})}", **PHONE)
+    expect(page.locator(".rl-echo .katex")).to_contain_text("6x")
+    echo = page.locator(".rl-echo").element_handle()
+    page.wait_for_function("(echo) => echo.scrollWidth <= echo.clientWidth", arg=echo)
 
 
 def test_the_summary_prints_on_one_sheet_and_its_facts_open_their_pictures(visit):

@@ -54,5 +54,5 @@ def _with_typed_g(visit: Visit, pair: Pair) -> Pair:
         show_proposal_error(visit, "g", error)
         show_text(visit.t("shell.stand_in", g=pair.g))
         return pair
-    show_proposal(visit, solve(typed).proposal)
+    show_proposal(visit, "g", solve(typed).proposal)
     return typed

@@ -8,6 +8,7 @@ from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import PageError
 from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import link_field
 from rejection_lab.ui.problem_picker import pick_example, show_proposal, show_target_error
 from sampler import Problem2D
@@ -127,14 +128,14 @@ def pick_plane(visit: Visit) -> tuple[Plane | None, bool]:
     )
     link_field(visit, "f", t("dimensions.formula"))
     if current:
-        ui.latex(f"f = {solve_plane(current).target.formula.latex}")
+        show_typeset("f", f"f = {solve_plane(current).target.formula.latex}")
     for name in "xy":
         with ui.row(f"axis-{name}", "xsmall", wrap=False):
             for part in ("lo", "hi", "g"):
                 link_field(visit, name + part, t(f"dimensions.{part}", name=name))
     if current:
         for number, g in enumerate(solve_plane(current).proposals, start=1):
-            show_proposal(visit, g, f"g_{number}")
+            show_proposal(visit, f"g{number}", g, f"g_{number}")
     if error and error.code == "formula.not_a_family":
         error = PageError("lesson.plane_family", field=error.field)
     if error:

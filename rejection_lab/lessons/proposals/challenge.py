@@ -13,6 +13,7 @@ from rejection_lab.model.pair import formula_of, read_pair
 from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
+from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, choice, show_error, show_text, slider
 from rejection_lab.ui.slider_text import picture_and_words
 from sampler import InputError
@@ -67,7 +68,7 @@ def show_challenge(visit: Visit, own: Study | None) -> None:
     with picture:
         show_cloud(visit, study, "challenge", g)
     with words:
-        ui.latex(f"f = {formula_of(study.pair.f).latex}")
+        show_typeset("challenge", f"f = {formula_of(study.pair.f).latex}")
         show_text(t("proposals.challenge.family", family=family_label(t, g.family.name)))
         if error:
             show_error(visit, "try", error)

@@ -30,6 +30,7 @@ def pick_g(visit: Visit, study: Study, name: str, key: str, g: Proposal) -> None
     """Show `g`, or the bad text under `key`."""
     t, error = visit.t, read_g(visit, study, key, g)[1]
     labels = {family.name: family_label(t, family.name) for family in study.tuner.families}
+    visit.labels[key] = t("lab.proposal")
     family = g.family.name if isinstance(g, Distribution) else None
     with ui.row(f"proposal-row-{name}", "xsmall", "bottom"):
         pick(
@@ -40,7 +41,7 @@ def pick_g(visit: Visit, study: Study, name: str, key: str, g: Proposal) -> None
             name=f"{name}-family",
             placeholder=t("proposals.no_family"),
         )
-        field(key, t("lab.proposal"), g.text if family and not error else visit.link[key], name)
+        field(key, visit.labels[key], g.text if family and not error else visit.link[key], name)
         button(
             f"find-{name}",
             t("proposals.find"),
@@ -52,7 +53,7 @@ def pick_g(visit: Visit, study: Study, name: str, key: str, g: Proposal) -> None
         show_proposal_error(visit, key, error, name)
         show_text(t("shell.stand_in", g=g.text))
     else:
-        show_proposal(visit, g)
+        show_proposal(visit, name, g)
 
 
 def show_verdict(visit: Visit, study: Study, g: Proposal) -> None:

@@ -107,15 +107,14 @@ class FigureView {
   /** @param {number} index */
   moveTo(index) {
     if (!this.data.slider) return;
-    const { key, frames } = this.data.slider;
+    const { key, frames, followed } = this.data.slider;
     this.index = index;
     this.moved = true;
     this.draw();
     edit({ [key]: String(frames[index].value) }, { quiet: true });
     clearTimeout(this.reporting);
     // The words around the figure may depend on its frame.
-    const isFollowed = "followed" in this.data.slider && this.data.slider.followed;
-    if (this.timer && isFollowed) ask();
+    if (this.timer && followed) ask();
     else if (!this.timer)
       this.reporting = setTimeout(() => this.root.isConnected && ask(), ASK_AFTER_MS);
   }

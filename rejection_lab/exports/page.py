@@ -1,9 +1,5 @@
 """A scene as one HTML file: the Lab's own player, with all that it loads packed inside."""
 
-import gzip
-import json
-import posixpath
-import re
 from base64 import b64encode
 from collections.abc import Collection, Iterator
 from functools import cache
@@ -12,17 +8,16 @@ from itertools import chain
 from pathlib import Path
 from string import Template
 
-from rejection_lab.assets import katex_path, plotly_path, source
+from rejection_lab.assets import plotly_path, source
+from rejection_lab.exports.inline import page_parts
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
 from rejection_lab.model.trials import packed_trials
 from rejection_lab.player.payload import payload
-from rejection_lab.ui.browser_check import browser_check
 
 _OPENING, _CLOSING = Path(__file__).with_suffix(".html").read_text("utf-8").split("$trials")
 # A multiple of three, so that the blocks join into one base64 text.
 _BLOCK = 3 * 2**18
-_IMPORT = re.compile(r'(?:(?<=from ")|(?<=import "))\.[./\w-]+\.js(?=")')
 
 
 def saved_page(
@@ -44,33 +39,4 @@ def saved_page(
 @cache
 def _player() -> dict[str, str]:
     styles = map(source, ("core/base.css", "player/player.css", "player/touch.css"))
-    katex = _data_address("text/javascript", katex_path().read_bytes())
-    return {
-        "browser_check": browser_check(),
-        "icon": _data_address("image/svg+xml", source("core/icon.svg").encode()),
-        "style": "".join(styles),
-        "modules": json.dumps({"imports": {**_modules("player/player.js"), "katex": katex}}),
-        "plotly": _data_address("application/gzip", gzip.compress(plotly_path().read_bytes(), 6)),
-    }
-
-
-def _modules(first: str) -> dict[str, str]:
-    """A module and all that it imports. A data address has no folder, so paths are spelled out."""
-    modules: dict[str, str] = {}
-
-    def pack(name: str) -> str:
-        if name not in modules:
-            modules[name] = ""
-            folder = posixpath.dirname(name)
-            code = _IMPORT.sub(
-                lambda path: pack(posixpath.normpath(f"{folder}/{path[0]}")), source(name)
-            )
-            modules[name] = _data_address("text/javascript", code.encode())
-        return name
-
-    pack(first)
-    return modules
-
-
-def _data_address(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(content).decode()}"
+    return {"style": "".join(styles), **page_parts(plotly_path().read_bytes(), "player/player.js")}

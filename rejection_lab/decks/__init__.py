@@ -1,0 +1,1 @@
+"""Decks: a lecturer's scenes in order, and the Markdown files that hold them."""

@@ -242,6 +242,15 @@ def test_any_g_works_and_is_said_to_be_normalised(page, g, is_normalised):
     assert ("divided by 9," in shown.text) == is_normalised
 
 
+@pytest.mark.parametrize("g", ["0.3normal(-2,1)+0.7normal(2,0.5)", "2x", "runif(n,0,4)"])
+def test_any_g_works_for_a_coordinate_of_the_plane(g):
+    box = {"f": "x^2 (1+x*y)", "xlo": "0", "xhi": "2", "ylo": "0", "yhi": "1", "xg": g}
+    shown = Shown("dimensions", box)
+    assert "The volume under f is 4.66667" in shown.text
+    assert ("divided by 4," in shown.text) == (g == "2x")
+    assert Shown("dimensions", shown.values, {"xhi": "1"}).values["xg"] == g
+
+
 def test_a_suggested_g_follows_the_box_and_a_typed_one_stays():
     def after(values, *edits):
         return Shown("dimensions", values, *edits).values

@@ -81,7 +81,7 @@ def _frames(
 def _place(back: Backdrop, x: float) -> str:
     """x with as many digits as the plot can tell apart."""
     lo, hi = back.curves.view
-    return f"{float(rounded(x, 30 * (hi - lo))):.15g}".replace("-", "−", x < 0)
+    return f"{float(rounded(x, 30 * (hi - lo))):.15g}".replace("-", "−")
 
 
 def _inverse(back: Backdrop, problem: Problem, seed: int) -> Told:

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, replace
 
 from rejection_lab import ui
 from rejection_lab.model.cache import shared
-from rejection_lab.model.i18n import PageError
 from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_typeset
@@ -136,8 +135,6 @@ def pick_plane(visit: Visit) -> tuple[Plane | None, bool]:
     if current:
         for number, g in enumerate(solve_plane(current).proposals, start=1):
             show_proposal(visit, f"g{number}", g, f"g_{number}")
-    if error and error.code == "formula.not_a_family":
-        error = PageError("lesson.plane_family", field=error.field)
     if error:
         show_target_error(visit, error, tuple(PLANE_KEYS), has_last=plane is not None)
     return plane, error is None

@@ -35,8 +35,7 @@ def test_a_set_on_a_phone_from_its_question_to_the_marks_of_a_class(visit):
     expect(page.get_by_test_id("practice-hand-in")).to_have_value(re.compile("work="))
     link = page.get_by_test_id("practice-hand-in").input_value()
 
-    page.get_by_text("Your saved progress").click()
-    page.get_by_text("Clear progress").first.click()
+    page.get_by_text("Clear your progress").click()
     press(page, "Clear this set")
     expect_progress(page, "0/2")
     page.goto(link)

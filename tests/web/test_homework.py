@@ -115,11 +115,10 @@ def test_progress_is_cleared_for_one_set_or_for_all():
     student = finished()
     student.saved |= {"practice/bound/1/30/answer": "1", "practice/name": "A", "other": "1"}
     student.press("back")
-    this_set, every_set = re.findall(r"clear&quot;:&quot;(.*?)&quot;", student.html)
-    student.edit({"clear": this_set})
+    student.press("clear-set")
     assert (student.progress, student.values.get("answer")) == ("0/3", None)
     assert len(student.saved) == 3
-    student.edit({"clear": every_set})
+    student.press("clear-all")
     assert student.saved == {"other": "1"}
 
 

@@ -7,6 +7,7 @@ both hosts. `static/site/controls.js` turns the use of a control into an edit of
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
+from mimetypes import guess_type
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
@@ -97,7 +98,7 @@ def _draw(element: el.Element, t: Translator) -> str:
         case el.View(name, module):
             return _holder("", name, data_module=module)
         case el.Download(label, file_name, text):
-            address = f"data:text/plain;charset=utf-8,{quote(text)}"
+            address = f"data:{guess_type(file_name)[0] or 'text/plain'};charset=utf-8,{quote(text)}"
             link = _tag("a", _phrase(label), class_="rl-push", href=address, download=file_name)
             return _holder(link, None, "fit")
         case _:

@@ -64,7 +64,7 @@ def plain_answer(question: Question, text: str, t: Translator) -> str:
 def right_answer(question: Question, t: Translator) -> str:
     answer = question.answer
     if isinstance(answer, Node):
-        return in_u(to_text(answer))
+        return in_u(to_text(answer)).replace("log(", "ln(")
     return plain_answer(question, answer, t) if isinstance(answer, str) else decimal(answer)
 
 

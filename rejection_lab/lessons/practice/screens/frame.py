@@ -9,7 +9,7 @@ from rejection_lab.lessons.practice.exercises import TOPICS
 from rejection_lab.lessons.practice.exercises.marking import TOLERANCE
 from rejection_lab.lessons.practice.place import SAVED, Place, limits, reading
 from rejection_lab.lessons.practice.progress import CLEAR
-from rejection_lab.lessons.practice.screens.parts import edit_button, makes, show_link_box, sign
+from rejection_lab.lessons.practice.screens.parts import makes, show_link_box, sign
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, link_field, pick, show_error, show_text
@@ -68,10 +68,9 @@ def show_notes(visit: Visit, places: list[Place], count: int) -> None:
         with ui.fold("practice-saved", t("practice.fold.saved")):
             ui.markdown(t("practice.prose.saved"))
             this_set = " ".join(place.slot() for place in places)
-            # The second press, in the popover, guards against a slip of the finger.
-            with ui.popover("practice-clear", t("practice.clear.open"), 260):
-                ui.html(edit_button(t("practice.clear.set"), {CLEAR: this_set}))
-                ui.html(edit_button(t("practice.clear.all"), {CLEAR: SAVED}))
+            with ui.row(gap="xsmall"):
+                button("clear-set", t("practice.clear.set"), {CLEAR: this_set})
+                button("clear-all", t("practice.clear.all"), {CLEAR: SAVED})
         _show_numbers(visit, start.topic)
         with ui.fold("practice-class", t("practice.fold.class")):
             ui.markdown(t("practice.prose.homework"))

@@ -4,9 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from rejection_lab.lessons.practice.attempts import Judged
-from rejection_lab.lessons.practice.hand_in import Work, name_in, unpack
+from rejection_lab.lessons.practice.hand_in import Work, name_in, pack, unpack
 from rejection_lab.lessons.practice.place import Place
 from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import PageError
@@ -101,12 +102,17 @@ def _damaged(key: str, number: int, line: str) -> Problem:
 
 def _joined(key: str, following: list[str]) -> tuple[Work | None, int]:
     """The work in a key that may go on over the following lines, and how many of them it took."""
-    used = 0
-    while not (work := unpack(key)) and used < len(following):
-        if _KEY.search(following[used]) or not (more := _CARRIED_ON.match(following[used])):
+    if work := unpack(key):
+        return work, 0
+    pieces = [key]
+    for line in following:
+        if _KEY.search(line) or not (more := _CARRIED_ON.match(line)):
             break
-        key, used = key + more[1], used + 1
-    return work, used if work else 0
+        pieces.append(more[1])
+    if not (work := unpack("".join(pieces))):
+        return None, 0
+    whole = len(pack(work))
+    return work, sum(length < whole for length in accumulate(map(len, pieces[:-1])))
 
 
 def most_missed(rows: list[Row]) -> list[Missed]:

@@ -7,6 +7,7 @@ from rejection_lab.lessons.practice.exercises import IDEAS, TOPICS, Exercise, ex
 from rejection_lab.model.i18n import PageError
 from rejection_lab.model.last_good import Reading
 from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import error_text
 from sampler import InputError
 from sampler.inputs import MAX_SEED, read_whole
 
@@ -62,7 +63,8 @@ def read_limited(visit: Visit, key: str, topic: str) -> int:
     value, error = reading(visit, key, topic)
     if error and value is None:
         # It came with the link, and its field is far down the page.
-        visit.complaints.append(f"{visit.t(f'practice.number.{key}')}: {visit.t.error(error)}")
+        visit.labels[key] = visit.t(f"practice.number.{key}")
+        visit.complaints.append(error_text(visit, key, error))
     return int(visit.link.defaults[key]) if value is None else value
 
 

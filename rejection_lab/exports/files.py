@@ -6,9 +6,11 @@ from rejection_lab.exports import tables
 from rejection_lab.exports.page import saved_page
 from rejection_lab.exports.scripts import script
 from rejection_lab.model.i18n import Translator
+from rejection_lab.model.names import identifier
 from rejection_lab.model.settings import Settings
 from rejection_lab.model.verdict import explain
 from rejection_lab.player.payload import LAYERS, SPEEDS
+from rejection_lab.ui.story import LONGEST
 
 MEDIA_TYPES = {
     "draws.csv": "text/csv",
@@ -31,15 +33,18 @@ def has_content(name: str, settings: Settings, t: Translator) -> bool:
 def file_parts(
     name: str, settings: Settings, values: Mapping[str, str], t: Translator
 ) -> Iterator[str]:
+    variable = identifier(t.names.x) or "x"
     match name:
         case "draws.csv":
-            return tables.draws_csv(settings)
+            return tables.draws_csv(settings, variable)
         case "trials.csv":
-            return tables.trials_csv(settings)
+            return tables.trials_csv(settings, variable)
         case "sample.csv":
-            return tables.sample_csv(settings, values.get("count", ""), t("share.home.count"))
+            count = values.get("count", "")
+            return tables.sample_csv(settings, count, t("share.home.count"), variable)
         case "script.py" | "script.R":
             return iter([script(settings, "python" if name == "script.py" else "r", t)])
     layers = values["layers"].split(",") if "layers" in values else LAYERS
     speed = values["speed"] if values.get("speed") in SPEEDS else SPEEDS[0]
-    return saved_page(settings, t, layers, speed)
+    words = {key: values.get(key, "")[:most] for key, most in LONGEST.items()}
+    return saved_page(settings, t, layers, speed, **words)

@@ -21,9 +21,9 @@ _BLOCK = 3 * 2**18
 
 
 def saved_page(
-    settings: Settings, t: Translator, layers: Collection[str], speed: str
+    settings: Settings, t: Translator, layers: Collection[str], speed: str, **words: str
 ) -> Iterator[str]:
-    parts = payload(settings, t, view="embed", layers=layers, speed=speed)
+    parts = payload(settings, t, view="embed", layers=layers, speed=speed, **words)
     opening = Template(_OPENING).substitute(
         _player(),
         lang=t.lang,

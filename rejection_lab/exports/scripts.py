@@ -1,6 +1,6 @@
 """A scene as a short script in NumPy or R, from `templates/`.
 
-It is written from trees and numbers, so no typed text ever reaches a template.
+It is written from trees and numbers. The only typed text in it is symbols, which are letters.
 """
 
 import math
@@ -9,6 +9,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from rejection_lab.exports.plan import plan_script
+from rejection_lab.exports.renaming import renamed
 from rejection_lab.exports.runs import run_of
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.settings import Settings
@@ -26,7 +27,7 @@ _WIDTH = 4000
 
 def script(settings: Settings, language: Language, t: Translator) -> str:
     run, bound, proposal = run_of(settings), settings.problem.bound, settings.problem.proposal
-    return _template(language).render(
+    code = _template(language).render(
         t=t,
         language=language,
         plan=plan_script(settings),
@@ -40,6 +41,7 @@ def script(settings: Settings, language: Language, t: Translator) -> str:
         verdict=bound.verdict,
         is_valid_M=bound.allows(run.log_M),
     )
+    return renamed(code, t.names)
 
 
 @cache

@@ -23,18 +23,18 @@ _MOST_SECONDS = 20
 _BLOCK = 16_384
 
 
-def draws_csv(settings: Settings) -> Iterator[str]:
+def draws_csv(settings: Settings, variable: str) -> Iterator[str]:
     """The accepted draws among the trials shown."""
     run, shown = run_of(settings), slice(settings.at)
-    return _one_column([run.x[shown][run.accepted[shown]]])
+    return _one_column([run.x[shown][run.accepted[shown]]], variable)
 
 
-def trials_csv(settings: Settings) -> Iterator[str]:
+def trials_csv(settings: Settings, variable: str) -> Iterator[str]:
     """The trials shown. `ratio` is f(x) / (M g(x))."""
-    return _trial_rows(settings, run_of(settings))
+    return _trial_rows(settings, run_of(settings), variable)
 
 
-def sample_csv(settings: Settings, count: str, label: str) -> Iterator[str]:
+def sample_csv(settings: Settings, count: str, label: str, variable: str) -> Iterator[str]:
     """The draws of `problem.sample`, exact whatever M is. `label` names the count in errors."""
     problem, size = settings.problem, read_whole(count, label, 1, MOST_DRAWS)
     if (seconds := problem.sample_seconds(size)) > _MOST_SECONDS:
@@ -42,19 +42,19 @@ def sample_csv(settings: Settings, count: str, label: str) -> Iterator[str]:
         most -= most % 10 ** (len(str(most)) - 1)
         code = "export.slow_f" if problem.proposal.text == "auto" else "export.slow_g"
         raise PageError(code, most=f"{most:,}")
-    return _one_column(problem.sample_chunks(size, settings.seed))
+    return _one_column(problem.sample_chunks(size, settings.seed), variable)
 
 
-def _one_column(chunks: Iterable[Draws]) -> Iterator[str]:
-    yield "x\n"
+def _one_column(chunks: Iterable[Draws], variable: str) -> Iterator[str]:
+    yield f"{variable}\n"
     for chunk in chunks:
         for start in range(0, len(chunk), _BLOCK):
             yield _rows(chunk[start : start + _BLOCK])
 
 
-def _trial_rows(settings: Settings, run: Run) -> Iterator[str]:
+def _trial_rows(settings: Settings, run: Run, variable: str) -> Iterator[str]:
     problem = settings.problem
-    yield "trial,x,u,ratio,accepted\n"
+    yield f"trial,{variable},u,ratio,accepted\n"
     for start in range(0, settings.at, _BLOCK):
         block = slice(start, min(start + _BLOCK, settings.at))
         x, numbers = run.x[block], np.arange(block.start, block.stop) + 1

@@ -9,6 +9,7 @@ from rejection_lab.lab.stage import player_data
 from rejection_lab.model.cache import in_passing
 from rejection_lab.model.i18n import Translator, browser_language
 from rejection_lab.model.link import Link, from_query
+from rejection_lab.model.pair import names_for
 from rejection_lab.model.settings import KEYS, Settings, read_settings
 from rejection_lab.model.trials import packed_trials
 from rejection_lab.model.verdict import explain
@@ -77,7 +78,8 @@ def sharing(values: Mapping[str, str], most_draws: int) -> dict[str, object]:
 
 
 def _translator(values: Mapping[str, str]) -> Translator:
-    return Translator(browser_language(values.get("lang")))
+    names = names_for(values.get("names", ""), values.get("f", ""))
+    return Translator(browser_language(values.get("lang")), names)
 
 
 def _settings(values: Mapping[str, str]) -> Settings:

@@ -42,7 +42,8 @@ def _show(findings: _Findings, t: Translator) -> None:
     for column, part in zip(ui.columns([1] * len(_PARTS)), _PARTS, strict=True):
         if part in findings.figures:
             with column:
-                ui.markdown(f"**{t(f'diagnostics.{part}.title')}**")
+                title = t(f"diagnostics.{part}.title").replace("*", r"\*")
+                ui.markdown(f"**{title}**")
                 show_figure(part, findings.figures[part], findings.notes[part], height=15)
                 show_text(findings.notes[part])
     area, quantiles = ui.columns([1, 2])

@@ -52,7 +52,10 @@ def offer_sliders(visit: Visit, key: str) -> None:
 def knobs(visit: Visit, settings: Settings, errors: Errors) -> dict[str, list[Knob]]:
     span = _span(settings)
     of_f = [] if "f" in errors else _of_letters(visit, "f") or _of_family(visit)
-    of_g = _of_letters(visit, "g") or list(_of_proposal(visit, settings, span))
+    of_g = _of_letters(visit, "g")
+    # In the other views there is no room for these, and g has its handles.
+    if not of_g and visit.view == "normal":
+        of_g = list(_of_proposal(visit, settings, span))
     return {"f": of_f[:_MOST_KNOBS], "g": of_g[:_MOST_KNOBS]}
 
 

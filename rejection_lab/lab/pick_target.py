@@ -49,6 +49,7 @@ def pick_target(visit: Visit, settings: Settings | None, errors: Errors) -> None
         else:
             _formula(visit)
         if "f" in errors:
+            visit.labels["f"] = visit.t("lab.target")
             controls.show_error(visit, "f", errors["f"])
             offer_sliders(visit, "f")
     dock("f", settings)

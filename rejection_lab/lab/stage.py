@@ -35,7 +35,7 @@ def settle(visit: Visit) -> tuple[Settings | None, Errors]:
 
 def show_player(visit: Visit, settings: Settings | None, errors: Errors) -> None:
     # The player has the field for M; the other keys have one only beside the normal view.
-    with_field = {*PAIR_KEYS, "n", "seed"} if visit.view == "normal" else set()
+    with_field = {*PAIR_KEYS, "n", "seed", "names"} if visit.view == "normal" else set()
     with_field |= {"M"} if settings else set()
     visit.labels |= {key: _label(visit, key) for key in with_field}
     visit.complaints += [
@@ -73,7 +73,7 @@ def _label(visit: Visit, key: str) -> str:
 
 
 def _notice(visit: Visit, settings: Settings, errors: Errors) -> str:
-    wrong = [key for key in errors if key not in ("M", "at", "stage", "zoom")]
+    wrong = [key for key in errors if key not in ("M", "at", "stage", "zoom", "names")]
     # A key that has been wrong since the link was opened has no earlier value, only a stand-in.
     if any(key in visit.last for key in wrong) or drafts.table(visit)[1]:
         return visit.t("player.out_of_date")

@@ -4,15 +4,19 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from rejection_lab.model.names import Names
 from sampler import InputError
 from sampler.errors import messages
 
 LANGUAGES = ("en", "ja")
 _PACKAGE = Path(__file__).parent.parent
+_USUAL = Names()
+# A screen reader's user finds the formula box by this name, whatever is typed into it.
+_NEVER_RENAMED = ("lab.formula", "lab.names", "errors.link.names")
 _SECTION = re.compile(r"^<!-- (\w+) -->\n", re.MULTILINE)
 
 
@@ -49,10 +53,17 @@ def catalogue(lang: str) -> dict[str, str]:
     return strings
 
 
-@cache
-def _section(lang: str, start: str) -> dict[str, str]:
-    strings = catalogue(lang).items()
-    return {key.removeprefix(start): text for key, text in strings if key.startswith(start)}
+def _renamed(key: str, text: str, names: Names) -> str:
+    if names == _USUAL or key in _NEVER_RENAMED:
+        return text
+    # The x in advice about a formula is part of an example, which must stay whole.
+    return (names._replace(x="x") if key.startswith("errors.") else names).in_prose(text)
+
+
+@lru_cache(maxsize=256)
+def _section(lang: str, start: str, names: Names) -> dict[str, str]:
+    strings = ((key, text) for key, text in catalogue(lang).items() if key.startswith(start))
+    return {key.removeprefix(start): _renamed(key, text, names) for key, text in strings}
 
 
 class PageError(InputError):
@@ -71,18 +82,19 @@ def browser_language(locale: str | None) -> str:
 @dataclass(frozen=True)
 class Translator:
     lang: str
+    names: Names = _USUAL
 
     def __call__(self, key: str, /, **values: object) -> str:
         """The string, with each `{name}` that `values` has filled in. LaTeX's braces stay."""
-        text = catalogue(self.lang)[key]
+        text = _renamed(key, catalogue(self.lang)[key], self.names)
         return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
 
     def section(self, prefix: str) -> dict[str, str]:
         """All the templates under a prefix, for the browser to fill in."""
-        return _section(self.lang, f"{prefix}.")
+        return _section(self.lang, f"{prefix}.", self.names)
 
     def error(self, error: InputError, **overrides: str) -> str:
         details = error.details | overrides
         if "verdict" in details:
             details["verdict"] = self(f"fields.verdict.{details['verdict']}")
-        return catalogue(self.lang)[f"errors.{error.code}"].format(**details)
+        return self(f"errors.{error.code}").format(**details)

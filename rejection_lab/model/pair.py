@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import PageError
 from rejection_lab.model.link import Link
+from rejection_lab.model.names import Names, implied_names, read_names
 from sampler import InputError, Problem, Target, parse
 from sampler.errors import in_field
 from sampler.expr import to_text
@@ -146,6 +147,17 @@ def stated_support(text: str) -> dict[str, str]:
         return {}
     lo, hi = map(to_text, formula.ends)
     return {"lo": lo, "hi": hi, "discrete": str(int(formula.discrete))}
+
+
+@shared
+def names_for(names: str, f: str) -> Names:
+    """The symbols that a link's `names` gives, or else those that its f is written in."""
+    if names.strip() and (given := read_names(names)):
+        return given
+    try:
+        return implied_names(f, formula_of(f).variable)
+    except InputError:
+        return implied_names(f, "x")
 
 
 def _flag(text: str, key: str) -> bool:

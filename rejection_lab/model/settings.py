@@ -9,6 +9,7 @@ from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import PageError
 from rejection_lab.model.last_good import read_or_last
 from rejection_lab.model.link import VERSION
+from rejection_lab.model.names import read_names
 from rejection_lab.model.pair import PAIR_KEYS, Pair, read_guarded, solve, with_example
 from rejection_lab.model.trials import packed_trials
 from sampler import InputError, Problem
@@ -24,7 +25,7 @@ KEYS = {
     "M": AUTO,
     "n": "1000",
     "seed": "4",
-    **dict.fromkeys(("at", "stage", "zoom", "speed", "layers", "theme", "show"), ""),
+    **dict.fromkeys(("at", "stage", "zoom", "speed", "layers", "theme", "show", "names"), ""),
 }
 
 
@@ -83,6 +84,8 @@ def read_settings(
     at = read("at", lambda text: _read_whole(text, "at", 0, trials), str(trials), {})
     stage = read("stage", lambda text: _read_whole(text, "stage", 0, 2), "0", {})
     zoom = read("zoom", _read_zoom, "", {})
+    if (names := values.get("names", "").strip()) and not read_names(names):
+        errors["names"] = PageError("link.names", field="names")
     M = read("M", _read_M, AUTO, last)
     return Settings(pair, M, trials, seed, at, stage if at < trials else 0, zoom), errors
 

@@ -68,7 +68,8 @@ def interval(lo: float, hi: float) -> str:
 
 def _uncovered(problem: Problem, bound: Bound, t: Translator) -> str:
     parts = t("verdict.support_not_covered.and").join(
-        _stretch(lo, hi, problem.target.discrete) for lo, hi in bound.uncovered[:3]
+        t.names.in_prose(_stretch(lo, hi, problem.target.discrete))
+        for lo, hi in bound.uncovered[:3]
     )
     if (law := problem.target.law) is None:
         return t("verdict.support_not_covered.part", parts=parts)

@@ -7,6 +7,7 @@ from typing import TypeVar
 from rejection_lab.model.i18n import LANGUAGES, Translator
 from rejection_lab.model.last_good import Reading, read_or_last
 from rejection_lab.model.link import VERSION, VIEWS, Link, page_address
+from rejection_lab.model.pair import names_for
 
 T = TypeVar("T")
 
@@ -35,7 +36,10 @@ class Visit:
 
     @property
     def t(self) -> Translator:
-        return Translator(self._one_of("lang", LANGUAGES) or self.browser_language)
+        lang, link = self._one_of("lang", LANGUAGES) or self.browser_language, self.link
+        if "names" not in link.defaults:
+            return Translator(lang)
+        return Translator(lang, names_for(link["names"], link["f"]))
 
     @property
     def view(self) -> str:

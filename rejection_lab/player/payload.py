@@ -27,7 +27,7 @@ SPEEDS = ("auto", "0.5", "2", "10", "100", "1000", "10000", "100000")
 _LONGEST_CAPTION = 70
 _CHECKPOINTS = 240
 # The quantile of g at which the envelope has its handle for M.
-_GRIP_AT = 0.2
+_GRIP_AT = 0.1
 
 
 @shared
@@ -59,6 +59,7 @@ def payload(settings: Settings, t: Translator, **state: Any) -> list[bytes]:
         "view": "normal",
         "answer": 0,
         "lang": t.lang,
+        "names": t.names._asdict(),
     }
     return [
         _plots(settings.pair, settings.trials),
@@ -147,7 +148,7 @@ def _words(pair: Pair, t: Translator) -> bytes:
     formula = min(pair.f.strip(), target.formula.text, key=len)
     if len(formula) > _LONGEST_CAPTION:
         formula = f"{formula[:_LONGEST_CAPTION]}…"
-    name = "ln f(x)" if target.log else "f(x)"
+    name = t.names.in_prose("ln f(x)" if target.log else "f(x)")
     caption = t(
         "player.caption",
         f=f"{name} = {formula}",

@@ -74,6 +74,7 @@ declare namespace Sent {
     view: View;
     answer: number;
     lang: string;
+    names: Record<"f" | "g" | "M" | "x", string>;
     errorM?: string | false;
     notice?: string;
     theme?: "light" | "dark";

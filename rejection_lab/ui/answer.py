@@ -20,6 +20,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui import elements as el
 from rejection_lab.ui import layout
 from rejection_lab.ui.controls import show_message
+from rejection_lab.ui.story import put_own_words
 
 # The page for an address that is none of the others.
 MISSING = "missing"
@@ -73,6 +74,7 @@ def answer(request: Request, locale: str | None, status: Callable[[str], object]
         _check_common_keys(visit)
         with _guarded(visit):
             page.render(visit)
+        put_own_words(visit, content)
     with el.Box() as body:
         el.add(el.View("header", "core/header.js", [encode(_header(visit))]))
         el.add(complaints)

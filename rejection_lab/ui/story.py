@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.elements import View, add
+from rejection_lab.ui.elements import Box, Text, View, walk
 
 LONGEST = {"title": 200, "note": 1000}
 
@@ -28,6 +28,14 @@ def own_words(visit: Visit) -> dict[str, str]:
     return words
 
 
-def show_own_words(title: str, note: str = "") -> None:
-    """A heading and a caption from a link. Only what is between `$` signs is typeset."""
-    add(View("own-words", "core/own_words.js", [encode({"title": title, "note": note})]))
+def put_own_words(visit: Visit, page: Box) -> None:
+    """Put them in the place of a page's title, or at its top. In the Lab, the player does so."""
+    if visit.page == "lab" or not any((words := own_words(visit)).values()):
+        return
+    view = View("own-words", "core/own_words.js", [encode(words)])
+    for box in (part for part in walk(page) if isinstance(part, Box)):
+        for place, part in enumerate(box.parts):
+            if isinstance(part, Text) and part.style == "title":
+                box.parts[place : place + 1] = [view] if words["title"] else [part, view]
+                return
+    page.parts.insert(0, view)

@@ -62,6 +62,7 @@ class Formula:
     discrete: bool = field(repr=False)
     adds_mass: bool = field(repr=False)  # a mass function is added to something that is none
     corners: tuple[Point, ...] = field(default=(), repr=False)  # if it is just one curve
+    variable: str = field(default="x", repr=False, compare=False)  # as it was typed
 
     @property
     def support(self) -> tuple[float, float] | None:
@@ -129,7 +130,8 @@ def _formula(variables: int, resolved: Resolved) -> tuple[str, Formula]:
     pair = None if ends is None else (ends.lo, ends.hi)
     is_curve = is_call(written, "curve") and stated is None
     corners = tuple(paired(written.children[1:])) if is_curve else ()
-    return text, Formula(text, tree, antilog, latex, pair, expansion.discrete, adds_mass, corners)
+    kind = expansion.discrete, adds_mass, corners
+    return text, Formula(text, tree, antilog, latex, pair, *kind, resolved.variable)
 
 
 def _body_and_range(resolved: Resolved, variables: int) -> tuple[Node, Node | None]:

@@ -121,7 +121,7 @@ export function isShortcut(event) {
 }
 
 /** Whether the focus was last moved by a mouse or a finger. It outlasts a button that is redrawn. */
-let cameByPointer = false;
+export let cameByPointer = false;
 for (const type of ["pointerdown", "keydown"]) {
   const note = (/** @type {Event} */ event) => {
     if (!(event instanceof KeyboardEvent) || event.key === "Tab")

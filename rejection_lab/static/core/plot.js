@@ -63,11 +63,11 @@ export async function drawFigure(element, figure, look, config = {}) {
   const { clientWidth: width, clientHeight: height } = element;
   if (width < 10 || height < 10) return;
   // Plotly takes tens of milliseconds even to find that nothing has changed.
-  const key = JSON.stringify([figure, width, height, look.colour("ink"), look.fontSize]);
+  const key = JSON.stringify([figure, width, height, look.colour("ink"), look.smallSize]);
   if (drawn.get(element) === key) return;
   drawn.set(element, key);
   const { data, layout } = styled(figure, look);
-  const font = { family: look.font, size: look.fontSize * 0.84, color: look.colour("muted") };
+  const font = { family: look.font, size: look.smallSize, color: look.colour("muted") };
   const clear = "rgba(0,0,0,0)";
   const base = { width, height, font, paper_bgcolor: clear, plot_bgcolor: clear, dragmode: false };
   await Plotly.react(element, data, { ...base, ...layout }, { displayModeBar: false, ...config });

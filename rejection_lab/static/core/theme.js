@@ -23,12 +23,14 @@ chooseTheme(false);
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 const BASE_FONT_SIZE = 15;
+const SMALL = 0.84;
 
 /**
  * @typedef {object} Look
  * @property {(token: string) => string} colour From a token such as "accept" or "accept/0.3".
  * @property {number} scale How much larger than usual lines and points should be.
  * @property {number} fontSize
+ * @property {number} smallSize That of the words and numbers in a plot.
  * @property {string} font
  */
 
@@ -51,6 +53,7 @@ export function lookOf(element) {
     colour: (token) => known.get(token) ?? known.set(token, lookUp(token)).get(token),
     scale: Math.max(1, fontSize / BASE_FONT_SIZE),
     fontSize,
+    smallSize: fontSize * Number(style.getPropertyValue("--rl-small") || SMALL),
     font: style.fontFamily,
   };
 }

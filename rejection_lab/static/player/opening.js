@@ -5,6 +5,7 @@
 
 import { icon, make, write } from "../core/dom.js";
 import { isBare } from "../core/link.js";
+import { writeOwn } from "../core/own_words.js";
 import { reducedMotion } from "../core/theme.js";
 import { writeTinted } from "./words.js";
 
@@ -30,15 +31,20 @@ export class Opening {
       icon("draw"),
       this.drawLabel,
     );
+    this.next = make("div.rl-next", {}, draw, this.course);
     const words = make("div.rl-welcome", {}, this.title, this.purpose);
-    this.element = make("div.rl-opening", {}, words, make("div.rl-next", {}, draw, this.course));
+    this.element = make("div.rl-opening", {}, words, this.next);
   }
 
   /** @param {Sent.Player} data */
-  label({ text, view, course = "" }) {
-    this.element.hidden = view !== "normal";
-    write(this.title, text["opening.title"]);
-    writeTinted(this.purpose, text["opening.purpose"]);
+  label({ text, view, course = "", title = "", note = "" }) {
+    const isStock = view === "normal" && !title && !note;
+    this.element.hidden = !(view === "normal" || title || note);
+    this.element.classList.toggle("rl-own", !isStock);
+    this.next.hidden = view !== "normal";
+    writeOwn(this.title, title || (view === "normal" ? text["opening.title"] : ""));
+    if (isStock) writeTinted(this.purpose, text["opening.purpose"]);
+    else writeOwn(this.purpose, note);
     write(this.drawLabel, text["opening.draw"]);
     write(this.courseLabel, text["opening.course"]);
     this.course.setAttribute("href", course);

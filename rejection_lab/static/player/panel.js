@@ -25,9 +25,16 @@ export class Frame {
     this.height = height;
     this.look = look;
     /** @param {number} ems */
-    const pixels = (ems) => Math.round(ems * look.fontSize);
+    const pixels = (ems) => Math.round(ems * look.smallSize);
     const wide = yRange[1] < 0.02 || yRange[1] > 5000;
-    const margin = { l: pixels(wide ? 4.9 : 3.6), r: pixels(0.8), t: pixels(0.5), b: pixels(2.5) };
+    // A very low plot has no room for the titles of its axes.
+    const isTitled = height > pixels(6.2);
+    const margin = {
+      l: pixels(wide ? 5.6 : 4.1),
+      r: pixels(1.3),
+      t: pixels(0.6),
+      b: pixels(isTitled ? 3 : 1.8),
+    };
     this.box = {
       left: margin.l,
       right: width - margin.r,
@@ -40,9 +47,12 @@ export class Frame {
     this.perX = (this.box.right - this.box.left) / (this.xRange[1] - this.xRange[0]);
     this.perY = (this.box.bottom - this.box.top) / (yRange[1] - yRange[0]);
     // Plotly would make the titles larger than the numbers.
-    const font = { size: (0.84 * look.fontSize) / look.scale };
+    const font = { size: look.smallSize / look.scale };
     const [xaxis, yaxis] = [figure.layout.xaxis, { ...figure.layout.yaxis, range: yRange }].map(
-      (axis) => ({ ...axis, title: { ...axis.title, font, standoff: 4 } }),
+      (axis) => ({
+        ...axis,
+        title: isTitled ? { ...axis.title, font, standoff: 4 } : { text: "" },
+      }),
     );
     this.figure = {
       ...figure,

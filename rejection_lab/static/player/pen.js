@@ -64,17 +64,13 @@ export class CanvasPen {
    * @param {number} height
    * @param {{left: number, right: number, top: number, bottom: number}} box
    */
-  begin(width, height, box) {
+  begin(width, height, box, density = devicePixelRatio) {
     const { canvas, context } = this;
-    const size = [width, height].map((length) => Math.round(length * devicePixelRatio));
-    if (
-      canvas.width !== size[0] ||
-      canvas.height !== size[1] ||
-      this.density !== devicePixelRatio
-    ) {
+    const size = [width, height].map((length) => Math.round(length * density));
+    if (canvas.width !== size[0] || canvas.height !== size[1] || this.density !== density) {
       [canvas.width, canvas.height] = size;
       Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
-      Object.assign(this, { image: null, density: devicePixelRatio, sprites: new Map() });
+      Object.assign(this, { image: null, density, sprites: new Map() });
     }
     // Safari has `context.reset` only from 17.2. On a new canvas there is nothing to restore.
     context.restore();

@@ -107,8 +107,7 @@ export class Stage {
     const legend = make("div.rl-legend", {}, ...this.legend.map(({ button }) => button));
     const tools = make("div.rl-plot-tools", {}, ...Object.values(this.tools));
     this.tools.undo.hidden = this.tools.draw.hidden = !served;
-    const head = make("div.rl-head", {}, legend, tools);
-    return make("div.rl-card.rl-main", {}, head, plot, this.notice);
+    return make("div.rl-card.rl-main", {}, legend, plot, tools, this.notice);
   }
 
   /** @param {...string} names */

@@ -1,6 +1,6 @@
 /** The player's controls: playback, and the slider and field for M. */
 
-import { fill, icon, iconButton, make, name, write } from "../core/dom.js";
+import { cameByPointer, fill, icon, iconButton, make, name, write } from "../core/dom.js";
 import { served } from "../core/link.js";
 import { count } from "../core/numbers.js";
 import { showKeys } from "./keys.js";
@@ -12,6 +12,7 @@ export class Transport {
   keys = iconButton("keys", () => showKeys(this.player.loaded.data));
   slider = make("input.rl-range", { type: "range", min: 0, "data-testid": "lab-m" });
   labelM = make("span");
+  symbol = make("b");
   field = make("input.rl-field", { type: "text", autocomplete: "off", spellcheck: "false" });
   auto = make("button.rl-button", { type: "button", onclick: () => this.player.followBest() });
   error = make("div.rl-error", { role: "alert", "data-testid": "input-error" });
@@ -42,6 +43,8 @@ export class Transport {
     this.buttons.play.dataset.testid = "lab-play";
     this.scrub.addEventListener("input", () => player.seek(this.scrub.valueAsNumber));
     this.speed.addEventListener("change", () => player.setSpeed(this.speed.value));
+    // A menu that was used by a pointer gives the keys back.
+    this.speed.addEventListener("change", () => cameByPointer && this.speed.blur());
     this.keys.classList.add("rl-keys-button");
     return make(
       "div.rl-row.rl-playback",
@@ -59,7 +62,7 @@ export class Transport {
     this.field.readOnly = !served;
     // Only Python reads numbers, so a typed M is an edit like that of any other text box.
     this.field.dataset.key = "M";
-    const field = make("label.rl-m", {}, this.labelM, make("b", {}, "M"), this.field);
+    const field = make("label.rl-m", {}, this.labelM, this.symbol, this.field);
     return make("div.rl-row", {}, field, this.slider, this.auto);
   }
 
@@ -69,6 +72,7 @@ export class Transport {
     for (const [key, button] of Object.entries(this.buttons))
       name(button, text[`transport.${key}`]);
     write(this.scrubLabel, text["transport.scrub"]);
+    write(this.symbol, data.names.M);
     write(this.labelM, text["M.label"]);
     name(this.speed, text["transport.speed"]);
     name(this.keys, text["keys.title"]);

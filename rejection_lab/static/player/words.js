@@ -13,14 +13,14 @@ import { STAGES } from "./scene.js";
  */
 export function stageLines(scene, index) {
   const { x, u, logG, threshold } = scene.trials;
-  const { text, discrete } = scene.data;
+  const { text, discrete, names } = scene.data;
   const logRatio = threshold[index] + Math.log(u[index]) - scene.logM;
   const logEnvelope = scene.logM + logG[index];
   const accepted = scene.accepts(index);
   const ratio = `${fromLog(logRatio + logEnvelope)} / ${fromLog(logEnvelope)} = ${fromLog(logRatio)}`;
   const decision = accepted ? `● ${text["step.accept"]}` : `✕ ${text["step.reject"]}`;
   return [
-    `x = ${discrete ? count(x[index]) : position(x[index], scene.data.bins)}`,
+    `${names.x} = ${discrete ? count(x[index]) : position(x[index], scene.data.bins)}`,
     `u = ${short(u[index])}`,
     `u ${accepted ? "≤" : ">"} ${ratio}`,
     decision,
@@ -51,7 +51,9 @@ export function writeTinted(element, text) {
 }
 
 /** @param {Sent.Player} data */
-export function intro({ text, discrete }) {
+export function intro({ text, discrete, title, note, verdict }) {
+  // The visitor's own words stand for the usual ones, but never for a warning.
+  if (title || note) return verdict.sentence;
   return text[discrete ? "intro_discrete" : "intro"];
 }
 
@@ -70,12 +72,9 @@ export function headline(scene) {
       second: scene.running ? fill(running, values) : "",
     };
   }
+  const usual = intro(scene.data);
   if (!scene.distorted)
-    return {
-      code: "ok",
-      first: intro(scene.data),
-      second: verdict.sentence,
-    };
+    return { code: "ok", first: usual, second: usual === verdict.sentence ? "" : verdict.sentence };
   const visible = scene.curves.x.some((_, index) => scene.exceeds(index));
   const first = fill(visible ? text.too_small : text.too_small_unseen, values);
   return { code: "M_too_small", first, second: verdict.sentence };

@@ -1,7 +1,6 @@
 /** A formula as plain SVG, in a font that slide programs have. KaTeX lays it out, and we copy. */
 
 import { make } from "../core/dom.js";
-import { typeset } from "../core/maths.js";
 import { offscreen } from "../player/pen.js";
 import { shape } from "./svg.js";
 
@@ -20,7 +19,8 @@ function letters(node, corner) {
   const { fontStyle, fontSize, fontFamily } = getComputedStyle(
     /** @type {Element} */ (node.parentElement),
   );
-  const [theirs, ours] = [fontFamily, SERIF].map((family) =>
+  const font = fontFamily.startsWith("KaTeX") ? SERIF : fontFamily;
+  const [theirs, ours] = [fontFamily, font].map((family) =>
     Object.assign(offscreen(1, 1), { font: `${fontStyle} ${fontSize} ${family}` }).measureText(
       text,
     ),
@@ -29,10 +29,12 @@ function letters(node, corner) {
   const height = (size) => size.actualBoundingBoxAscent + size.actualBoundingBoxDescent;
   const isTall = fontFamily.includes("Size");
   const stretch = isTall ? height(theirs) / height(ours) : 1;
+  const squeeze = Math.min(theirs.width / ours.width || 1, isTall ? 2 : 1);
   const lift = isTall ? theirs.actualBoundingBoxAscent - stretch * ours.actualBoundingBoxAscent : 0;
   const [x, y] = [left - corner.left, top - corner.top + theirs.fontBoundingBoxAscent - lift];
-  const transform = `matrix(${isTall ? theirs.width / ours.width : 1} 0 0 ${stretch} ${x} ${y})`;
-  return shape("text", { transform, "font-size": fontSize, "font-style": fontStyle }, text);
+  const transform = `matrix(${squeeze} 0 0 ${stretch} ${x} ${y})`;
+  const style = { "font-family": font, "font-size": fontSize, "font-style": fontStyle };
+  return shape("text", { transform, ...style }, text.replaceAll(" ", "\u00a0"));
 }
 
 /**
@@ -43,6 +45,7 @@ function letters(node, corner) {
 function copy(part, corner) {
   const { left, top, width, height } = part.getBoundingClientRect();
   const place = { x: left - corner.left, y: top - corner.top, width, height };
+  if (part.matches(".katex-mathml")) return [];
   if (part.matches(".frac-line")) return [shape("rect", place)];
   if (part instanceof SVGElement) {
     // A root sign is far too long, and is cut off by its box.
@@ -57,17 +60,17 @@ function copy(part, corner) {
 }
 
 /**
- * @param {string} latex
+ * @param {(holder: HTMLElement) => void} fill Writes one line of text and formulas.
  * @param {HTMLElement} easel Out of sight, with the size of type that is wanted.
  */
-export async function lettering(latex, easel) {
+export async function lettering(fill, easel) {
   const holder = easel.appendChild(make("div", { style: "width: max-content" }));
-  typeset(holder, latex);
+  fill(holder);
   // Only a layout makes the browser fetch the fonts.
   holder.getBoundingClientRect();
   await document.fonts.ready;
   const corner = holder.getBoundingClientRect();
-  const parts = copy(/** @type {Element} */ (holder.querySelector(".katex-html")), corner);
+  const parts = copy(holder, corner);
   holder.remove();
-  return { parts: shape("g", { "font-family": SERIF }, ...parts), size: corner };
+  return { parts: shape("g", {}, ...parts), size: corner };
 }

@@ -1,6 +1,8 @@
 /** The player's plots as a picture for a slide: the same axes and painters, with a pen for SVG. */
 
 import { make } from "../core/dom.js";
+import { typeset } from "../core/maths.js";
+import { writeOwn } from "../core/own_words.js";
 import { drawFigure, loadPlotly } from "../core/plot.js";
 import { lookOf } from "../core/theme.js";
 import { Frame } from "../player/panel.js";
@@ -10,21 +12,30 @@ import { headline, plain, plotNotes, readings, stateSentence } from "../player/w
 import { lettering } from "./lettering.js";
 import { ink, path, SvgPen, shape } from "./svg.js";
 
-const [WIDTH, HEIGHT, MARGIN, EM] = [1280, 720, 24, 20];
+export const [WIDTH, HEIGHT] = [1280, 720];
+const [MARGIN, EM] = [24, 20];
 const PNG_DENSITY = 2;
 const MAIN_SHARE = 0.62;
 /** Fonts that a slide program has: the page's own is not in the file. */
 const FONT = 'Arial, Helvetica, "Hiragino Sans", "Yu Gothic", "Noto Sans CJK JP", sans-serif';
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Place */
-/** @typedef {[mark: "line" | "dashes" | "dot" | "cross", colour: string, label: string]} Key */
+/** @typedef {[mark: "line" | "dashes" | "dot" | "cross", colour: string, label: Words]} Key */
+/** @typedef {string | (() => string)} Words A function gives words that change as the run plays. */
 
 class Sheet {
+  /** @type {{name: Sent.PlotName, frame: Frame, x: number, y: number}[]} */
+  plots = [];
+  /** @type {(Omit<Place, "height"> & {text: () => string, font: string, fillStyle: string})[]} */
+  changing = [];
+
   /**
    * @param {import("../player/scene.js").Scene} scene
    * @param {HTMLElement} easel Out of sight, for Plotly to draw on.
+   * @param {boolean} isBackdrop Whether all that moves is left out, and listed for a video instead.
    */
-  constructor(scene, easel) {
+  constructor(scene, easel, isBackdrop) {
+    this.isBackdrop = isBackdrop;
     this.scene = scene;
     this.easel = easel;
     this.look = lookOf(easel);
@@ -37,42 +48,63 @@ class Sheet {
 
   /**
    * Write one line, smaller if it would not fit.
-   * @param {string} text
+   * @param {Words} words
    * @param {{x: number, y: number, width: number}} place `y` is the baseline.
    * @returns {number} Its width.
    */
-  write(text, { x, y, width }, { ems = 0.9, colour = "ink", weight = "normal" } = {}) {
+  write(words, { x, y, width }, { ems = 0.9, colour = "ink", weight = "normal" } = {}) {
+    const text = typeof words === "string" ? words : words();
     this.ruler.font = `${weight} ${EM}px ${FONT}`;
     const natural = this.ruler.measureText(text).width;
     const fitting = Math.min(ems, width / natural);
-    const font = { "font-size": (fitting * EM).toFixed(1), "font-weight": weight };
-    this.svg.append(
-      shape("text", { x, y, ...font, ...ink("fill", this.look.colour(colour)) }, text),
-    );
+    const [size, fillStyle] = [(fitting * EM).toFixed(1), this.look.colour(colour)];
+    if (this.isBackdrop && typeof words !== "string") {
+      const font = `${weight} ${size}px ${FONT}`;
+      this.changing.push({ text: words, x, y, width, font, fillStyle });
+    } else {
+      const font = { "font-size": size, "font-weight": weight };
+      this.svg.append(shape("text", { x, y, ...font, ...ink("fill", fillStyle) }, text));
+    }
     return natural * fitting;
+  }
+
+  file() {
+    return new Blob([new XMLSerializer().serializeToString(this.svg)], { type: "image/svg+xml" });
+  }
+
+  /**
+   * Write a line that may hold mathematics.
+   * @param {(holder: HTMLElement) => void} fill
+   * @param {number} top
+   * @param {number} largest Its scale, if there is room.
+   * @returns {Promise<number>} Its bottom.
+   */
+  async letter(fill, top, largest) {
+    const { parts, size } = await lettering(fill, this.easel);
+    const scale = Math.min(largest, (WIDTH - 2 * MARGIN) / size.width, HEIGHT / 5 / size.height);
+    const place = { transform: `translate(${MARGIN} ${top}) scale(${scale})` };
+    this.svg.append(shape("g", { ...place, ...ink("fill", this.look.colour("ink")) }, parts));
+    return top + scale * size.height;
   }
 
   /** @returns {Promise<number>} Where the plots may begin. */
   async heading() {
     const { scene } = this;
-    const { f, support, g, note } = scene.data.formulas;
-    const width = WIDTH - 2 * MARGIN;
-    const latex = [f, support, g].filter(Boolean).join(",\\qquad ");
-    const { parts, size } = await lettering(latex, this.easel);
-    const scale = Math.min(1.2, width / size.width, (0.2 * HEIGHT) / size.height);
-    const place = { transform: `translate(${MARGIN} ${EM}) scale(${scale})` };
-    this.svg.append(shape("g", { ...place, ...ink("fill", this.look.colour("ink")) }, parts));
-    const below = EM + scale * size.height;
-    /** @param {number} y */
-    const line = (y) => ({ x: MARGIN, y: below + y, width });
+    const { formulas, title, note } = scene.data;
+    const latex = [formulas.f, formulas.support, formulas.g].filter(Boolean).join(",\\qquad ");
+    let y = EM;
+    if (title) y = await this.letter((holder) => writeOwn(holder, title), y, 1.5);
+    if (note) y = await this.letter((holder) => writeOwn(holder, note), y, 1);
+    y = await this.letter((holder) => typeset(holder, latex), y, 1.2);
     const { code, first, second } = headline(scene);
     const warnings = ({ ok: [], M_too_small: [first] }[code] ?? [first, second]).map(plain);
-    const lines = [scene.running ? stateSentence(scene) : "", note, ...warnings].filter(Boolean);
-    lines.forEach((text, index) => {
-      const colour = warnings.includes(text) ? "wrong" : "muted";
-      this.write(text, line(1.3 * (index + 1) * EM), { ems: 1, colour });
-    });
-    return below + (0.7 + 1.3 * lines.length) * EM;
+    const state = scene.running ? () => stateSentence(scene) : "";
+    for (const words of [state, formulas.note, ...warnings].filter(Boolean)) {
+      const colour = warnings.some((warning) => warning === words) ? "wrong" : "muted";
+      y += 1.3 * EM;
+      this.write(words, { x: MARGIN, y, width: WIDTH - 2 * MARGIN }, { ems: 1, colour });
+    }
+    return y + 0.7 * EM;
   }
 
   /**
@@ -99,9 +131,9 @@ class Sheet {
 
   /** @param {Sent.PlotName} name */
   keys(name) {
-    const { text, law, verdict } = this.scene.data;
+    const { text, law, verdict, names } = this.scene.data;
     const { layers, distorted } = this.scene;
-    const { rate, theory } = readings(this.scene);
+    const { theory } = readings(this.scene);
     /** @type {Record<Sent.PlotName, (Key | false)[]>} */
     const keys = {
       main: [
@@ -112,11 +144,11 @@ class Sheet {
         layers.has("points") && ["cross", "reject", text["legend.rejected"]],
       ],
       rate: [
-        ["line", "accept", rate.join(" ")],
+        ["line", "accept", () => readings(this.scene).rate.join(" ")],
         ["dashes", "envelope", theory.join(" ")],
       ],
       histogram: [
-        law !== null && ["line", "target", this.scene.data.normalised ? "f" : "f / Z"],
+        law !== null && ["line", "target", this.scene.data.normalised ? names.f : `${names.f} / Z`],
         distorted && ["dashes", "wrong", text["histogram.sampled"]],
       ],
     };
@@ -151,12 +183,13 @@ class Sheet {
       this.look,
     );
     const pen = new SvgPen(name, frame.box);
-    PAINTERS[name](pen, frame, scene);
+    if (this.isBackdrop) this.plots.push({ name, frame, x, y: top });
+    else PAINTERS[name](pen, frame, scene);
     const axes = await this.axes(frame);
     this.svg.append(shape("g", { transform: `translate(${x} ${top})` }, pen.element, ...axes));
     if (name !== "main") return;
     const foot = { x: MARGIN, y: HEIGHT - 0.5 * EM, width };
-    this.write(plotNotes(scene, frame), foot, { ems: 0.7, colour: "muted" });
+    this.write(() => plotNotes(scene, frame), foot, { ems: 0.7, colour: "muted" });
   }
 
   /** @param {Frame} frame */
@@ -191,21 +224,29 @@ function places(which, room) {
 /**
  * @param {import("../player/scene.js").Scene} scene
  * @param {"all" | Sent.PlotName} which
- * @returns {Promise<Blob>} An SVG file, in light colours.
+ * @returns {Promise<Sheet>} In light colours.
  */
-export async function drawPicture(scene, which) {
+export async function drawSheet(scene, which, isBackdrop = false) {
   const style = `position: fixed; left: -9999px; top: 0; font: ${EM}px ${FONT}`;
   const easel = make("div", { "data-theme": "light", "aria-hidden": "true", style });
   document.body.append(easel);
   try {
-    const sheet = new Sheet(scene, easel);
+    const sheet = new Sheet(scene, easel, isBackdrop);
     const top = Math.round(await sheet.heading());
     const room = { x: MARGIN, y: top, width: WIDTH - 2 * MARGIN, height: HEIGHT - MARGIN - top };
     for (const [name, place] of places(which, room)) await sheet.plot(name, place);
-    return new Blob([new XMLSerializer().serializeToString(sheet.svg)], { type: "image/svg+xml" });
+    return sheet;
   } finally {
     easel.remove();
   }
+}
+
+/** @param {Blob} svg */
+export async function imageOf(svg) {
+  const image = make("img", { src: URL.createObjectURL(svg) });
+  await image.decode();
+  URL.revokeObjectURL(image.src);
+  return image;
 }
 
 /**
@@ -213,11 +254,9 @@ export async function drawPicture(scene, which) {
  * @returns {Promise<Blob>} A PNG file.
  */
 export async function rasterise(svg) {
-  const image = make("img", { src: URL.createObjectURL(svg) });
-  await image.decode();
+  const image = await imageOf(svg);
   const context = offscreen(WIDTH * PNG_DENSITY, HEIGHT * PNG_DENSITY);
   const { canvas } = context;
   context.drawImage(image, 0, 0, canvas.width, canvas.height);
-  URL.revokeObjectURL(image.src);
   return canvas.convertToBlob();
 }

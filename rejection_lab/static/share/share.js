@@ -1,7 +1,7 @@
 /** The Share dialog: the link to this scene, its QR code, an iframe, and the Lab's downloads. */
 
 import { make, name, openDialog, write } from "../core/dom.js";
-import { address, answered, pause } from "../core/link.js";
+import { address, answered, ask, edit, linkValues, pause } from "../core/link.js";
 import { fetchRoute } from "../core/routes.js";
 import { currentPlayer } from "../player/player.js";
 import { qrCode } from "./qr.js";
@@ -10,6 +10,8 @@ import { pageControls, takeHome } from "./takehome.js";
 
 /** These say how the sender is looking at the scene, not what it is. */
 const PRIVATE_KEYS = ["view", "show", "theme"];
+/** The QR code waits for a pause in the typing. */
+const TYPING_MS = 400;
 const COPIED_MS = 2000;
 const PATIENCE_MS = 4000;
 /** After this long the dialog opens with the link alone, and the rest follows. */
@@ -91,11 +93,15 @@ function links(facts, { roots, onlyHere, note }, closed) {
   const { text } = facts;
   const [link, iframe] = [copyRow("link", text, onlyHere), copyRow("iframe", text, onlyHere)];
   const code = make("div.rl-share-code");
+  let [chosen, coding] = [roots[0], 0];
   /** @param {string} root */
-  const use = (root) => {
+  const use = (root, wait = 0) => {
+    chosen = root;
     link.field.value = linkAt(root);
     iframe.field.value = iframeOf(linkAt(root, "embed"));
-    code.replaceChildren(qrCode(link.field.value, facts, closed));
+    clearTimeout(coding);
+    const encode = () => code.replaceChildren(qrCode(link.field.value, facts, closed));
+    coding = setTimeout(encode, wait);
   };
   use(roots[0]);
 
@@ -107,10 +113,31 @@ function links(facts, { roots, onlyHere, note }, closed) {
     name(menu, text.network);
     notes.push(menu);
   }
-  const fields = make("div.rl-share-fields", {}, link.element, ...notes, iframe.element);
+  const own = ownWords(text, () => use(chosen, TYPING_MS));
+  const fields = make("div.rl-share-fields", {}, link.element, ...notes, iframe.element, own);
   const section = make("div.rl-share-top", {}, fields, code);
   section.classList.toggle("rl-share-here", onlyHere);
   return section;
+}
+
+/**
+ * The scene's own heading and caption, within the limits of `ui/story.py`.
+ * @param {Sent.Text} text
+ * @param {() => void} onChange
+ */
+function ownWords(text, onChange) {
+  const fields = Object.entries({ title: 200, note: 1000 }).map(([key, maxlength]) => {
+    const given = { type: "text", maxlength, value: linkValues()[key] ?? "" };
+    const field = make("input.rl-share-field", given);
+    // The link must have the words at once, as Copy may be the very next click.
+    field.addEventListener("input", () => {
+      edit({ [key]: field.value }, { quiet: true });
+      onChange();
+      ask();
+    });
+    return make("label", {}, make("span", {}, text[`own.${key}`]), field);
+  });
+  return make("div.rl-share-own", {}, ...fields, make("p.rl-share-hint", {}, text["own.hint"]));
 }
 
 /**
@@ -137,6 +164,8 @@ function showAll({ page, text: shell }, facts) {
   if (reach.onlyHere) {
     content.unshift(waysToOthers(facts, player ? pageControls(player, facts.text) : []));
   }
+  if (document.querySelector("[data-testid=input-error]"))
+    content.unshift(make("p.rl-share-advice", { role: "alert" }, facts.text.has_error));
   if (player) content.push(takeHome(player, facts, !reach.onlyHere));
   const dialog = present(shell.share, facts.text.close, ...content);
   dialog.addEventListener("close", () => closing.abort());

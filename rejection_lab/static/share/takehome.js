@@ -3,7 +3,8 @@
 import { fill, make, name, write } from "../core/dom.js";
 import { count } from "../core/numbers.js";
 import { fetchRoute } from "../core/routes.js";
-import { drawPicture, rasterise } from "./picture.js";
+import { clipType, recordClip } from "./clip.js";
+import { drawSheet, rasterise } from "./picture.js";
 
 /** A message from the server about why it will not build a file. */
 class Refusal extends Error {}
@@ -13,10 +14,13 @@ class Refusal extends Error {}
  * @param {import("../player/player.js").Player} player
  */
 function sceneValues({ loaded: scene, speed }) {
-  const { trialsAddress, lang } = scene.data;
+  const { trialsAddress, lang, names, title = "", note = "" } = scene.data;
   const run = Object.fromEntries(new URL(trialsAddress, location.href).searchParams);
   const M = scene.automatic || !scene.hasM ? "auto" : scene.textM;
   const look = {
+    title,
+    note,
+    names: Object.values(names).join(),
     layers: [...scene.layers].join(),
     zoom: scene.isZoomed ? scene.window.join() : "",
   };
@@ -77,6 +81,8 @@ class Shelf {
       this.error.remove();
       say("home.working");
       try {
+        // A heading that was typed just now is on its way to the scene.
+        await new Promise((resolve) => this.player.inTurn(() => resolve(null)));
         save(await build(file), `rejection-${file}`);
         say("home.saved");
       } catch (error) {
@@ -145,10 +151,29 @@ class Shelf {
     const menu = make("select.rl-button", {}, ...options);
     name(menu, this.text["home.plots"]);
     menu.value = scene.layers.has("panels") ? "all" : "main";
-    const drawing = () =>
-      drawPicture(this.player.loaded, /** @type {keyof typeof labels} */ (menu.value));
+    const which = () => /** @type {keyof typeof labels} */ (menu.value);
+    const drawing = async () => (await drawSheet(this.player.loaded, which())).file();
     const png = this.button("plots.png", "PNG", async () => rasterise(await drawing()));
-    return this.row("pictures", png, this.button("plots.svg", "SVG", drawing), menu);
+    const pictures = this.row("pictures", png, this.button("plots.svg", "SVG", drawing), menu);
+    return [...pictures, ...this.clip(which)];
+  }
+
+  /** @param {() => "all" | Sent.PlotName} which */
+  clip(which) {
+    const kind = /mp4|webm/.exec(clipType() ?? "")?.[0];
+    if (!kind) return this.row("clip", this.hint("no_clip"));
+    const bar = make("progress", { hidden: "", "aria-label": this.text["home.clip"] });
+    const button = this.button(`clip.${kind}`, kind === "mp4" ? "MP4" : "WebM", () => {
+      const closed = new AbortController();
+      bar.closest("dialog")?.addEventListener("close", () => closed.abort());
+      Object.assign(bar, { hidden: false, value: 0 });
+      const report = (/** @type {number} */ value) => Object.assign(bar, { value });
+      return recordClip(this.player.loaded, which(), report, closed.signal).finally(() => {
+        bar.hidden = true;
+      });
+    });
+    button.disabled = !this.player.loaded.running;
+    return this.row("clip", button, bar, this.hint("clip_hint"));
   }
 
   tables() {

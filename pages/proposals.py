@@ -36,17 +36,20 @@ def render(visit: Visit) -> None:
             opening = ui.box()
             titles = {t(f"proposals.examples.{name}"): pair for name, pair in EXAMPLES.items()}
             pair = pick_lesson_target(visit, titles).value
-        if study := Study(pair) if pair else None:
-            with opening:
-                g = show_opening(visit, study)
-            with valley, ui.box("textbook"):
-                ui.markdown(t("proposals.prose.valley", **textbook_figures()))
+        if pair is None:
+            return
+        study = Study(pair)
+        with opening:
+            g = show_opening(visit, study)
+        with valley, ui.box("textbook"):
+            ui.markdown(t("proposals.prose.valley", **textbook_figures()))
+        if not study.is_last_resort(g):
             with section("pair"):
                 ui.markdown(t("proposals.prose.pair"))
                 show_pair(visit, study, g)
-            with section("ranking"):
-                ui.markdown(t("proposals.prose.ranking"))
-                show_ranking(visit, study, g)
+        with section("ranking"):
+            ui.markdown(t("proposals.prose.ranking"))
+            show_ranking(visit, study, g)
         with section("challenge"):
             ui.markdown(t("proposals.prose.challenge"))
             show_challenge(visit, study)

@@ -30,10 +30,10 @@ def round_of(visit: Visit) -> str:
     return visit.option("round", (*_ROUNDS, OWN), visit.link.defaults["round"])
 
 
-def challenge_of(visit: Visit, own: Study | None) -> tuple[Study, Distribution] | None:
-    """The round's target and the g that it starts from, unless it needs an f that is missing."""
+def challenge_of(visit: Visit, own: Study) -> tuple[Study, Distribution]:
+    """The round's target and the g that it starts from."""
     if (name := round_of(visit)) == OWN:
-        return (own, own.mistuned) if own else None
+        return own, own.mistuned
     study = Study(read_pair({**EXAMPLES[name].link_values(), "g": ""}))
     return study, _of_a_family(study, _ROUNDS[name])
 
@@ -53,15 +53,12 @@ def _of_a_family(study: Study, text: str) -> Distribution:
     return g
 
 
-def show_challenge(visit: Visit, own: Study | None) -> None:
+def show_challenge(visit: Visit, own: Study) -> None:
     t = visit.t
     options = {name: t(f"proposals.challenge.round.{name}") for name in (*_ROUNDS, OWN)}
     fresh = {"try": None, "reveal": None}
     choice(visit, "round", t("proposals.challenge.pick"), options, "pills", fresh)
-    if (challenge := challenge_of(visit, own)) is None:
-        show_text(t("proposals.challenge.no_target"), "warning")
-        return
-    study, start = challenge
+    study, start = challenge_of(visit, own)
     g, error = read_try(visit, study, start)
     start = start if g.family is start.family else study.fitted(g.family.name)
     picture, words = picture_and_words("challenge")

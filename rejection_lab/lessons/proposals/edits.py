@@ -22,28 +22,19 @@ def follow(visit: Visit, edit: Changes) -> Changes:
     changes = dict(follow_target(edit, _DEPEND_ON_F | (_ATTEMPT if round_of(visit) == OWN else {})))
     for name, text in edit.items():
         key, _, part = name.partition(".")
-        if not part:
-            continue
-        study = Study(pair) if (pair := lesson_target(visit).value) else None
-        if key == "try":
-            changes |= _new_try(visit, study, int(part), text or "")
-        elif study:
-            changes |= _new_g(visit, study, key, part, text or "")
+        if part and (pair := lesson_target(visit).value):
+            changes |= _new_g(visit, Study(pair), key, part, text or "")
     # The slider goes to where a new g is.
     return changes | ({"at": None} if "g" in changes or "g" in edit else {})
-
-
-def _new_try(visit: Visit, own: Study | None, place: int, value: str) -> Changes:
-    if (challenge := challenge_of(visit, own)) is None:
-        return {}
-    g = read_try(visit, *challenge)[0]
-    moved = place < len(g.values) and with_value(g, place, Fraction(value))
-    return {"try": (moved or g).text}
 
 
 def _new_g(visit: Visit, study: Study, key: str, part: str, text: str) -> Changes:
     if part == "family":
         return {key: study.fitted(text).text}
+    if key == "try":
+        tried = read_try(visit, *challenge_of(visit, study))[0]
+        moved = int(part) < len(tried.values) and with_value(tried, int(part), Fraction(text))
+        return {key: (moved or tried).text}
     g = read_g(visit, study, "g", study.first_try)[0]
     g = rival_of(visit, study, g) if key == "g2" else g
     if not isinstance(g, Distribution):

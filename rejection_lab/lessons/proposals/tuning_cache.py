@@ -8,6 +8,7 @@ from rejection_lab.model.gallery import GALLERY
 from rejection_lab.model.pair import Pair, solve
 from sampler import Problem
 from sampler.families import FAMILIES
+from sampler.inputs import is_auto
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal
 from sampler.proposals import Tuned, Tuner, fitted, suggest_proposal
@@ -61,6 +62,10 @@ class Study:
     def read(self, text: str) -> Proposal:
         """A typed g, which must be of the same kind as f."""
         return Problem(solve(self.pair).target, g=text).proposal
+
+    def is_last_resort(self, g: Proposal) -> bool:
+        """Whether g is the automatic envelope because no family suits, so that it has no rival."""
+        return is_auto(g.text) and is_auto(self.pair.g)
 
     def log_rate(self, g: Proposal) -> float | None:
         """ln of the acceptance rate at the smallest valid M, if there is one."""

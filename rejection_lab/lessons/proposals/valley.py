@@ -15,9 +15,8 @@ from rejection_lab.model.labels import parameter_label
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
-from rejection_lab.ui.controls import pick
+from rejection_lab.ui.controls import pick, show_link
 from sampler.expr import to_text
-from sampler.inputs import is_auto
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal
 from sampler.proposals import Sweep
@@ -29,11 +28,11 @@ def show_opening(visit: Visit, study: Study) -> Proposal:
     if isinstance(g, Distribution):
         ui.markdown(t("proposals.lead"))
         return _show_valley(visit, study, g)
-    is_last_resort = is_auto(g.text) and is_auto(study.pair.g)
-    ui.markdown(t("proposals.automatic" if is_last_resort else "proposals.no_slider"))
+    ui.markdown(t("proposals.automatic" if study.is_last_resort(g) else "proposals.no_slider"))
     show_cloud(visit, study, "fixed", g)
     pick_g(visit, study, "tuned", "g", g)
     show_verdict(visit, study, g)
+    show_link(visit, t("shell.open_in_lab"), "lab", study.under(g).link_values())
     return g
 
 

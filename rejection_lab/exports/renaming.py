@@ -6,7 +6,7 @@ import re
 
 from rejection_lab.model.names import Names, identifier
 
-_TOKEN = re.compile(r'#.*|"[^"\n]*"|f(?=")|\d[\w.]*|[A-Za-z_]\w*')
+_TOKEN = re.compile(r'#.*|f?"[^"\n]*"|\d[\w.]*|[A-Za-z_]\w*')
 # R's reserved words, and the functions that a function of the same name would hide.
 _TAKEN = {*keyword.kwlist, *dir(builtins), "function", "repeat", "TRUE", "FALSE", "NULL", "NA"}
 _TAKEN |= {"Inf", "NaN"}

@@ -101,7 +101,7 @@ def _on_proposal(pair: Pair, t: Translator) -> Iterator[dict[str, Any]]:
             centre, spread = (grip := _GRIPS[part.family.name]).measure(*part.values)
         except OverflowError:
             continue
-        name = t("lab.handle.part", number=place + 1) if len(parts) > 1 else "g"
+        name = t("lab.handle.part", number=place + 1) if len(parts) > 1 else t.names.g
         for kind in grip.kinds:
             x = centre + spread * (kind == "widen")
             spot = on_proposal(problem, round(x) if part.family.discrete else x)

@@ -55,6 +55,8 @@ class Settings:
 
     def link_values(self) -> dict[str, str]:
         numbers = {"M": self.M, "n": str(self.trials), "seed": str(self.seed), "at": str(self.at)}
+        numbers |= {"stage": str(self.stage)} if self.stage else {}
+        numbers |= {"zoom": ",".join(map(repr, self.zoom))} if self.zoom else {}
         return {"v": VERSION, **self.pair.link_values(), **numbers}
 
 

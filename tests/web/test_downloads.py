@@ -82,8 +82,8 @@ def test_a_slow_request_is_told_how_many_draws_it_may_have(monkeypatch):
     settings, _ = read_settings({})
     monkeypatch.setattr(tables, "_MOST_SECONDS", settings.problem.sample_seconds(4_500_000))
     with pytest.raises(sampler.InputError, match="at most 4,000,000 draws"):
-        tables.sample_csv(settings, "1e7", "count")
-    assert next(tables.sample_csv(settings, "4,000,000", "count")) == "x\n"
+        tables.sample_csv(settings, "1e7", "count", "x")
+    assert next(tables.sample_csv(settings, "4,000,000", "count", "x")) == "x\n"
 
 
 def test_unknown_files_and_overlong_qr_codes_are_refused(server):

@@ -28,6 +28,8 @@ Knob = dict[str, Any]
 
 _MOST_KNOBS = 12
 _LEAST_STEPS = 100
+# By custom these are a count and a probability.
+_FIRST_VALUES = {"n": "10", "p": "0.5"}
 _PLACES = ("lower", "upper", "mode", "start", "location", "mean")
 _letters, _free_letters = shared(letters), shared(free_letters)
 
@@ -42,11 +44,27 @@ def dock(name: str, settings: Settings | None) -> None:
 def offer_sliders(visit: Visit, key: str) -> None:
     """A button that gives a value, and so a slider, to each letter that has none."""
     if names := _free_letters(visit.link[key])[:_MOST_KNOBS]:
-        text = visit.link[key]
-        for name in names:
-            text = with_letter(text, name, "1")
+        text = _with_first_values(visit.link[key], tuple(names))
         label = visit.t("lab.add_slider", names=", ".join(map(as_code, names)))
         button(f"slider-{key}", label, {key: text}, primary=True, wide=True)
+
+
+@shared
+def _with_first_values(text: str, names: tuple[str, ...]) -> str:
+    """The values are alike, unless a density needs a below b."""
+    alike = rising = text
+    for place, name in enumerate(names, 1):
+        alike = with_letter(alike, name, _FIRST_VALUES.get(name, "1"))
+        rising = with_letter(rising, name, str(place))
+    return rising if _is_readable(rising) and not _is_readable(alike) else alike
+
+
+def _is_readable(f: str) -> bool:
+    try:
+        formula_of(f)
+    except InputError:
+        return False
+    return True
 
 
 def knobs(visit: Visit, settings: Settings, errors: Errors) -> dict[str, list[Knob]]:
@@ -91,11 +109,7 @@ def _of_letters(visit: Visit, key: str) -> list[Knob]:
 
 @shared
 def _must_be_whole(f: str, name: str) -> bool:
-    try:
-        formula_of(with_letter(f, name, str(_letters(f)[name] + 0.5)))
-    except InputError:
-        return True
-    return False
+    return not _is_readable(with_letter(f, name, str(_letters(f)[name] + 0.5)))
 
 
 def _of_parameter(

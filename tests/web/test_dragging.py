@@ -103,11 +103,15 @@ def test_each_family_has_handles_that_land_where_they_are_put_and_sliders_that_w
             assert preview(link, {knob["key"]: str(end)})[1]["verdict"]
 
 
-def test_a_letter_without_a_value_is_offered_a_slider():
-    link = {"f": "x^a (1-x)^b", "lo": "0", "hi": "1"}
+@pytest.mark.parametrize(
+    ("f", "values"),
+    [("x^a (1-x)^b", [1, 1]), ("dunif(x, a, b)", [1, 2]), ("dbinom(x, n, p)", [10, 0.5])],
+)
+def test_a_letter_without_a_value_is_offered_a_slider(f, values):
+    link = {"f": f}
     (offer,) = (part for part in page(link)[2] if getattr(part, "name", "") == "slider-f")
     knobs = page(link, offer.changes)[1]["knobs"]["f"]
-    assert [(knob["name"], knob["value"]) for knob in knobs] == [("a", 1), ("b", 1)]
+    assert [knob["value"] for knob in knobs] == values
 
 
 def test_a_count_slides_by_whole_steps():

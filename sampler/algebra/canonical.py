@@ -16,10 +16,11 @@ from flint import arb, fmpq
 from sampler.algebra.hashing import hash_64
 from sampler.expr.functions import FUNCTIONS
 from sampler.expr.kernels import AUXILIARY, Kernel
+from sampler.expr.parametric import PARAMETRIC
 from sampler.numerics.balls import Number, magnitude, raised, tidy, whole
 from sampler.numerics.budget import spend_node
 
-KERNELS = AUXILIARY | {name: f.kernel for name, f in FUNCTIONS.items() if f.kernel}
+KERNELS = AUXILIARY | PARAMETRIC | {name: f.kernel for name, f in FUNCTIONS.items() if f.kernel}
 _STEPS = {name for name, kernel in KERNELS.items() if kernel.steps}
 NIL, UNIT = fmpq(0), fmpq(1)
 # Bits that say what occurs anywhere in an expression.

@@ -151,8 +151,8 @@ class Converter:
         return where(negate(gap), ZERO, ONE)
 
     def _call(self, name: str, args: tuple[Expr, ...]) -> Expr:
-        if name in KERNELS and KERNELS[name].needs_positive:
-            self._require(args[0])
+        for argument in args[: KERNELS[name].needs_positive if name in KERNELS else 0]:
+            self._require(argument)
         if name == "gamma" and self._is_whole(args[0]):
             return apply("exp", apply("log_gamma", *args))
         if name in ("min", "max") and len(args) != 2:

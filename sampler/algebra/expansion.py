@@ -5,7 +5,7 @@ Taylor's theorem, and one of an argument that grows by the `far` form in its ker
 """
 
 import copy
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 
 from flint import fmpq
 
@@ -14,7 +14,16 @@ from sampler.algebra.canonical import INFINITY, KERNELS, MINUS_INFINITY, ONE, ZE
 from sampler.algebra.convert import Converter, placeholders
 from sampler.algebra.oscillation import amplitude, steady_sign
 from sampler.algebra.scales import CONSTANT, Scale
-from sampler.algebra.series import Remainder, Series, add, monomial, multiply, scaled, taylor
+from sampler.algebra.series import (
+    Remainder,
+    Series,
+    add,
+    mean_value,
+    monomial,
+    multiply,
+    scaled,
+    taylor,
+)
 from sampler.expr import tree
 from sampler.numerics.balls import Intractable, Number, log_size, whole
 
@@ -35,6 +44,12 @@ class TooShort(Intractable):
 @lru_cache(maxsize=32)
 def _form(template: tree.Node) -> Expr:
     return Converter().filled(template, (X,))
+
+
+@cache
+def _forms(name: str, count: int) -> list[tuple[tree.Node, tree.Node]]:
+    forms = KERNELS[name].forms
+    return forms(*placeholders(count)) if forms else []
 
 
 def _larger(first: Series, second: Series) -> Series | None:
@@ -88,7 +103,30 @@ class Expansion:
             value = apply(part.op, *(arg.constant for arg in args))
             if not (part.op in ("log_sum", "log_gap") and any(arg.is_infinite for arg in args)):
                 return monomial(value).from_index(max(arg.first_index for arg in args))
-        return self._call(part, *args)
+        return self._parametric(part, args) if KERNELS[part.op].forms else self._call(part, *args)
+
+    def _parametric(self, part: Expr, args: list[Series]) -> Series:
+        """A function of several arguments, by the first of its forms that suits this end."""
+        for small, form in _forms(part.op, len(args)):
+            try:
+                size = self(Converter().filled(small, part.args))
+            except TooShort:
+                raise
+            except Intractable:
+                continue
+            if scales.growth(size.top) < 0 or (size.is_constant and not size.terms):
+                index = max(size.first_index, size.first_index_below())
+                return self(Converter().filled(form, part.args)).from_index(index)
+        if not all(arg.settles for arg in args):
+            raise TooShort
+        limits = [arg.constant for arg in args]
+        if any(arg.only(1).terms or not arg.constant.is_number for arg in args):
+            raise Intractable
+        *parameters, point = args
+        if not all(parameter.is_constant for parameter in parameters):
+            return mean_value(part.op, limits, [arg.only(-1) for arg in args])
+        series = taylor(apply(part.op, *limits[:-1], X), limits[-1], point.only(-1), self.order)
+        return series.from_index(max(arg.first_index for arg in args))
 
     def _call(self, part: Expr, first: Series, second: Series | None = None) -> Series:
         u = part.args[0]

@@ -15,7 +15,7 @@ from flint import fmpq
 
 from sampler.algebra import canonical, scales
 from sampler.algebra.canonical import INFINITY, MINUS_INFINITY, ONE, ZERO, Expr, X
-from sampler.algebra.compiled import enclose
+from sampler.algebra.compiled import IntervalProgram, enclose
 from sampler.algebra.convert import derivative
 from sampler.algebra.oscillation import extent, log_magnitude
 from sampler.algebra.scales import CONSTANT, THRESHOLDS, Scale, log_most, over, times
@@ -196,4 +196,23 @@ def taylor(function: Expr, centre: Expr, offset: Series, order: int) -> Series:
     for coefficient in coefficients[1:]:
         power = offset if power is None else multiply(power, offset)
         parts.append(scaled(power, coefficient))
+    return add(*parts)
+
+
+def mean_value(name: str, centres: Sequence[Expr], offsets: Sequence[Series]) -> Series:
+    """A function of several arguments at vanishing offsets, to first order."""
+    if not (value := canonical.apply(name, *centres)).is_number:
+        raise Intractable
+    names = [str(place) for place in range(len(centres))]
+    function = canonical.apply(name, *map(canonical.variable, names))
+    slopes = [derivative(function, canonical.variable(each)) for each in names]
+    box = {}
+    for each, centre, offset in zip(names, centres, offsets, strict=True):
+        (lo, hi), radius = extent(centre), np.exp(offset.log_size() + scales.SLACK)
+        box[each] = outward(lo - radius, hi + radius)
+    parts = [monomial(value).from_index(max(offset.first_index for offset in offsets))]
+    for slope, offset in zip(IntervalProgram(slopes, names)(box), offsets, strict=True):
+        if offset.terms or offset.remainder:
+            steepest = np.log(np.maximum(-slope.lo, slope.hi)) + scales.SLACK
+            parts.append(Series((), Remainder(offset.top, steepest + offset.log_size(offset.top))))
     return add(*parts)

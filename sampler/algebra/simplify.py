@@ -217,6 +217,12 @@ class Subinterval:
             return self.log(base.args[0] if base.op == "abs" else base)
         if base.op == "where":
             return where(base.args[0], self.log(base.args[1]), self.log(base.args[2]))
+        if base.op == "erfcx":
+            # It overflows on the left, where its two factors do not cancel.
+            u = base.args[0]
+            left = add(expand(multiply(u, u)), apply("log_erfc", u))
+            sign = self.sign(u)
+            return left if sign == -1 else where(ONE if sign else u, apply("log", base), left)
         if base.op == "max" and ZERO in base.args:
             other = add(*base.args)
             return where(self.sign_form(other), self.log(other), MINUS_INFINITY)

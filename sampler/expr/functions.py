@@ -19,13 +19,14 @@ import numpy as np
 from flint import arb
 
 from sampler.arrays import Floats
-from sampler.expr.kernels import AUXILIARY, Kernel, ball_log
+from sampler.expr import special_forms as forms
+from sampler.expr.kernels import AUXILIARY, Kernel, ball_log, erfc_series
 from sampler.expr.tree import INF, PI, ZERO, Call, Compare, Node, Num, Where, as_node, call, rewrite
-from sampler.numerics import log_float, special
+from sampler.numerics import log_float, log_special, special
 from sampler.numerics.balls import snap
 from sampler.numerics.complex_bounds import Neighbourhood, exp_change, log_change, only
 from sampler.numerics.intervals import SPECIAL, Interval, absolute, monotone, wave
-from sampler.numerics.log_float import SAFE, LogFloat, from_size, lost, mend
+from sampler.numerics.log_float import SAFE, LogFloat, from_size, lost, mend, when_lost
 
 Form = Callable[..., Node]
 
@@ -114,6 +115,8 @@ def _scipy(name: str, values: Callable[..., Floats], **facts: Any) -> Function:
 _exp, _log, _sqrt, _gamma = (partial(call, name) for name in ("exp", "log", "sqrt", "gamma"))
 # A special function is slow, and each of its values is checked for overflow.
 _SPECIAL_COST = 80
+# With parameters it is slower still, and in WebAssembly Bessel's come from Arb.
+_TAIL_COST, _BESSEL_COST = 400, 4000
 
 
 def _choose(is_fractional: Form, n: Node, k: Node) -> Node:
@@ -174,6 +177,23 @@ def _atan_majorant(_: Interval, u: Neighbourhood) -> Floats:
     return only(u.radius < to_pole, u.radius / to_pole / (to_pole - u.radius))
 
 
+def _far_erfcx(u: Node) -> tuple[Node, Node]:
+    return _exp(u**2 + call("log_erfc", u)), erfc_series(u) / (_sqrt(PI) * u)
+
+
+def _erfcx_majorant(values: Interval, u: Neighbourhood) -> Floats:
+    """It is completely monotone, so it moves most towards the left."""
+    return np.asarray(special.erfcx(u.lo - u.radius) * (1 + 32 * SPECIAL) - values.hi)
+
+
+def _tail(name: str, logs: Callable[..., Floats], **facts: Any) -> Function:
+    """The mass of a distribution on one side of a point."""
+    return _scipy(
+        name, getattr(special, name), steep=True, never_negative=True, cost=_TAIL_COST,
+        beyond_floats=when_lost(logs), **facts,
+    )  # fmt: skip
+
+
 def _exact_root(square: Fraction) -> Fraction | None:
     root = Fraction(math.isqrt(abs(square.numerator)), math.isqrt(square.denominator))
     return root if root**2 == square else None
@@ -227,7 +247,7 @@ FUNCTIONS = {function.name: function for function in (
                np.where(np.signbit(a.value) & (a.log() > -np.inf), np.nan, a.log())),
            # The kernel is ln|u|, so that the logarithm of a product is a sum.
            kernel=Kernel(lambda u: monotone(np.log, margin=0)(absolute(u)), ball_log,
-                         lambda u: (1 / u,), needs_positive=True, direction=1, even=True,
+                         lambda u: (1 / u,), needs_positive=1, direction=1, even=True,
                          majorant=lambda _, u: log_change(u.radius / u.least))),
     _numpy("sqrt", np.sqrt, aliases="√", latex=r"\sqrt{{{0}}}", never_negative=True, cost=2,
            exact=_exact_root, power=Fraction(1, 2), definition=lambda u: u ** Fraction(1, 2)),
@@ -309,7 +329,7 @@ FUNCTIONS = {function.name: function for function in (
              cost=_SPECIAL_COST, beyond_floats=_digamma_beyond_floats, kernel=Kernel(
         monotone(lambda u: np.where(u > 0, special.digamma(u), -np.inf),
                  error=SPECIAL, margin=SPECIAL),
-        arb.digamma, lambda u: (call("zeta", 2, u),), needs_positive=True, far=_far_digamma,
+        arb.digamma, lambda u: (call("zeta", 2, u),), needs_positive=1, far=_far_digamma,
         near=lambda u: Where(Compare(">", u, ZERO), call("digamma", u + 1) - 1 / u, -INF),
         # Near its zero, SciPy's digamma takes a hundred times its usual work.
         between=lambda u: (_log(u) - 1 / u, _log(u)), majorant=_digamma_majorant, slow=True)),
@@ -350,6 +370,46 @@ FUNCTIONS = {function.name: function for function in (
            reduction=lambda u: _exp(call("log_i0", u))),
     _scipy("i0e", special.i0e, r="besselI(abs({0}), 0, TRUE)", cost=_SPECIAL_COST,
            definition=lambda u: call("i0", u) * _exp(-call("abs", u))),
+    _scipy("erfcx", special.erfcx, r="(2*exp(({0})^2+pnorm(-sqrt(2)*({0}), log.p=TRUE)))",
+           steep=True, never_negative=True, cost=_SPECIAL_COST,
+           beyond_floats=when_lost(
+               lambda u: np.where(u < 0, u * u + math.log(2), np.log(special.erfcx(u)))),
+           kernel=Kernel(
+        monotone(special.erfcx, rising=False, error=8 * SPECIAL, least=0),
+        lambda u: u.erfc() * (u * u).exp(), lambda u: (2 * u * call("erfcx", u) - 2 / _sqrt(PI),),
+        sign=1, far=_far_erfcx, majorant=_erfcx_majorant, direction=-1)),
+
+    # With parameters, which come first as in SciPy
+    _tail("gammainc", partial(forms.log_gamma_tail, True), arity=2, r="pgamma({1}, {0})",
+          latex=r"P\left({args}\right)", less_one=lambda a, u: -call("gammaincc", a, u),
+          reduction=lambda a, u: _exp(-call("gamma_lower", a, u))),
+    _tail("gammaincc", partial(forms.log_gamma_tail, False), arity=2,
+          r="pgamma({1}, {0}, lower.tail=FALSE)", latex=r"Q\left({args}\right)",
+          less_one=lambda a, u: -call("gammainc", a, u),
+          reduction=lambda a, u: _exp(-call("gamma_upper", a, u))),
+    _tail("betainc", partial(forms.log_beta_tail, True), arity=3, r="pbeta({2}, {0}, {1})",
+          latex=r"I_{{{2}}}\left({0}, {1}\right)", less_one=lambda *args: -call("betaincc", *args),
+          reduction=partial(forms.beta_tail, True)),
+    _tail("betaincc", partial(forms.log_beta_tail, False), arity=3,
+          r="pbeta({2}, {0}, {1}, lower.tail=FALSE)",
+          less_one=lambda *args: -call("betainc", *args),
+          reduction=partial(forms.beta_tail, False)),
+    _tail("stdtr", forms.log_student, arity=2, r="pt({1}, {0})", reduction=forms.student,
+          latex=r"T_{{{0}}}\left({1}\right)", less_one=lambda df, t: -call("stdtr", df, -t)),
+    Function("ive", forms.scaled_i_values, arity=2, python="special.ive({args})",
+             r="(besselI(abs({1}), {0}, TRUE)*(1-2*(({1})<0))^({0}))",
+             steep=True, cost=_BESSEL_COST,
+             beyond_floats=when_lost(forms.log_scaled_i), reduction=forms.scaled_i),
+    Function("iv", lambda v, u: forms.scaled_i_values(v, u) * np.exp(np.abs(u)), arity=2,
+             latex=r"I_{{{0}}}\left({1}\right)", steep=True, cost=_BESSEL_COST,
+             definition=lambda v, u: call("ive", v, u) * _exp(call("abs", u))),
+    Function("kve", special.kve, arity=2, python="special.kve({args})",
+             r="besselK({1}, {0}, TRUE)", steep=True, never_negative=True, cost=_BESSEL_COST,
+             beyond_floats=when_lost(lambda v, u: log_special.bessel_k(np.abs(v), u)),
+             reduction=lambda v, u: _exp(call("bessel_k", call("abs", v), u))),
+    Function("kv", lambda v, u: special.kve(v, u) * np.exp(-u), arity=2,
+             latex=r"K_{{{0}}}\left({1}\right)", steep=True, never_negative=True, cost=_BESSEL_COST,
+             definition=lambda v, u: call("kve", v, u) * _exp(-u)),
 )}
 # fmt: on
 

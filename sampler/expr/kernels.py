@@ -37,6 +37,8 @@ class Kernel:
         cells; see `complex_bounds`.
     far, near: where it has no Taylor series, its forms for u <= -2 and for u >= 2, and one for
         |u| <= 1. In them, `noise` bounds a remainder. Tails and poles need these.
+    forms: the same for a function of several arguments, as pairs. The second of a pair is the
+        function wherever the first is below 1 in size, and is used where that tends to 0.
     between: simpler forms that lie below and above it, and rise with u, wherever it is defined.
     period: gives its period, at the working precision.
     sign: 1 if it is never negative.
@@ -48,7 +50,8 @@ class Kernel:
 
     jumps, kinks: it is not continuous, or not smooth.
     steps: it jumps just where its argument is whole, and is a line in between.
-    needs_positive: it is undefined where its argument is negative, which a proof checks.
+    needs_positive: it is undefined where one of so many first arguments is negative, which a
+        proof checks.
     slow: in places its bounds take far more work than is counted for them.
     """
 
@@ -59,6 +62,7 @@ class Kernel:
     majorant: complex_bounds.Majorant = lambda *_: np.asarray(np.inf)
     far: Callable[[Node], tuple[Node, Node]] | None = None
     near: Callable[[Node], Node] | None = None
+    forms: Callable[..., list[tuple[Node, Node]]] | None = None
     between: Callable[[Node], tuple[Node, Node]] | None = None
     period: Callable[[], Number] | None = None
     sign: int | None = None
@@ -68,7 +72,7 @@ class Kernel:
     jumps: bool = False
     kinks: bool = False
     steps: bool = False
-    needs_positive: bool = False
+    needs_positive: int = 0
     slow: bool = False
 
     @property
@@ -164,8 +168,13 @@ def _stirling(u: Node) -> tuple[Node, Node]:
     return INF, (u - ONE / 2) * call("log", u) - u + call("slight", _LOG_TAU / 2 + series)
 
 
+def erfc_series(u: Node) -> Node:
+    """√π u erfcx(u), for a positive u."""
+    return 1 - 1 / (2 * u**2) + 3 / (4 * u**4) + 15 * call("noise", u) / (8 * u**6)
+
+
 def _far_log_erfc(u: Node) -> tuple[Node, Node]:
-    series = 1 - 1 / (2 * u**2) + 3 / (4 * u**4) + 15 * call("noise", u) / (8 * u**6)
+    series = erfc_series(u)
     right = call("slight", call("log", series) - call("log", PI) / 2) - call("log", u) - u**2
     return call("slight", call("log", 2 - call("erfc", -u))), right
 
@@ -228,10 +237,6 @@ AUXILIARY = {
         monotone(_log_erfc, rising=False, error=SPECIAL), lambda u: u.erfc().log(),
         lambda u: (-2 / (call("sqrt", PI) * call("erfcx", u)),), far=_far_log_erfc,
         majorant=_log_erfc_majorant, direction=-1),
-    "erfcx": Kernel(
-        monotone(special.erfcx, rising=False, error=8 * SPECIAL, least=0),
-        lambda u: u.erfc() * (u * u).exp(),
-        lambda u: (2 * u * call("erfcx", u) - 2 / call("sqrt", PI),), sign=1),
     "log_i0": Kernel(
         lambda u: monotone(_log_i0, error=SPECIAL, margin=SPECIAL)(intervals.absolute(u)),
         lambda u: abs(u) + abs(u).bessel_i(0, scaled=True).log(),

@@ -307,6 +307,17 @@ def _split(node: Node) -> tuple[Fraction, Node]:
     return Fraction(1), node
 
 
+def factored_line(node: Node) -> Node | None:
+    """a (x - b), if the node is that: floats then keep their digits near its root."""
+    line = _quadratic(node)
+    if line is None or polynomials.degree(line) != 1:
+        return None
+    level, slope, _ = _coefficients(line)
+    return (
+        _scaled(slope, tree.X + tree.as_node(level / slope) if level else tree.X) if slope else None
+    )
+
+
 def _rational(node: Node) -> Fraction | None:
     quadratic = _quadratic(node)
     return quadratic[0, 0] if quadratic and not polynomials.degree(quadratic) else None

@@ -167,3 +167,16 @@ def from_size(log_size: Callable[[Floats], Floats]) -> Rule:
         return mend(plain, lost(size), 1.0, size)
 
     return positive
+
+
+def when_lost(log_size: Callable[..., Floats]) -> Rule:
+    """The rule for a function whose logarithm is slow, so that it is taken only where needed."""
+
+    def mended(plain: Floats, *operands: LogFloat) -> LogFloat:
+        size = np.array(np.log(np.abs(plain)))
+        if (doubtful := ~(np.abs(size) < SAFE - _DIGITS)).any():
+            columns = (np.broadcast_to(u.value, size.shape)[doubtful] for u in operands)
+            size[doubtful] = log_size(*columns)
+        return mend(plain, doubtful, np.where(np.isnan(plain), 1.0, plain), size)
+
+    return mended

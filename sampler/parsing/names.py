@@ -12,7 +12,7 @@ from sampler.families import FAMILIES
 from sampler.parsing.ambiguity import Refusal
 from sampler.parsing.draws import DRAWS
 from sampler.parsing.limits import check_limit
-from sampler.parsing.spellings import FALSE, SPELLINGS, TRUE, Spelling, from_name
+from sampler.parsing.spellings import FALSE, SPELLINGS, TRUE, Spelling, bound, from_name
 from sampler.parsing.values import (
     IMPLIED,
     Arguments,
@@ -30,6 +30,11 @@ CONSTANTS: dict[str, Node] = {
     "pi": tree.PI, "π": tree.PI, "e": tree.E, "true": TRUE, "false": FALSE,
     **dict.fromkeys(("inf", "infinity", "oo", "∞", "infty"), tree.INF), "math.tau": 2 * tree.PI,
     "math.sqrt2": call("sqrt", 2), "math.ln2": call("log", 2), "math.ln10": call("log", 10),
+}  # fmt: skip
+_SIGNATURES = {
+    **dict.fromkeys(("gammainc", "gammaincc"), "a x"),
+    **dict.fromkeys(("betainc", "betaincc"), "a b x"),
+    **dict.fromkeys(("iv", "ive", "kv", "kve"), "v x|z"), "stdtr": "df x|t",
 }  # fmt: skip
 _HALF = tidy(tree.ONE / 2)
 INVERSES = [name for name in FUNCTIONS if f"a{name}" in FUNCTIONS]
@@ -74,7 +79,8 @@ def _taking(signature: str, build: Callable[..., Node]) -> Spelling:
 
 
 def _plain(name: str) -> Spelling:
-    return _taking("x" if FUNCTIONS[name].arity == 1 else "a|n b|k", partial(call, name))
+    signature = _SIGNATURES.get(name) or ("x" if FUNCTIONS[name].arity == 1 else "a|n b|k")
+    return _taking(signature, partial(call, name))
 
 
 def _check_commas(arguments: Arguments) -> None:
@@ -218,12 +224,18 @@ def _sinc(arguments: Arguments) -> Node:
     return Where(Compare("==", u, tree.ZERO), tree.ONE, call("sin", u) / u)
 
 
-def _bessel(arguments: Arguments) -> Node:
-    """R puts the order last, and Wolfram and MATLAB put it first. Only order 0 is here."""
-    x, order = arguments.exactly("x nu")[:: 1 if arguments.name == "besselI" else -1]
-    if order != tree.ZERO:
-        raise arguments.misuse("x, 0" if arguments.name == "besselI" else "0, x")
-    return call("i0", x)
+def _bessel(name: str, arguments: Arguments) -> Node:
+    """R puts the order last, and Wolfram and MATLAB put it first."""
+    if arguments.name in ("besselI", "besselK"):
+        x, order, scaled = bound(arguments, "x nu expon.scaled=F")
+    else:
+        (order, x), scaled = arguments.exactly("nu x"), FALSE
+    suffix = "e" if scaled == TRUE else ""
+    return (
+        call(f"i0{suffix}", x)
+        if (name, order) == ("iv", tree.ZERO)
+        else call(name + suffix, order, x)
+    )
 
 
 def _step(arguments: Arguments) -> Node:
@@ -330,7 +342,7 @@ _COMPOUND: dict[str, Spelling] = {
     "sec": _reciprocal("cos"), "csc cosec": _reciprocal("sin"), "cot": _reciprocal("tan"),
     "sech": _reciprocal("cosh"), "csch": _reciprocal("sinh"), "coth": _reciprocal("tanh"),
     "heaviside heavisidetheta unitstep": _step,
-    "besseli": _bessel,
+    "besseli": partial(_bessel, "iv"), "besselk": partial(_bessel, "kv"),
     "where ifelse if_else if": _taking("condition then otherwise", Where),
     "I χ indicator ind boole": _indicator,
     "logical_and and": partial(_conditions, tree.product_of),

@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import partial
 
 from sampler.expr.constant_folding import tidy, value_of
-from sampler.expr.tree import ONE, ZERO, Call, Node, Num, Pow, Var, call, is_constant
+from sampler.expr.tree import ONE, ZERO, Call, Node, Num, Pow, Var, call, is_call, is_constant, walk
 from sampler.families import TARGETS, NamedDensity
 from sampler.parsing.ambiguity import Refusal, Span
+from sampler.parsing.tails import TAILS
 from sampler.parsing.values import IMPLIED, Arguments, Keyword, Value, as_tree
 
 Spelling = Callable[[Arguments], Node]
@@ -117,6 +118,8 @@ R: dict[str, tuple[str, Callable[..., Node]]] = {
     "dinvgamma": ("shape|alpha|α beta|β=1", _of("inverse_gamma")),
 }
 
+_R_TAILS = "pnorm pt pcauchy plnorm pexp pweibull pgamma pchisq pbeta ppois pbinom pnbinom"
+
 # SciPy shifts and stretches each family: the shape parameters come first, then loc and scale.
 SCIPY: dict[str, tuple[str, Callable[..., Node]]] = {
     "norm": ("", _of("normal")),
@@ -186,34 +189,49 @@ def _completed(arguments: Arguments, names: list[str]) -> Arguments:
 
 
 def from_r(name: str, arguments: Arguments) -> Node:
-    signature, build = R[name]
-    names = slot_names(signature)
-    arguments = _completed(arguments, [*names, "log"])
     if arguments.as_proposal:
-        arguments = _with_point(arguments)
+        arguments = _with_point(_completed(arguments, [*slot_names(R[name][0]), "log"]))
+    node, (log,) = _r_density(name, arguments, "x", "log=F")
+    return call("log", node) if log == TRUE else node
+
+
+def _r_density(name: str, arguments: Arguments, point: str, flags: str) -> tuple[Node, list[Node]]:
+    """The density that R's arguments mean, and the flags that follow its parameters."""
+    signature, build = R[name]
+    names, flag_names = slot_names(signature), slot_names(flags)
+    arguments = _completed(arguments, [*names, *flag_names])
     if name == "dgamma":
         arguments = _with_keywords(arguments, "scale", "rate", _reciprocal)
     elif name == "dnbinom" and any(keyword.name == "mu" for keyword in arguments.keywords):
-        size = bound(arguments, "x size mu log=F")[1]
+        size = bound(arguments, f"{point} size mu {flags}")[1]
         arguments = _with_keywords(arguments, "mu", "prob", lambda mu, _: tidy(size / (size + mu)))
     elif name == "dinvgamma":  # R's packages disagree on which of these two is β
         ask = partial(arguments.choices.pick, "ask_rate")
         arguments = _with_keywords(
             arguments, "rate scale", "beta", lambda value, span: ask(span, (value, tidy(1 / value)))
         )
-    *values, log = bound(arguments, f"x {signature} log=F")
+    given = bound(arguments, f"{point} {signature} {flags}")
+    values, chosen = given[: -len(flag_names)], given[-len(flag_names) :]
     if signature.endswith(("ncp=0", "scale=0", "mu=0")) and values.pop() != ZERO:
         if names[-1] == "ncp":
-            raise Refusal("noncentral", arguments.span, name=name)
-        usage = f"{name}({', '.join(['x', *names[:-1], 'log=TRUE'])})"
+            raise Refusal("noncentral", arguments.span, name=arguments.name)
+        usage = f"{arguments.name}({', '.join([point, *names[:-1], f'{flag_names[-1]}=TRUE'])})"
         raise Refusal("keyword", arguments.span, name=names[-1], usage=usage)
-    return call("log", build(*values)) if log == TRUE else build(*values)
+    return build(*values), chosen
 
 
-def _pnorm(arguments: Arguments) -> Node:
-    signature = "q mean=0 sd=1 lower.tail=T log.p=F"
-    q, mean, sd, lower, log = bound(_completed(arguments, slot_names(signature)), signature)
-    chance = call("Phi", tidy((q - mean) / sd if lower == TRUE else (mean - q) / sd))
+def _tail(name: str, density_call: Node, arguments: Arguments, *, lower: bool) -> Node:
+    """The mass on one side of the point at which a family's density is taken."""
+    taken = next(part for part in walk(density_call) if is_call(part, *DENSITIES))
+    if (tail := TAILS.get(DENSITIES[taken.name].name)) is None:
+        raise Refusal("scipy", arguments.span, name=name)
+    return tidy(tail(lower, *map(tidy, taken.args)))
+
+
+def _from_r_tail(name: str, arguments: Arguments) -> Node:
+    """`pgamma` takes the parameters of `dgamma`, and then its own two flags."""
+    node, (lower, log) = _r_density(f"d{name[1:]}", arguments, "q", "lower.tail=T log.p=F")
+    chance = _tail(name, node, arguments, lower=lower == TRUE)
     return call("log", chance) if log == TRUE else chance
 
 
@@ -225,15 +243,16 @@ def from_scipy(arguments: Arguments, method: str) -> Node:
     name = _scipy_name(arguments)
     if arguments.name in _DESMOS and name in SCIPY_DISCRETE:
         method = method.replace("pdf", "pmf")
-    table = SCIPY_DISCRETE if method.endswith("pmf") else SCIPY
-    if name not in table or (method in ("cdf", "sf") and name != "norm"):
+    is_tail = method.removeprefix("log") in ("cdf", "sf")
+    is_discrete = method.endswith("pmf") or (is_tail and name in SCIPY_DISCRETE)
+    table = SCIPY_DISCRETE if is_discrete else SCIPY
+    if name not in table:
         raise Refusal("scipy", arguments.span, name=f"{name}.{method}")
     shapes, build = table[name]
     values = bound(arguments, f"x|k {shapes} loc=0" + (" scale=1" if table is SCIPY else ""))
-    if method in ("cdf", "sf"):
-        x, loc, scale = values
-        return call("Phi", tidy((x - loc) / scale if method == "cdf" else (loc - x) / scale))
-    node = tidy(build(*values))
+    node = build(*values)
+    lower = method.endswith("cdf")
+    node = _tail(f"{name}.{method}", node, arguments, lower=lower) if is_tail else tidy(node)
     return call("log", node) if method.startswith("log") else node
 
 
@@ -341,5 +360,5 @@ SPELLINGS: dict[str, Spelling] = {
     "φ": lambda a: density("normal", *a.exactly("x"), ZERO, ONE),
     "chisq": lambda a: _chi_squared(*_with_point(a).exactly("x df")),
     "bernoulli": _frozen,
-    "pnorm": _pnorm,
+    **{name: partial(_from_r_tail, name) for name in _R_TAILS.split()},
 }

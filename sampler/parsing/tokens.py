@@ -14,12 +14,19 @@ from sampler.parsing.limits import check_limit
 from sampler.parsing.names import CONSTANTS, LETTER_NAMES, TAKES_A_CONDITION
 from sampler.parsing.source import CLOSING, DOUBTFUL_DOT, DOUBTFUL_SLASH, OPENING, REMAINDER, Source
 from sampler.parsing.statements import canonical
-from sampler.parsing.words import Word, is_unsupported, known_name, split_word, unknown_name
+from sampler.parsing.words import (
+    Word,
+    is_product,
+    is_unsupported,
+    known_name,
+    split_word,
+    unknown_name,
+)
 
 _TOKEN = re.compile(
     r"(?P<NUMBER>(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+(?!\.?[0-9]))?)(?:L\b)?"
-    r"|(?P<METHOD>\.(?:(?:log)?p[dm]f|cdf|sf)\b|\.(?:prod|sum|positive)(?=\(\)))"
-    r"|(?P<WORD>\\[A-Za-z]+|[A-Za-z](?:\w|(?:\.|::)(?!(?:log)?p[dm]f\b|cdf\b|sf\b|prod\(\)|sum\(\))"
+    r"|(?P<METHOD>\.(?:log)?(?:p[dm]f|cdf|sf)\b|\.(?:prod|sum|positive)(?=\(\)))"
+    r"|(?P<WORD>\\[A-Za-z]+|[A-Za-z](?:\w|(?:\.|::)(?!(?:log)?(?:p[dm]f|cdf|sf)\b|prod\(\)|sum\(\))"
     r"(?=[A-Za-z])){0,60}|(?u:[α-ωΑ-Ω])|[√∞])"
     r"|(?P<POWER>\*\*|\.?\^)|(?P<PLUS>[-+])"
     rf"|(?P<TIMES>//|%(?:/|in|[*>o])?%|\.?[*/]|[%・{REMAINDER}{DOUBTFUL_DOT}{DOUBTFUL_SLASH}])"
@@ -181,7 +188,7 @@ class Lexer:
                 return ("IF" if "else" in text[end:] else "FUNCTION"), "if"
             called = not ends_a_value(tokens) and text[end : end + 1] == "("
             return ("FUNCTION" if called and kind in ("AND", "OR") else kind), bare.lower()
-        name = known_name(bare)
+        name = None if is_product(bare, text, end) else known_name(bare)
         if name in CONSTANTS:
             return "CONSTANT", name
         may_be_value = bare in GREEK or bare == "df"

@@ -29,8 +29,8 @@ _FAMILY_AFFIX = re.compile(
 )
 # Real functions whose names are close to ours, or are products of ours: they are not misspelt.
 _UNSUPPORTED = re.compile(
-    r"erf(?:i|cx|c?inv)|exp(?:[inm1]|int)|logm|sqrtm|a?(?:sin|cos|tan|cot)d|a(?:rc)?tan2|factorial[2k]"
-    r"|(?:tri|poly|r|multi)gamma|gammaincc?|betainc|(?:ndtr|erf)i|[ijky][01nv]e?|bessel[jky]"
+    r"erf(?:i|c?inv)|exp(?:[inm1]|int)|logm|sqrtm|a?(?:sin|cos|tan|cot)d|a(?:rc)?tan2|factorial[2k]"
+    r"|(?:tri|poly|r|multi)gamma|(?:ndtr|erf)i|[ijky][01nv]e?|bessel[jy]"
 )
 _FUNCTIONS = [*FUNCTIONS, *(name for name in SPELLINGS if len(name) > 4 and "." not in name)]
 _FUNCTIONS += "dexp", "ifelse", "where", "prod", "table", "curve", "logsumexp"
@@ -47,6 +47,7 @@ _USED_AS_A_VALUE = re.compile(
 )
 # Nobody writes the powers 0 and 1, and a power that a copy has flattened follows σ, not `sigma`.
 _NUMBERED = re.compile(rf"\b(?:[a-df-z][01]|(?:{'|'.join(GREEK)})\d)(?![\w.(])")
+_ALSO_PRODUCTS, _LONGEST_ARGUMENT = ("pt", "pexp", "iv", "ive", "kv", "kve"), 200
 _MOST_NAMES = 30
 _GREEK_NAME = re.compile("|".join(GREEK))
 
@@ -79,6 +80,18 @@ def known_name(word: str) -> str | None:
     return name if name in NAMES or name in TWO_PART_COMMANDS or name.lower() in NAMES else None
 
 
+def is_product(word: str, text: str, end: int) -> bool:
+    """`pt(x, 3)` is a function, but `pt(1 - t)` and `kv^2` are products, as no comma follows."""
+    if word.lower() not in _ALSO_PRODUCTS:
+        return False
+    depth = 0
+    for mark in text[end:].lstrip().removeprefix("\\left")[:_LONGEST_ARGUMENT]:
+        depth += (mark in "([{") - (mark in ")]}")
+        if depth < 1 or (depth == 1 and mark == ","):
+            break
+    return depth < 1
+
+
 def split_word(word: str, defined: Collection[str]) -> list[str] | None:
     """`xexp` as x and exp. None unless the parts look like a product that someone would write."""
     parts: list[str] = _JOINABLE.findall(word)
@@ -101,10 +114,10 @@ def _is_own_name(word: str) -> bool:
     if "_" in word:
         return True
     parts = _JOINABLE.findall(_GREEK_NAME.sub("θ", word))
-    is_product = any(len(part) > 1 or part in "xθ" for part in parts)
+    is_joined = any(len(part) > 1 or part in "xθ" for part in parts)
     stem = word.lower().removesuffix("x")
     is_slip = _nearest(stem, _SYMBOLS + _FUNCTIONS * (word[-1] == "x"))
-    return len(parts) > (3 if is_product else 2) and not is_slip
+    return len(parts) > (3 if is_joined else 2) and not is_slip
 
 
 def long_name(text: str, taken: Collection[str]) -> str | None:

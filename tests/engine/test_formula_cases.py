@@ -106,7 +106,7 @@ def test_a_blank_row_that_moves_no_weight_is_passed_over(pasted):
 
 
 @pytest.mark.parametrize(
-    "typed", ["dexp(x)/pexp(2)", "e^{-x}u(x)", "2^-k, k∈ℕ", "=NORMSDIST(x)", "besselI(x, 1)"]
+    "typed", ["dexp(x)/pexp(2)", "e^{-x}u(x)", "2^-k, k∈ℕ", "=NORMSDIST(x)", "besselJ(x, 1)"]
 )
 def test_no_other_density_is_suggested(typed):
     assert refusal(parse, typed).suggestion is None

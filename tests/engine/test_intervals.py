@@ -17,6 +17,7 @@ from sampler.algebra.scales import THRESHOLDS
 from sampler.algebra.simplify import Subinterval
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.expr.functions import FUNCTIONS
+from sampler.expr.parametric import PARAMETRIC
 from sampler.numerics.balls import precision
 from sampler.numerics.intervals import Interval
 from tests.engine.mp_values import mp_value
@@ -31,7 +32,7 @@ def test_every_function_has_a_rigorous_form():
     assert all(f.kernel or f.reduction or f.definition for f in FUNCTIONS.values())
 
 
-@pytest.mark.parametrize("name", sorted(KERNELS.keys() - ONLY_BOUNDS))
+@pytest.mark.parametrize("name", sorted(KERNELS.keys() - ONLY_BOUNDS - PARAMETRIC.keys()))
 def test_the_margins_cover_the_errors_of_numpy_and_scipy(name):
     rng, count = np.random.default_rng(1), 3000
     sizes = np.concatenate([rng.uniform(-12, 12, count), rng.uniform(-323, 308, count // 3)])
@@ -107,6 +108,17 @@ def scale_at(scale, z):
         ("log(x+log(x)^3)", None),
         ("(x-sin(x))/x^2+x^x", 0),
         ("gamma(30x)*abs(x-0.01)", 0),
+        ("log(erfcx(x/3))", None),
+        ("log(gammaincc(7.5,x)*gammaincc(0.2,2x))", None),
+        ("log(gammainc(2.5,9x)*gammaincc(0.4,x))", 0),
+        ("log(gammainc(x,3))", None),
+        ("gammaincc(2+x,3-x)+gammainc(2,1+x)", 0),
+        ("log(betainc(2.5,30,x)*betaincc(0.3,2,x))", 0),
+        ("log(betainc(x,3,0.4))", None),
+        ("log(stdtr(3.5,-x))", None),
+        ("log(iv(2.5,x)*kv(4,x)*iv(0.1,x)*kv(0,x))", None),
+        ("log(iv(2.5,3x)*kv(0.3,x)*kv(4,x))", 0),
+        ("kv(0,x)", 0),
     ],
 )
 def test_a_series_stays_within_its_remainder(text, at, order):

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from flint import arb
 
+from sampler.expr.parametric import PARAMETRIC
 from sampler.numerics import special
 from sampler.numerics.balls import precision
-from sampler.numerics.intervals import ELEMENTARY, ROUNDING, SMALLEST, SPECIAL
+from sampler.numerics.intervals import ELEMENTARY, ROUNDING, SMALLEST, SPECIAL, Interval
 
+PARAMETRIC_VALUES = [name for name in PARAMETRIC if "_by_" not in name]
 ELEMENTARY_FUNCTIONS = {
     "exp": arb.exp, "expm1": arb.expm1, "log": arb.log, "log1p": arb.log1p, "sqrt": arb.sqrt,
     "sin": arb.sin, "cos": arb.cos, "tan": arb.tan, "asin": arb.asin, "acos": arb.acos,
@@ -65,3 +67,41 @@ def test_arithmetic_rounds_to_the_nearest_float(operation):
 @pytest.mark.parametrize("name", SPECIAL_FUNCTIONS)
 def test_a_special_function(name):
     check(getattr(special, name), SPECIAL_FUNCTIONS[name], SPECIAL, points(3, 100))
+
+
+def parametric_points(name, count):
+    """Arguments for a kernel with parameters: around the mean, and out to the ends of floats."""
+    rng = np.random.default_rng(1)
+
+    def mixed(*kinds):
+        return np.choose(rng.integers(len(kinds), size=count), kinds)
+
+    def sizes(lo, hi):
+        return 10 ** rng.uniform(lo, hi, count)
+
+    a, b = (mixed(rng.integers(1, 9, count) / 2, sizes(-2, 2), sizes(-12, 4)) for _ in range(2))
+    scores = rng.normal(0, 5, count)
+    if name == "beta_lower":
+        return (
+            a,
+            b,
+            mixed(
+                np.log(a / b) + scores * np.sqrt(1 / a + 1 / b).clip(0, 3), scores * sizes(-2, 3)
+            ),
+        )
+    return a, mixed(np.abs(a + scores * np.sqrt(a)), sizes(-4, 4), sizes(-308, 308))
+
+
+def check_parametric(name, count):
+    kernel, arguments = PARAMETRIC[name], parametric_points(name, count)
+    with precision():
+        lo, hi = kernel.bounds(*(Interval(u, u) for u in arguments))
+        for least, most, *point in zip(lo, hi, *arguments, strict=True):
+            value = kernel.ball(*map(arb, point))
+            assert not (value < least or value > most), point
+        assert np.mean(hi - lo < 1e-10 * (1 + np.abs(hi))) > 0.5
+
+
+@pytest.mark.parametrize("name", PARAMETRIC_VALUES)
+def test_a_function_with_parameters(name):
+    check_parametric(name, 120)

@@ -50,6 +50,8 @@ AGAINST_SCIPY = [
     ("binom", np.ix_(WHOLE, WHOLE), 1e-10),
     ("gammainc", (SHAPES[:, None], GAMMA_POINTS), 1e-11),
     ("gammainc", np.ix_([*SHAPES, -1, *ODD], [1e-300, 1, 1e300, 1.7e308, -1, *ODD]), 1e-12),
+    ("gammaincc", (SHAPES[:, None], GAMMA_POINTS), 1e-11),
+    *((name, np.ix_([0, 0.5, 1, 2.3, 30], [0, *SHAPES]), 1e-12) for name in ("ive", "kve")),
     ("gammaincinv", np.ix_([*SHAPES, -1, NAN], CHANCES), 1e-11),
     ("chdtrc", (2 * SHAPES[:, None], 2 * GAMMA_POINTS), 1e-11),
     ("chdtrc", np.ix_([1, 5, NAN], [1e3, 1e300, -1, *ODD]), 1e-12),
@@ -116,6 +118,7 @@ NASTY = [5e-324, 1e-300, 1e-9, 0.3, 1, 1 - 1e-16, 1e9, 1e150, 1.7e308, -2.5, -1e
 ARITY = {
     **dict.fromkeys(["betainc", "betaincc", "betaincinv", "binomial_quantile"], 3),
     **dict.fromkeys(["beta", "binom", "chdtrc", "gammainc", "gammaincinv", "pdtr"], 2),
+    **dict.fromkeys(["gammaincc", "ive", "kve"], 2),
     **dict.fromkeys(["poisson_quantile", "stdtr", "stdtrit", "xlogy", "zeta"], 2),
 }
 ANYTHING = [(name, np.ix_(*[NASTY] * ARITY.get(name, 1))) for name in special.__all__]

@@ -26,7 +26,7 @@ def _is_inside(p: Floats) -> Bools:
     return (p > 0) & (p < 1)
 
 
-def _gamma_tails(a: Floats, x: Floats) -> Tails:
+def gamma_tails(a: Floats, x: Floats) -> Tails:
     is_close = np.abs(x - a) < a / 2
     return Gamma(a).tails(np.where(is_close, np.log1p((x - a) / a), np.log(x) - np.log(a)))
 
@@ -40,16 +40,17 @@ def _beta_tails(a: Floats, b: Floats, x: Floats) -> Tails:
 def gammainc(a: Floats, x: Floats) -> Floats:
     return cases(
         (a, x),
-        (_is_shape(a) & _is_shape(x), lambda a, x: np.exp(_gamma_tails(a, x).lower)),
+        (_is_shape(a) & _is_shape(x), lambda a, x: np.exp(gamma_tails(a, x).lower)),
         ((x >= 0) & (a > x), 0.0),
         ((a >= 0) & (x > a), 1.0),
     )
 
 
-def _gammaincc(a: Floats, x: Floats) -> Floats:
+@ufunc
+def gammaincc(a: Floats, x: Floats) -> Floats:
     return cases(
         (a, x),
-        (_is_shape(a) & _is_shape(x), lambda a, x: np.exp(_gamma_tails(a, x).upper)),
+        (_is_shape(a) & _is_shape(x), lambda a, x: np.exp(gamma_tails(a, x).upper)),
         (True, lambda a, x: 1 - gammainc(a, x)),
     )
 
@@ -67,12 +68,12 @@ def gammaincinv(a: Floats, p: Floats) -> Floats:
 
 @ufunc
 def chdtrc(df: Floats, x: Floats) -> Floats:
-    return _gammaincc(df / 2, x / 2)
+    return np.asarray(gammaincc(df / 2, x / 2))
 
 
 @ufunc
 def pdtr(k: Floats, mean: Floats) -> Floats:
-    return np.where(k < 0, np.nan, _gammaincc(np.floor(k) + 1, mean))
+    return np.where(k < 0, np.nan, gammaincc(np.floor(k) + 1, mean))
 
 
 @ufunc
@@ -153,7 +154,7 @@ def _guess(p: Floats, mean: Floats, variance: Floats, skew: Floats | float) -> F
 def poisson_quantile(p: Floats, mean: Floats) -> Floats:
     def inside(p: Floats, mean: Floats) -> Floats:
         def reaches(k: Floats) -> Bools:
-            tails = _gamma_tails(k + 1, mean)
+            tails = gamma_tails(k + 1, mean)
             return _reaches(tails.upper, tails.lower, p)
 
         return first_whole(reaches, _guess(p, mean, mean, 1), np.full_like(p, np.inf))

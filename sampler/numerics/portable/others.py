@@ -1,9 +1,15 @@
-"""Bessel's I0 and I1, and the functions that are only a careful use of exp and log."""
+"""Bessel's I and K, and the functions that are only a careful use of exp and log."""
 
 import numpy as np
 
-from sampler.arrays import Floats
-from sampler.numerics.portable.elementwise import cases, interpolated, interpolated_beyond, ufunc
+from sampler.arrays import Bools, Floats
+from sampler.numerics.portable.elementwise import (
+    cases,
+    from_arb,
+    interpolated,
+    interpolated_beyond,
+    ufunc,
+)
 
 # Where each Bessel function changes from its form near 0 to its form far out.
 _I0_FAR, _I1_FAR = 700, 8
@@ -37,6 +43,30 @@ def i1e(x: Floats) -> Floats:
         (True, lambda u: _far_i1e(u) / np.sqrt(u)),
     )
     return np.copysign(values, x)
+
+
+def _is_usual(order: Floats, x: Floats) -> Bools:
+    """Arb has no digits for a larger order, unless x is far from it."""
+    return (np.abs(order) < 1e7) & (x > 0) & (x < np.inf)
+
+
+@ufunc
+def ive(order: Floats, x: Floats) -> Floats:
+    """For x >= 0."""
+    return cases(
+        (order, x),
+        (_is_usual(order, x), from_arb(lambda v, u: u.bessel_i(v, scaled=True))),
+        ((x == 0) & (order >= 0), lambda v, _: (v == 0).astype(float)),
+    )
+
+
+@ufunc
+def kve(order: Floats, x: Floats) -> Floats:
+    return cases(
+        (order, x),
+        (_is_usual(order, x), from_arb(lambda v, u: u.bessel_k(v, scaled=True))),
+        ((x == 0) & ~np.isnan(order), np.inf),
+    )
 
 
 @ufunc

@@ -1,6 +1,6 @@
-"""Rejection sampling from typed formulas, with a proved envelope constant."""
+"""Rejection sampling from typed formulas and Python functions, with a proved envelope constant."""
 
-from sampler.errors import AmbiguousFormula, InputError
+from sampler.errors import AmbiguousFormula, EnvelopeBreach, InputError
 from sampler.parsing.reading import Formula, parse
 from sampler.plane import Problem2D
 from sampler.problem import Problem
@@ -11,6 +11,7 @@ from sampler.verdict import Bound
 __all__ = [
     "AmbiguousFormula",
     "Bound",
+    "EnvelopeBreach",
     "Formula",
     "InputError",
     "Problem",

@@ -40,9 +40,25 @@ class InputError(ValueError):
         self.field = field
         self.details = details
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A process pool sends errors back by pickle, which would take the message for a code."""
+        return _rebuilt, (type(self), *self.args), vars(self)
+
     @staticmethod
     def template(code: str) -> str:
         return messages()[code]
+
+
+def _rebuilt(kind: type[InputError], *args: object) -> InputError:
+    return kind.__new__(kind, *args)
+
+
+class EnvelopeBreach(InputError):
+    """f is above M g at `x`, where it needs the M in `needed`."""
+
+    def __init__(self, x: float, M: float, *, place: str, given: str, needed: str) -> None:
+        super().__init__("function.breach", field="M", place=place, given=given, needed=needed)
+        self.x, self.needed = x, M
 
 
 class AmbiguousFormula(InputError):

@@ -58,6 +58,13 @@ class Family(NamedDensity):
     python: str
     r: str
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _named, (self.name,)
+
+
+def _named(name: str) -> Family:
+    return FAMILIES[name]
+
 
 def _real(name: str, symbol: str, role: str, default: float = 0) -> Parameter:
     return Parameter(name, symbol, role, "real", default, (-5, 5))

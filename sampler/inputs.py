@@ -2,13 +2,18 @@
 
 import math
 import unicodedata
+from collections.abc import Sequence
 from numbers import Integral
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
 from sampler.errors import InputError, in_field
 from sampler.expr.evaluation import evaluate, evaluate_log
 from sampler.parsing.fields import parse_number
+
+Count: TypeAlias = int | Sequence[int]
+Seed: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
 
 AUTO = "auto"
 # The largest whole number that JavaScript holds exactly.
@@ -31,10 +36,26 @@ def read_log_M(M: float | str) -> float:
 def read_whole(value: float | str, field: str, least: int, most: int) -> int:
     """A whole number within limits, from a number or from text such as `1e6`."""
     with in_field(field):
-        number = int(value) if isinstance(value, Integral) else evaluate(parse_number(value)).item()
+        try:
+            number = (
+                int(value) if isinstance(value, Integral) else evaluate(parse_number(value)).item()
+            )
+        except InputError as error:
+            # Its advice, to try such as 2pi, would not suit a whole number.
+            if error.code != "formula.not_a_number":
+                raise
+            number = math.nan
         if not (least <= number <= most and number == int(number)):
             raise InputError("problem.whole", name=field, least=f"{least:,}", most=f"{most:,}")
     return int(number)
+
+
+def read_shape(count: Count, most: int) -> tuple[int, ...]:
+    """The shape of an array of at most so many draws, from a count or from a shape."""
+    sides: Sequence[Any] = count if isinstance(count, tuple | list) else [count]
+    shape = tuple(read_whole(side, "count", 0, most) for side in sides)
+    read_whole(math.prod(shape), "count", 0, most)
+    return shape
 
 
 def read_flag(value: object, name: str) -> bool:
@@ -44,8 +65,11 @@ def read_flag(value: object, name: str) -> bool:
     return bool(value)
 
 
-def read_seed(seed: int | str | None) -> int | None:
-    return None if seed is None else read_whole(seed, "seed", 0, MAX_SEED)
+def read_seed(seed: "Seed | str") -> "Seed":
+    """A whole number, None, or one of NumPy's sources of randomness as it is."""
+    if seed is None or type(seed).__module__.startswith("numpy.random"):
+        return cast("Seed", seed)
+    return read_whole(cast(int, seed), "seed", 0, MAX_SEED)
 
 
 def is_auto(value: object) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+_LOCK = "_lock_"
 
 
 class lazy(Generic[T]):
@@ -21,8 +22,16 @@ class lazy(Generic[T]):
         if instance is None:
             return self  # type: ignore[return-value]
         name, values = self._compute.__name__, instance.__dict__
-        with values.setdefault(f"_lock_{name}", threading.RLock()):
+        with values.setdefault(_LOCK + name, threading.RLock()):
             if name not in values:
                 values[name] = self._compute(instance)
         result: T = values[name]
         return result
+
+
+def without_lazy(instance: object) -> dict[str, Any]:
+    """A `__getstate__` that leaves out each lazy attribute and its lock: no lock pickles."""
+    state = vars(instance)
+    locks = {name for name in state if name.startswith(_LOCK)}
+    lazies = {name.removeprefix(_LOCK) for name in locks}
+    return {name: value for name, value in state.items() if name not in locks | lazies}

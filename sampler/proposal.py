@@ -14,7 +14,7 @@ from sampler.expr.log_form import stable_log
 from sampler.expr.printing import to_text
 from sampler.expr.tree import Node, X
 from sampler.families import FAMILIES, Family, Parameter
-from sampler.lazy import lazy
+from sampler.lazy import lazy, without_lazy
 from sampler.parsing.fields import parse_family
 
 # Whole numbers stay exact in a float up to about 9e15, and a density must not overflow.
@@ -76,6 +76,7 @@ class Distribution:
 
     log_divisor = log_error = 0.0
     gaps = ()
+    __getstate__ = without_lazy
 
     def __init__(self, family: Family, arguments: Sequence[Node]) -> None:
         self.family = family

@@ -23,7 +23,7 @@ Cause = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Bound:
     """The verdict on a pair f, g.
 
@@ -50,6 +50,14 @@ class Bound:
     valid_from: float = math.inf
     uncovered: tuple[tuple[float, float], ...] = ()
 
+    def __repr__(self) -> str:
+        facts = [f"verdict={self.verdict!r}"]
+        facts += [f"M={self.M_text}", f"proved={self.proved}"] if self.M_text else []
+        facts += [f"cause={self.cause!r}"] if self.cause else []
+        facts += [f"uncovered={self.uncovered}"] if self.uncovered else []
+        facts += [] if self.where is None else [f"where={self.where}"]
+        return f"{type(self).__name__}({', '.join(facts)})"
+
     @property
     def M(self) -> float | None:
         """The smallest valid M; 0 or inf if a float cannot hold it, so prefer `log_M`."""
@@ -60,7 +68,7 @@ class Bound:
         return log_M >= self.valid_from
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Bound2D(Bound):
     """A verdict whose `where` is a point (x, y): with `support_not_covered`, one that g misses.
 

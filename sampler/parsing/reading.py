@@ -40,12 +40,12 @@ Finish = Callable[[Resolved], tuple[str, T]]
 _NAME_FAULTS = {
     f"formula.{key}" for key in ("unknown", "misspelt", "subscript", "no_value", "unused_variable")
 }
-_MOST_PASSES = 16
+_MOST_PASSES, _LONGEST_SHOWN = 16, 60
 # Further readings and repairs each take another pass, so a long text gets fewer of them.
 _CHARACTERS_FOR_PASSES = 12_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Formula:
     """A formula that has been read. Call it on an array for its values.
 
@@ -55,14 +55,17 @@ class Formula:
     """
 
     text: str
-    tree: Node = field(repr=False)
-    antilog: Node = field(repr=False)
-    latex: str = field(repr=False)
-    ends: tuple[Node, Node] | None = field(repr=False)
-    discrete: bool = field(repr=False)
-    adds_mass: bool = field(repr=False)  # a mass function is added to something that is none
-    corners: tuple[Point, ...] = field(default=(), repr=False)  # if it is just one curve
-    variable: str = field(default="x", repr=False, compare=False)  # as it was typed
+    tree: Node
+    antilog: Node
+    latex: str
+    ends: tuple[Node, Node] | None
+    discrete: bool
+    adds_mass: bool  # a mass function is added to something that is none
+    corners: tuple[Point, ...] = ()  # if it is just one curve
+    variable: str = field(default="x", compare=False)  # as it was typed
+
+    def __repr__(self) -> str:
+        return f"Formula(text={abridged(self.text)!r})"
 
     @property
     def support(self) -> tuple[float, float] | None:
@@ -87,6 +90,11 @@ class Formula:
     def _at_whole_numbers(self) -> Node:
         """The same function, with conditions that floats decide exactly."""
         return self.tree if Y in walk(self.tree) else whole_form(self.tree).tree
+
+
+def abridged(text: str) -> str:
+    """Short enough for a repr."""
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[: _LONGEST_SHOWN - 1]}…"
 
 
 def parse(text: str, variables: int = 1) -> Formula:

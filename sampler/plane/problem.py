@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from sampler.arrays import Draws, Floats
 from sampler.bound.plane.boxes import NAMES
 from sampler.errors import InputError
-from sampler.inputs import is_auto, read_seed, read_whole
+from sampler.inputs import Count, Seed, is_auto, read_seed, read_shape, read_whole
 from sampler.lazy import lazy
-from sampler.parsing.reading import Formula
+from sampler.parsing.reading import Formula, abridged
 from sampler.plane.target import Support2D, Target2D, on_axis
 from sampler.problem import BaseProblem
 from sampler.proposal import Proposals, WrittenProposal
@@ -68,6 +68,11 @@ class Problem2D(BaseProblem[Pair]):
         x, y = map(_read_factor, NAMES, factors, self.target.sides)
         self.proposals: Proposals = (x, y) if x and y else self.target.form.suggest((x, y))
 
+    def __repr__(self) -> str:
+        sides = ", ".join(f"({lo:g}, {hi:g})" for lo, hi in self.target.support)
+        g = tuple(abridged(factor.text) for factor in self.proposals)
+        return f"Problem2D(f={abridged(self.target.formula.text)!r}, support=({sides}), g={g})"
+
     @lazy
     def bound(self) -> Bound2D:
         """Whether a valid M exists, and the smallest one."""
@@ -82,10 +87,10 @@ class Problem2D(BaseProblem[Pair]):
             return np.full(places.shape, np.nan)
         return self.target.form.marginal(side, places.astype(float).ravel()).reshape(places.shape)
 
-    def sample(self, count: int, seed: int | None = None) -> Floats:
+    def sample(self, count: Count, seed: Seed = None) -> Floats:
         """Exact, independent draws from f, as an array with a row (x, y) a draw."""
-        size, stream = read_whole(count, "count", 0, MAX_DRAWS), read_seed(seed)
-        log_M = self._valid_log_M()
+        shape, stream = read_shape(count, MAX_DRAWS), read_seed(seed)
+        size, log_M = math.prod(shape), self._valid_log_M()
         self.check_drawable()
         most = _SAMPLE_WORK / (self.target.cost + _TRIAL_COST)
         refusal = InputError("plane.hopeless", field="g", count=f"{size:,}", most=f"{most:.1g}")
@@ -100,13 +105,13 @@ class Problem2D(BaseProblem[Pair]):
             kept = judge(self._draw(rng, BLOCK), log_M).samples[: size - done]
             draws[done : done + len(kept)] = kept
             done, trials = done + len(kept), trials + BLOCK
-        return draws
+        return draws.reshape(*shape, 2)
 
     def check_drawable(self) -> None:
         if not self.target.form.is_drawable(self.proposals):
             raise InputError("sample.beyond_floats", field="f")
 
-    def _trials(self, count: int, seed: int | None) -> Trials:
+    def _trials(self, count: int, seed: Seed) -> Trials:
         self.check_drawable()
         return self._draw(np.random.default_rng(seed), count)
 

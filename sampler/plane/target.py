@@ -52,6 +52,9 @@ class Target2D:
         self._ends, self._density = sides, Density(self.formula.tree, self.sides)
         self.cost = self._density.cost
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Target2D, (self.formula, self._ends)
+
     @lazy
     def form(self) -> Product | Joint:
         """f as the product of two targets in one variable if it is one, and else as a whole."""

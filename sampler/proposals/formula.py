@@ -48,6 +48,9 @@ class FormulaProposal:
         self.tree = shape.tree if area == ONE else shape.tree / area
         self.log_error = shape.area_error + abs(self.log_divisor - law.log_Z)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return FormulaProposal, (self.shape.formula, self.discrete)
+
     def __repr__(self) -> str:
         return self.text
 

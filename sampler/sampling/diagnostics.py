@@ -99,7 +99,9 @@ class _OnLine(_Bounded, Protocol):
     """A problem in one dimension."""
 
     target: Target
-    proposal: Proposal
+
+    @property
+    def proposal(self) -> Proposal: ...
 
 
 def ratio_curve(problem: _OnLine, lo: float, hi: float) -> RatioCurve:

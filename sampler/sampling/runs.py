@@ -7,6 +7,8 @@ import numpy as np
 
 from sampler.arrays import Bools, Draws, Floats
 from sampler.errors import InputError
+from sampler.inputs import Seed
+from sampler.magnitude import format_log
 from sampler.proposal import Proposal
 from sampler.sampling import frozen
 from sampler.target import Target
@@ -28,7 +30,7 @@ class Trials:
     threshold: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Run(Trials):
     """Trials judged at one M. Each array has one entry a trial, in the order of drawing.
 
@@ -43,6 +45,10 @@ class Run(Trials):
 
     log_M: float
     accepted: Bools
+
+    def __repr__(self) -> str:
+        kept, M = int(self.accepted.sum()), format_log(self.log_M, 7)
+        return f"Run(trials={len(self.u)}, accepted={kept}, rate={self.rate:.4g}, M={M})"
 
     @property
     def samples(self) -> Draws:
@@ -61,7 +67,7 @@ def most_trials(target: Target, proposal: Proposal) -> int:
     return min(MAX_TRIALS, count - count % 10 ** max(len(str(count)) - 2, 0))
 
 
-def draw_trials(target: Target, proposal: Proposal, trials: int, seed: int | None) -> Trials:
+def draw_trials(target: Target, proposal: Proposal, trials: int, seed: Seed) -> Trials:
     if trials > (most := most_trials(target, proposal)):
         raise InputError("run.too_costly", field="trials", most=f"{most:,}")
     rng = np.random.default_rng(seed)

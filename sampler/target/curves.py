@@ -97,6 +97,9 @@ class CurveTarget(Target):
         self.piecewise = self.density.piecewise
         self.__dict__.update(formal_flaw=None, flaw=None, is_drawable=True, _patches=None)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return make_target, (self.formula, self._asked)
+
     def cost_at(self, x: Floats) -> float:
         return _COST
 

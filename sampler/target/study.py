@@ -4,7 +4,7 @@ import math
 import weakref
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,7 +26,7 @@ from sampler.integrate.lobatto import ALLOWED
 from sampler.lazy import lazy
 from sampler.numerics.log_float import LogFloat
 from sampler.parsing.limits import MAX_VALUES
-from sampler.parsing.reading import Formula, parse
+from sampler.parsing.reading import Formula, abridged, parse
 from sampler.parsing.values import bisected
 from sampler.proposal import Distribution, Proposal, WrittenProposal
 from sampler.support import End, read_support
@@ -97,12 +97,31 @@ class Target:
         with in_field("f"):
             self.formula.check_kind(discrete=self.discrete, log=self.log)
         tree = self.formula.antilog if log else self.formula.tree
+        self._asked = support
         self.side = read_support(support, self.formula.ends, self.discrete)
         self.ends, self.support = self.side
         self.density = LogDensity(tree, self.side, self.discrete)
         self.tree, self.piecewise = self.density.tree, self.density.piecewise
         # A weak reference, so that a target is freed as soon as it leaves a cache.
         self._bounds = Latest(partial(Target._find_bound, weakref.proxy(self)), _KEPT_BOUNDS)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the formula travels: a function that it was traced from need not be picklable."""
+        return partial(Target, log=self.log, discrete=self.discrete), (self.formula, self._asked)
+
+    def __repr__(self) -> str:
+        return f"Target({self.summary})"
+
+    @property
+    def text(self) -> str:
+        return self.formula.text
+
+    @property
+    def summary(self) -> str:
+        """The arguments that make it, for a repr."""
+        flags = "".join(f", {name}=True" for name in ("log", "discrete") if getattr(self, name))
+        lo, hi = self.support
+        return f"f={abridged(self.text)!r}, support=({lo:g}, {hi:g}){flags}"
 
     def log_f(self, x: ArrayLike) -> Floats:
         """ln f(x); -inf outside the support, and where f is negative or undefined."""

@@ -19,6 +19,7 @@ _OWN = ("sampler", "rejection_lab", "pages")
 _UNUSED = re.compile(
     r"(^|/)(tests?|testing|f2py|__pycache__|hosts/streamlit|static/(streamlit|site))/|_tests\."
     r"|^(_pyrepl|multiprocessing|sqlite3|unittest|wsgiref|xmlrpc|rejection_lab/site)/"
+    r"|^(sampler/tracing|rejection_lab/notebook)/"
     r"|^(pdb|pydoc|doctest|pickletools|mailbox)\.py|^encodings/(cp(?!437)|iso|mac|koi|euc)"
 )
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from sampler.arrays import Draws, Floats, Indices, reach
 from sampler.inputs import AUTO
-from sampler.lazy import lazy
+from sampler.lazy import lazy, without_lazy
 from sampler.numerics.log_sums import log_total
 
 # For this few uniforms, a binary search is quicker than building the guide table.
@@ -59,6 +59,8 @@ class Envelope:
     text: str = AUTO
     latex: str = rf"\mathrm{{{AUTO}}}"
     log_divisor: float = 0.0
+
+    __getstate__ = without_lazy
 
     def __post_init__(self) -> None:
         used = self.log_hat > -np.inf

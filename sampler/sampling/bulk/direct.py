@@ -13,7 +13,7 @@ from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
 from sampler.target import Target
 
 # Nanoseconds for one trial, apart from evaluating f.
-_TRIAL_COST = 30.0
+TRIAL_COST = 30.0
 
 
 class Direct:
@@ -25,7 +25,7 @@ class Direct:
             log_f = None
         self._fused = None if log_f is None else FloatProgram(log_f - log_g)
         self.log_rate = min(0.0, target.law.log_Z - log_M if target.law else self._pilot())
-        self.log_cost = math.log(_TRIAL_COST + target.cost) - self.log_rate
+        self.log_cost = math.log(TRIAL_COST + target.cost) - self.log_rate
 
     @property
     def cost(self) -> float:

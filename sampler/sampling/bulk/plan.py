@@ -8,7 +8,7 @@ from sampler.magnitude import format_log
 from sampler.proposal import Proposal, WrittenProposal
 from sampler.proposals.envelope import Envelope, build_envelope
 from sampler.sampling.bulk.batches import DrawSource
-from sampler.sampling.bulk.direct import Direct
+from sampler.sampling.bulk.direct import TRIAL_COST, Direct
 from sampler.sampling.bulk.strips import Strips
 from sampler.target import Target
 
@@ -20,15 +20,25 @@ _ENVELOPE_COST = 30e6
 
 
 class Planner:
-    """For a pair whose verdict is `ok`, with `log_M` its bound."""
+    """For one target, and one proposal whose verdict is `ok`."""
 
-    def __init__(self, target: Target, proposal: Proposal, log_M: float) -> None:
-        self._target, self._proposal, self._log_M = target, proposal, log_M
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._direct: Direct | None = None
+        self._given: Strips | None = None
 
-    def source(self, count: int) -> DrawSource:
-        if isinstance(self._proposal, Envelope) and self._strips:
-            return self._strips
-        direct = self._direct
+    def whatever_g(self, count: int) -> Strips | None:
+        """The automatic envelope, if it would be chosen even over a g that accepts every trial."""
+        least = TRIAL_COST + self._target.cost
+        strips = self._strips if count * least > _ENVELOPE_COST else None
+        return strips if strips and strips.cost < least else None
+
+    def source(self, count: int, proposal: Proposal, log_M: float) -> DrawSource:
+        if isinstance(proposal, Envelope):
+            self._given = self._given or Strips(self._target, proposal)
+            return self._given
+        assert isinstance(proposal, WrittenProposal)
+        self._direct = direct = self._direct or Direct(self._target, proposal, log_M)
         log_count = math.log(max(count, 1))
         if direct.log_rate < _LEAST_LOG_RATE or log_count + direct.log_cost > _MOST_LOG_COST:
             raise InputError(
@@ -45,12 +55,6 @@ class Planner:
         return direct
 
     @lazy
-    def _direct(self) -> Direct:
-        assert isinstance(self._proposal, WrittenProposal)
-        return Direct(self._target, self._proposal, self._log_M)
-
-    @lazy
     def _strips(self) -> Strips | None:
-        given = self._proposal
-        envelope = given if isinstance(given, Envelope) else build_envelope(self._target)
+        envelope = build_envelope(self._target)
         return None if envelope is None else Strips(self._target, envelope)

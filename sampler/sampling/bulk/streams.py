@@ -8,6 +8,7 @@ from concurrent import futures
 import numpy as np
 
 from sampler.arrays import Draws
+from sampler.inputs import Seed
 from sampler.sampling.bulk.batches import BLOCK, DrawSource
 
 OnProgress = Callable[[float], object]
@@ -23,7 +24,7 @@ _LARGER_THAN_ANY_BLOCK = 2**20
 def draw(
     source: DrawSource,
     out: Draws,
-    seed: int | None,
+    seed: Seed,
     threads: int | None,
     progress: OnProgress | None,
 ) -> None:
@@ -34,11 +35,11 @@ def draw(
         # glibc hands freed blocks back to the system, which triples the time, until it has seen
         # a larger one freed. This one is never touched, so it takes no memory.
         np.empty(_LARGER_THAN_ANY_BLOCK)
-    starts = range(0, len(out), CHUNK)
+    starts, root = range(0, len(out), CHUNK), _root(seed)
     workers = min(threads or _CORES, MOST_THREADS, len(starts))
 
     def fill(start: int) -> float:
-        _fill_chunk(source, out[start : start + CHUNK], seed, start)
+        _fill_chunk(source, out[start : start + CHUNK], root, start)
         return min(1.0, (start + CHUNK) / len(out))
 
     if workers <= 1:
@@ -51,11 +52,24 @@ def draw(
         pool.shutdown(cancel_futures=True)
 
 
-def chunks(source: DrawSource, count: int, seed: int | None, dtype: type) -> Iterator[Draws]:
-    for start in range(0, count, CHUNK):
+def chunks(source: DrawSource, count: int, seed: Seed, dtype: type) -> Iterator[Draws]:
+    root = _root(seed)
+
+    def chunk_from(start: int) -> Draws:
         chunk: Draws = np.empty(min(CHUNK, count - start), dtype)
-        _fill_chunk(source, chunk, seed, start)
-        yield chunk
+        _fill_chunk(source, chunk, root, start)
+        return chunk
+
+    return map(chunk_from, range(0, count, CHUNK))
+
+
+def _root(seed: Seed) -> "np.random.SeedSequence":
+    """What the chunks' streams are spawned from. A generator gives 128 bits, and so moves on."""
+    if isinstance(seed, np.random.SeedSequence):
+        return seed
+    if seed is None or isinstance(seed, int):
+        return np.random.SeedSequence(seed)
+    return np.random.SeedSequence(np.random.default_rng(seed).integers(2**32, size=4).tolist())
 
 
 def _follow(shares: Iterator[float], progress: OnProgress | None) -> None:
@@ -64,8 +78,10 @@ def _follow(shares: Iterator[float], progress: OnProgress | None) -> None:
             progress(share)
 
 
-def _fill_chunk(source: DrawSource, chunk: Draws, seed: int | None, start: int) -> None:
-    stream = np.random.SeedSequence(seed, spawn_key=(start // CHUNK,))
+def _fill_chunk(
+    source: DrawSource, chunk: Draws, root: "np.random.SeedSequence", start: int
+) -> None:
+    stream = np.random.SeedSequence(root.entropy, spawn_key=(*root.spawn_key, start // CHUNK))
     values = chunk if chunk.dtype == np.float64 else np.empty(len(chunk))
     source.fill(np.random.Generator(np.random.SFC64(stream)), values)  # type: ignore[arg-type]
     if values is not chunk:

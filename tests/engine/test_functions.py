@@ -1,0 +1,226 @@
+"""Python functions as f and g: followed rightly, or else refused."""
+
+import itertools
+import math
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from scipy import integrate, interpolate, optimize, special, stats
+
+from sampler import EnvelopeBreach, InputError, Problem, parse
+from tests.engine.function_zoo import HALF, LINE, UNIT, ZOO
+
+
+def own_logs(function, x, log):
+    def value(point):
+        try:
+            return np.asarray(function(point)).item()
+        except (TypeError, IndexError):
+            return np.asarray(function(np.array([point]))).item()
+
+    values = np.array([value(point) for point in x.tolist()], dtype=float)
+    return values if log else np.log(values)
+
+
+@pytest.mark.parametrize("name", ZOO)
+def test_a_function_is_proved_and_is_its_formula(name):
+    function, support, options = ZOO[name]
+    problem = Problem(function, support, "auto", **options)
+    assert problem.bound.proved
+    x, target = problem.sample(25, seed=1), problem.target
+    logs = own_logs(function, x, target.log)
+    assert target.log_f(x) == pytest.approx(logs, abs=1e-9)
+    assert (logs <= problem.bound.log_M + problem.proposal.log_pdf(x)).all()
+    typed = parse(target.formula.text)(x)
+    assert (typed if target.log else np.log(typed)) == pytest.approx(logs, abs=1e-9)
+
+
+def test_a_function_has_the_M_and_the_draws_of_its_text():
+    traced = Problem(lambda x: 20 * x * (1 - x) ** 3, UNIT, stats.uniform())
+    assert pytest.approx(135 / 64) == traced.bound.M
+    typed = Problem("20x(1-x)^3", UNIT, "uniform(0,1)")
+    np.testing.assert_array_equal(traced.run(500, 4).accepted, typed.run(500, 4).accepted)
+
+
+def test_no_spike_is_too_narrow_and_no_tail_too_late():
+    spike = Problem(lambda x: 1 + 9 * math.exp(-(((x - 0.3137) / 1e-7) ** 2)), UNIT, "uniform(0,1)")
+    assert pytest.approx(10) == spike.bound.M
+    assert Problem(lambda x: 1 / (1 + x * x), g=stats.norm(0, 50)).bound.verdict == "no_finite_M"
+    thirds = Problem(lambda x: np.exp(-(1 / 3) * x), HALF, stats.expon(scale=3))
+    assert pytest.approx(3) == thirds.bound.M
+    assert Problem(np.sin, (0, 4)).bound.verdict == "negative"
+
+
+def test_ten_thousand_normal_values_far_from_zero_are_one_square():
+    data = np.random.default_rng(1).normal(1e6, 2, 10_000)
+    problem = Problem(lambda mu: stats.norm.logpdf(data, mu, 2).sum(), log=True)
+    assert len(problem.target.formula.text) < 200
+    assert problem.mean == pytest.approx(data.mean(), abs=1e-7)
+    assert problem.variance == pytest.approx(4e-4, rel=1e-5)
+
+
+def test_a_product_that_underflows_is_its_exact_value():
+    data = np.random.default_rng(1).exponential(2, 5000)
+    problem = Problem(lambda rate: np.prod(rate * np.exp(-rate * data)), HALF)
+    posterior = stats.gamma(5001, scale=1 / data.sum())
+    assert stats.kstest(problem.sample(20_000, seed=1), posterior.cdf).pvalue > 1e-3
+
+
+def test_more_terms_than_text_may_hold_are_proved():
+    data = np.random.default_rng(1).standard_cauchy(1500)
+
+    def log_likelihood(centre):
+        return -np.log1p((data - centre) ** 2).sum()
+
+    problem, x = Problem(log_likelihood, g="auto", log=True), np.linspace(-0.5, 0.5, 2001)
+    logs = np.array([log_likelihood(point) for point in x])
+    assert problem.bound.proved
+    assert problem.log_Z == pytest.approx(special.logsumexp(logs) + np.log(x[1] - x[0]), abs=1e-6)
+
+
+KNOTS = np.array([0, 0.4, 1]), np.array([0.5, 2, 1])
+# fmt: off
+OPAQUE = {
+    "numpy.interp": lambda x: np.interp(x, *KNOTS),
+    "CubicSpline": interpolate.CubicSpline(*KNOTS),
+    "interp1d": lambda x, line=interpolate.interp1d(*KNOTS): line(x) * 2,  # noqa: B008
+    "brentq": lambda x: optimize.brentq(lambda t: t**3 + t - x - 1, 0, 2),
+    "quad": lambda x: integrate.quad(lambda t: math.exp(-t * x), 0, 1)[0],
+    "j0": lambda x: special.j0(x),
+    "landau": lambda x: stats.landau.pdf(x),
+    "complex": lambda x: abs(1 + 1j * x),
+    "index": lambda x: [1, 2, 3][int(2 * x)],
+}
+# fmt: on
+
+
+@pytest.mark.parametrize("operation", OPAQUE)
+def test_what_cannot_be_followed_is_named_and_runs_only_under_the_callers_M(operation):
+    function = OPAQUE[operation]
+    for g in (None, "auto"):
+        with pytest.raises(InputError, match=operation):
+            Problem(function, UNIT, g)
+    problem = Problem(function, UNIT, "uniform(0,1)")
+    assert (problem.bound.verdict, problem.log_Z) == ("unknown", None)
+    for attempt in (problem.sample, problem.run, problem.pdf):
+        with pytest.raises(InputError, match=operation):
+            attempt(10)
+    assert problem.sample(20, seed=1, M=5).shape == (20,)
+
+
+def test_draws_under_the_callers_M_are_right_and_a_breach_says_where():
+    problem = Problem(lambda x: np.interp(x, [0, 0.4, 1], [0, 2, 0]), UNIT, stats.uniform(), M=2)
+    assert stats.kstest(problem.sample(30_000, seed=1), stats.triang(0.4).cdf).pvalue > 1e-3
+    assert problem.run(10_000, seed=1).rate == pytest.approx(0.5, abs=0.02)
+    for attempt in (problem.sample, problem.run):
+        with pytest.raises(EnvelopeBreach, match=r"x = 0\.[34].*M = 1\.9") as caught:
+            attempt(5000, 1, M=1.5)
+        assert caught.value.needed == pytest.approx(stats.triang(0.4).pdf(caught.value.x))
+
+
+def test_a_proved_problem_refuses_to_sample_under_too_small_an_M():
+    problem = Problem(lambda x: 6 * x * (1 - x), UNIT, "uniform(0,1)")
+    np.testing.assert_array_equal(problem.sample(9, 1, M=1.5), problem.sample(9, 1))
+    with pytest.raises(EnvelopeBreach, match=r"x = 0\.5.*M = 1\.5"):
+        problem.sample(9, M=1.499)
+
+
+def test_an_unproved_run_stops_at_a_negative_f_and_at_a_g_that_misses_some():
+    with pytest.raises(InputError, match="no density can"):
+        Problem(special.j0, (0, 4), "uniform(0,4)").sample(100, M=4)
+    with pytest.raises(InputError, match="never proposes"):
+        Problem(special.j0, (0, 2), "uniform(0,1)").sample(100, M=4)
+
+
+def test_a_function_that_is_not_its_trace_is_refused():
+    rng, calls = np.random.default_rng(1), itertools.count()
+    liars = [
+        lambda x: np.exp(-x) * rng.uniform(0.99, 1),
+        lambda x: np.exp(-x) + 1e-4 * next(calls),
+        lambda x: np.exp(-x) * (1 + (type(x).__module__ == "numpy") * (abs(x - 0.6) < 0.02)),
+        lambda x: np.exp(-x) / np.sum(np.exp(-x)),
+    ]
+    for liar in liars:
+        with pytest.raises(InputError) as caught:
+            Problem(liar, UNIT, "uniform(0,1)")
+        assert caught.value.code in ("function.differs", "function.not_pointwise")
+
+
+def test_a_functions_own_bug_is_raised_as_it_is():
+    with pytest.raises(NameError):
+        Problem(lambda x: x * undefined_name, UNIT)  # noqa: F821
+    with pytest.raises(InputError, match="one real number"):
+        Problem(lambda x: None, UNIT)
+
+
+def test_endless_and_swelling_functions_are_refused():
+    def newton(x):
+        root = x + 1
+        while abs(root * root - x) > 1e-9:
+            root = (root + x / root) / 2
+        return root
+
+    def swelling(x):
+        for _ in range(60):
+            x = x * x + x * (1 - x)
+        return x
+
+    for function in (newton, swelling):
+        with pytest.raises(InputError, match="cannot be turned into a formula"):
+            Problem(function, UNIT)
+
+
+def test_a_trace_changes_nothing_that_another_thread_or_the_caller_can_see():
+    inside, seen, memo = threading.Barrier(2, timeout=20), [], {}
+    real = math.exp, np.where, stats.norm.pdf
+
+    def paused(x):
+        if not isinstance(x, np.ndarray) and type(x).__module__ != "numpy":
+            memo["x"] = x
+            inside.wait()
+            inside.wait()
+        return math.exp(-x)
+
+    with ThreadPoolExecutor(1) as pool:
+        traced = pool.submit(Problem, paused, HALF)
+        inside.wait()
+        seen += math.exp, np.where, stats.norm.pdf
+        assert Problem(lambda x: 1 if x < 0.5 else 3, UNIT).mean == pytest.approx(0.625)
+        inside.wait()
+        assert traced.result().mean == pytest.approx(1)
+    assert (tuple(seen), memo, paused.__globals__["math"]) == (real, {}, math)
+
+
+def test_later_changes_to_the_data_leave_a_problem_alone():
+    data = np.array([1.0, 3.0])
+    problem = Problem(lambda x: -np.sum((data - x) ** 2), log=True)
+    data += 10
+    assert problem.sample(1000, seed=1).mean() == pytest.approx(2, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("g", "M", "support"),
+    [
+        (lambda x: 5 * x, 3, (0, 1)),
+        (lambda x: math.sqrt(x), 6 * (2 / 3) ** 2 / math.sqrt(3), (0, 1)),
+        (lambda x: np.where((x > -1) & (x < 3), 1.0, 0.0), 6, (-1, 3)),
+        (stats.semicircular(0.5, 1), 1.5 * math.pi / 2, (-0.5, 1.5)),
+        (stats.Normal(mu=0.5, sigma=1), 1.5 * math.sqrt(2 * math.pi), LINE),
+        (2 * stats.Logistic() + 0.5, 12, LINE),
+    ],
+)
+def test_g_may_be_a_function_or_a_distribution(g, M, support):
+    problem = Problem("6x(1-x)", UNIT, g)
+    assert (pytest.approx(M, rel=1e-6), support) == (problem.bound.M, problem.proposal.support)
+    assert stats.kstest(problem.run(20_000, seed=1).samples, stats.beta(2, 2).cdf).pvalue > 1e-3
+
+
+def test_a_g_that_cannot_be_followed():
+    with pytest.raises(InputError, match="cannot be drawn from"):
+        Problem("x", UNIT, special.j0)
+    problem = Problem(stats.norm(), g=stats.nct(3, 0.1))
+    with pytest.raises(InputError, match="nct"):
+        problem.sample(10)
+    assert stats.kstest(problem.sample(3000, seed=1, M=2), "norm").pvalue > 1e-3

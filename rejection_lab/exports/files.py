@@ -47,4 +47,4 @@ def file_parts(
     layers = values["layers"].split(",") if "layers" in values else LAYERS
     speed = values["speed"] if values.get("speed") in SPEEDS else SPEEDS[0]
     words = {key: values.get(key, "")[:most] for key, most in LONGEST.items()}
-    return saved_page(settings, t, layers, speed, **words)
+    return saved_page(settings, t, layers, speed, plotly=None, **words)

@@ -21,11 +21,17 @@ _BLOCK = 3 * 2**18
 
 
 def saved_page(
-    settings: Settings, t: Translator, layers: Collection[str], speed: str, **words: str
+    settings: Settings,
+    t: Translator,
+    layers: Collection[str],
+    speed: str,
+    *,
+    plotly: bytes | None = None,
+    **words: str,
 ) -> Iterator[str]:
     parts = payload(settings, t, view="embed", layers=layers, speed=speed, **words)
     opening = Template(_OPENING).substitute(
-        _player(),
+        _player(plotly),
         lang=t.lang,
         needs_script=escape(t("share.needs_script")),
         # In JSON a "<" can only be inside a string, where this escape means the same.
@@ -37,6 +43,9 @@ def saved_page(
 
 
 @cache
-def _player() -> dict[str, str]:
+def _player(plotly: bytes | None) -> dict[str, str]:
     styles = map(source, ("core/base.css", "player/player.css", "player/touch.css"))
-    return {"style": "".join(styles), **page_parts(plotly_path().read_bytes(), "player/player.js")}
+    return {
+        "style": "".join(styles),
+        **page_parts(plotly or plotly_path().read_bytes(), "player/player.js"),
+    }

@@ -63,7 +63,8 @@ def test_a_question_offers_the_two_readings(row):
 def test_every_listed_function_is_known():
     for _, listed in table_rows("Kind"):
         for name in listed.split("` `"):
-            call = re.sub(r"\(.*", "(x, 2)", name) if "(" in name else f"{name}(x)"
+            arguments = "(x, 2, 0.5)" if name.count(",") == 2 else "(x, 2)"
+            call = re.sub(r"\(.*", arguments, name) if "(" in name else f"{name}(x)"
             assert np.isfinite(parse(call)([0.5, 3])).any()
 
 

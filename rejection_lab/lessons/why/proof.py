@@ -5,6 +5,7 @@ from html import escape
 import numpy as np
 
 from rejection_lab import ui
+from rejection_lab.figures.cloud import plotted_log_M
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.why.areas import Strip, strips
@@ -54,19 +55,26 @@ def _area(frame: Frame, region: str, t: Translator) -> str:
 
 @shared
 def _frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
-    run, half, (lo, hi) = example.run(seed, _TRIALS), example.dx / 2, example.reach
-    stride = example.dx / 4
+    figure, pictures = _pictures(example, t)
+    middles, half = np.array([frame["value"] for frame in pictures]), example.dx / 2
+    areas = strips(example.problem, example.run(seed, _TRIALS), middles - half, middles + half)
+    return figure, [_told(frame, strip, t) for frame, strip in zip(pictures, areas, strict=True)]
+
+
+@shared
+def _pictures(example: Example, t: Translator) -> tuple[Figure, list[Frame]]:
+    """The strip in each place, which no seed changes."""
+    half, stride, (lo, hi) = example.dx / 2, example.dx / 4, example.reach
     middles = np.arange(lo + half, hi - half + stride / 2, stride).round(6) + 0.0
-    areas = strips(example.problem, run, middles - half, middles + half)
-    names = t.section("figure.names")
+    log_M, names = plotted_log_M(example.problem), t.section("figure.names")
     figure, frames = animated(
-        [strip_figure(example.curves, run.log_M, (x - half, x + half), names) for x in middles],
-        [_stop(float(x), strip, t) for x, strip in zip(middles, areas, strict=True)],
+        [strip_figure(example.curves, log_M, (x - half, x + half), names) for x in middles],
+        [{"value": float(x), "text": f"{x:g}".replace("-", "−")} for x in middles],
     )
     return {**figure, "narrow": {"height": 19}}, frames
 
 
-def _stop(x: float, strip: Strip, t: Translator) -> Frame:
+def _told(picture: Frame, strip: Strip, t: Translator) -> Frame:
     sizes = {"strip": strip.under_f, "f": strip.all_under_f, "envelope": strip.all_under_envelope}
     # The rounded areas are divided, so that each line can be checked on a calculator.
     sizes = {region: round(float(size), 4) for region, size in sizes.items()}
@@ -81,4 +89,4 @@ def _stop(x: float, strip: Strip, t: Translator) -> Frame:
         observed=f"{strip.observed:.2%}",
         trials=f"{_TRIALS:,}",
     )
-    return {"value": x, "text": f"{x:g}".replace("-", "−"), "caption": caption, "fills": fills}
+    return {**picture, "caption": caption, "fills": fills}

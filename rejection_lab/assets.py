@@ -11,21 +11,37 @@ _PACKAGE = Path(__file__).parent
 _HOSTS = {"streamlit", "site"}
 
 
+def app_folder() -> Path:
+    """Where app.py, pages/ and the lecture are: inside an installed package, or above it."""
+    installed = _PACKAGE / "site"
+    return installed if (installed / "app.py").exists() else _PACKAGE.parent
+
+
 def plotly_path() -> Path:
     return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
 def katex_path() -> Path:
-    """Streamlit's copy of KaTeX, as an ES module. Importing Streamlit would take a second."""
+    """Streamlit's copy of KaTeX, as an ES module."""
+    return _of_streamlit("js/katex.*.js")
+
+
+def fonts_path() -> Path:
+    """Streamlit's style sheet for its typefaces and for KaTeX."""
+    return _of_streamlit("css/index.*.css")
+
+
+def _of_streamlit(pattern: str) -> Path:
+    """Importing Streamlit would take a second."""
     spec = find_spec("streamlit")
     assert spec and spec.submodule_search_locations
-    return next(Path(spec.submodule_search_locations[0]).glob("static/static/js/katex.*.js"))
+    return next(Path(spec.submodule_search_locations[0], "static", "static").glob(pattern))
 
 
 @cache
-def own_files(host: str = "streamlit") -> dict[str, Path]:
-    """The shared files and one host's. Style sheets come in the order in which they apply."""
-    others = _HOSTS - {host}
+def own_files(host: str = "") -> dict[str, Path]:
+    """The shared files and one host's, or all. Style sheets are in their order of effect."""
+    others = _HOSTS - {host} if host else set()
     paths = (path for path in _PACKAGE.glob("static/*/*") if path.parent.name not in others)
     static = {f"{path.parent.name}/{path.name}": path for path in paths}
     lessons = {f"lessons/{path.parent.name}.css": path for path in _PACKAGE.glob("lessons/*/*.css")}

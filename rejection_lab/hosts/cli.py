@@ -7,13 +7,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent.parent
-
-
-def app_folder() -> Path:
-    """The wheel carries app.py and pages/ inside the package; a checkout has them at the top."""
-    installed = _PACKAGE / "site"
-    return installed if (installed / "app.py").exists() else _PACKAGE.parent
+from rejection_lab.assets import app_folder
 
 
 def _serve(arguments: list[str]) -> None:
@@ -21,9 +15,12 @@ def _serve(arguments: list[str]) -> None:
 
     parser = argparse.ArgumentParser(
         prog="rejection-lab",
-        usage="%(prog)s [--lan] [--public-url URL]\n       %(prog)s site FOLDER",
+        usage="%(prog)s [--lan] [--public-url URL]\n"
+        "       %(prog)s site FOLDER [--deck FILE.md]...\n"
+        "       %(prog)s deck FILE.md -o FILE.html",
         description="Serve Rejection Lab, by default to this machine only. "
-        "With `site`, write it into FOLDER as plain files that need no server of ours.",
+        "With `site`, write it into FOLDER as plain files that need no server of ours. "
+        "With `deck`, write a deck of scenes as one file that needs no server or network.",
         epilog="Streamlit's options, such as --server.port=8600, are passed on to it.",
         allow_abbrev=False,
     )
@@ -51,13 +48,23 @@ def _site(arguments: list[str]) -> None:
         description="Write the whole app as plain files, which any file server can publish.",
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="where to write the site")
-    folder = parser.parse_args(arguments).folder
+    parser.add_argument(
+        "--deck",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE.md",
+        help="publish this deck on the site's /deck, with its scenes ready-made; may be repeated",
+    )
+    given = parser.parse_args(arguments)
+    folder = given.folder
     sys.path.insert(0, str(app_folder()))
     from rejection_lab.hosts.site.build import build
+    from rejection_lab.hosts.site.deck.commands import published
     from rejection_lab.hosts.site.suppliers import BuildError
 
     try:
-        build(folder, partial(print, flush=True))
+        build(folder, partial(print, flush=True), published(given.deck, _warn))
     except BuildError as error:
         sys.exit(str(error))
     trial = shlex.join(["python3", "-m", "http.server", "-b", "localhost", "-d", str(folder)])
@@ -66,9 +73,42 @@ def _site(arguments: list[str]) -> None:
     )
 
 
+def _deck(arguments: list[str]) -> None:
+    from rejection_lab.model.i18n import LANGUAGES
+
+    parser = argparse.ArgumentParser(
+        prog="rejection-lab deck",
+        description="Write a deck as one HTML file, which needs no server or network.",
+    )
+    parser.add_argument("deck", type=Path, metavar="FILE.md", help="the deck")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE.html", help="by default, beside the deck"
+    )
+    parser.add_argument(
+        "--lang",
+        choices=LANGUAGES,
+        help="the language of the scenes whose links name none; by default, that of the captions",
+    )
+    given = parser.parse_args(arguments)
+    sys.path.insert(0, str(app_folder()))
+    from rejection_lab.hosts.site.deck.commands import write_file
+    from rejection_lab.hosts.site.suppliers import BuildError
+
+    try:
+        print(write_file(given.deck, given.output, given.lang, _warn))
+    except BuildError as error:
+        sys.exit(str(error))
+
+
+def _warn(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
 def main() -> None:
     match sys.argv[1:]:
         case ["site", *arguments]:
             _site(arguments)
+        case ["deck", *arguments]:
+            _deck(arguments)
         case arguments:
             _serve(arguments)

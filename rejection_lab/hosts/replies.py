@@ -1,5 +1,6 @@
 """What the routes under `_lab/` reply, on either host. Each needs only its address's query."""
 
+import json
 from collections.abc import Iterator, Mapping
 
 from rejection_lab.exports import qr
@@ -15,6 +16,8 @@ from rejection_lab.model.trials import packed_trials
 from rejection_lab.model.verdict import explain
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import close_up
+from rejection_lab.ui.answer import Answer
+from rejection_lab.ui.elements import View, walk
 from sampler import InputError
 
 
@@ -25,6 +28,18 @@ class BadRequest(Exception):
 def trials(values: Mapping[str, str]) -> bytes:
     settings = _settings(values)
     return packed_trials(settings.pair, settings.trials, settings.seed)
+
+
+def players_in(page: Answer) -> Iterator[dict[str, str]]:
+    """The part of each player's data that depends on the link."""
+    views = (part for part in walk(page.body) if isinstance(part, View))
+    return (json.loads(view.data[-1]) for view in views if view.name == "player")
+
+
+def trials_of(page: Answer) -> dict[str, bytes]:
+    """The trials that an answer's player will ask for, under their address."""
+    addresses = (player["trialsAddress"] for player in players_in(page))
+    return {one: trials(from_query(one.partition("?")[2])) for one in addresses}
 
 
 def scene(values: Mapping[str, str]) -> bytes:

@@ -12,6 +12,10 @@ VERSION = "1"
 LESSONS = ("start", "why", "pitfalls", "proposals", "adaptive", "dimensions", "compare")
 # Each is a module in `pages/`. They are in the order of the menu.
 PAGES = ("lab", *LESSONS, "summary", "practice")
+# The deck has a button of its own.
+ALL_PAGES = (*PAGES, "deck")
+# The address at which a deck is presented. It shows the other pages' scenes.
+PRESENTER = "present"
 VIEWS = ("normal", "projector", "embed")
 _ON_EVERY_PAGE = ("title", "note", "lang", "view")
 # Keys that mail programs, adverts and social sites add to the links that pass through them.

@@ -5,6 +5,7 @@ declare namespace Sent {
     index: string;
     plotly: string;
     katex: string;
+    decks: string;
     engine: { address: string; size: number }[];
     bytecode: string;
     library: string;
@@ -27,7 +28,43 @@ declare namespace Sent {
     views: Record<string, any[]>;
   }
 
-  type Job = { plan: Plan } | { request: import("./core/link.js").Request } | { address: string };
+  /** From `decks/deck.py`. */
+  interface DeckScene {
+    heading: string;
+    link: string;
+    caption: string;
+  }
+
+  interface Deck {
+    title: string;
+    scenes: DeckScene[];
+  }
+
+  /** From `hosts/site/deck/routes.py`. `text` is by language. */
+  interface Shelf {
+    text: Record<string, Text>;
+    decks: { name: string; deck: Deck; lang: string }[];
+  }
+
+  /** From `hosts/site/deck/publishing.py`. */
+  interface Published {
+    shelf: Shelf;
+    scenes: { scene: DeckScene; lang: string; problems: string[]; pack: string }[];
+    file: string;
+  }
+
+  /** From `pages/deck.py`. */
+  interface DeckPage {
+    lang: string;
+    text: Text;
+    pages: Text;
+    mostBytes: number;
+  }
+
+  type Job =
+    | { plan: Plan }
+    | { request: import("./core/link.js").Request }
+    | { address: string; body?: Uint8Array };
   type Failure = "failed" | "outdated" | "stopped";
 
   interface Reply {

@@ -14,7 +14,7 @@ from typing import Any
 
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import LANGUAGES, browser_language
-from rejection_lab.model.link import PAGES, VERSION, VIEWS, Changes, Link, page_address
+from rejection_lab.model.link import ALL_PAGES, PAGES, VERSION, VIEWS, Changes, Link, page_address
 from rejection_lab.model.pair import spell_kind, without_needless_kind
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui import elements as el
@@ -56,7 +56,7 @@ class Answer:
 
 def answer(request: Request, locale: str | None, status: Callable[[str], object]) -> Answer:
     """`status` is told what is being worked on, while the page is not yet ready."""
-    name = request.page if request.page in PAGES else MISSING
+    name = request.page if request.page in ALL_PAGES else MISSING
     page = import_module(f"pages.{name}")
     notebooks = dict(request.last), dict(request.drafts), dict(request.saved)
     link = Link(page.KEYS, request.values)

@@ -78,7 +78,7 @@ def test_words_that_javascript_knows_are_bad_values_like_any_other(visit):
 
 
 def test_the_course_leads_on_and_the_menu_remembers_it(visit):
-    page = visit("start", viewport={"width": 1150, "height": 700}, color_scheme="dark")
+    page = visit("start", viewport={"width": 1221, "height": 700}, color_scheme="dark")
     page.get_by_text("x = 0.5", exact=True).click()
     expect(page.locator(".rl-good")).to_contain_text("Right.")
     expect_address(page, check1="b")

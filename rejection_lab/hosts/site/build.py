@@ -1,35 +1,29 @@
 """Builds the static site: every file of it, by its path."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-import jinja2
-
 from rejection_lab import assets
+from rejection_lab.decks.shelf import Offered, lectures
 from rejection_lab.hosts.site import engine, folder, licences, ready, suppliers
+from rejection_lab.hosts.site.deck import publishing
 from rejection_lab.hosts.site.packing import Files, pack
+from rejection_lab.hosts.site.templating import render
 from rejection_lab.model.encoding import encode
-from rejection_lab.model.i18n import LANGUAGES, Translator
-from rejection_lab.model.link import PAGES
+from rejection_lab.model.link import ALL_PAGES, PRESENTER
 from rejection_lab.ui.answer import MISSING
 from rejection_lab.ui.browser_check import browser_check
 
 _DIGEST_LENGTH = 12
-_templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("rejection_lab.hosts.site"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-)
 
 
-def build(place: Path, say: Callable[[str], object]) -> None:
+def build(place: Path, say: Callable[[str], object], decks: Sequence[Offered] = ()) -> None:
     """`say` is told of each step. Raises `BuildError` if the site cannot be built."""
     say("Fetching what the site bundles, unless it is here already.")
     for archive in suppliers.ARCHIVES:
         archive.path()
-    files = site_files(say)
+    files = site_files(say, decks)
     say(f"Writing {len(files)} files, {sum(map(len, files.values())) / 1e6:.0f} MB in all.")
     try:
         folder.write(place, files)
@@ -37,7 +31,7 @@ def build(place: Path, say: Callable[[str], object]) -> None:
         raise suppliers.BuildError(f"The site could not be written: {error}") from error
 
 
-def site_files(say: Callable[[str], object]) -> Files:
+def site_files(say: Callable[[str], object], decks: Sequence[Offered] = ()) -> Files:
     """Each file that a page names has its digest in its path, so that builds never mix."""
     packs: Files = {}
 
@@ -50,13 +44,17 @@ def site_files(say: Callable[[str], object]) -> Files:
     python = [add_pack(files, name) for name, files in engine.packs().items()]
     say("Working out the opening scenes and the examples.")
     katex = suppliers.KATEX.files()
+    plotly = suppliers.PLOTLY.files()["plotly-cartesian.min.js"]
     first = {
-        "index": add_pack({"index": ready.index(add_pack)}, "index"),
-        "plotly": add_pack({"code": suppliers.PLOTLY.files()["plotly-cartesian.min.js"]}, "plotly"),
+        "index": add_pack({"index": ready.index(add_pack, decks)}, "index"),
+        "plotly": add_pack({"code": plotly}, "plotly"),
         "katex": add_pack({"code": katex["dist/katex.min.js"]}, "katex"),
     }
+    say("Working out the scenes of the decks.")
+    shelf = add_pack({"index": publishing.index([*decks, *lectures()], plotly, add_pack)}, "decks")
     plan: dict[str, object] = {
         **first,
+        "decks": shelf,
         "engine": [{"address": address, "size": len(packs[address])} for address in python],
         "bytecode": f"_lab/packs/bytecode-{_digest(''.join(python).encode())}.bin",
         "library": engine.LIBRARY,
@@ -68,7 +66,7 @@ def site_files(say: Callable[[str], object]) -> Files:
     loose = {root + name: data for name, data in loose.items()}
     lists = {
         "version": _digest(b"".join(pages.values())),
-        "shell": [*first.values(), *loose, *pages],
+        "shell": [*first.values(), shelf, *loose, *pages],
         "others": [*packs, plan["bytecode"]],
     }
     keeper = b"const BUILD = %b;\n%b" % (encode(lists), loose[f"{root}site/offline.js"])
@@ -100,16 +98,16 @@ def _loose_files(katex: Files) -> Files:
 
 def _pages(root: str, loose: list[str], plan: dict[str, object]) -> Files:
     """Some servers answer `/why` with `why.html`, and others send it on to `why/index.html`."""
-    words = [Translator(lang) for lang in LANGUAGES]
-    names = (*PAGES, MISSING)
+    names = (*ALL_PAGES, PRESENTER, MISSING)
     places = {"index.html": ("./", "")}
     for name in names:
         path = "" if name == "lab" else name
         places |= {f"{name}.html": ("./", path), f"{name}/index.html": ("../", path)}
-    front = _templates.get_template("page.html")
-    given: dict[str, object] = {"assets": root, "files": loose, "plan": plan, "words": words}
+    given: dict[str, object] = {"assets": root, "files": loose, "plan": plan}
     given["browser_check"] = browser_check()
-    pages = {file: front.render(given, base=up, path=path) for file, (up, path) in places.items()}
-    lost = {"pages": names, "record": folder.RECORD, "words": words}
-    pages["404.html"] = _templates.get_template("404.html").render(lost)
+    pages = {
+        file: render("page.html", **given, base=up, path=path, presenting=path == PRESENTER)
+        for file, (up, path) in places.items()
+    }
+    pages["404.html"] = render("404.html", pages=names, record=folder.RECORD)
     return {file: text.encode() for file, text in pages.items()}

@@ -13,5 +13,6 @@ Files = dict[str, bytes]
 
 
 def pack(files: Mapping[str, bytes], effort: int = 6) -> bytes:
+    """No name may be a number, which JavaScript would move to the front."""
     sizes = encode({name: len(data) for name, data in files.items()})
     return gzip.compress(b"".join([sizes, b"\n", *files.values()]), effort, mtime=0)

@@ -4,10 +4,13 @@
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
+from rejection_lab.decks.deck import locate
+from rejection_lab.decks.shelf import Offered
 from rejection_lab.exports.tables import MOST_DRAWS_IN_BROWSER
 from rejection_lab.hosts import replies
 from rejection_lab.hosts.site.markup import drawn, views_in
@@ -15,8 +18,8 @@ from rejection_lab.hosts.site.packing import Files
 from rejection_lab.lab.edits import example_changes
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.gallery import GALLERY
-from rejection_lab.model.i18n import LANGUAGES
-from rejection_lab.model.link import PAGES, TRACKING, VIEWS, Link, from_query
+from rejection_lab.model.i18n import LANGUAGES, PageError
+from rejection_lab.model.link import ALL_PAGES, TRACKING, VIEWS, Link
 from rejection_lab.ui.answer import MISSING, Answer, Request, answer
 
 Values = dict[str, str]
@@ -32,12 +35,21 @@ class ReadyScene:
 
 def scenes() -> Iterator[ReadyScene]:
     """Each page as it opens, and each example of the gallery."""
-    for page in (*PAGES, MISSING):
+    for page in (*ALL_PAGES, MISSING):
         yield ReadyScene(page, _spellings(page, {}))
     openings = _spellings("lab", {})
     for name in GALLERY:
         chosen = [Link(values, values).after(example_changes(name)) for values in openings]
         yield ReadyScene("lab", [*_spellings("lab", chosen[0]), *chosen[1:]])
+
+
+def _linked_from(decks: Sequence[Offered]) -> Iterator[ReadyScene]:
+    """So a link from a published deck's file or a handout opens at once too."""
+    for link in dict.fromkeys(scene.link for one in decks for scene in one.deck.scenes):
+        with suppress(PageError):
+            page, values = locate(link)
+            values.pop("lang", "")
+            yield ReadyScene(page, _spellings(page, values))
 
 
 def _answer(page: str, values: Mapping[str, str], lang: str = LANGUAGES[0]) -> Answer:
@@ -50,10 +62,10 @@ def _spellings(page: str, values: Values) -> list[Values]:
     return [values, dict(state["values"]), state["defaults"] | state["values"]]
 
 
-def index(add_pack: Callable[[Files], str]) -> bytes:
+def index(add_pack: Callable[[Files], str], decks: Sequence[Offered] = ()) -> bytes:
     """`add_pack` is given the files of each answer, and returns the address of their pack."""
     answers = []
-    for scene, view in product(scenes(), VIEWS):
+    for scene, view in product(chain(scenes(), _linked_from(decks)), VIEWS):
         links = [{**link, "view": view if view != VIEWS[0] else ""} for link in scene.links]
         packs = {lang: add_pack(_files(_answer(scene.page, links[0], lang))) for lang in LANGUAGES}
         answers.append({"page": scene.page, "links": links, "packs": packs})
@@ -61,7 +73,9 @@ def index(add_pack: Callable[[Files], str]) -> bytes:
     return encode(
         {
             "answers": answers,
-            "defaults": {page: _answer(page, {}).state["defaults"] for page in (*PAGES, MISSING)},
+            "defaults": {
+                page: _answer(page, {}).state["defaults"] for page in (*ALL_PAGES, MISSING)
+            },
             "examples": {name: example_changes(name) for name in GALLERY},
             "tracking": TRACKING.pattern,
             "headers": {lang: json.loads(view.data[0]) for lang, view in headers.items()},
@@ -73,8 +87,4 @@ def index(add_pack: Callable[[Files], str]) -> bytes:
 
 
 def _files(page: Answer) -> Files:
-    """The answer, and under their address the trials that its player will ask for."""
-    parts = (json.loads(view.data[-1]) for view in views_in(page.body) if view.name == "player")
-    addresses = (part["trialsAddress"] for part in parts)
-    trials = {one: replies.trials(from_query(one.partition("?")[2])) for one in addresses}
-    return {"answer": drawn(page), **trials}
+    return {"answer": drawn(page), **replies.trials_of(page)}

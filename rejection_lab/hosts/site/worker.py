@@ -19,11 +19,16 @@ def respond(request: str, locale: str, status: Callable[[str], object]) -> bytes
     return drawn(answer(Request(**json.loads(request)), locale, status))
 
 
-def route(address: str) -> tuple[int, str, Iterable[bytes]]:
+def route(address: str, body: bytes = b"") -> tuple[int, str, Iterable[bytes]]:
     """The status, the media type and the content that a server would reply with."""
     path, _, query = address.partition("?")
     name, values = path.rpartition("/")[2], from_query(query)
     try:
+        if path.startswith("_lab/deck/"):
+            # Most visitors never use a deck, and so need not wait for this at the start.
+            from rejection_lab.hosts.site.deck.routes import reply
+
+            return 200, "application/octet-stream", [reply(name, bytes(body), values.get("lang"))]
         if name in replies.PLAYER_ROUTES:
             return 200, "application/octet-stream", [replies.PLAYER_ROUTES[name](values)]
         if name == "qr":

@@ -37,8 +37,8 @@ def front_page() -> str:
     tags.append(f'<link id="rl-katex" rel="modulepreload" href="static/js/{katex_path().name}">')
     # Streamlit fetches its icon font ahead of use, and no page here uses it.
     tags.append("<script>document.fonts.load = async () => [];</script>")
-    for name, path in own_files().items():
-        if name in (SCRIPT, _BACKPORTS):
+    for name, path in own_files("streamlit").items():
+        if name in (SCRIPT, _BACKPORTS) or (name.startswith("deck/") and path.suffix == ".js"):
             continue
         if relation := {".css": "stylesheet", ".js": "modulepreload"}.get(path.suffix):
             tags.append(f'<link rel="{relation}" href="{folder}{name}">')

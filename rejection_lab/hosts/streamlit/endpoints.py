@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response, Strea
 from rejection_lab.exports.files import MEDIA_TYPES
 from rejection_lab.exports.tables import MOST_DRAWS
 from rejection_lab.hosts import replies
+from rejection_lab.hosts.site.deck import routes as deck_routes
 from rejection_lab.hosts.streamlit import addresses
 from rejection_lab.hosts.streamlit.cpu_gate import CpuGate
 
@@ -18,6 +19,7 @@ Endpoint = Callable[[Request], Response]
 _WRITING = CapacityLimiter(1)
 # The threads beyond the first serve the others while a hard formula outlasts its turn.
 _DRAGGING = CapacityLimiter(4)
+_PRESENTING = CapacityLimiter(4)
 _drag_gate = CpuGate(seconds=0.15)
 # Random numbers hardly compress, and trying would hold up the thread that serves everyone.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
@@ -44,6 +46,23 @@ def for_player(request: Request) -> Response:
 async def for_drag(request: Request) -> Response:
     """However many visitors drag at once, they take turns, so that pages stay quick."""
     return await to_thread.run_sync(_drag_gate.take()(for_player), request, limiter=_DRAGGING)
+
+
+async def for_deck(request: Request) -> Response:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > deck_routes.LONGEST_BODY:
+            break
+
+    @_refusing
+    @_drag_gate.take()
+    def respond(_: Request) -> Response:
+        name, lang = request.path_params["name"], request.query_params.get("lang")
+        content = deck_routes.reply(name, bytes(body), lang)
+        return Response(content, 200, _UNCOMPRESSED | _NOT_KEPT, "application/octet-stream")
+
+    return await to_thread.run_sync(respond, request, limiter=_PRESENTING)
 
 
 @_refusing

@@ -10,14 +10,16 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from rejection_lab.hosts.site.deck.presenter import app_page
 from rejection_lab.hosts.streamlit import addresses, assets, endpoints
-from rejection_lab.model.link import PAGES
+from rejection_lab.model.link import ALL_PAGES, PRESENTER
 from rejection_lab.ui.answer import MISSING
 
 
 def routes() -> list[Route]:
     paths = {
-        **{("" if page == "lab" else page): _front_page for page in (*PAGES, MISSING)},
+        **{("" if page == "lab" else page): _front_page for page in (*ALL_PAGES, MISSING)},
+        PRESENTER: _presenter,
         "_lab/assets/{version}/{name:path}": _no_such_file,
         "_lab/trials": endpoints.for_player,
         "_lab/scene": endpoints.for_drag,
@@ -26,7 +28,9 @@ def routes() -> list[Route]:
         "_lab/qr": endpoints.qr_code,
         "_lab/export/{name}": endpoints.download,
     }
-    return [Route(addresses.base_path() + path, endpoint) for path, endpoint in paths.items()]
+    base = addresses.base_path()
+    for_decks = Route(f"{base}_lab/deck/{{name}}", endpoints.for_deck, methods=["POST"])
+    return [*(Route(base + path, endpoint) for path, endpoint in paths.items()), for_decks]
 
 
 def middleware() -> list[Middleware]:
@@ -41,8 +45,8 @@ class _NearestPage:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app, self._base = app, addresses.base_path()
-        self._paths = {page: "" if page == "lab" else page for page in (*PAGES, MISSING)}
-        self._paths |= dict.fromkeys(("", "index"), "")
+        self._paths = {page: page for page in (*ALL_PAGES, MISSING, PRESENTER)}
+        self._paths |= dict.fromkeys(("", "index", "lab"), "")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         responder = self._app
@@ -89,6 +93,10 @@ class _Files:
 
 async def _front_page(_: Request) -> Response:
     return HTMLResponse(assets.front_page(), headers={"Cache-Control": "no-cache"})
+
+
+async def _presenter(_: Request) -> Response:
+    return HTMLResponse(app_page(), headers={"Cache-Control": "no-cache"})
 
 
 async def _no_such_file(_: Request) -> Response:

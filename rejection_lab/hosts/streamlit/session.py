@@ -9,7 +9,7 @@ from rejection_lab.hosts.streamlit.assets import ICON
 from rejection_lab.hosts.streamlit.cpu_gate import CpuGate
 from rejection_lab.hosts.streamlit.widgets import draw, mount
 from rejection_lab.model.encoding import encode
-from rejection_lab.model.link import PAGES
+from rejection_lab.model.link import ALL_PAGES
 from rejection_lab.ui.answer import MISSING, Request, answer
 
 _gate = CpuGate(seconds=0.15)
@@ -20,7 +20,7 @@ def show_site() -> None:
     """Streamlit's pages only tell which one was opened first. After that, each request says."""
     pages = [
         st.Page(partial(_show, name), title=name, url_path=name, default=name == "lab")
-        for name in (*PAGES, MISSING)
+        for name in (*ALL_PAGES, MISSING)
     ]
     st.navigation(pages, position="hidden").run()
 

@@ -38,7 +38,7 @@ addEventListener("keydown", (event) => {
 });
 
 /**
- * @param {"projector" | "share" | "close"} shape
+ * @param {"projector" | "share" | "close" | "add"} shape
  * @param {string} label
  * @param {() => void} onclick
  */
@@ -47,6 +47,26 @@ function tool(shape, label, onclick) {
   const button = make("button.rl-button", attributes, icon(shape), make("span", {}, label));
   name(button, label);
   return button;
+}
+
+/**
+ * "Add to deck", joined to the link that leads to the deck.
+ * @param {Sent.Header} data
+ */
+function deckTools(data) {
+  const { text, page } = data;
+  const open = make("a.rl-button.rl-go", { href: "./deck", "data-page": "deck" }, icon("deck"));
+  open.append(make("span", {}, text["pages.deck"]));
+  name(open, text["pages.deck"]);
+  if (page === "deck") open.setAttribute("aria-current", "page");
+  const add = async () => (await import("../deck/add.js")).addToDeck(data);
+  const isScene = data.pages.some((one) => one.name === page);
+  return make(
+    "div.rl-deck-pair",
+    {},
+    ...(isScene ? [tool("add", text["deck.add"], add)] : []),
+    open,
+  );
 }
 
 /**
@@ -108,6 +128,7 @@ export function show(element, data) {
     "div.rl-tools",
     {},
     make("button.rl-button", switching, text.other_language),
+    deckTools(data),
     tool("share", text.share, async () => (await import("../share/share.js")).openShare(data)),
     tool(
       projecting ? "close" : "projector",

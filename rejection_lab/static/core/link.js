@@ -58,6 +58,10 @@ const push = history.pushState.bind(history);
 
 /** A saved file has no Python to ask. */
 export const served = document.getElementById("rl-assets") !== null;
+/** A deck's presenter opens each link itself, and keeps them out of the address and of storage. */
+const presenting = document.documentElement.hasAttribute("data-presenting");
+/** Whether anything answers a request. A deck's file has some answers ready-made. */
+const isLinked = served || presenting;
 /**
  * `answer` and `address` tell of a new one, and `edit` comes just before each edit or new link.
  * At `pause`, whatever is playing stops. `dock` tells the player of a new place for its sliders.
@@ -65,7 +69,7 @@ export const served = document.getElementById("rl-assets") !== null;
 export const events = new EventTarget();
 
 /** @type {Record<string, PageState>} */
-const pages = load("sessionStorage", "pages") ?? {};
+const pages = (presenting ? null : load("sessionStorage", "pages")) ?? {};
 /** @type {Record<string, Texts>} Each page's last good input, which a reload forgets. */
 const lastGood = {};
 /** @type {Texts} */
@@ -141,18 +145,19 @@ function writeAddress(write) {
 const replace = (...given) => history.replaceState(...given);
 
 function changed() {
+  if (presenting) return;
   const wait = written + WRITE_EVERY_MS - performance.now();
   writing ||= setTimeout(writeAddress, Math.max(wait, PAINT_FIRST_MS), replace);
 }
 
 /** Have Python draw the link again. An answer in the middle of a click could move its button. */
 export function ask() {
-  if (!served) return;
+  if (!isLinked) return;
   asked = ++count;
   wanted = pressing;
   if (pressing) return;
   const { values, drafts, edits } = pages[page];
-  saved = load("localStorage", "saved") ?? saved;
+  saved = latestSaved();
   const changes = edits.map((one) => one.changes);
   send({ number: count, page, values, drafts, saved, last: lastGood[page] ?? {}, edits: changes });
 }
@@ -164,7 +169,7 @@ export function ask() {
  *   nothing else follows from it, so Python is not asked.
  */
 export function edit(changes, { quiet = false, on = shown.page } = {}) {
-  if (!served) return;
+  if (!isLinked) return;
   if (!quiet) events.dispatchEvent(new Event("edit"));
   const state = pages[on];
   const number = ++count;
@@ -234,6 +239,24 @@ export function go(url, asLeft) {
   writeAddress(write);
 }
 
+/** The presenter has taken the scene off the screen, so no answer to it is wanted any more. */
+export function closeScene() {
+  events.dispatchEvent(new Event("edit"));
+  shown = { number: count, page, controls: {} };
+  saved = {};
+}
+
+/**
+ * Open a deck's scene as if for the first time.
+ * @param {string} name
+ * @param {Texts} values
+ */
+export function openScene(name, values) {
+  delete pages[name];
+  open(name, new URLSearchParams(values).toString(), {});
+  ask();
+}
+
 /** @param {Answer} answer */
 export function receive({ number, page: name, values, defaults, drafts, last, ...answer }) {
   const state = pages[name];
@@ -253,16 +276,23 @@ export function receive({ number, page: name, values, defaults, drafts, last, ..
 /** @param {Changes} entries */
 function save(entries) {
   if (!Object.keys(entries).length) return;
-  const others = Object.entries(load("localStorage", "saved") ?? saved);
+  const others = Object.entries(latestSaved());
   const fresh = Object.entries(entries).filter(([, text]) => text !== null);
   const all = [...others.filter(([key]) => !(key in entries)), ...fresh];
   saved = Object.fromEntries(all.slice(-MOST_SAVED));
-  store("localStorage", "saved", saved);
+  if (!presenting) store("localStorage", "saved", saved);
+}
+
+/**
+ * Another tab may have added to it. A room does not see the lecturer's own answers.
+ */
+function latestSaved() {
+  return presenting ? saved : (load("localStorage", "saved") ?? saved);
 }
 
 /** Whether the answer with this number includes every edit that needs Python. */
 export function isCurrent(number = shown.number) {
-  return !served || number >= asked;
+  return !isLinked || number >= asked;
 }
 
 /** Stop all playback, so that the link says what is on screen. */
@@ -328,7 +358,7 @@ function start() {
   else [pages[page].edits, opened] = [[], 0];
 }
 
-if (served) {
+if (served && !presenting) {
   start();
   // In the capture phase, so that no router of the host's hears of it.
   addEventListener(
@@ -346,6 +376,9 @@ if (served) {
     events.dispatchEvent(new Event("edit"));
     store("sessionStorage", "pages", pages);
   });
+}
+
+if (isLinked) {
   addEventListener(
     "pointerdown",
     () => {

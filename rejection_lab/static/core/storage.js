@@ -29,11 +29,14 @@ export function load(place, name) {
  * @param {"sessionStorage" | "localStorage"} place
  * @param {string} name
  * @param {unknown} data
+ * @returns {boolean} Whether it was stored.
  */
 export function store(place, name, data) {
   try {
     window[place].setItem(keyOf(name), JSON.stringify({ format: FORMAT, data }));
+    return true;
   } catch {
     // Without storage, what was entered still lasts until the page is left.
+    return false;
   }
 }

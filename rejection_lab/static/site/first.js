@@ -1,6 +1,7 @@
 /** The packs that the first picture needs. This runs ahead of the other scripts, to start them. */
 
-import { fetchPack, scriptAddress, textOf } from "./packs.js";
+import { fetchPack, scriptAddress } from "./packs.js";
+import { textOf } from "./unpack.js";
 
 /** @type {Sent.Plan} */
 export const plan = JSON.parse(document.getElementById("rl-plan")?.textContent ?? "");

@@ -1,12 +1,11 @@
-/** Downloads packs of files (see `hosts/site/packing.py`), and keeps them for the next visit. */
+/** Downloads packs of files, and keeps them for the next visit. */
 
-/** @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files */
+import { inflate, unpack } from "./unpack.js";
 
 /** A download that brings nothing for this long has been cut. */
 const SILENCE_MS = 45_000;
 /** The header that marks a pack that is kept inflated. */
 const INFLATED = "X-Inflated";
-const NEW_LINE = 10;
 /** This file is four folders below the site's own. */
 const ROOT = new URL("../../../../", import.meta.url);
 
@@ -20,39 +19,6 @@ async function openStore() {
   } catch {
     return undefined;
   }
-}
-
-/**
- * Gzip's own checksum refuses a pack that is cut short or damaged.
- * @param {Response} response
- * @param {(count: number) => void} onBytes
- */
-async function inflate(response, onBytes = () => {}) {
-  const counter = new TransformStream({
-    transform(chunk, onward) {
-      onBytes(chunk.length);
-      onward.enqueue(chunk);
-    },
-  });
-  const plain = response.body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  return new Response(plain).arrayBuffer();
-}
-
-/** @param {ArrayBuffer} content @returns {Files} */
-function unpack(content) {
-  const bytes = new Uint8Array(content);
-  let end = bytes.indexOf(NEW_LINE) + 1;
-  const files = new Map();
-  for (const [name, size] of Object.entries(JSON.parse(textOf(bytes.subarray(0, end))))) {
-    files.set(name, bytes.subarray(end, end + size));
-    end += size;
-  }
-  return files;
-}
-
-/** @param {Uint8Array | undefined} bytes */
-export function textOf(bytes) {
-  return new TextDecoder().decode(bytes);
 }
 
 /**

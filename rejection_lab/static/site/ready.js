@@ -1,12 +1,13 @@
 /** Finds the answers that were worked out when the site was built. See `hosts/site/ready.py`. */
 
 import { apply } from "../core/link.js";
-import { fetchPack, textOf } from "./packs.js";
+import { fetchPack } from "./packs.js";
+import { textOf } from "./unpack.js";
 
 /** @typedef {import("../core/link.js").Request} Request */
 
 export class ReadyAnswers {
-  /** @type {import("./packs.js").Files} The last answer's pack, which has its trials. */
+  /** @type {import("./unpack.js").Files} The last answer's pack, which has its trials. */
   files = new Map();
 
   /** @param {Sent.Index} index */

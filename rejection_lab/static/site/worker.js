@@ -1,6 +1,7 @@
 /** Runs Python off the page's thread. `engine.js` sends it one job at a time. */
 
-import { fetchPack, keepPack, keptPack, Outdated, scriptAddress, textOf } from "./packs.js";
+import { fetchPack, keepPack, keptPack, Outdated, scriptAddress } from "./packs.js";
+import { textOf } from "./unpack.js";
 
 /** Idle work waits until there has been no job for this long, and so delays no picture. */
 const IDLE_MS = 400;
@@ -19,7 +20,7 @@ const tell = (report) => postMessage(report);
 /**
  * Every file gets one fixed time, so that bytecode from an earlier visit still matches it.
  * @param {any} disk Pyodide's file system.
- * @param {import("./packs.js").Files | undefined} files
+ * @param {import("./unpack.js").Files | undefined} files
  */
 function install(disk, files) {
   for (const [path, bytes] of files ?? []) {
@@ -31,8 +32,8 @@ function install(disk, files) {
 }
 
 /**
- * @param {import("./packs.js").Files} runtime
- * @param {import("./packs.js").Files | undefined} bytecode
+ * @param {import("./unpack.js").Files} runtime
+ * @param {import("./unpack.js").Files | undefined} bytecode
  */
 async function startPython(runtime, bytecode) {
   const [loader, module] = await Promise.all(
@@ -108,8 +109,12 @@ function taken(proxy) {
   return bytes;
 }
 
-/** @param {string} address @returns {Promise<Sent.Reply>} */
-async function route(address) {
+/**
+ * @param {string} address
+ * @param {Uint8Array} [body]
+ * @returns {Promise<Sent.Reply>}
+ */
+async function route(address, body = new Uint8Array()) {
   if (address.startsWith("_lab/export/scene.html")) {
     // The offline page carries Plotly and KaTeX, and looks where Python's packages would have them.
     const [plotly, katex] = await Promise.all(
@@ -126,7 +131,7 @@ async function route(address) {
       new Map(files.map(([path, code]) => [`${packages}/${path}`, encoder.encode(code)])),
     );
   }
-  const reply = python.route(address);
+  const reply = python.route(address, body);
   const [status, type, parts] = reply;
   const content = new Blob(Array.from(parts, taken), { type });
   for (const proxy of [parts, reply]) proxy.destroy();
@@ -135,7 +140,7 @@ async function route(address) {
 
 /** @param {Sent.Job} job @returns {Promise<Sent.Reply | undefined>} */
 async function perform(job) {
-  if ("address" in job) return route(job.address);
+  if ("address" in job) return route(job.address, job.body);
   if ("request" in job) {
     const say = (/** @type {string} */ status) => tell({ status });
     const answer = python.respond(JSON.stringify(job.request), navigator.language, say);

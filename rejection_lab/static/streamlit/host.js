@@ -7,9 +7,9 @@
 
 import { watchFields } from "../core/fields.js";
 import * as link from "../core/link.js";
-import { supplyKatex } from "../core/maths.js";
 import { chooseTheme, DARK } from "../core/theme.js";
 import { currentPlayer } from "../player/player.js";
+import { supplyStreamlitsKatex } from "./katex.js";
 
 const askBrowser = matchMedia.bind(window);
 /** The calls by which widgets report a value: (id, value, source), or (id, source) for a button. */
@@ -168,23 +168,7 @@ function receive(answer) {
   keepLight(answer.values.view?.trim().toLowerCase() === "projector");
 }
 
-/**
- * Streamlit's one copy of KaTeX that stands alone is newer than its style sheet, in which the
- * inner classes have no prefix.
- * @param {{default: any}} module
- */
-function forOlderStyles({ default: katex }) {
-  /** @type {(latex: string, element: HTMLElement, options: object) => void} */
-  const render = (latex, element, options) => {
-    katex.render(latex, element, options);
-    for (const part of element.querySelectorAll(".katex-html [class*=katex-]"))
-      part.classList.value = part.classList.value.replaceAll("katex-", "");
-  };
-  return { render };
-}
-
-const katexLink = /** @type {HTMLLinkElement} */ (document.getElementById("rl-katex"));
-supplyKatex(import(katexLink.href).then(forOlderStyles));
+supplyStreamlitsKatex();
 
 // Streamlit leaves a popover open after a click in it.
 addEventListener("click", (event) => {

@@ -1,0 +1,103 @@
+"""A scene made ready to present: the answer at each stop of its story, and its trials.
+
+The other end is `static/deck/story.js`.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from rejection_lab.decks.deck import Scene, locate
+from rejection_lab.hosts.replies import players_in, trials_of
+from rejection_lab.hosts.site.markup import drawn
+from rejection_lab.hosts.site.packing import Files, pack
+from rejection_lab.model.encoding import encode
+from rejection_lab.model.i18n import PageError, Translator
+from rejection_lab.model.link import Changes, Link
+from rejection_lab.ui import elements as el
+from rejection_lab.ui.answer import Answer, Request, answer
+from rejection_lab.ui.story import LONGEST
+
+Values = dict[str, str]
+
+# No story is this long, so one that never ended would still be cut off.
+_MOST_STOPS = 200
+# A value of this many bytes is stored once, however many answers have it.
+_SHARED_FROM = 200
+_MESSAGE = re.compile(r'data-testid="input-error">([^<]*)')
+
+
+def scene_pack(scene: Scene, lang: str) -> bytes:
+    """`lang` is for a link that names no language."""
+    try:
+        request = _opening(scene)
+    except PageError as error:
+        return pack({"story": encode({"problem": Translator(lang).error(error)})})
+    shared: dict[bytes, str] = {}
+    files: Files = {}
+    stops = []
+    for links, page in _story(request, lang):
+        stops.append({"links": links, "drawn": _sharing(json.loads(drawn(page)), shared)})
+        files |= trials_of(page)
+    story = encode({"page": request.page, "values": request.values, "stops": stops})
+    return pack({"story": story, **{name: data for data, name in shared.items()}, **files})
+
+
+def problems(scene: Scene, lang: str) -> list[str]:
+    """What is wrong with a scene, in plain words."""
+    t = Translator(lang)
+    try:
+        page = answer(_opening(scene), lang, len)
+    except PageError as error:
+        return [t.error(error)]
+    texts = (part.text for part in el.walk(page.body) if isinstance(part, el.Text))
+    found = [unescape(message) for text in texts for message in _MESSAGE.findall(text)]
+    found += [part["errorM"] for part in players_in(page) if part.get("errorM")]
+    for key, text in _words(scene).items():
+        if len(text) > LONGEST[key]:
+            found.append(t(f"deck.cut.{key}", most=f"{LONGEST[key]:,}"))
+    return found
+
+
+def _words(scene: Scene) -> Values:
+    words = {"title": scene.heading, "note": scene.caption}
+    return {key: " ".join(text.split()) for key, text in words.items() if text.strip()}
+
+
+def _opening(scene: Scene) -> Request:
+    page, values = locate(scene.link)
+    for key, text in _words(scene).items():
+        values[key] = text if len(text) <= LONGEST[key] else f"{text[: LONGEST[key] - 1]}…"
+    return Request(page, values | {"view": "projector"})
+
+
+def _story(request: Request, lang: str) -> Iterator[tuple[list[Values], Answer]]:
+    """Each answer in turn, with the links that PageDown and PageUp reach it by."""
+    page, asked = answer(request, lang, len), request.values
+    place = (page.state["story"] or {}).get("place", -1)
+    for stop in range(place + 1, _MOST_STOPS):
+        state = page.state
+        here = Link(state["defaults"], state["values"])
+        stops: list[Changes] = (state["story"] or {}).get("stops", [])
+        if stop >= len(stops):
+            break
+        notebooks = {name: state[name] for name in ("last", "drafts")}
+        following = Request(request.page, here.values, edits=[stops[stop]], **notebooks)
+        after = answer(following, lang, len)
+        undoing = {key: here.spelled_out().get(key) or None for key in stops[stop]}
+        undone = Link(state["defaults"], after.state["values"]).after(undoing)
+        yield [asked, here.values, undone], page
+        page, asked = after, here.after(stops[stop])
+    yield [asked, page.state["values"]], page
+
+
+def _sharing(value: object, shared: dict[bytes, str]) -> object:
+    """The same, with `{"$": name}` for each long value, which is noted under that name."""
+    if isinstance(value, dict):
+        value = {key: _sharing(item, shared) for key, item in value.items()}
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        value = [_sharing(item, shared) for item in value]
+    if len(encoded := encode(value)) < _SHARED_FROM:
+        return value
+    return {"$": shared.setdefault(encoded, f"s{len(shared)}")}

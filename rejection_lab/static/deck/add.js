@@ -1,0 +1,29 @@
+/** "Add to deck": the scene on the screen becomes the deck's last. */
+
+import { fill, make } from "../core/dom.js";
+import { answered, caughtUp, linkValues, pause, shown } from "../core/link.js";
+import { changeDeck, isKept, MOST_SCENES, ownDeck } from "./store.js";
+import { hideToast, toast } from "./toast.js";
+
+const PATIENCE_MS = 4000;
+
+/** @param {Sent.Header} header */
+export async function addToDeck({ text }) {
+  pause();
+  // What was typed counts, and so does what Python makes of it.
+  caughtUp();
+  await answered(PATIENCE_MS);
+  const { title, note = "", view, theme, show, ...values } = linkValues();
+  const pageName = text[`pages.${shown.page}`];
+  const heading = title ?? (values.f?.length < 60 ? `${pageName}: ${values.f}` : pageName);
+  const scene = { heading, link: `${shown.page}?${new URLSearchParams(values)}`, caption: note };
+  const { scenes } = ownDeck();
+  const isFull = scenes.length >= MOST_SCENES;
+  // A double click adds one scene.
+  const isNew = JSON.stringify(scenes.at(-1)) !== JSON.stringify(scene);
+  if (isNew && !isFull) changeDeck((deck) => deck.scenes.push(scene));
+  const said = isNew && isFull ? "full" : isKept() ? "added" : "not_kept";
+  const open = { href: "./deck", "data-page": "deck", onclick: hideToast };
+  const words = fill(text[`deck.${said}`], { number: ownDeck().scenes.length });
+  toast(words, " ", make("a.rl-go", open, text["deck.open"]));
+}

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import sampler
-from tests.browser.lab_page import address, count, enter, expect_address, expect_value, pick
+from tests.browser.lab_page import address, count, enter, expect_address, expect_value, pick, unfolded
 from tests.harness import settle
 
 POISSON = "exp(-3) 3^x/x!"
@@ -18,7 +18,7 @@ def error(page):
 
 
 def switch(page):
-    return page.get_by_role("checkbox", name="Whole numbers only")
+    return unfolded(page, "Whole numbers only")
 
 
 def reload_to_no_scene(page, key):

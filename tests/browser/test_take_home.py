@@ -31,7 +31,7 @@ def test_files_hold_the_scene_on_show_and_are_built_only_on_click(visit):
     expect(page.get_by_test_id("input-error")).to_be_visible()
     page.get_by_test_id("lab-m").press("ArrowLeft")
     open_share(page)
-    expect(page.locator(".rl-share-home")).to_contain_text("do not follow f")
+    expect(page.locator(".rl-share-home")).to_contain_text("draws are wrong")
     assert not asked
 
     run, shown = FIRST.run(1000, 4, "1.48"), count(page, "trials")
@@ -67,7 +67,7 @@ def test_pictures_hold_every_point_in_light_colours(visit):
     assert (len(marks), marks.count("#main-1")) == (700, count(page, "accepted"))
     words = {"".join(text.itertext()) for text in picture.iter(f"{SVG}text")}
     assert {"Target f", "Envelope Mg", "Accepted", "Rejected", "Accepted draws", "0.4"} <= words
-    assert any("6x(1-x)" in word for word in words)
+    assert "f(x)=6x(1−x)" in "".join(text.text or "" for text in picture.iter(f"{SVG}text"))
 
     page.get_by_label("Plots in the picture").select_option("main")
     pixels = np.asarray(Image.open(download(page, "plots.png")).convert("RGB")).astype(int)
@@ -96,14 +96,14 @@ def test_the_saved_page_plays_steps_and_drags_M_with_no_network(visit, tmp_path)
 
 def test_a_strangers_text_stays_text(visit, tmp_path):
     text = "</script><img src=x onerror=alert(1)><!--<script>"
-    page = visit("?" + to_query({"f": f"x # {text}", "lo": "0", "hi": "1", "M": f"2 # {text}"}))
+    link = {"f": f"x # {text}", "lo": "0", "hi": "1", "M": f"2 # {text}", "title": text}
+    page = visit("?" + to_query(link))
     open_share(page)
     offline = open_saved(visit, page, tmp_path)
     expect_value(offline, "accepted", count(page, "accepted"))
     assert offline.locator("img").count() == 0
     assert text not in (tmp_path / "scene.html").read_text(encoding="utf-8")
 
-    page.evaluate(
-        "(text) => document.querySelector('.rl-player').player.scene.data.caption = text", text
-    )
-    assert ElementTree.parse(download(page, "plots.svg")).find(f"{SVG}text").text == text
+    expect(offline.get_by_role("heading")).to_have_text(text)
+    heading = ElementTree.parse(download(page, "plots.svg")).find(f".//{SVG}text")
+    assert heading.text.split() == text.split()

@@ -1,17 +1,11 @@
 /** A visitor's formula, typeset so that all of it shows however narrow the page is. */
 
 import { make } from "./dom.js";
-import { loadKatex, shrinkToFit, typeset } from "./maths.js";
+import { loadKatex, typesetToFit } from "./maths.js";
 
 /** @param {HTMLElement} formula */
 function fit(formula) {
-  const latex = `\\displaystyle ${formula.dataset.whole}`;
-  formula.style.fontSize = "";
-  typeset(formula, latex);
-  if (formula.scrollWidth <= formula.clientWidth) return;
-  // A line cannot break between brackets that stretch, but it can between plain ones.
-  typeset(formula, latex.replace(/\\(left|right)([()])/g, "$2"));
-  shrinkToFit(formula);
+  typesetToFit(formula, [[formula, `\\displaystyle ${formula.dataset.whole}`]]);
 }
 
 /**

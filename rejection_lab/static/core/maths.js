@@ -39,11 +39,17 @@ export function typeset(element, latex, displayMode = false) {
 }
 
 /**
- * KaTeX breaks a line only between terms, so one wide term needs smaller type.
- * @param {HTMLElement} element
+ * Typeset formulas so that all of them show in their holder, however narrow it is.
+ * @param {HTMLElement} holder
+ * @param {[HTMLElement, string][]} formulas Each one's element, which may be the holder itself.
  */
-export function shrinkToFit(element) {
-  element.style.fontSize = "";
-  const share = element.clientWidth / element.scrollWidth;
-  if (share < 1) element.style.fontSize = `${Math.max(LEAST_SIZE, 0.97 * share)}em`;
+export function typesetToFit(holder, formulas) {
+  holder.style.fontSize = "";
+  for (const [element, latex] of formulas) typeset(element, latex);
+  if (holder.scrollWidth <= holder.clientWidth) return;
+  // A line cannot break between brackets that stretch, but it can between plain ones.
+  for (const [element, latex] of formulas)
+    typeset(element, latex.replace(/\\(left|right)([()])/g, "$2"));
+  const share = holder.clientWidth / holder.scrollWidth;
+  if (share < 1) holder.style.fontSize = `${Math.max(LEAST_SIZE, 0.97 * share)}em`;
 }

@@ -5,7 +5,7 @@
 
 import { make, write } from "../core/dom.js";
 import { events } from "../core/link.js";
-import { shrinkToFit, typeset } from "../core/maths.js";
+import { typesetToFit } from "../core/maths.js";
 
 /** The width from which `shell/lab.css` puts the controls beside the player. */
 const besideControls = matchMedia("(min-width: 1081px)");
@@ -106,8 +106,7 @@ export class Knobs {
       // A family's fields already say what g is.
       echo.hidden = name === "g" && Boolean(knobs?.g[0]?.field || formulas.isAutomatic);
       if (!dock || echo.hidden) continue;
-      typeset(echo, `\\displaystyle ${formulas[name]}`);
-      shrinkToFit(echo);
+      typesetToFit(echo, [[echo, `\\displaystyle ${formulas[name]}`]]);
     }
   }
 }

@@ -2,7 +2,7 @@
 
 import { fill, iconButton, make, name, write } from "../core/dom.js";
 import { edit, pause, served } from "../core/link.js";
-import { shrinkToFit, typeset } from "../core/maths.js";
+import { typesetToFit } from "../core/maths.js";
 import { count } from "../core/numbers.js";
 import { lookOf } from "../core/theme.js";
 import { paintHistogram, paintMain, paintRate, paintStroke } from "./paint.js";
@@ -192,9 +192,11 @@ export class Stage {
   writeCaption({ formulas }) {
     // Where the controls are beside the player, they show the formulas instead.
     if (!this.caption.clientWidth) return;
-    for (const key of /** @type {const} */ (["f", "support", "g"]))
-      typeset(this.formulas[key], formulas[key]);
-    shrinkToFit(this.caption);
+    const keys = /** @type {const} */ (["f", "support", "g"]);
+    typesetToFit(
+      this.caption,
+      keys.map((key) => [this.formulas[key], formulas[key]]),
+    );
   }
 
   /** @param {import("./scene.js").Scene} scene */

@@ -17,7 +17,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from rejection_lab.lab import drafts
-from rejection_lab.lab.families import family_text, first_guess, moved_parameter, typed_parameter
+from rejection_lab.lab.families import (
+    family_text,
+    first_guess,
+    moved_parameter,
+    proposal_parts,
+    typed_parameter,
+)
 from rejection_lab.lab.handles import dragged
 from rejection_lab.lab.parts import parts_of, slid
 from rejection_lab.lab.sketch import moved_point, sketched
@@ -100,6 +106,8 @@ def _follow_key(visit: Visit, key: str, text: str, edit: Changes) -> Changes:
             return _new_proposal(visit, with_letter(visit.link["g"], ".".join(name), text))
         case ["g", "slide", part, place] if parts := parts_of(visit.link.values):
             return _new_proposal(visit, slid(parts, int(part), int(place), float(text)))
+        case ["g", "slide", _, place] if mistyped := proposal_parts(visit)[0]:
+            return _follow_key(visit, f"g.{mistyped.name}.{place}", text, edit)
         case ["g", "move" | "widen" as kind, part] if parts := parts_of(visit.link.values):
             return _new_proposal(visit, dragged(parts, int(part), kind, float(text)))
         case ["g", family, place] if g := typed_parameter(visit, family, int(place), text):

@@ -12,13 +12,14 @@ from rejection_lab.lab.families import power_below, proposal_parts, target_parts
 from rejection_lab.lab.parts import parts_in
 from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
+from rejection_lab.model.i18n import PageError
 from rejection_lab.model.labels import parameter_label
 from rejection_lab.model.pair import formula_of
 from rejection_lab.model.settings import Errors, Settings
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui import box
-from rejection_lab.ui.controls import as_code, button
+from rejection_lab.ui.controls import as_code, button, show_error
 from rejection_lab.ui.elements import View, add
 from sampler import InputError
 from sampler.families import Parameter
@@ -41,12 +42,15 @@ def dock(name: str, settings: Settings | None) -> None:
             add(View(f"dock-{name}", "player/knobs.js", [encode({"name": name})]))
 
 
-def offer_sliders(visit: Visit, key: str) -> None:
-    """A button that gives a value, and so a slider, to each letter that has none."""
+def offer_sliders(visit: Visit, key: str, error: InputError) -> bool:
+    """If letters lack a value, the error with a button that gives each one, and so a slider."""
     if names := _free_letters(visit.link[key])[:_MOST_KNOBS]:
-        text = _with_first_values(visit.link[key], tuple(names))
+        listed = ", ".join(names)
+        show_error(visit, key, PageError("link.no_value", span=error.span, names=listed))
         label = visit.t("lab.add_slider", names=", ".join(map(as_code, names)))
+        text = _with_first_values(visit.link[key], tuple(names))
         button(f"slider-{key}", label, {key: text}, primary=True, wide=True)
+    return bool(names)
 
 
 @shared

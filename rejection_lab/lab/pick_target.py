@@ -50,8 +50,8 @@ def pick_target(visit: Visit, settings: Settings | None, errors: Errors) -> None
             _formula(visit)
         if "f" in errors:
             visit.labels["f"] = visit.t("lab.target")
-            controls.show_error(visit, "f", errors["f"])
-            offer_sliders(visit, "f")
+            if not offer_sliders(visit, "f", errors["f"]):
+                controls.show_error(visit, "f", errors["f"])
     dock("f", settings)
     _support(visit, errors)
 

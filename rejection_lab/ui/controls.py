@@ -6,6 +6,7 @@ from html import escape
 from typing import Any, Literal, TypeVar
 
 from rejection_lab.model.encoding import encode
+from rejection_lab.model.i18n import PageError
 from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui import elements as el
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 _LONGEST_MESSAGE = 400
 _CONTEXT = 24
+_ENDS = ("lo", "hi", "xlo", "xhi", "ylo", "yhi")
 
 
 def _name(key: str) -> str:
@@ -140,6 +142,10 @@ def show_message(message: str, marked: str = "") -> None:
 
 
 def error_text(visit: Visit, key: str, error: InputError, **overrides: str) -> str:
+    has_repair = error.suggestion or isinstance(error, AmbiguousFormula)
+    if key in _ENDS and error.code.startswith("formula.") and not has_repair:
+        # The parser's advice is about formulas.
+        error = PageError("lesson.not_an_end")
     if error.details.get("name") == key:
         # The message names the field itself.
         return visit.t.error(error, name=visit.label(key), **overrides)

@@ -24,7 +24,7 @@ from rejection_lab.ui import layout
 from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, link_field, show_error, show_text, switch
 from rejection_lab.ui.elements import Choice, add
-from sampler import AmbiguousFormula, InputError
+from sampler import InputError
 from sampler.magnitude import format_log
 from sampler.proposal import Proposal
 from sampler.proposals import FormulaProposal, Mixture
@@ -136,9 +136,5 @@ def show_target_error(
 ) -> None:
     """The error of one of these keys, and what the page shows meanwhile."""
     key = error.field if error.field in keys else "f"
-    has_repair = error.suggestion or isinstance(error, AmbiguousFormula)
-    if key.endswith(("lo", "hi")) and error.code.startswith("formula.") and not has_repair:
-        # The parser's advice is about formulas.
-        error = PageError("lesson.not_an_end", span=error.span)
     show_error(visit, key, error)
     show_text(visit.t("shell.last_target" if has_last else "shell.no_scene"))

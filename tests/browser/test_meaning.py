@@ -6,7 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 import sampler
-from tests.browser.lab_page import address, count, enter, expect_address, expect_value, pick, unfolded
+from tests.browser.lab_page import (
+    address,
+    count,
+    enter,
+    expect_address,
+    expect_value,
+    pick,
+    unfolded,
+)
 from tests.harness import settle
 
 POISSON = "exp(-3) 3^x/x!"

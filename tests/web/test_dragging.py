@@ -188,3 +188,10 @@ def test_a_normalised_g_says_so_and_a_bad_one_is_blamed():
 )
 def test_the_other_settings_unfold_when_a_link_uses_them(values, is_open):
     assert [part.open for part in page(values)[2] if isinstance(part, el.Fold)] == [is_open]
+
+
+def test_a_mistyped_parameter_is_named_by_its_label_and_its_slider_mends_it():
+    link, slip = {"g": "normal(0.5,1)"}, {"g.normal.1": "abc"}
+    texts = [part.text for part in page(link, slip)[2] if isinstance(part, el.Text)]
+    assert any("σ: A number is needed" in text for text in texts)
+    assert page(link, slip, {"g.slide.0.1": "2"})[0]["g"] == "normal(0.5,2)"

@@ -193,6 +193,7 @@ export class Stage {
     // Where the controls are beside the player, they show the formulas instead.
     if (!this.caption.clientWidth) return;
     const keys = /** @type {const} */ (["f", "support", "g"]);
+    this.formulas.support.hidden = !formulas.support;
     typesetToFit(
       this.caption,
       keys.map((key) => [this.formulas[key], formulas[key]]),

@@ -9,6 +9,7 @@ from rejection_lab.lab.pick_target import pick_example, pick_target
 from rejection_lab.lab.stage import settle, show_player
 from rejection_lab.model.settings import KEYS
 from rejection_lab.model.visit import Visit
+from rejection_lab.ui.controls import show_link
 
 __all__ = ["KEYS", "follow", "render"]
 
@@ -22,5 +23,8 @@ def render(visit: Visit) -> None:
             pick_target(visit, settings, errors)
             pick_proposal(visit, settings, errors)
             pick_more(visit, errors)
+            if settings:
+                own = {"scene": "proof", "example": "own", **settings.pair.link_values()}
+                show_link(visit, visit.t("lab.proof"), "why", own)
         if settings:
             show_diagnostics(visit, settings)

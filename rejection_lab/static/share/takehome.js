@@ -1,6 +1,7 @@
 /** The Lab's downloads. Each file is built on click, from the scene as it is shown. */
 
 import { fill, make, name, write } from "../core/dom.js";
+import { download } from "../core/download.js";
 import { count } from "../core/numbers.js";
 import { fetchRoute } from "../core/routes.js";
 import { clipType, recordClip } from "./clip.js";
@@ -38,16 +39,6 @@ async function fetchFile(file, values) {
   return response.blob();
 }
 
-/**
- * @param {Blob} content
- * @param {string} fileName
- */
-function save(content, fileName) {
-  const href = URL.createObjectURL(content);
-  make("a", { href, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 class Shelf {
   /**
    * @param {import("../player/player.js").Player} player
@@ -83,7 +74,7 @@ class Shelf {
       try {
         // A heading that was typed just now is on its way to the scene.
         await new Promise((resolve) => this.player.inTurn(() => resolve(null)));
-        save(await build(file), `rejection-${file}`);
+        download(await build(file), `rejection-${file}`);
         say("home.saved");
       } catch (error) {
         write(this.status, "");

@@ -42,7 +42,8 @@ def read_deck(content: bytes) -> Deck:
     sections = _sections("\n".join(text.splitlines()))
     if not (scenes := [_scene(one) for one in sections if one.tag == "h2"]):
         raise PageError("deck.no_scenes")
-    return Deck(next((_plain(one.heading) for one in sections if one.tag == "h1"), ""), scenes)
+    first = sections[1]
+    return Deck(_plain(first.heading) if first.tag == "h1" else "", scenes)
 
 
 def _sections(text: str) -> list[_Section]:

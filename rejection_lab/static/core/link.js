@@ -65,6 +65,7 @@ const isLinked = served || presenting;
 /**
  * `answer` and `address` tell of a new one, and `edit` comes just before each edit or new link.
  * At `pause`, whatever is playing stops. `dock` tells the player of a new place for its sliders.
+ * At `closed`, a deck has taken its scene off the screen.
  */
 export const events = new EventTarget();
 
@@ -122,6 +123,7 @@ export function address() {
 
 /** @param {typeof push} write */
 function writeAddress(write) {
+  if (presenting) return;
   clearTimeout(writing);
   writing = 0;
   const url = address();
@@ -145,7 +147,6 @@ function writeAddress(write) {
 const replace = (...given) => history.replaceState(...given);
 
 function changed() {
-  if (presenting) return;
   const wait = written + WRITE_EVERY_MS - performance.now();
   writing ||= setTimeout(writeAddress, Math.max(wait, PAINT_FIRST_MS), replace);
 }
@@ -244,6 +245,7 @@ export function closeScene() {
   events.dispatchEvent(new Event("edit"));
   shown = { number: count, page, controls: {} };
   saved = {};
+  events.dispatchEvent(new Event("closed"));
 }
 
 /**

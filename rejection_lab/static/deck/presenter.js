@@ -73,7 +73,9 @@ export class Presenter {
       this.goBeyond(/** @type {CustomEvent} */ (event).detail);
     });
     addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && isShortcut(event)) source.leave?.();
+      if (event.key !== "Escape" || !isShortcut(event)) return;
+      // The scene may want the key itself, to put its pencil down.
+      setTimeout(() => event.defaultPrevented || source.leave?.());
     });
     addEventListener("hashchange", () => this.followAddress());
     this.followAddress();
@@ -170,7 +172,7 @@ export class Presenter {
     const live = await answer?.(request).catch(() => undefined);
     if (live) return live;
     const latest = /** @type {Sent.Drawn} */ (this.latest);
-    if (!slide(latest, request)) toast(answer ? this.text.unreachable : this.text.needs_app);
+    if (!story.slide(latest, request)) toast(answer ? this.text.unreachable : this.text.needs_app);
     return latest;
   }
 
@@ -207,27 +209,6 @@ export class Presenter {
       if (showing === this.showing) await this.load(near).catch(() => {});
     }
   }
-}
-
-/**
- * A figure has all its frames, so its slider needs no Python unless other parts follow it.
- * @param {Sent.Drawn} drawn It is altered to show the frames that the request asks for.
- * @param {link.Request} request
- * @returns {boolean} Whether the request asks for nothing else.
- */
-function slide({ page, views }, { values, edits }) {
-  const wanted = { ...values };
-  for (const changes of edits) link.apply(wanted, changes);
-  const others = new Set(Object.keys({ ...wanted, ...page.state.values }));
-  for (const { slider } of Object.values(views).flat()) {
-    /** @type {Sent.Slider["frames"]} */
-    const frames = slider?.followed === false ? slider.frames : [];
-    const index = frames.findIndex(({ value }) => String(value) === wanted[slider.key]);
-    if (index < 0) continue;
-    slider.index = index;
-    others.delete(slider.key);
-  }
-  return [...others].every((key) => wanted[key] === page.state.values[key]);
 }
 
 /** So a reload comes back to the scene. @param {number} number */

@@ -19,10 +19,12 @@ export class ReadyStory {
   /** @param {import("../site/unpack.js").Files} files */
   constructor(files) {
     this.files = files;
-    /** @type {{problem?: string, page: string, values: Sent.Text, stops: any[]}} */
-    const { problem, page, values, stops = [] } = JSON.parse(textOf(files.get("story")));
+    /** @type {{problem?: string, page: string, values: Sent.Text, stops: any[], free: string[]}} */
+    const { problem, page, values, stops = [], free } = JSON.parse(textOf(files.get("story")));
     this.problem = problem;
     this.page = page;
+    /** The keys of the sliders that need no Python. */
+    this.free = free;
     this.values = values;
     if (stops.length) this.defaults = this.whole(stops[0].drawn).page.state.defaults;
     // The link that an answer has outranks one that only leads to another.
@@ -71,5 +73,26 @@ export class ReadyStory {
       now = drawn.page.state.values;
     }
     return drawn;
+  }
+
+  /**
+   * A figure has all its frames, so it can show any of them if nothing else depends on that.
+   * @param {Sent.Drawn} drawn It is altered to show the frames that the request asks for.
+   * @param {Request} request
+   * @returns {boolean} Whether the request asks for nothing else.
+   */
+  slide({ page, views }, { values, edits }) {
+    const wanted = { ...values };
+    for (const changes of edits) apply(wanted, changes);
+    const others = new Set(Object.keys({ ...wanted, ...page.state.values }));
+    for (const { slider } of Object.values(views).flat()) {
+      /** @type {Sent.Slider["frames"]} */
+      const frames = this.free.includes(slider?.key) ? slider.frames : [];
+      const index = frames.findIndex(({ value }) => String(value) === wanted[slider.key]);
+      if (index < 0) continue;
+      slider.index = index;
+      others.delete(slider.key);
+    }
+    return [...others].every((key) => wanted[key] === page.state.values[key]);
   }
 }

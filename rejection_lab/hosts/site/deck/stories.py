@@ -10,7 +10,7 @@ from html import unescape
 
 from rejection_lab.decks.deck import Scene, locate
 from rejection_lab.hosts.replies import players_in, trials_of
-from rejection_lab.hosts.site.markup import drawn
+from rejection_lab.hosts.site.markup import drawn, views_in
 from rejection_lab.hosts.site.packing import Files, pack
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import PageError, Translator
@@ -25,6 +25,7 @@ Values = dict[str, str]
 _MOST_STOPS = 200
 # A value of this many bytes is stored once, however many answers have it.
 _SHARED_FROM = 200
+_NOT_WORDS = re.compile(r'data-fill="[^<]*|href="[^"]*')
 _MESSAGE = re.compile(r'data-testid="input-error">([^<]*)')
 
 
@@ -36,11 +37,14 @@ def scene_pack(scene: Scene, lang: str) -> bytes:
         return pack({"story": encode({"problem": Translator(lang).error(error)})})
     shared: dict[bytes, str] = {}
     files: Files = {}
-    stops = []
-    for links, page in _story(request, lang):
+    stops, told = [], list(_story(request, lang))
+    for links, page in told:
         stops.append({"links": links, "drawn": _sharing(json.loads(drawn(page)), shared)})
         files |= trials_of(page)
-    story = encode({"page": request.page, "values": request.values, "stops": stops})
+    free = _free_sliders(told[0][1]) & _free_sliders(told[-1][1])
+    story = encode(
+        {"page": request.page, "values": request.values, "stops": stops, "free": sorted(free)}
+    )
     return pack({"story": story, **{name: data for data, name in shared.items()}, **files})
 
 
@@ -75,8 +79,10 @@ def _opening(scene: Scene) -> Request:
 def _story(request: Request, lang: str) -> Iterator[tuple[list[Values], Answer]]:
     """Each answer in turn, with the links that PageDown and PageUp reach it by."""
     page, asked = answer(request, lang, len), request.values
-    place = (page.state["story"] or {}).get("place", -1)
-    for stop in range(place + 1, _MOST_STOPS):
+    told = page.state["story"] or {"stops": [], "place": -1}
+    # A story that opens at its end begins again.
+    first = told["place"] + 1 if told["place"] + 1 < len(told["stops"]) else 0
+    for stop in range(first, _MOST_STOPS):
         state = page.state
         here = Link(state["defaults"], state["values"])
         stops: list[Changes] = (state["story"] or {}).get("stops", [])
@@ -90,6 +96,26 @@ def _story(request: Request, lang: str) -> Iterator[tuple[list[Values], Answer]]
         yield [asked, here.values, undone], page
         page, asked = after, here.after(stops[stop])
     yield [asked, page.state["values"]], page
+
+
+def _free_sliders(page: Answer) -> set[str]:
+    """The keys of the sliders that change their own figure alone, and so work without Python."""
+    free = set()
+    for view in views_in(page.body):
+        if view.module == "core/figure.js" and (slider := json.loads(view.data[-1]).get("slider")):
+            ends = (slider["frames"][end]["value"] for end in (0, -1))
+            links = ({**page.state["values"], slider["key"]: str(value)} for value in ends)
+            pages = (answer(Request(page.state["page"], link), page.lang, len) for link in links)
+            if len({_shown_beside(view, one) for one in pages}) == 1:
+                free.add(slider["key"])
+    return free
+
+
+def _shown_beside(view: el.View, page: Answer) -> bytes:
+    """The page's words and other figures, less the cells that the figure fills in itself."""
+    texts = (part.text for part in el.walk(page.body) if isinstance(part, el.Text))
+    figures = (one.data[0] for one in views_in(page.body) if one.name != view.name)
+    return b"".join([*(_NOT_WORDS.sub("", text).encode() for text in texts), *figures])
 
 
 def _sharing(value: object, shared: dict[bytes, str]) -> object:

@@ -32,7 +32,7 @@ def test_the_first_screen_is_complete_without_scrolling(visit, lang):
 def test_a_million_trials_count_as_the_textbook_script_does(visit):
     page = visit("?n=1000000&M=1.5")
     assert count(page, "accepted") == 666_224
-    expect(page.locator(".rl-notes")).to_contain_text("the counts cover all")
+    expect(page.locator(".rl-notes")).to_contain_text("all are counted")
     expect(page.locator(".rl-histogram")).to_contain_text("0.5003")
     expect(page.locator(".rl-histogram")).to_contain_text("0.0501")
 
@@ -167,7 +167,7 @@ def test_a_pair_with_no_M_can_be_run_anyway_or_repaired(visit):
 def test_no_accepted_point_is_explained(visit):
     page = visit("?f=exp(-x^2/2)&lo=5&g=normal(0,1)")
     assert count(page, "accepted") == 0
-    expect(page.locator(".rl-empty")).to_contain_text("one draw takes about")
+    expect(page.locator(".rl-empty")).to_contain_text("Trials needed for one draw: about")
     expect(page.locator(".rl-notes")).to_contain_text("Outside the view")
 
 

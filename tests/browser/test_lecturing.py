@@ -70,7 +70,7 @@ def test_a_link_from_inside_a_trial_opens_at_its_stage_and_share_warns_of_a_mist
     enter(page, "Highest x", "one")
     open_share(page)
     dialog = page.get_by_role("dialog")
-    expect(dialog.get_by_role("alert")).to_contain_text("holds a mistake")
+    expect(dialog.get_by_role("alert")).to_contain_text("has a mistake")
     dialog.get_by_label("Your heading").fill("Ours")
     assert "title=Ours" in shared_link(page)
     page.keyboard.press("Escape")

@@ -45,7 +45,7 @@ def test_bad_input_stays_and_is_explained(visit):
     expect_address(page, g="geometric(0.4)")
     expect(page.get_by_test_id("input-error")).to_have_count(0)
     enter(page, "Formula for f", "1/x")
-    expect(page.get_by_test_id("input-error")).to_contain_text("no density")
+    expect(page.get_by_test_id("input-error")).to_contain_text("cannot be a density")
     enter(page, "Formula for f", "exp(-x)")
     settle(page)
     expect(page.locator(".rl-good").first).to_contain_text("accepts")

@@ -92,7 +92,9 @@ def test_on_localhost_the_ways_that_work_for_others_come_first(visit):
     page = visit("?at=300")
     open_share(page)
     ways = first_part(page)
-    expect(ways.locator("dt")).to_have_text(["Send a file", "Publish a site", "Serve the room"])
+    expect(ways.locator("dt")).to_have_text(
+        ["Send a file", "Publish a site", "Share in the classroom"]
+    )
     commands = ["rejection-lab site FOLDER", "--public-url ADDRESS", "rejection-lab --lan"]
     expect(ways.locator("code")).to_have_text([*commands, "make lan"])
     assert "<title>Rejection Lab" in download(page, "scene.html").read_text()

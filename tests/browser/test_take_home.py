@@ -47,7 +47,7 @@ def test_files_hold_the_scene_on_show_and_are_built_only_on_click(visit):
 def test_a_chosen_number_of_draws_or_a_refusal(visit, server):
     page = visit("?lang=ja&M=1")
     open_share(page)
-    field = page.get_by_label("標本の個数")
+    field = page.get_by_label("乱数の個数")
     field.fill("2e7")
     field.press("Enter")
     most = "1,000,000" if isinstance(server, Site) else "10,000,000"

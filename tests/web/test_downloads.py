@@ -63,7 +63,7 @@ def test_new_draws_are_those_of_sample_and_whole_numbers_stay_whole(server):
     ("name", "values", "words"),
     [
         ("sample.csv", {"count": "10000001"}, "Number of draws must be a whole number from 1 to"),
-        ("sample.csv", {"count": "0", "lang": "ja"}, "標本の個数"),
+        ("sample.csv", {"count": "0", "lang": "ja"}, "乱数の個数"),
         ("sample.csv", {"count": "9", "f": "1/(1+x^2)", "g": "normal(0,1)"}, "tail"),
         ("sample.csv", {"count": "9", "f": "exp(-x^2)", "g": "normal(0,1e12)"}, "auto"),
         ("draws.csv", {"f": "1/(1+x^2)", "g": "normal(0,1)"}, "tail"),

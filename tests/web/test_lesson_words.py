@@ -23,6 +23,9 @@ def test_the_gallerys_figures_are_those_of_its_pairs(lang):
     assert f"{rate_of('tail'):.0%}" in words["gallery.tail.line"]
 
 
-@pytest.mark.parametrize("synonym", ["目標分布", "採択率", "受容", "標本数", "真の値"])
+@pytest.mark.parametrize(
+    "synonym",
+    ["目標分布", "採択率", "受容", "標本数", "標本の個数", "個の標本", "規格化で", "真の値"],
+)
 def test_japanese_has_one_word_for_each_term(synonym):
     assert not [key for key, text in catalogue("ja").items() if synonym in text]

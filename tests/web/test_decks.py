@@ -13,6 +13,8 @@ from rejection_lab.decks.deck import Deck, Scene, tidy_link
 from rejection_lab.decks.files import read_deck, write_deck
 from rejection_lab.decks.shelf import lectures
 from rejection_lab.hosts.replies import BadRequest
+from rejection_lab.hosts.site import ready
+from rejection_lab.hosts.site.deck import publishing
 from rejection_lab.hosts.site.deck.commands import published, write_file
 from rejection_lab.hosts.site.deck.routes import reply
 from rejection_lab.hosts.site.deck.stories import problems
@@ -180,3 +182,15 @@ def test_the_commands_refuse_in_a_sentence(tmp_path):
         write_file(source, None, None, print)
     with pytest.raises(BuildError, match="Two decks"):
         published([source, source], print)
+
+
+def test_a_published_deck_has_its_scenes_and_their_links_ready(monkeypatch):
+    monkeypatch.setattr(ready, "scenes", list)
+    [offered] = published([SAMPLE], pytest.fail)
+    made = json.loads(publishing.index([offered], b"Plotly", lambda _: "pack"))
+    assert made["shelf"]["decks"] == [{"name": "deck-format-1", "deck": asdict(MEANT), "lang": ""}]
+    assert [one["lang"] for one in made["scenes"]] == ["en"] * 3 + ["ja"] * 3
+    answers = json.loads(ready.index(lambda _: "pack", [offered]))["answers"]
+    links = [one["links"][0] for one in answers if one["page"] == "why"]
+    proof = {"scene": "cdf", "line": "1", "view": ""}
+    assert proof in links and proof | {"title": "The exam proof"} in links

@@ -9,10 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, product
 
-from rejection_lab.decks.deck import locate
+from rejection_lab.decks.deck import Scene
 from rejection_lab.decks.shelf import Offered
 from rejection_lab.exports.tables import MOST_DRAWS_IN_BROWSER
 from rejection_lab.hosts import replies
+from rejection_lab.hosts.site.deck.stories import opening
 from rejection_lab.hosts.site.markup import drawn, views_in
 from rejection_lab.hosts.site.packing import Files
 from rejection_lab.lab.edits import example_changes
@@ -23,6 +24,7 @@ from rejection_lab.model.link import ALL_PAGES, TRACKING, VIEWS, Link
 from rejection_lab.ui.answer import MISSING, Answer, Request, answer
 
 Values = dict[str, str]
+_LOOK = ("lang", "view")
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,13 @@ def scenes() -> Iterator[ReadyScene]:
 
 
 def _linked_from(decks: Sequence[Offered]) -> Iterator[ReadyScene]:
-    """So a link from a published deck's file or a handout opens at once too."""
-    for link in dict.fromkeys(scene.link for one in decks for scene in one.deck.scenes):
-        with suppress(PageError):
-            page, values = locate(link)
-            values.pop("lang", "")
-            yield ReadyScene(page, _spellings(page, values))
+    """Each scene's link as the deck's file has it, and as Share gives it, with the deck's words."""
+    for scene in (scene for one in decks for scene in one.deck.scenes):
+        for version in (Scene("", scene.link), scene):
+            with suppress(PageError):
+                request = opening(version)
+                values = {key: text for key, text in request.values.items() if key not in _LOOK}
+                yield ReadyScene(request.page, _spellings(request.page, values))
 
 
 def _answer(page: str, values: Mapping[str, str], lang: str = LANGUAGES[0]) -> Answer:

@@ -1,7 +1,9 @@
 /** The presenter's own controls. They keep out of the room's sight until the mouse moves. */
 
 import { press } from "../core/clicker.js";
-import { fill, iconButton, make, name, openDialog, write } from "../core/dom.js";
+import { iconButton, make, name, openDialog, write } from "../core/dom.js";
+import { loadKatex } from "../core/maths.js";
+import { writeOwn } from "../core/own_words.js";
 
 const AWAKE_MS = 2500;
 
@@ -45,12 +47,13 @@ export class Bar {
     write(this.counter, `${number} / ${this.presenter.deck.scenes.length}`);
   }
 
-  list() {
+  async list() {
+    await loadKatex();
     const { deck, text, place } = this.presenter;
-    const items = deck.scenes.map(({ heading }, index) => {
+    const items = deck.scenes.map((_, index) => {
       const onclick = () => [dialog.close(), this.presenter.jump(index)];
-      const label = heading || fill(text.scene, { number: index + 1 });
-      const button = make("button", { type: "button", onclick }, label);
+      const button = make("button", { type: "button", onclick });
+      writeOwn(button, this.presenter.headingOf(index));
       if (index === place) button.setAttribute("aria-current", "step");
       return make("li", {}, button);
     });

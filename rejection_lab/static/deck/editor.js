@@ -119,6 +119,7 @@ export class Editor {
     const news = ownDeck().scenes.length ? text.replaced : text.opened;
     const title = deck.title || text.untitled;
     this.change((own) => Object.assign(own, deck), fill(news, { title }));
+    this.title.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {File | undefined} file */

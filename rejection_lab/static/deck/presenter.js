@@ -9,6 +9,8 @@ import { finishStory, press } from "../core/clicker.js";
 import { fill, isShortcut, make } from "../core/dom.js";
 import "../core/header.js";
 import * as link from "../core/link.js";
+import { loadKatex } from "../core/maths.js";
+import { writeOwn } from "../core/own_words.js";
 import { loadPlotly } from "../core/plot.js";
 import { answerRoutes, fetchRoute } from "../core/routes.js";
 import { chooseTheme } from "../core/theme.js";
@@ -86,6 +88,11 @@ export class Presenter {
     this.jump(Math.max(0, Math.min(number, this.deck.scenes.length) - 1));
   }
 
+  /** @param {number} place */
+  headingOf(place) {
+    return this.deck.scenes[place].heading || fill(this.text.scene, { number: place + 1 });
+  }
+
   share() {
     if (this.header && this.story) this.source.share?.(this.header);
   }
@@ -113,7 +120,7 @@ export class Presenter {
     link.closeScene();
     body.setAttribute("aria-busy", "true");
     body.replaceChildren(make("p.rl-working.rl-deck-plate", {}, this.text.preparing));
-    const story = await this.load(place).catch(() => undefined);
+    const [story] = await Promise.all([this.load(place).catch(() => undefined), loadKatex()]);
     if (showing !== this.showing) return;
     if (!story || story.problem) return this.showProblem(story?.problem);
     this.story = story;
@@ -123,10 +130,11 @@ export class Presenter {
   /** @param {string | undefined} problem None, if the scene could not be fetched. */
   showProblem(problem) {
     const { text, place } = this;
-    const heading = this.deck.scenes[place].heading || fill(text.scene, { number: place + 1 });
+    const heading = make("h1");
+    writeOwn(heading, this.headingOf(place));
     const alert = { role: "alert", "data-testid": "input-error" };
     const message = make("p.rl-error", alert, problem ?? text.unreachable);
-    const plate = make("div.rl-deck-plate", {}, make("h1", {}, heading), message);
+    const plate = make("div.rl-deck-plate", {}, heading, message);
     const again = { type: "button", onclick: () => this.jump(place) };
     if (!problem) plate.append(make("button.rl-button", again, text.retry));
     body.replaceChildren(plate);

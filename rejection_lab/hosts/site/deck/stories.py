@@ -25,6 +25,7 @@ Values = dict[str, str]
 _MOST_STOPS = 200
 # A value of this many bytes is stored once, however many answers have it.
 _SHARED_FROM = 200
+_PICTURES = ("core/figure.js", "player/player.js")
 _NOT_WORDS = re.compile(r'data-fill="[^<]*|href="[^"]*')
 _MESSAGE = re.compile(r'data-testid="input-error">([^<]*)')
 
@@ -32,32 +33,43 @@ _MESSAGE = re.compile(r'data-testid="input-error">([^<]*)')
 def scene_pack(scene: Scene, lang: str) -> bytes:
     """`lang` is for a link that names no language."""
     try:
-        request = _opening(scene)
+        request = opening(scene)
     except PageError as error:
-        return pack({"story": encode({"problem": Translator(lang).error(error)})})
+        return _pack_of_problem(Translator(lang).error(error))
+    told = list(_story(request, lang))
+    first = told[0][1]
+    if _messages(first) and not any(view.module in _PICTURES for view in views_in(first.body)):
+        return _pack_of_problem(" ".join(_messages(first)))
     shared: dict[bytes, str] = {}
     files: Files = {}
-    stops, told = [], list(_story(request, lang))
+    stops = []
     for links, page in told:
         stops.append({"links": links, "drawn": _sharing(json.loads(drawn(page)), shared)})
         files |= trials_of(page)
-    free = _free_sliders(told[0][1]) & _free_sliders(told[-1][1])
+    free = _free_sliders(first) & _free_sliders(told[-1][1])
     story = encode(
         {"page": request.page, "values": request.values, "stops": stops, "free": sorted(free)}
     )
     return pack({"story": story, **{name: data for data, name in shared.items()}, **files})
 
 
+def _pack_of_problem(problem: str) -> bytes:
+    return pack({"story": encode({"problem": problem})})
+
+
+def _messages(page: Answer) -> list[str]:
+    texts = (part.text for part in el.walk(page.body) if isinstance(part, el.Text))
+    found = [unescape(message) for text in texts for message in _MESSAGE.findall(text)]
+    return found + [part["errorM"] for part in players_in(page) if part.get("errorM")]
+
+
 def problems(scene: Scene, lang: str) -> list[str]:
     """What is wrong with a scene, in plain words."""
     t = Translator(lang)
     try:
-        page = answer(_opening(scene), lang, len)
+        found = _messages(answer(opening(scene), lang, len))
     except PageError as error:
         return [t.error(error)]
-    texts = (part.text for part in el.walk(page.body) if isinstance(part, el.Text))
-    found = [unescape(message) for text in texts for message in _MESSAGE.findall(text)]
-    found += [part["errorM"] for part in players_in(page) if part.get("errorM")]
     for key, text in _words(scene).items():
         if len(text) > LONGEST[key]:
             found.append(t(f"deck.cut.{key}", most=f"{LONGEST[key]:,}"))
@@ -69,7 +81,8 @@ def _words(scene: Scene) -> Values:
     return {key: " ".join(text.split()) for key, text in words.items() if text.strip()}
 
 
-def _opening(scene: Scene) -> Request:
+def opening(scene: Scene) -> Request:
+    """Raises `PageError` if the link is no scene."""
     page, values = locate(scene.link)
     for key, text in _words(scene).items():
         values[key] = text if len(text) <= LONGEST[key] else f"{text[: LONGEST[key] - 1]}…"

@@ -1,5 +1,6 @@
 """Decks as files, their scenes made ready, and the commands."""
 
+import json
 import subprocess
 import sys
 import time

@@ -3,6 +3,9 @@
 import subprocess
 import sys
 
-for name in ("lab", "features", "site", "classroom", "sampling", "verdicts", "parsing"):
+PAGES = ("lab", "dragging", "features", "site", "classroom", "homework")
+ENGINE = ("sampling", "functions", "families", "verdicts", "parsing")
+
+for name in (*PAGES, *ENGINE):
     print(f"## {name}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

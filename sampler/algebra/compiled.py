@@ -81,7 +81,7 @@ class IntervalProgram:
 
     def _in_chunks(self, variables: Sequence[Sequence[Floats]]) -> Floats:
         given = np.array(variables, dtype=float).swapaxes(0, 1)
-        count, chunk = given.shape[2], max(16, _ELEMENTS_AT_ONCE // self.size)
+        count, chunk = given.shape[2], max(4, _ELEMENTS_AT_ONCE // self.size)
         with np.errstate(all="ignore"):
             parts = [self._run(given[..., i : i + chunk]) for i in range(0, max(count, 1), chunk)]
         return np.concatenate(parts, axis=2)

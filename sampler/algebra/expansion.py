@@ -35,6 +35,7 @@ _WITHIN_ONE = Series((), Remainder(CONSTANT, 0.0))
 _BLUR = fmpq(1, 10**9)
 # One size counts as below another only by this much in ln, which covers their rounding.
 _LOG_MARGIN = 1e-6
+_MANY_TERMS = 1000
 
 
 class TooShort(Intractable):
@@ -86,11 +87,18 @@ class Expansion:
             series = self.known[part] = self._expand(part)
         return series
 
+    def _alone(self, term: Expr) -> Series:
+        """A term of a long likelihood, without keeping the series of all its parts in memory."""
+        if term not in self.known:
+            self.known[term] = self._composed(term, self.known[X])
+        return self.known[term]
+
     def _expand(self, part: Expr) -> Series:
         if not part.args or part is MINUS_INFINITY:
             return monomial(part)
         if part.op == "sum":
-            terms = (scaled(self(term), canonical.number(weight)) for term, weight in part.terms)
+            expand = self._alone if len(part.args) > _MANY_TERMS else self
+            terms = (scaled(expand(term), canonical.number(weight)) for term, weight in part.terms)
             return add(monomial(canonical.number(part.value)), *terms)
         if part.op == "product":
             return reduce(multiply, (self._power(*factor) for factor in part.factors))

@@ -117,6 +117,7 @@ _exp, _log, _sqrt, _gamma = (partial(call, name) for name in ("exp", "log", "sqr
 _SPECIAL_COST = 80
 # With parameters it is slower still, and in WebAssembly Bessel's come from Arb.
 _TAIL_COST, _BESSEL_COST = 400, 4000
+_LARGE_SHAPE = 1e4
 
 
 def _choose(is_fractional: Form, n: Node, k: Node) -> Node:
@@ -188,9 +189,15 @@ def _erfcx_majorant(values: Interval, u: Neighbourhood) -> Floats:
 
 def _tail(name: str, logs: Callable[..., Floats], **facts: Any) -> Function:
     """The mass of a distribution on one side of a point."""
-    return _scipy(
-        name, getattr(special, name), steep=True, never_negative=True, cost=_TAIL_COST,
-        beyond_floats=when_lost(logs), **facts,
+
+    def values(*args: Floats) -> Floats:
+        # SciPy's gamma tails lose their digits at a large shape.
+        is_large = name.startswith("gamma") and np.max(args[0], initial=0) > _LARGE_SHAPE
+        return np.asarray(np.exp(logs(*args)) if is_large else getattr(special, name)(*args))
+
+    return Function(
+        name, values, python=f"special.{name}({{args}})", steep=True, never_negative=True,
+        cost=_TAIL_COST, beyond_floats=when_lost(logs), **facts,
     )  # fmt: skip
 
 

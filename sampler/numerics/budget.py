@@ -33,6 +33,11 @@ def limited() -> Iterator[None]:
         _budget.left = outer
 
 
+def grant(allowance: float) -> None:
+    """Let the work that has just begun take so many times the usual budget."""
+    _budget.left *= allowance
+
+
 def spend_node() -> None:
     _budget.left -= 1
     if _budget.left < 0:

@@ -63,6 +63,8 @@ class Formula:
     adds_mass: bool  # a mass function is added to something that is none
     corners: tuple[Point, ...] = ()  # if it is just one curve
     variable: str = field(default="x", compare=False)  # as it was typed
+    # How many times the usual work its proofs may take. Only a traced function has more than 1.
+    allowance: int = 1
 
     def __repr__(self) -> str:
         return f"Formula(text={abridged(self.text)!r})"

@@ -100,7 +100,7 @@ class Target:
         self._asked = support
         self.side = read_support(support, self.formula.ends, self.discrete)
         self.ends, self.support = self.side
-        self.density = LogDensity(tree, self.side, self.discrete)
+        self.density = LogDensity(tree, self.side, self.discrete, self.formula.allowance)
         self.tree, self.piecewise = self.density.tree, self.density.piecewise
         # A weak reference, so that a target is freed as soon as it leaves a cache.
         self._bounds = Latest(partial(Target._find_bound, weakref.proxy(self)), _KEPT_BOUNDS)
@@ -291,7 +291,8 @@ class Target:
     @lazy
     def _total(self) -> Total:
         has_mean, has_variance = self.density.has_moments
-        return total(self.density, self.density.span, 2 if has_variance else 1 if has_mean else 0)
+        order = 2 if has_variance else 1 if has_mean else 0
+        return total(self.density, self.density.span, order)
 
     @lazy
     def _patches(self) -> Patches | None:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from sampler.expr.tree import ONE
 from sampler.tracing import nodes
 from sampler.tracing.elementwise import ELEMENTWISE
 from sampler.tracing.refusal import CannotFollow
@@ -99,6 +100,24 @@ def _average(a: Any, axis: Axis = None, weights: Any = None) -> Any:
     return (terms * shares).sum(axis) / shares.sum(axis)
 
 
+def _variance(a: Any, axis: Axis = None, ddof: float = 0) -> Any:
+    values: Any = symbolic(a)
+    squares = (values - values.mean(axis, keepdims=True)) ** 2
+    return squares.sum(axis) / np.subtract(
+        Symbolic(ONE, values.shape, mask=values.mask).sum(axis), ddof
+    )
+
+
+def _log_softmax(x: Any, axis: Axis = None) -> Any:
+    return np.subtract(symbolic(x), _log_sum_exp(x, axis, keepdims=True))
+
+
+def _polygamma(order: int, x: Any) -> Any:
+    if order != 0:
+        raise CannotFollow("polygamma")
+    return apply(ELEMENTWISE["digamma"], x)
+
+
 def _is_close(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8) -> Any:
     return np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b)
 
@@ -150,7 +169,12 @@ _ARRAY_FUNCTIONS: dict[str, Handler] = {
     "putmask": _put, "place": _put, "clip": _clip, "isclose": _is_close,
     "dot": matmul, "inner": lambda a, b: matmul(a, symbolic(b).T), "average": _average,
     "outer": lambda a, b: np.multiply.outer(symbolic(a).ravel(), symbolic(b).ravel()),
+    "var": _variance, "std": lambda *args, **options: np.sqrt(_variance(*args, **options)),
     "polyval": lambda p, x: _polynomial(p, x),
+}
+_SPECIAL_FUNCTIONS: dict[str, Handler] = {
+    "logsumexp": _log_sum_exp, "log_softmax": _log_softmax, "polygamma": _polygamma,
+    "softmax": lambda x, axis=None: np.exp(_log_softmax(x, axis)),
 }
 # fmt: on
 # By the module that has each, and its name there.
@@ -159,8 +183,7 @@ HANDLERS: dict[str, dict[str, Handler]] = {
     | {"fsum": _method("sum"), "prod": lambda values, start=1: symbolic(values).prod() * start},
     "numpy": {name: _elementwise(name) for name in ELEMENTWISE} | _ARRAY_FUNCTIONS,
     "numpy.linalg": {"norm": _norm},
-    "scipy.special": {name: _elementwise(name) for name in ELEMENTWISE}
-    | {"logsumexp": _log_sum_exp},
+    "scipy.special": {name: _elementwise(name) for name in ELEMENTWISE} | _SPECIAL_FUNCTIONS,
     "scipy._lib._util": {"_lazyselect": _lazy_select},
     "scipy._lib.array_api_extra": {"apply_where": _apply_where},
     "scipy._lib._array_api": {"xp_promote": lambda *args, **_: [1.0 * arg for arg in args]},

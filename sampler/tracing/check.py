@@ -36,6 +36,8 @@ def check(function: Function, target: Target) -> None:
     values = all_at_once(function, x)
     if values is not None and not _wrong(target, x, values, log_usual).any():
         return
+    # A call of scipy.stats takes as long as ten thousand draws, so single calls are fewer.
+    x = x[::2] if values is None and not target.discrete else x
     singly = one_by_one(function, x, target.discrete)
     if (wrong := _wrong(target, x, singly, log_usual)).any():
         first = wrong.argmax()

@@ -205,10 +205,13 @@ class Rows:
             return nodes.all_of(*map(self.all_hold, test.factors))
         if isinstance(test, Compare) and test.relation[0] in "<>":
             gap = self._linear(test.left - test.right)
-            if gap and not any(np.ptp(sizes) for term, sizes in gap.items() if term != ONE):
-                level = gap.get(ONE, self.ones)
-                hardest = np.array([level.argmax() if "<" in test.relation else level.argmin()])
-                return Rows(self._shape, self._taken[hardest]).each(test)[0]
+            if gap and len(gap.keys() - {ONE}) == 1:
+                # A line in one term: of the rows with each sign of slope, one is the hardest.
+                level, (slope,) = gap.pop(ONE, 0 * self.ones), gap.values()
+                margin = level / np.where(slope == 0, 1, np.abs(slope))
+                order = np.argsort(-margin if "<" in test.relation else margin, kind="stable")
+                firsts = np.unique(np.sign(slope[order]), return_index=True)[1]
+                return nodes.all_of(*Rows(self._shape, self._taken[order[firsts]]).each(test))
         return nodes.all_of(*self.each(test))
 
 

@@ -14,10 +14,11 @@ import numpy as np
 
 from sampler.expr import tree
 from sampler.expr.constant_folding import tidy
-from sampler.expr.tree import Add, Mul, Neg, Node
+from sampler.expr.tree import Add, Mul, Neg, Node, Where
 from sampler.tracing import nodes, paths
 from sampler.tracing.arrays import where
 from sampler.tracing.refusal import CannotFollow
+from sampler.tracing.signs import without_sure_tests
 from sampler.tracing.symbolic import Symbolic, apply, has_symbols, symbolic
 
 # The values below the support and above it.
@@ -85,12 +86,24 @@ def _formula(
         value, is_log = _formula(family, "cdf", False, point, shapes)
         return -np.expm1(value) if is_log else 1 - value, False
     failure: BaseException = CannotFollow(base)
+    found = []
     for is_log in forms:
         try:
-            return getattr(family, "_" + "log" * is_log + base)(point, *shapes), is_log
+            found.append((getattr(family, "_" + "log" * is_log + base)(point, *shapes), is_log))
         except (CannotFollow, Exception) as error:
             failure = error
-    raise failure
+        # SciPy branches to keep digits, which the engine does itself: a plain form proves faster.
+        if found and not _has_branches(found[-1][0]):
+            return found[-1]
+    if not found:
+        raise failure
+    return found[0]
+
+
+def _has_branches(value: Any) -> bool:
+    """Whether it chooses by x."""
+    parts = tree.walk(value.node) if isinstance(value, Symbolic) else ()
+    return any(isinstance(u, Where) and tree.X in tree.variables(u.condition) for u in parts)
 
 
 def _modern(law: Any, name: str, point: Any, upper: Any = None, /) -> Any:
@@ -180,6 +193,7 @@ def _masked(
     value = where(
         point >= ends[0] if is_closed or count is not False else point > ends[0], value, below
     )
+    valid = apply(without_sure_tests, valid) if has_symbols(valid) else valid
     return where(valid, value, -math.inf if wants_log else 0)
 
 

@@ -41,9 +41,11 @@ def _truncated(u: Node) -> Node:
     return _sign(u) * _floor(_abs(u))
 
 
-def _rounded(u: Node) -> Node:
+def _rounded(u: Node, digits: Node = ZERO) -> Node:
     """Halves go to the even side."""
-    return call("ceil", u / 2 - ONE / 4) + _floor(u / 2 + ONE / 4)
+    scale = nodes.power(tree.as_node(10), digits)
+    half = multiply(u, scale) / 2
+    return nodes.divide(call("ceil", half - ONE / 4) + _floor(half + ONE / 4), scale)
 
 
 def _is_infinite(u: Node) -> Node:
@@ -109,6 +111,7 @@ _BUILDERS: dict[str, Builder] = {
     "logaddexp": _log_add_exp, "softplus": lambda u: call("log1p", exp(u)),
     "xlogy": lambda weight, u: _times_log(weight, log(u)),
     "xlog1py": lambda weight, u: _times_log(weight, _log1p(u)),
+    "rel_entr": lambda u, v: _times_log(u, log(u / v)),
     "entr": lambda u: -u * log(u), "exprel": lambda u: call("expm1", u) / u,
     "expit": lambda u: 1 / (1 + exp(negate(u))), "logit": lambda p: log(p) - _log1p(-p),
     "log_expit": lambda u: -call("log1p", exp(negate(u))),

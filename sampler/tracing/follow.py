@@ -13,7 +13,7 @@ from sampler.expr.latex import to_latex
 from sampler.expr.printing import to_text
 from sampler.expr.ranges import LINE, reach
 from sampler.expr.tree import Node, X
-from sampler.parsing.reading import Formula
+from sampler.parsing.reading import Formula, abridged
 from sampler.tracing import nodes, paths
 from sampler.tracing.refusal import CannotFollow
 from sampler.tracing.symbolic import MOST_OPERATIONS, Shape, Symbolic, symbolic
@@ -22,6 +22,8 @@ from sampler.tracing.twins import Twins
 Function = Callable[[Any], Any]
 
 _MOST_DEPTH = 130
+# The usual budgets suit a typed formula. Beyond this size they grow with it, as its work does.
+_SIZE_OF_ONE_BUDGET = 2000
 
 
 class Untraceable(InputError):
@@ -53,7 +55,8 @@ def trace(
             raise InputError("function.mass")
         return root, way.discrete
     named = [failure for failure in failures if isinstance(failure, CannotFollow)]
-    raise Untraceable(named[0].operation if named else _statement(failures[0])) from failures[0]
+    first = [*named, *failures][0]
+    raise Untraceable(_described(first)) from first
 
 
 def _run(function: Function, shape: Shape, way: paths.Way) -> Node:
@@ -61,20 +64,24 @@ def _run(function: Function, shape: Shape, way: paths.Way) -> Node:
     twin = Twins().of(function)
     with np.errstate(all="ignore"):
         root = paths.explore(lambda: symbolic(twin(Symbolic(X, shape))).scalar(), nodes.select)
-    _check_size(root)
+    if _size(root) > MOST_OPERATIONS:
+        raise CannotFollow(f"more than {MOST_OPERATIONS:,} operations")
     return root
 
 
-def _statement(error: BaseException) -> str:
-    """The last line outside this package at which the error arose, with the error."""
-    frames = traceback.extract_tb(error.__traceback__)
+def _described(failure: BaseException) -> str:
+    """The operation, with the last line outside this package unless it has a name of its own."""
+    what = (
+        failure.operation if isinstance(failure, CannotFollow) else f"a step that gives {failure!r}"
+    )
+    frames = traceback.extract_tb(failure.__traceback__)
     here = frames[0].filename.removesuffix("follow.py")
     lines = [frame.line for frame in frames if not frame.filename.startswith(here) and frame.line]
-    return f"{f'`{lines[-1]}`' if lines else 'a step'} ({type(error).__name__}: {error})"
+    return f"{what}, in `{abridged(lines[-1])}`" if lines and " " in what else what
 
 
-def _check_size(root: Node) -> None:
-    """A loop that reuses its result makes a small graph, but a vast tree."""
+def _size(root: Node) -> int:
+    """Of the tree written out. A loop that reuses its result makes that vast."""
     sizes: dict[int, int] = {}
 
     def size(node: Node, depth: int) -> int:
@@ -84,8 +91,7 @@ def _check_size(root: Node) -> None:
             sizes[id(node)] = 1 + sum([size(child, depth + 1) for child in node.children])
         return sizes[id(node)]
 
-    if size(root, 0) > MOST_OPERATIONS:
-        raise CannotFollow(f"more than {MOST_OPERATIONS:,} operations")
+    return size(root, 0)
 
 
 def as_formula(root: Node, *, log: bool, discrete: bool) -> Formula:
@@ -94,4 +100,6 @@ def as_formula(root: Node, *, log: bool, discrete: bool) -> Formula:
     ends = reach(antilog if log else root)
     is_stated = ends.floats != LINE.floats and ends.floats[0] <= ends.floats[1]
     stated = (ends.lo, ends.hi) if is_stated else None
-    return Formula(to_text(root), root, antilog, to_latex(root), stated, discrete, adds_mass=False)
+    allowance = 1 + _size(root) // _SIZE_OF_ONE_BUDGET
+    text, latex = to_text(root), to_latex(root)
+    return Formula(text, root, antilog, latex, stated, discrete, False, allowance=allowance)

@@ -20,6 +20,7 @@ from sampler.parsing.values import negation
 MINUS_INF, UNDEFINED = -INF, tree.call("sqrt", -1)
 # A float with more digits may be the rounding of a fraction, or of a fraction of pi.
 _SHORT_DECIMAL, _LARGEST_DENOMINATOR, _LARGEST_SHARE_OF_PI = 15, 1000, 12
+_MOST_TESTS = 30
 _names = count()
 
 
@@ -111,9 +112,34 @@ def opposite(node: Node) -> Node:
     return ONE if test == ZERO else ZERO if test == ONE else negation(test)
 
 
+def conjuncts(test: Node) -> list[Node]:
+    """The conditions that "and" joins."""
+    is_joined = isinstance(test, Mul) and tree.is_condition(test)
+    return [part for child in test.children for part in conjuncts(child)] if is_joined else [test]
+
+
 def all_of(*nodes: Node) -> Node:
-    tests = [test for test in dict.fromkeys(map(truth, nodes)) if test != ONE]
-    return ZERO if ZERO in tests else tree.product_of(tests)
+    parts = dict.fromkeys(part for node in nodes for part in conjuncts(truth(node)))
+    tests = [test for test in parts if test != ONE]
+    return ZERO if ZERO in parts else tree.product_of(_merged(tests))
+
+
+def _merged(tests: list[Node]) -> list[Node]:
+    """Many inequalities as one on their least margin, since proofs nest one test in another."""
+    if len(tests) <= _MOST_TESTS:
+        return tests
+    margins: dict[tree.Relation, list[Node]] = {">": [], ">=": []}
+    others = []
+    for test in tests:
+        if isinstance(test, Compare) and test.relation[0] in "<>":
+            less, more = test.children if "<" in test.relation else test.children[::-1]
+            margins[">=" if "=" in test.relation else ">"].append(subtract(more, less))
+        else:
+            others.append(test)
+    least = {
+        kind: u[0] if len(u) == 1 else tree.call("min", *u) for kind, u in margins.items() if u
+    }
+    return [*others, *(Compare(kind, margin, ZERO) for kind, margin in least.items())]
 
 
 def any_of(*nodes: Node) -> Node:

@@ -7,6 +7,7 @@ and so do the copies of the functions that it calls.
 
 import builtins
 import math
+import re
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable
@@ -92,6 +93,8 @@ class Twins:
         kind = type(value)
         if kind in (list, tuple):
             return kind(map(self.of, value))
+        if isinstance(value, tuple) and hasattr(kind, "_make"):
+            return kind._make(map(self.of, value))
         if kind is dict:
             return {key: self.of(entry) for key, entry in value.items()}
         if kind is partial:
@@ -189,11 +192,16 @@ class Twin:
         special = distributions.method(self, function.__name__)
 
         def call(*args: Any, **options: Any) -> Any:
-            if _any_symbols(args, options) or self.__dict__:
-                return (
-                    special(*args, **options) if special else method._follow(self, *args, **options)
-                )
-            return Twin(real, self._twins)(*args, **options)
+            plainly = Twin(real, self._twins)
+            if not (_any_symbols(args, options) or self.__dict__):
+                return plainly(*args, **options)
+            if special:
+                return special(*args, **options)
+            follow = partial(method._follow, self)
+            # A private method, or that of a frozen distribution, is not what the caller wrote.
+            if function.__qualname__.startswith("rv_") or re.match("_[^_]", function.__name__):
+                return follow(*args, **options)
+            return plainly._call_library(follow, args, options)
 
         return call
 

@@ -31,13 +31,21 @@ def one_by_one(function: Function, x: Floats, discrete: bool) -> Floats:
 
 def _value(function: Function, point: float) -> float:
     try:
-        try:
-            value = function(point)
-        except (TypeError, IndexError, AttributeError):
-            value = function(np.array([point]))
+        value = _called(function, point)
         values = np.asarray(value)
         if values.size == 1 and value is not None and values.dtype.kind in "biufOc":
             return math.nan if values.imag.any() else float(values.real.item())
     except _NO_VALUE:
         return math.nan
     raise InputError("function.not_a_number", x=f"{point:g}", value=repr(value)[:60])
+
+
+def _called(function: Function, point: float) -> object:
+    """With one number or, if it takes only arrays, with an array of one."""
+    try:
+        return function(point)
+    except (TypeError, IndexError, AttributeError) as error:
+        try:
+            return function(np.array([point]))
+        except (TypeError, IndexError, AttributeError):
+            raise error from None

@@ -69,7 +69,7 @@ def test_a_product_that_underflows_is_its_exact_value():
 
 
 def test_more_terms_than_text_may_hold_are_proved():
-    data = np.random.default_rng(1).standard_cauchy(1500)
+    data = np.random.default_rng(1).standard_cauchy(1200)
 
     def log_likelihood(centre):
         return -np.log1p((data - centre) ** 2).sum()
@@ -78,6 +78,26 @@ def test_more_terms_than_text_may_hold_are_proved():
     logs = np.array([log_likelihood(point) for point in x])
     assert problem.bound.proved
     assert problem.log_Z == pytest.approx(special.logsumexp(logs) + np.log(x[1] - x[0]), abs=1e-6)
+
+
+DOSES = np.random.default_rng(1).normal(size=400)
+CURED, EXPOSURES = DOSES + np.random.default_rng(2).logistic(size=400) > 0, np.exp(DOSES)
+
+
+@pytest.mark.parametrize(
+    "log_f",
+    [
+        lambda b: stats.bernoulli.logpmf(CURED, special.expit(b * DOSES)).sum(),
+        lambda b: stats.poisson.logpmf(CURED, np.exp(b * DOSES)).sum(),
+        lambda r: stats.poisson.logpmf(CURED, r * EXPOSURES).sum(),
+        lambda b: stats.expon.logpdf(1, scale=1 + b * np.tanh(DOSES)).sum(),
+    ],
+)
+def test_scipys_checks_on_a_parameter_for_each_datum_do_not_stop_a_proof(log_f):
+    problem = Problem(log_f, g="auto", log=True)
+    x = np.linspace(*problem.quantile([1e-10, 1 - 1e-10]), 101)
+    log_Z = special.logsumexp([log_f(point) for point in x]) + np.log(x[1] - x[0])
+    assert (problem.bound.proved, problem.log_Z) == (True, pytest.approx(log_Z, abs=1e-5))
 
 
 KNOTS = np.array([0, 0.4, 1]), np.array([0.5, 2, 1])

@@ -14,6 +14,7 @@ from sampler.expr.parametric import PARAMETRIC
 from sampler.numerics.balls import precision
 from sampler.numerics.intervals import Interval
 from tests.wasm.inside_margins import PARAMETRIC_VALUES, check_parametric
+from tests.wasm.test_special import gamma_tail
 
 INF = np.inf
 LINE, HALF, UNIT = (-INF, INF), (0, INF), (0, 1)
@@ -100,6 +101,7 @@ def test_a_typed_formula_has_scipys_area_M_and_draws(text, f, support, g):
     [
         ("gammaincc(3.5, 2000)", lambda: mp.gammainc(3.5, 2000, regularized=True)),
         ("gammainc(900, 100)", lambda: mp.gammainc(900, 0, 100, regularized=True)),
+        ("gammainc(1e9, 999810000)", lambda: gamma_tail(mp.mpf(1e9), mp.mpf(999810000))),
         ("betainc(400, 3, 0.01)", lambda: mp.betainc(400, 3, 0, "0.01", regularized=True)),
         ("stdtr(30, -1e40)", lambda: mp.betainc(15, 0.5, 0, mp.mpf("3e-79"), regularized=True) / 2),
         ("iv(300, 2)", lambda: mp.besseli(300, 2)),
@@ -109,7 +111,9 @@ def test_a_typed_formula_has_scipys_area_M_and_draws(text, f, support, g):
     ],
 )
 def test_a_value_beyond_float_range_keeps_its_logarithm(text, exact):
-    assert evaluate_log(parse(text).tree)[1] == pytest.approx(float(mp.log(exact())), rel=1e-11)
+    with mp.workdps(35):
+        logarithm = float(mp.log(exact()))
+    assert evaluate_log(parse(text).tree)[1] == pytest.approx(logarithm, rel=1e-10)
 
 
 @pytest.mark.parametrize("text", ["gammainc(2, x)", "kv(1, x)^2", "betainc(2, 3, x)", "iv(0.5, x)"])

@@ -27,10 +27,10 @@ _FAR = 2.0**300
 class LogDensity:
     """f on its support. `span` and all that follows it need an f in which no flaw was found."""
 
-    def __init__(self, tree: Node, support: Support, discrete: bool) -> None:
+    def __init__(self, tree: Node, support: Support, discrete: bool, allowance: int = 1) -> None:
         form = whole_form(tree) if discrete else WholeForm(tree)
         self.tree, self.support, self.discrete = form.tree, support.floats, discrete
-        self.piecewise = Piecewise(self.tree, support.ends, discrete)
+        self.piecewise = Piecewise(self.tree, support.ends, discrete, allowance)
         self.terms = Terms(form, self.piecewise)
 
     @lazy
@@ -51,6 +51,11 @@ class LogDensity:
     def centres(self) -> Floats:
         """Where a linear part such as (x - 3)/0.01 is 0: the likely places of narrow features."""
         return _linear_zeros(self.log_tree)
+
+    def few_centres(self, most: int) -> Floats:
+        """`centres`, or none if there are more than so many, which a likelihood shows at once."""
+        found = _linear_zeros(self.log_tree, most)
+        return found if len(found) <= most else found[:0]
 
     @lazy
     def span(self) -> tuple[float, float]:
@@ -103,10 +108,13 @@ class LogDensity:
         return (x < self.span[0]) | (x > self.span[1])
 
 
-def _linear_zeros(tree: Node) -> Floats:
+def _linear_zeros(tree: Node, enough: float = math.inf) -> Floats:
+    """The search stops once it has more than enough."""
     found: set[float] = set()
 
     def degree(node: Node) -> int:
+        if len(found) > enough:
+            return 2
         degrees = [degree(child) for child in node.children]
         if isinstance(node, Var):
             return 1
@@ -118,9 +126,10 @@ def _linear_zeros(tree: Node) -> Floats:
             own = 2 * any(degrees)
         if own == 1 and isinstance(node, Add):
             start, far = evaluate(node, [0.0, _FAR])
-            found.add(float(start / (start - far) * _FAR))
+            if math.isfinite(zero := float(start / (start - far) * _FAR)):
+                found.add(zero)
         return own
 
     with np.errstate(all="ignore"):
         degree(tree)
-    return np.array(sorted(filter(math.isfinite, found)))
+    return np.array(sorted(found))

@@ -107,7 +107,10 @@ def plain_value(expression: Expr, approach: Approach) -> arb | None:
 class Piece:
     """f on a span from `lo` to `hi`. `domain` lists what must not be negative for f to exist."""
 
-    def __init__(self, span: Subinterval, f: Expr, domain: Sequence[Expr] = ()) -> None:
+    def __init__(
+        self, span: Subinterval, f: Expr, domain: Sequence[Expr] = (), allowance: int = 1
+    ) -> None:
+        self.allowance = allowance
         self.span, self.lo, self.hi = span, span.lo, span.hi
         self.f = span.restrict(f)
         needs = dict.fromkeys(map(span.restrict, domain))
@@ -164,7 +167,7 @@ class Piece:
     def within(self, lo: Number | None, hi: Number | None) -> "Piece":
         if lo is self.span.ends[0] and hi is self.span.ends[1]:
             return self
-        part = Piece(self.span.between(lo, hi), self.f, self.domain)
+        part = Piece(self.span.between(lo, hi), self.f, self.domain, self.allowance)
         for index, end in enumerate((lo, hi)):
             if end is self.span.ends[index]:
                 part.approaches[index] = self.approaches[index]

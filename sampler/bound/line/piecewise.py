@@ -25,7 +25,7 @@ from sampler.expr.tree import Node
 from sampler.lazy import lazy
 from sampler.numerics import cells
 from sampler.numerics.balls import Intractable, Number, exact, float_bounds, nearest, precision
-from sampler.numerics.budget import TooLong, limited
+from sampler.numerics.budget import TooLong, grant, limited
 from sampler.numerics.intervals import Interval
 from sampler.support import exact_ends
 
@@ -54,7 +54,10 @@ def _is_overshoot(piece: Piece) -> bool:
 class Piecewise:
     """f on its support. All but `parts` and `survey` need an f that has no flaw."""
 
-    def __init__(self, tree: Node, ends: tuple[Node, Node], discrete: bool) -> None:
+    def __init__(
+        self, tree: Node, ends: tuple[Node, Node], discrete: bool, allowance: int = 1
+    ) -> None:
+        self.allowance = allowance
         self._tree, self._ends, self.discrete = tree, ends, discrete
 
     @lazy
@@ -63,7 +66,8 @@ class Piecewise:
             convert = Converter(self.discrete)
             f = convert(self._tree)
             lo, hi = exact_ends(self._ends, self.discrete)
-            return Piece(Subinterval(lo, hi, self.discrete), f, convert.domain).partition()
+            span = Subinterval(lo, hi, self.discrete)
+            return Piece(span, f, convert.domain, self.allowance).partition()
 
     @lazy
     def parts(self) -> list[Piece]:
@@ -203,6 +207,7 @@ class Piecewise:
     def supremum(self, density: Node, a: float, b: float, tolerance: float | None = None) -> float:
         """A bound on ln f - ln density from a to b, which may be infinite; inf if none is found."""
         with limited():
+            grant(self.allowance)
             lo, hi = (None if math.isinf(end) else exact(end) for end in (a, b))
             try:
                 found = self.search_ratio(density, lo, hi, StoppingRule(tolerance=tolerance))

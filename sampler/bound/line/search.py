@@ -5,6 +5,7 @@ once its bound is no higher than a value already reached. Series bound the ends 
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from flint import fmpq
 
@@ -42,7 +43,8 @@ class Search(Progress):
     def __init__(
         self, pieces: Sequence[Piece], objective: Expr | Callable[[Piece], Expr], rule: StoppingRule
     ) -> None:
-        super().__init__(rule)
+        allowance = max((piece.allowance for piece in pieces), default=1)
+        super().__init__(replace(rule, budget=rule.budget * allowance))
         self._objective, self._splits = objective, 0
         self.active = [self._start(piece) for piece in pieces if not self.divergence]
         busy = True

@@ -17,6 +17,7 @@ from sampler.bound.stopping import NONZERO, POSITIVE, SUPREMUM, SURVEY_LIMIT
 from sampler.bound.verdicts import budgeted, is_settled, ok_bound, place_of, rounding_slack
 from sampler.expr.evaluation import evaluate_log
 from sampler.numerics.balls import Number, float_bounds
+from sampler.numerics.budget import grant
 from sampler.proposal import Distribution
 from sampler.support import exact_ends
 from sampler.verdict import OUT_OF_BUDGET, ZERO_THROUGHOUT, Bound, Cause, Place
@@ -25,6 +26,7 @@ from sampler.verdict import OUT_OF_BUDGET, ZERO_THROUGHOUT, Bound, Cause, Place
 @budgeted
 def find_flaw(density: LogDensity) -> Bound | None:
     """Why f is no density, whatever g is; None if it is one."""
+    grant(density.piecewise.allowance)
     return _negative(density.piecewise) or _not_integrable(density)
 
 
@@ -32,6 +34,7 @@ def find_flaw(density: LogDensity) -> Bound | None:
 def find_bound(density: LogDensity, proposal: Distribution) -> Bound:
     """The verdict on a target that has no flaw, under this proposal."""
     piecewise, (lo, hi) = density.piecewise, exact_ends(proposal.ends, proposal.discrete)
+    grant(piecewise.allowance)
     if uncovered := _uncovered(piecewise, lo, hi):
         return uncovered
     found = piecewise.search_ratio(proposal.tree, lo, hi, SUPREMUM)
@@ -56,7 +59,7 @@ def _negative(piecewise: Piecewise) -> Bound | None:
     for cause, piece, value in checks:
         if piece.span.sign(value) == 1 or piece.span.sign(form := piece.span.sign_form(value)) == 1:
             continue
-        if work > POSITIVE.budget:
+        if work > POSITIVE.budget * piecewise.allowance:
             return OUT_OF_BUDGET
         found = Search([piece], negate(form), POSITIVE)
         if found.peak:

@@ -35,10 +35,10 @@ _FIRST_SHARE = 1 / 30
 
 def first_cells(density: LogDensity, span: Range, budget: float) -> Cells:
     """Cells over the span, graded towards its ends, 0, the breaks of f and its likely peaks."""
-    breaks, centres = np.asarray(density.piecewise.breaks), density.centres
+    breaks, centres = np.asarray(density.piecewise.breaks), density.few_centres(_MOST_CENTRES)
     known = np.union1d(breaks, [0.0, *span])
     apart = np.abs(centres[:, None] - known).min(axis=1) > _SAME_POINT * np.abs(centres)
-    anchors = np.union1d(known, centres[apart & (len(centres) <= _MOST_CENTRES)])
+    anchors = np.union1d(known, centres[apart])
     cells = _cells(list(_arms(density, span, anchors)))
     if len(cells) * COUNT * density.log_program.cost > budget * _FIRST_SHARE:
         # Too many breaks to give each a graded mesh: those inside a piece are left to the bounds.

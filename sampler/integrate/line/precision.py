@@ -42,7 +42,8 @@ class Interpolant:
     def __init__(self, cells: Cells) -> None:
         self._cells = cells
         values, self._peak = scaled(cells["log_h"])
-        of_logs, of_values = cells["log_h"] @ TO_LEGENDRE, values @ TO_LEGENDRE
+        with np.errstate(invalid="ignore"):
+            of_logs, of_values = cells["log_h"] @ TO_LEGENDRE, values @ TO_LEGENDRE
         # Near a zero of f its logarithm is not smooth.
         allowed = _SMOOTH + np.abs(of_values[:, -1]) * _PREFER_LOGS
         self._in_logs = np.abs(of_logs[:, -2:]).sum(axis=1) < allowed

@@ -50,6 +50,7 @@ class Total:
 
 def total(density: LogDensity, span: Range, order: int, budget: float = BUDGET) -> Total:
     """The integral or the sum of f over the span, with moments up to `order`."""
+    budget *= density.piecewise.allowance
     with np.errstate(all="ignore"):
         if density.discrete:
             return _add_up(density, span, order, budget)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from rejection_lab.assets import source
 from rejection_lab.figures.cloud import cloud_figure
@@ -30,7 +31,11 @@ def _coloured(part: Any) -> Any:
         return {key: _coloured(value) for key, value in part.items()}
     if isinstance(part, list):
         return list(map(_coloured, part))
-    return _colours().get(part.partition("/")[0], part) if isinstance(part, str) else part
+    if not (isinstance(part, str) and part.startswith("@")):
+        return part
+    role, _, opacity = part.partition("/")
+    red, green, blue = hex_to_rgb(_colours()[role])
+    return f"rgba({red}, {green}, {blue}, {opacity or 1})"
 
 
 def figure(

@@ -1,7 +1,7 @@
 """Plotly's bundle without the maps, 3D scenes and other kinds of trace that the player never draws.
 
 Each output of `show` must stand alone, as cells are rerun, moved and deleted. So each carries
-Plotly, and this cuts it to under a third. The bundle is esbuild's: a row of modules, each a
+Plotly, and this cuts it to under half. The bundle is esbuild's: a row of modules, each a
 function that is called to import it, of which the last registers every kind of trace.
 """
 

@@ -65,6 +65,8 @@ class IntervalProgram:
             self._steps.append(_Step(operation, slice(first, len(row)), sources))
         self._results = [row[slot] for slot in results]
         self.size, self.steps = len(row), len(self._steps)
+        # For a long likelihood these take more memory than the program itself.
+        del self._slots, self._depths, self._calls, self._constants
 
     def __call__(self, box: Box) -> list[Interval]:
         return list(map(Interval, *self._in_chunks([box[name] for name in self._names])))
@@ -81,7 +83,7 @@ class IntervalProgram:
 
     def _in_chunks(self, variables: Sequence[Sequence[Floats]]) -> Floats:
         given = np.array(variables, dtype=float).swapaxes(0, 1)
-        count, chunk = given.shape[2], max(4, _ELEMENTS_AT_ONCE // self.size)
+        count, chunk = given.shape[2], max(2, _ELEMENTS_AT_ONCE // self.size)
         with np.errstate(all="ignore"):
             parts = [self._run(given[..., i : i + chunk]) for i in range(0, max(count, 1), chunk)]
         return np.concatenate(parts, axis=2)
@@ -91,7 +93,7 @@ class IntervalProgram:
         given, factors = given[: len(given) // 2 + 1], given[len(given) // 2 + 1 :]
         table = np.empty((len(given), self.size, given.shape[2]))
         lo, hi, radii = table[0], table[1], table[2:]
-        constants = slice(len(self._names), len(self._names) + len(self._constants))
+        constants = slice(len(self._names), len(self._names) + self._fixed.shape[1])
         table[:, : constants.start], table[:2, constants] = given, self._fixed
         radii[:, constants] = 0
         for operation, outputs, inputs in self._steps:

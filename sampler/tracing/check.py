@@ -21,6 +21,8 @@ _SCALES = np.geomspace(1.3e-3, 1.3e3, 19)
 _ROUNDING, _OF_LOG, _LOG_FAINT = 1e-7, 1e-11, math.log(1e-11)
 # So many floats away, the formula must have the function's value; that allows for steep places.
 _SLIP = 64
+# Nearer than this to a pole or an end, the function's rounding of x is all that its value shows.
+_BESIDE_A_POLE = 1e-11
 _MOST_BREAKS = 40
 # From the bulk of a discrete f. Python's whole numbers are exact, so 2**k may fill the memory.
 _FARTHEST_COUNT = 2000
@@ -79,7 +81,9 @@ def _points(target: Target) -> tuple[Floats, float]:
         x = np.concatenate([np.round(x), around])
         lo, hi = max(lo, first - _FARTHEST_COUNT), min(hi, last + _FARTHEST_COUNT)
         return np.array(list(dict.fromkeys(x[(x >= lo) & (x <= hi)].tolist()))), log_usual
-    return x[(x > lo) & (x < hi)], log_usual
+    singular = np.array([*around, *target.poles])[:, None]
+    is_clear = (np.abs(x - singular) > _BESIDE_A_POLE * np.abs(singular)).all(axis=0)
+    return x[(x > lo) & (x < hi) & is_clear], log_usual
 
 
 def _wrong(target: Target, x: Floats, values: Floats, log_usual: float) -> Bools:

@@ -9,7 +9,6 @@ import numpy as np
 
 from sampler.errors import InputError
 from sampler.expr import tree
-from sampler.expr.latex import to_latex
 from sampler.expr.printing import to_text
 from sampler.expr.ranges import LINE, reach
 from sampler.expr.tree import Node, X
@@ -18,6 +17,7 @@ from sampler.tracing import nodes, paths
 from sampler.tracing.refusal import CannotFollow
 from sampler.tracing.symbolic import MOST_OPERATIONS, Shape, Symbolic, symbolic
 from sampler.tracing.twins import Twins
+from sampler.tracing.typeset import typeset
 
 Function = Callable[[Any], Any]
 
@@ -101,5 +101,5 @@ def as_formula(root: Node, *, log: bool, discrete: bool) -> Formula:
     is_stated = ends.floats != LINE.floats and ends.floats[0] <= ends.floats[1]
     stated = (ends.lo, ends.hi) if is_stated else None
     allowance = 1 + _size(root) // _SIZE_OF_ONE_BUDGET
-    text, latex = to_text(root), to_latex(root)
+    text, latex = to_text(root), typeset(root)
     return Formula(text, root, antilog, latex, stated, discrete, False, allowance=allowance)

@@ -1,5 +1,6 @@
 """What a Python caller may give as a density, made into a target that has been checked."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from sampler.expr.ranges import LINE, reach
 from sampler.expr.tree import Call, Node, as_node
 from sampler.inputs import read_flag
 from sampler.parsing.expansion import Expander
+from sampler.parsing.reading import Formula
 from sampler.support import End, read_support
 from sampler.target import Target
 from sampler.tracing import nodes
@@ -17,6 +19,7 @@ from sampler.tracing.follow import Function, Untraceable, as_formula, trace
 from sampler.tracing.values import one_by_one
 
 _LONGEST_TABLE = 10_000
+_END_ROUNDING = 1e-15
 
 
 class Density(NamedTuple):
@@ -75,9 +78,23 @@ def traced_target(density: Density) -> Target:
             raise
         root = _table(density, np.arange(span[0], span[1] + 1))
     formula = as_formula(root, log=log, discrete=discrete)
-    target = Target(formula, support, log=log, discrete=discrete)
+    target = Target(formula, _exactly(support, span, formula), log=log, discrete=discrete)
     check(function, target)
     return target
+
+
+def _exactly(
+    support: tuple[End, End] | None, span: tuple[float, float], formula: Formula
+) -> tuple[End, End] | None:
+    """An end that is the formula's own but for rounding, as loc + scale may be, is left to it."""
+    if support is None or formula.support is None:
+        return support
+    slack = _END_ROUNDING * max((abs(end) for end in span if math.isfinite(end)), default=0)
+    lo, hi = (
+        None if abs(at - own) <= slack else end
+        for end, at, own in zip(support, span, formula.support, strict=True)
+    )
+    return lo, hi
 
 
 def states_range(density: Density) -> bool:

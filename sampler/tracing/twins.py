@@ -36,14 +36,16 @@ _ARITHMETIC = "add sub mul truediv pow matmul"
 
 
 def _module(value: object) -> str:
-    """Only a compiled one has no name for its module."""
     name = getattr(value, "__module__", None)
     return name if isinstance(name, str) else "builtins"
 
 
 def _is_own(value: object) -> bool:
     """Whether a function or a class is the caller's, and not Python's or a numerical library's."""
-    name = _module(value)
+    if (name := _module(value)) == "builtins":
+        # Code from `exec`, as SymPy's `lambdify` makes, has no module either.
+        parts = vars(value).values() if isinstance(value, type) else [value]
+        return any(type(part) is FunctionType for part in parts)
     package = name.partition(".")[0]
     # A script of the caller's may have the name of a standard module, such as `code`.
     place = getattr(sys.modules.get(name), "__file__", None) or _STANDARD_FOLDER

@@ -87,6 +87,7 @@ def test_show_plays_in_jupyterlab(browser, jupyter_lab):
     assert [fault for fault in faults if "/static/lab/" not in fault] == []
 
 
+@pytest.mark.filterwarnings("ignore:Your element with mimetype")
 def test_the_example_runs_and_its_player_survives_export(browser, own_jupyter, tmp_path):
     notebook = nbformat.read(ROOT / "examples" / "posterior.ipynb", 4)
     NotebookClient(notebook, timeout=120).execute()

@@ -178,6 +178,7 @@ ZOO = {
     "local imports": (imports, LINE, {}),
     "a guard": (guarded, HALF, {}),
     "two results": (two_results, LINE, {}),
+    "no module": (eval("lambda x: exp(-x)", {"exp": exp}), HALF, {}),  # noqa: S307
     "a cache": (cached, LINE, {}),
     "vectorize": (np.vectorize(tent), (0, 2), {}),
     "partial": (functools.partial(stats.t.pdf, df=4), LINE, {}),

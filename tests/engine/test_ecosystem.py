@@ -16,6 +16,7 @@ from sampler import InputError, Problem, Problem2D, Target
 GAMMA = stats.make_distribution(stats.gamma)
 OTHERS = [
     stats.beta(0.5, 0.3, loc=0.1, scale=0.2),
+    stats.arcsine(4.6446002570173786, 0.3386499105835168),
     stats.genextreme(0.3, loc=2, scale=0.7),
     stats.poisson(3, loc=2),
     stats.rv_discrete(values=([1, 5, 6], [0.2, 0.5, 0.3])),

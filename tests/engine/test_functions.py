@@ -168,6 +168,13 @@ def test_a_function_that_is_not_its_trace_is_refused():
         assert caught.value.code in ("function.differs", "function.not_pointwise")
 
 
+def test_any_function_of_a_few_thousand_counts_is_read_value_by_value():
+    weights = np.random.default_rng(1).random(1500)
+    problem = Problem(lambda k: weights[k], (0, 1499), "auto", discrete=True)
+    assert problem.bound.proved
+    np.testing.assert_allclose(problem.pdf(np.arange(1500)), weights / weights.sum())
+
+
 def test_a_functions_own_bug_is_raised_as_it_is():
     with pytest.raises(NameError):
         Problem(lambda x: x * undefined_name, UNIT)  # noqa: F821

@@ -63,6 +63,7 @@ def test_a_figure_has_every_trial(name):
     np.testing.assert_allclose(
         figure.data[1].x, run.samples, atol=0.26 if name == "counts" else 1e-4
     )
+    assert figure.data[3].fillcolor.startswith("rgba(31, 95, 209, 0.")
     assert len(figure.data[0].x) == 3000 - len(run.samples)
 
 

@@ -12,6 +12,7 @@ from rejection_lab.decks.deck import Scene, locate
 from rejection_lab.hosts.replies import players_in, trials_of
 from rejection_lab.hosts.site.markup import drawn, views_in
 from rejection_lab.hosts.site.packing import Files, pack
+from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import PageError, Translator
 from rejection_lab.model.link import Changes, Link
@@ -30,6 +31,7 @@ _NOT_WORDS = re.compile(r'data-fill="[^<]*|href="[^"]*')
 _MESSAGE = re.compile(r'data-testid="input-error">([^<]*)')
 
 
+@shared
 def scene_pack(scene: Scene, lang: str) -> bytes:
     """`lang` is for a link that names no language."""
     try:
@@ -40,17 +42,17 @@ def scene_pack(scene: Scene, lang: str) -> bytes:
     first = told[0][1]
     if _messages(first) and not any(view.module in _PICTURES for view in views_in(first.body)):
         return _pack_of_problem(" ".join(_messages(first)))
-    shared: dict[bytes, str] = {}
+    stored: dict[bytes, str] = {}
     files: Files = {}
     stops = []
     for links, page in told:
-        stops.append({"links": links, "drawn": _sharing(json.loads(drawn(page)), shared)})
+        stops.append({"links": links, "drawn": _sharing(json.loads(drawn(page)), stored)})
         files |= trials_of(page)
     free = _free_sliders(first) & _free_sliders(told[-1][1])
     story = encode(
         {"page": request.page, "values": request.values, "stops": stops, "free": sorted(free)}
     )
-    return pack({"story": story, **{name: data for data, name in shared.items()}, **files})
+    return pack({"story": story, **{name: data for data, name in stored.items()}, **files})
 
 
 def _pack_of_problem(problem: str) -> bytes:
@@ -131,12 +133,12 @@ def _shown_beside(view: el.View, page: Answer) -> bytes:
     return b"".join([*(_NOT_WORDS.sub("", text).encode() for text in texts), *figures])
 
 
-def _sharing(value: object, shared: dict[bytes, str]) -> object:
+def _sharing(value: object, stored: dict[bytes, str]) -> object:
     """The same, with `{"$": name}` for each long value, which is noted under that name."""
     if isinstance(value, dict):
-        value = {key: _sharing(item, shared) for key, item in value.items()}
+        value = {key: _sharing(item, stored) for key, item in value.items()}
     elif isinstance(value, list) and value and isinstance(value[0], dict):
-        value = [_sharing(item, shared) for item in value]
+        value = [_sharing(item, stored) for item in value]
     if len(encoded := encode(value)) < _SHARED_FROM:
         return value
-    return {"$": shared.setdefault(encoded, f"s{len(shared)}")}
+    return {"$": stored.setdefault(encoded, f"s{len(stored)}")}

@@ -16,6 +16,8 @@ _CALL = re.compile(
     r"(?P<name>[A-Za-z]\w{0,30}) ?\("
 )
 _GENERATOR = re.compile(r"(?i)\w*(?:rng|random|random_?state|generator)|npr|rn?d|rs|gen|prg")
+# These do not tell whether `randint` includes its upper end, or what its third argument is.
+_ANY_LIBRARY = ("", "rd.", "rnd.", "rn.", "rand.", "torch.")
 _KEYWORD = re.compile(r" ?([\w.]{1,30}) ?=(?!=)")
 _NO_PARAMETERS = ("size", "random_state", "dtype", "out", "method", "replace")
 _START = r"(?:(?m:^)|(?<=;)) ?"
@@ -82,7 +84,10 @@ def _key(owner: str, name: str, keywords: list[str | None]) -> str | None:
     elif not owner or owner.endswith("::"):
         libraries = ["r", "np"] if "size" in keywords or name.startswith("rand") else ["r"]
         name = "rand" if name == "RAND" else name
-    elif owner == "random." and "size" not in keywords:
+    elif (
+        re.fullmatch(r"random\.|(random\.)?(System)?Random\(.*\)\.", owner)
+        and "size" not in keywords
+    ):
         libraries = ["py", "np"]
     else:
         libraries = ["np", "py"] if _GENERATOR.fullmatch(last) else []
@@ -94,9 +99,11 @@ def _as_draw(
     source: Source, match: re.Match[str], arguments: list[Source]
 ) -> tuple[Source, str] | None:
     """The call up to its closing bracket, and the text of the arguments that it has lost."""
-    if (key := _key(match["owner"], match["name"], list(map(_keyword, arguments)))) is None:
+    keywords, span = list(map(_keyword, arguments)), source.span(match.start(), match.end("name"))
+    if match["name"] == "randint" and match["owner"] in _ANY_LIBRARY and "size" not in keywords:
+        raise Refusal("draw_randint", span)
+    if (key := _key(match["owner"], match["name"], keywords)) is None:
         return None
-    span = source.span(match.start(), match.end("name"))
     if match["name"] == "rvs" and match["owner"].endswith(")."):  # norm(0, 2).rvs(n)
         opening = source.text.index("(", match.start())
         kept = [source[opening + 1 : match.end("owner") - 2]]
@@ -126,6 +133,7 @@ def _parameters(
         # `rand(2, 3)` takes a size in several arguments. Elsewhere one too many is a slip.
         counts = positional[taken : taken + 1] if taken else positional
         if name in ("sample", "choice"):  # the size stands before the probabilities
-            counts = positional[1 - ("x" in keywords or "a" in keywords) : 3]
+            first = 1 - ("x" in keywords or "a" in keywords)
+            counts = positional[first : first + len({"size", "replace"} - set(keywords))]
     pairs = zip(arguments, keywords, strict=True)
     return [one for one, keyword in pairs if keyword not in unwanted and one not in counts]

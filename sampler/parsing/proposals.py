@@ -38,6 +38,8 @@ def parse_proposal(text: str) -> tuple[Term, ...] | Formula:
     except AmbiguousFormula:
         raise
     except InputError as error:
+        if error.code == "formula.draw_randint":
+            raise
         return _formula(text, error)
     return parse(found) if isinstance(found, str) else found
 

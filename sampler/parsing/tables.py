@@ -251,7 +251,8 @@ def _columns(rows: Rows, delimiter: str, is_curve: bool) -> Sequence[Sequence[_C
         for heading in headings
         if heading
     ]
-    return columns[::-1] if names_weight == [True, False] else columns
+    names_x = [heading.lower() == "x" for heading in headings if heading]
+    return columns[::-1] if [True, False] in (names_weight, names_x[::-1]) else columns
 
 
 def _numbers_rows(column: Sequence[_Cell]) -> bool:

@@ -195,6 +195,7 @@ def test_a_call_stands_for_what_it_really_draws(call):
         ("set.seed(1)\nu <- runif(1) # uniform\ny <- -log(1-u)/2", "exponential(2)"),
         ("draw = lambda n: norm.rvs(0, 4, size=int(n), random_state=rng)", "normal(0,4)"),
         ("np.random.default_rng(1).uniform(0, 1, 1)[0]", "uniform(0,1)"),
+        ("random.Random(1).randint(1, 6)", "discrete_uniform(1,6)"),
         ("(dnorm(x)+dexp(x))/2", "0.5normal(0,1)+0.5exponential(1)"),
         ("w U(0,1) + (1-w) Beta(2,5), w = 1/3", "1/3*uniform(0,1)+2/3*beta(2,5)"),
         ("exp(-x)/dnorm(0)", "exp(-x)/normal_pdf(0, mu=0, sigma=1)"),
@@ -236,3 +237,15 @@ def test_in_two_dimensions_a_bad_factor_is_blamed_and_a_missing_one_is_chosen():
         Problem2D("x+y", (UNIT, UNIT), (None, "y-1"))
     assert (caught.value.code, caught.value.field) == ("proposal.negative", "yg")
     assert Problem2D("x+y", (UNIT, UNIT), ("1+x", None)).bound.verdict == "ok"
+
+
+@pytest.mark.parametrize("rest", ["n, TRUE", "size=n, TRUE", "size=n, replace=TRUE"])
+def test_sample_keeps_its_probabilities_however_its_size_is_given(rest):
+    g = Problem("1", (1, 3), f"sample(1:3, {rest}, c(1, 2, 3))").proposal
+    assert np.exp(g.log_pdf([1, 2, 3])) == pytest.approx([1 / 6, 2 / 6, 3 / 6])
+
+
+@pytest.mark.parametrize("call", ["randint(1, 6)", "rd.randint(1, 6)", "torch.randint(1, 6, (5,))"])
+def test_a_randint_of_no_known_library_is_not_guessed(call):
+    with pytest.raises(InputError, match="upper end"):
+        Problem("1", (1, 6), call)

@@ -86,6 +86,7 @@ def test_a_bad_curve_is_refused_with_its_cause(text, code):
         "x;y\n0;0\n0,5;2\n3;1",
         "3 1\n0.5 2\n0 0",
         "x,density,note\n0,0,start\n0.5,2,peak\n3,1,end",
+        "y,x\n0,0\n2,0.5\n1,3",
         "density\tx\n0\t0\n2\t0.5\n1\t3",
         '"","x","y"\n"1",0,0\n"2",0.5,2\n"3",3,1',
         "| x | f |\n|---|---|\n| 0 | 0 |\n| 0.5 | 2 |\n| 3 | 1 |",

@@ -57,5 +57,10 @@ events.addEventListener("answer", () => {
   isReturning &&= !isCurrent();
   note();
 });
+// A deck's scene must not be undone into the one before it.
+events.addEventListener("closed", () => {
+  before.length = after.length = 0;
+  settled = undefined;
+});
 // A drag of M is many edits, and one step.
 for (const type of ["pointerdown", "pointerup"]) addEventListener(type, note, true);

@@ -5,8 +5,13 @@ from rejection_lab.lessons.adaptive import scenes
 from rejection_lab.model.link import Changes
 from rejection_lab.model.pair import formula_of
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.course import CHECK_KEYS, lesson
+from rejection_lab.ui.course import COURSE_KEYS, Lesson, show_lesson
+from rejection_lab.ui.elements import add
 from rejection_lab.ui.problem_picker import follow_target
+from rejection_lab.ui.sections import show_sections
+from rejection_lab.ui.slides import (
+    is_slide,
+)
 
 _FIRST = scenes.EXAMPLES["normal"]
 KEYS = {
@@ -17,8 +22,22 @@ KEYS = {
     "seed": "5",
     "at": "0",
     "steps": "0",
-    **CHECK_KEYS,
+    "first": "tangents",
+    **COURSE_KEYS,
 }
+_LESSON = Lesson(
+    "first",
+    {
+        "tangents": {"at": None},
+        "squeeze": {"point": "1"},
+        "failure": {"point": "1"},
+        "steps": {"steps": None},
+        "result": {"point": "1"},
+    },
+    "adaptive.headings.{}",
+    answers=("b", "a"),
+    topic="works",
+)
 
 
 def follow(_: Visit, edit: Changes) -> Changes:
@@ -26,31 +45,48 @@ def follow(_: Visit, edit: Changes) -> Changes:
 
 
 def render(visit: Visit) -> None:
-    with lesson(visit, answers=("b", "a"), topic="works"):
-        _show_scenes(visit)
+    show_lesson(visit, _LESSON, _show_scenes)
 
 
 def _show_scenes(visit: Visit) -> None:
     t = visit.t
-    opening = ui.box()
-    scene, as_typed, dented = scenes.pick_scenes(visit)
-    if scene:
-        with opening:
+    with ui.Box() as picker:
+        scene, as_typed, dented = scenes.pick_scenes(visit)
+
+    def show_tangents() -> None:
+        if is_slide(visit):
+            add(picker)
+        if scene:
             scenes.show_lead(visit, scene, as_typed=as_typed)
             scenes.show_tightening(visit, scene, "at")
-        ui.markdown(t("adaptive.prose.tangents"))
-        scenes.show_lab_link(visit, scene)
+        if is_slide(visit):
+            return
+        add(picker)
+        if scene:
+            ui.markdown(t("adaptive.prose.tangents"))
+            scenes.show_lab_link(visit, scene)
 
-        ui.heading(t("adaptive.squeeze_heading"))
-        scenes.show_savings(visit, scene)
+    def show_squeeze() -> None:
+        if is_slide(visit):
+            add(picker)
+        if scene:
+            scenes.show_savings(visit, scene)
 
-    ui.heading(t("adaptive.failure_heading"))
-    if dented != scene:
-        ui.markdown(t("adaptive.counterexample", f=formula_of(dented.pair.f).latex))
-    scenes.show_failure(visit, dented)
+    def show_failure() -> None:
+        if dented != scene:
+            ui.markdown(t("adaptive.counterexample", f=formula_of(dented.pair.f).latex))
+        scenes.show_failure(visit, dented)
 
-    ui.heading(t("adaptive.steps_heading"))
-    ui.markdown(t("adaptive.prose.steps"))
-    if dented != scene:
-        scenes.show_tightening(visit, dented, "steps")
-    scenes.show_result(visit, dented)
+    def show_steps() -> None:
+        ui.markdown(t("adaptive.prose.steps"))
+        if dented != scene or is_slide(visit):
+            scenes.show_tightening(visit, dented, "steps")
+
+    sections = {
+        "tangents": show_tangents,
+        "squeeze": show_squeeze,
+        "failure": show_failure,
+        "steps": show_steps,
+        "result": lambda: scenes.show_result(visit, dented),
+    }
+    show_sections(visit, sections)

@@ -6,9 +6,10 @@ from rejection_lab.lessons.dimensions.picker import PLANE_KEYS, follow
 from rejection_lab.lessons.dimensions.plane import show_plane
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import seed_field
-from rejection_lab.ui.course import CHECK_KEYS, lesson
-from rejection_lab.ui.sections import sections
+from rejection_lab.ui.course import COURSE_KEYS, Lesson, show_lesson
+from rejection_lab.ui.sections import show_sections
 from rejection_lab.ui.slider_text import seed_row
+from rejection_lab.ui.slides import off_slide, show_abridged
 
 __all__ = ["KEYS", "follow", "render"]
 
@@ -19,21 +20,35 @@ KEYS = {
     "scene": "ball",
     "d": "10",
     "first": "plane",
-    **CHECK_KEYS,
+    **COURSE_KEYS,
 }
+_LESSON = Lesson(
+    "first",
+    {"plane": {"n": "10"}, "curse": {"d": "2"}},
+    "dimensions.headings.{}",
+    answers=("c", "a"),
+    topic="wait",
+)
 
 
 def render(visit: Visit) -> None:
-    t = visit.t
-    with lesson(visit, answers=("c", "a"), topic="wait"):
-        section = sections(visit, ("plane", "curse"))
-        with seed_row():
-            seed = seed_field(visit)
-        with section("plane"):
-            ui.markdown(t("dimensions.plane_lead"))
-            show_plane(visit, seed)
-            ui.markdown(t("dimensions.prose.plane"))
-        with section("curse"):
-            ui.markdown(t("dimensions.curse_lead"))
-            show_curse(visit, seed)
-            ui.markdown(t("dimensions.prose.curse", **worked_figures()))
+    show_lesson(visit, _LESSON, _show_scenes)
+
+
+def _show_scenes(visit: Visit) -> None:
+    t, scenes = visit.t, ui.box()
+    with off_slide(visit), seed_row():
+        seed = seed_field(visit)
+
+    def in_the_plane() -> None:
+        show_abridged(visit, t("dimensions.plane_lead"))
+        show_plane(visit, seed)
+        show_abridged(visit, t("dimensions.prose.plane"))
+
+    def in_many() -> None:
+        show_abridged(visit, t("dimensions.curse_lead"))
+        show_curse(visit, seed)
+        show_abridged(visit, t("dimensions.prose.curse", **worked_figures()))
+
+    with scenes:
+        show_sections(visit, {"plane": in_the_plane, "curse": in_many})

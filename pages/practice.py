@@ -11,9 +11,10 @@ from rejection_lab.lessons.practice.screens.frame import (
 )
 from rejection_lab.lessons.practice.screens.handed_in import show_handed_in
 from rejection_lab.lessons.practice.screens.paper import show_paper
-from rejection_lab.lessons.practice.screens.question import show_question
+from rejection_lab.lessons.practice.screens.question import show_question, show_slide
 from rejection_lab.lessons.practice.screens.result import show_result
 from rejection_lab.model.visit import Visit
+from rejection_lab.ui.slides import POINT_KEY, is_slide
 
 __all__ = ["KEYS", "follow", "render"]
 
@@ -27,6 +28,7 @@ KEYS = {
     "at": "0",
     "mode": "",
     "work": "",
+    **POINT_KEY,
 }
 _MODES = ("result", "sheet", "key", "class")
 
@@ -44,6 +46,8 @@ def render(visit: Visit) -> None:
         show_class(visit)
     elif mode in ("sheet", "key"):
         show_paper(visit, places, is_key=mode == "key")
+    elif is_slide(visit) and not mode:
+        show_slide(visit, place, places)
     else:
         results = {one: own_result(visit, one) for one in places}
         show_title(visit, place.topic)

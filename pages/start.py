@@ -6,9 +6,10 @@ from rejection_lab.lessons.start.idea import show_idea
 from rejection_lab.lessons.start.inverting import show_inverting
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import seed_field
-from rejection_lab.ui.course import CHECK_KEYS, lesson
-from rejection_lab.ui.sections import sections
+from rejection_lab.ui.course import COURSE_KEYS, Lesson, show_lesson
+from rejection_lab.ui.sections import show_sections
 from rejection_lab.ui.slider_text import seed_row
+from rejection_lab.ui.slides import off_slide, show_points
 
 KEYS = {
     "days": "100",
@@ -16,19 +17,35 @@ KEYS = {
     "n": "1",
     "seed": "4",
     "first": "counting",
-    **CHECK_KEYS,
+    **COURSE_KEYS,
 }
+_LESSON = Lesson(
+    "first",
+    {
+        "counting": {"days": "10"},
+        "inverting": {"n": "1"},
+        "limits": {"point": "1"},
+        "idea": {"point": "1"},
+    },
+    "start.headings.{}",
+    answers=("b", "c"),
+    topic="invert",
+)
 
 
 def render(visit: Visit) -> None:
-    with lesson(visit, answers=("b", "c"), topic="invert"):
-        section = sections(visit, ("counting", "inverting", "limits"))
-        with seed_row():
-            seed = seed_field(visit)
-        with section("counting"):
-            show_counting(visit, seed)
-        with section("inverting"):
-            show_inverting(visit, seed)
-        with section("limits"):
-            ui.markdown(visit.t("start.prose.limits"))
-            show_idea(visit, seed)
+    show_lesson(visit, _LESSON, _show_scenes)
+
+
+def _show_scenes(visit: Visit) -> None:
+    scenes = ui.box()
+    with off_slide(visit), seed_row():
+        seed = seed_field(visit)
+    sections = {
+        "counting": lambda: show_counting(visit, seed),
+        "inverting": lambda: show_inverting(visit, seed),
+        "limits": lambda: show_points(visit, visit.t("start.prose.limits")),
+        "idea": lambda: show_idea(visit, seed),
+    }
+    with scenes:
+        show_sections(visit, sections)

@@ -15,6 +15,8 @@ from sampler.integrate.line.law import Law
 
 LENGTH = 1000
 COUNTS = (*range(1, 13), 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, LENGTH)
+# The counts at which a clicker stops.
+STOPS = (1, 2, 3, 20, 100, LENGTH)
 BARE: dict[str, Any] = {"showticklabels": False, "ticks": ""}
 # Until this many draws the bars pile up towards f; scaled to area 1 they would leave the plot.
 _FULL_PILE = 60

@@ -45,7 +45,7 @@ def region(x: ArrayLike, top: ArrayLike, colour: str, bottom: ArrayLike = 0.0) -
         np.broadcast_to(edge, across.shape) for edge in np.broadcast_arrays(top, bottom)
     )
     heights = rounded(np.append(upper, lower[::-1]), float(upper.max()) or 1.0)
-    outline = np.append(across, across[::-1]).round(6)
+    outline = rounded(np.append(across, across[::-1]), float(np.ptp(across)) / 10 or 1.0)
     return line(outline, heights, colour, width=0, fill="toself", fillcolor=colour)
 
 

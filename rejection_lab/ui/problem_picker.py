@@ -24,6 +24,9 @@ from rejection_lab.ui import layout
 from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, link_field, show_error, show_text, switch
 from rejection_lab.ui.elements import Choice, add
+from rejection_lab.ui.slides import (
+    off_slide,
+)
 from sampler import InputError
 from sampler.magnitude import format_log
 from sampler.proposal import Proposal
@@ -118,7 +121,7 @@ def pick_lesson_target(
         title: {key: getattr(one, key) for key in LESSON_KEYS} for title, one in examples.items()
     }
     titles = (title for title, one in examples.items() if pair and pair == replace(one, g=pair.g))
-    with layout.row("lesson-target", "xsmall"):
+    with off_slide(visit), layout.row("lesson-target", "xsmall"):
         pick_example(visit, edits, None if error else next(titles, None))
         link_field(visit, "f", visit.t("lab.formula"))
         support_fields(visit, width=110)

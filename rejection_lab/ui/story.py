@@ -10,11 +10,19 @@ from rejection_lab.ui.elements import Box, Text, View, walk
 LONGEST = {"title": 200, "note": 1000}
 
 
-def tell(visit: Visit, stops: Sequence[Changes], place: int) -> None:
+def tell(visit: Visit, stops: Sequence[Changes], place: int | None = None) -> None:
     """Each PageDown makes the edit at the next stop. See `static/core/clicker.js`.
 
-    `place` is the stop that the link is at or has last passed, or -1 before the first.
+    `place` is the stop that the link is at or has last passed, or -1 before the first. If it is not
+    given, it is the last stop that would change nothing.
     """
+    if place is None:
+        link = visit.link
+
+        def is_made(stop: Changes) -> bool:
+            return all(link[key] == (text or link.defaults[key]) for key, text in stop.items())
+
+        place = max((index for index, stop in enumerate(stops) if is_made(stop)), default=-1)
     visit.story = {"stops": list(stops), "place": place}
 
 

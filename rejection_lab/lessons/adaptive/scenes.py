@@ -18,6 +18,11 @@ from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure, show_frames
 from rejection_lab.ui.controls import seed_field, show_link, show_text
 from rejection_lab.ui.problem_picker import pick_lesson_target
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+    show_points,
+)
 from sampler.methods import Adaptive, History
 
 EXAMPLES = {
@@ -32,6 +37,7 @@ EXAMPLES = {
 _TRIALS = 2000
 # Every one of the first evaluations is a frame; later ones change too little to be seen singly.
 _STAGES = (*range(16), 18, 21, 25, 30, 40, 50, 65, 80, 100)
+_STOPS = (0, 1, 2, 3, 6, 12)
 _MOST_TRIALS_DRAWN = 800
 _MOVING = ("x", "y", "marker")
 
@@ -49,8 +55,8 @@ class Scene:
 def pick_scenes(visit: Visit) -> tuple[Scene | None, bool, Scene]:
     """The last good scene, whether it is the one typed, and a scene on which tangents fail."""
     titles = {visit.t(f"adaptive.examples.{name}"): pair for name, pair in EXAMPLES.items()}
-    wide, narrow = ui.columns([7, 1])
-    with narrow:
+    wide, narrow = (ui.box(), ui.box()) if is_slide(visit) else ui.columns([7, 1])
+    with narrow, off_slide(visit):
         seed = seed_field(visit)
 
     def scene(pair: Pair) -> Scene:
@@ -69,7 +75,8 @@ def show_tightening(visit: Visit, scene: Scene, key: str) -> None:
     t = visit.t
     figure, frames = tightening(scene, t)
     label, description = t("adaptive.slider"), t("adaptive.hull_description")
-    show_frames(visit, key, label, figure, frames, description, 24, playable=True)
+    stops = sorted({*_STOPS, frames[-1]["value"]})
+    show_frames(visit, key, label, figure, frames, description, 24, playable=True, stops=stops)
 
 
 def show_lead(visit: Visit, scene: Scene, *, as_typed: bool) -> None:
@@ -90,7 +97,7 @@ def show_savings(visit: Visit, scene: Scene) -> None:
     figure, facts = _savings(scene, t)
     words, picture = ui.columns([2, 3], gap="medium")
     with words:
-        ui.markdown(t("adaptive.prose.squeeze", **facts))
+        show_points(visit, t("adaptive.prose.squeeze", **facts))
     with picture:
         show_figure("cost", figure, t("adaptive.cost_description"), 17)
 
@@ -99,7 +106,7 @@ def show_failure(visit: Visit, scene: Scene) -> None:
     t = visit.t
     failure, figure = _failure(scene.pair, t)
     what = t(f"adaptive.prose.{failure}", where=_method(scene.pair).dent_text)
-    ui.markdown(f"{what}\n\n{t('adaptive.prose.failure')}")
+    show_points(visit, f"{what}\n\n{t('adaptive.prose.failure')}")
     show_figure("failure", figure, t("adaptive.failure_description"), 19)
 
 
@@ -108,8 +115,9 @@ def show_result(visit: Visit, scene: Scene) -> None:
     figure, facts = _result(scene, t)
     words, picture = ui.columns([2, 3], gap="medium")
     with words:
-        ui.markdown(t("adaptive.prose.result", **facts))
-        show_lab_link(visit, scene)
+        show_points(visit, t("adaptive.prose.result", **facts))
+        with off_slide(visit):
+            show_lab_link(visit, scene)
     with picture:
         show_figure("draws", figure, t("adaptive.draws_description"), 17)
 

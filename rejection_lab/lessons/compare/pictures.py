@@ -6,7 +6,7 @@ import numpy as np
 
 from rejection_lab import ui
 from rejection_lab.figures.cloud import plotted_log_M, rounded
-from rejection_lab.figures.filling import Backdrop, Picture
+from rejection_lab.figures.filling import STOPS, Backdrop, Picture
 from rejection_lab.figures.inversion import inverse_picture
 from rejection_lab.figures.style import Frame
 from rejection_lab.lessons.compare import demonstration
@@ -19,6 +19,10 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import choice, show_text
+from rejection_lab.ui.slides import (
+    off_slide,
+    show_abridged,
+)
 from sampler import Problem
 from sampler.magnitude import format_log
 
@@ -34,8 +38,9 @@ def show_method(visit: Visit, method: str, pair: Pair, seed: int) -> None:
     t, stride = visit.t, "tuned"
     picture, words = ui.columns([5, 3], gap="medium")
     with words:
-        ui.subheading(t(f"compare.full_name.{method}"))
-        ui.markdown(t(f"compare.prose.{method}"))
+        with off_slide(visit):
+            ui.subheading(t(f"compare.full_name.{method}"))
+        show_abridged(visit, t(f"compare.prose.{method}"), 0, 2)
         if caveat := _caveat(method, solve(pair), t):
             show_text(caveat, "warning")
         if method == "metropolis":
@@ -45,7 +50,7 @@ def show_method(visit: Visit, method: str, pair: Pair, seed: int) -> None:
     figure, frames = _frames(method, pair, seed, stride, t)
     label, description = t(f"compare.count.{method}"), t(f"compare.description.{method}")
     with picture:
-        show_frames(visit, "n", label, figure, frames, description, 25, playable=True)
+        show_frames(visit, "n", label, figure, frames, description, 25, playable=True, stops=STOPS)
 
 
 def _caveat(method: str, problem: Problem, t: Translator) -> str:

@@ -20,6 +20,11 @@ from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import choice, show_text
+from rejection_lab.ui.slides import (
+    is_slide,
+    show_abridged,
+)
+from rejection_lab.ui.story import tell
 from sampler.inputs import is_auto
 from sampler.magnitude import format_log
 
@@ -38,6 +43,8 @@ def show_race(visit: Visit, pair: Pair, seed: int) -> None:
         wanted = int(choice(visit, "budget", t("compare.budget"), sizes, "pills"))
         kinds = {name: t(f"compare.quantity.{name}") for name in ("mean", "tail")}
         kind = choice(visit, "estimate", t("compare.quantity.label"), kinds, "pills")
+    if is_slide(visit):
+        tell(visit, [{"budget": size} for size in sizes], BUDGETS.index(wanted))
     most = min(wanted, comparison.largest_budget(target))
     budget = max((size for size in BUDGETS if size <= most), default=BUDGETS[0])
     if budget < wanted:
@@ -52,11 +59,13 @@ def show_race(visit: Visit, pair: Pair, seed: int) -> None:
     with left:
         figure = worth_figure(outcome, budget, names)
         show_figure("worth", figure, t("compare.description.worth"), _HEIGHT)
-        ui.markdown(_figures_table(outcome, t))
+        show_abridged(visit, _figures_table(outcome, t))
     with right:
         figure = error_figure(outcome, names)
         show_figure("errors", figure, t("compare.description.errors"), _HEIGHT)
-        ui.markdown(_exactness_table(outcome, solve(pair).bound.verdict, t))
+        show_abridged(visit, _exactness_table(outcome, solve(pair).bound.verdict, t))
+    if is_slide(visit):
+        ui.markdown(_figures_table(outcome, t))
     for warning in _warnings(outcome, pair, t):
         show_text(warning, "warning")
 

@@ -9,6 +9,10 @@ from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import link_field, seed_field, show_link, show_text
 from rejection_lab.ui.problem_picker import pick_lesson_target, show_proposal, show_proposal_error
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+)
 from sampler import InputError
 
 _FROM_GALLERY = ("beta", "normal_laplace", "gamma", "bumps", "oscillating", "tail", "pole")
@@ -24,7 +28,7 @@ def pick_subject(visit: Visit) -> tuple[Pair, int] | None:
     t, link = visit.t, visit.link
     examples = {t(f"gallery.{name}.title"): GALLERY[name] for name in _FROM_GALLERY}
     examples |= {t(f"compare.example.{name}"): pair for name, pair in _OWN.items()}
-    left, right = ui.columns([7, 3], gap="xsmall")
+    left, right = (ui.box(), ui.box()) if is_slide(visit) else ui.columns([7, 3], gap="xsmall")
     with left:
         pair = pick_lesson_target(visit, examples).value
     if pair is None:
@@ -32,7 +36,7 @@ def pick_subject(visit: Visit) -> tuple[Pair, int] | None:
     pair = next((one for one in examples.values() if replace(one, g=pair.g) == pair), pair)
     if not link["g"].strip():
         link.update({"g": pair.g})
-    with right:
+    with right, off_slide(visit):
         row = ui.row("compare-proposal", gap="xsmall")
         with row, ui.box():
             link_field(visit, "g", t("lab.proposal"))

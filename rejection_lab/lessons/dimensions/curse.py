@@ -14,6 +14,9 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure, show_frames
 from rejection_lab.ui.controls import choice, link_number, show_link, show_text
 from rejection_lab.ui.slider_text import fill, picture_and_words
+from rejection_lab.ui.slides import (
+    off_slide,
+)
 from sampler.magnitude import format_log
 
 SCENES: dict[str, growth.RadialPair] = {
@@ -23,6 +26,11 @@ SCENES: dict[str, growth.RadialPair] = {
 }
 TRIALS = 200_000
 _DIMENSIONS = (*range(1, 17), 18, 20, 25, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000)
+_STOPS = {
+    "ball": (2, 3, 5, 10, 20, 50),
+    "normal": (2, 10, 100, 300, 1000),
+    "wide": (2, 10, 30, 100, 300, 1000),
+}
 _YEAR = 365.25 * 86_400
 _UNITS = (
     ("universe", 13.8e9 * _YEAR),
@@ -58,6 +66,7 @@ def show_curse(visit: Visit, seed: int) -> None:
             20,
             playable=True,
             followed=True,
+            stops=_STOPS[name],
         )
         rows = (
             f'<tr><th scope="row">{t(f"dimensions.facts.{row}")}</th>'
@@ -73,7 +82,8 @@ def show_curse(visit: Visit, seed: int) -> None:
         trace, sentence = _chain(name, dimension, seed, t)
         show_figure("chain", trace, t("dimensions.chain_description"), 22)
         show_text(sentence, "good")
-        show_link(visit, t("dimensions.open_in_lab"), "lab", _in_one_dimension(name, dimension))
+        with off_slide(visit):
+            show_link(visit, t("dimensions.open_in_lab"), "lab", _in_one_dimension(name, dimension))
 
 
 def worked_figures() -> dict[str, str]:

@@ -12,9 +12,13 @@ from rejection_lab.model.cache import shared
 from rejection_lab.model.encoding import encode
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.charts import show_figure, show_frames
+from rejection_lab.ui.charts import show_figure, show_frames, show_typeset
 from rejection_lab.ui.controls import show_text
 from rejection_lab.ui.slider_text import picture_and_words
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+)
 from sampler import Problem2D, Run
 from sampler.magnitude import format_log
 from sampler.sampling import judge
@@ -28,10 +32,16 @@ def show_plane(visit: Visit, seed: int) -> None:
     t = visit.t
     picture, words = picture_and_words("plane")
     with words:
-        plane, as_typed = pick_plane(visit)
+        with off_slide(visit):
+            plane, as_typed = pick_plane(visit)
         if plane is None:
             return
         problem = solve_plane(plane)
+        if is_slide(visit):
+            ui.markdown(t("dimensions.plane_lead"))
+            show_typeset("f", f"f = {problem.target.formula.latex}")
+            for number, g in enumerate(problem.proposals, start=1):
+                show_typeset(f"g{number}", rf"g_{number}\colon\ {g.latex}")
         if as_typed:
             works = problem.bound.verdict == "ok"
             show_text(describe_plane(problem, t), "good" if works else "warning")
@@ -49,6 +59,7 @@ def show_plane(visit: Visit, seed: int) -> None:
                 description,
                 _HEIGHT,
                 playable=True,
+                stops=(10, 100, 1000, 10_000, 100_000),
             )
         else:
             show_figure("contours", plot, description, _HEIGHT)

@@ -6,25 +6,35 @@ from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.pitfalls.catalogue import ANSWERS, EXPERIMENTS, facts
-from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS
+from rejection_lab.lessons.pitfalls.experiment import POINTS_SHOWN, TRIALS, Knob
 from rejection_lab.lessons.pitfalls.figures.side_by_side import side_by_side
 from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import Translator
+from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import button, pick, seed_field, show_link, show_text
 from rejection_lab.ui.slider_text import fill, picture_and_words, seed_row
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+    show_abridged,
+)
+from rejection_lab.ui.story import tell
 
 AFRESH = dict.fromkeys(("value", "guess", "run"))
 _GUESSES = ("a", "b", "c")
+# A slide has no room for the result and its reason at once.
+_STAGES = ("0", "1", "why")
 _SIDES = ("right", "wrong")
 
 
 def show_experiment(visit: Visit, name: str) -> None:
     t, experiment = visit.t, EXPERIMENTS[name]
-    guess, ran = visit.option("guess", _GUESSES, ""), visit.option("run", ("0", "1"), "0") == "1"
+    guess, stage = visit.option("guess", _GUESSES, ""), visit.option("run", _STAGES, "0")
+    ran = stage != "0"
     picture, words = picture_and_words("experiment")
-    with (below := seed_row()):
+    with off_slide(visit), (below := seed_row()):
         seed = seed_field(visit)
     # Each experiment has a default of its own for the one key.
     visit.link.defaults["value"] = f"{experiment.knob.start:g}"
@@ -34,16 +44,31 @@ def show_experiment(visit: Visit, name: str) -> None:
         description = t("pitfalls.result_figure" if ran else "pitfalls.set_up_figure")
         frame = show_frames(visit, "value", label, figure, frames, description, 28 if ran else 24)
     with words:
-        ui.heading(t(f"pitfalls.{name}.title"))
-        if ran:
+        with off_slide(visit):
+            ui.heading(t(f"pitfalls.{name}.title"))
+        if stage == "why" and is_slide(visit):
+            _show_answer(name, guess, t)
+            ui.markdown(t(f"pitfalls.prose.{name}_why", **facts()))
+        elif ran:
             _show_findings(visit, name, guess, frame)
         else:
             _show_question(visit, name, guess)
     with below:
         page, values = experiment.elsewhere(frame["value"], seed)
         show_link(visit, t(f"pitfalls.open_{page}"), page, values)
-    if ran and visit.view == "normal":
+    if is_slide(visit):
+        _tell_stages(visit, experiment.knob, stage, frame["value"])
+    elif ran:
         show_text(t("pitfalls.reading", trials=f"{TRIALS:,}", shown=POINTS_SHOWN))
+
+
+def _tell_stages(visit: Visit, knob: Knob, stage: str, value: float) -> None:
+    """The question, the result, the knob at each of its ends, and the reason."""
+    ends = [end for end in (knob.values[0], knob.values[-1]) if end != knob.start]
+    turned: list[Changes] = [{"run": "1", "value": f"{end:g}"} for end in ends]
+    stops: list[Changes] = [{"run": None, "value": None}, {"run": "1"}, *turned, {"run": "why", "value": None}]
+    result = 2 + ends.index(value) if value in ends else 1
+    tell(visit, stops, {"0": 0, "1": result, "why": len(stops) - 1}[stage])
 
 
 def _show_question(visit: Visit, name: str, guess: str) -> None:
@@ -60,8 +85,8 @@ def _show_findings(visit: Visit, name: str, guess: str, frame: Frame) -> None:
     _show_answer(name, guess, t)
     remark = f'<p class="rl-warning rl-remark">{fill(frame, "remark")}</p>'
     ui.html(_table(name, frame, t) + remark)
-    ui.markdown(t(f"pitfalls.prose.{name}_why", **facts()))
-    with ui.row():
+    show_abridged(visit, t(f"pitfalls.prose.{name}_why", **facts()))
+    with off_slide(visit), ui.row():
         if name != names[-1]:
             changes = {**AFRESH, "mistake": names[names.index(name) + 1]}
             button("next", t("pitfalls.next"), changes, primary=True)

@@ -9,6 +9,7 @@ from rejection_lab.lessons.proposals.hint import hint
 from rejection_lab.lessons.proposals.tuning_cache import EXAMPLES, Study, percent
 from rejection_lab.model.i18n import PageError
 from rejection_lab.model.labels import family_label, parameter_label
+from rejection_lab.model.link import Changes
 from rejection_lab.model.pair import formula_of, read_pair
 from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
@@ -16,9 +17,14 @@ from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, choice, show_error, show_text, slider
 from rejection_lab.ui.slider_text import picture_and_words
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+)
+from rejection_lab.ui.story import tell
 from sampler import InputError
 from sampler.proposal import Distribution
-from sampler.proposals import round_step
+from sampler.proposals import Tuned, round_step
 
 OWN = "own"
 _ROUNDS = {"half_normal": "exponential(2.5)", "bumps": "normal(-2,4)", "beta": "cauchy(0.7,0.5)"}
@@ -57,7 +63,9 @@ def show_challenge(visit: Visit, own: Study) -> None:
     t = visit.t
     options = {name: t(f"proposals.challenge.round.{name}") for name in (*_ROUNDS, OWN)}
     fresh = {"try": None, "reveal": None}
-    choice(visit, "round", t("proposals.challenge.pick"), options, "pills", fresh)
+    with off_slide(visit):
+        ui.markdown(t("proposals.prose.challenge"))
+        choice(visit, "round", t("proposals.challenge.pick"), options, "pills", fresh)
     study, start = challenge_of(visit, own)
     g, error = read_try(visit, study, start)
     start = start if g.family is start.family else study.fitted(g.family.name)
@@ -72,6 +80,16 @@ def show_challenge(visit: Visit, own: Study) -> None:
         for place in range(len(g.values)):
             _slider(visit, study, start, g, place)
         _score(visit, study, g)
+    if is_slide(visit):
+        _tell_answer(visit, g, study.best(g.family.name))
+
+
+def _tell_answer(visit: Visit, g: Distribution, best: Tuned) -> None:
+    """The best g is named, and then tried."""
+    is_named, text = visit.link["reveal"].strip() == "1", best.proposal.text
+    stops: list[Changes] = [{"try": None, "reveal": None}, {"reveal": "1"}, {"try": text}]
+    place = 0 if not is_named else 2 if g.text == text else 1
+    tell(visit, *((stops, place) if best.log_rate is not None else ([], -1)))
 
 
 def _slider(visit: Visit, study: Study, start: Distribution, g: Distribution, place: int) -> None:

@@ -16,12 +16,20 @@ from rejection_lab.model.labels import family_label
 from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure
-from rejection_lab.ui.controls import button, show_link
+from rejection_lab.ui.controls import button, show_link, show_text
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+    point_reached,
+    show_abridged,
+)
+from rejection_lab.ui.story import tell
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal
 from sampler.proposals import Tuned, ranked
 
 _TRIALS, _SEED = 600, 4
+_ON_A_SLIDE = 8
 
 
 def rival_of(visit: Visit, study: Study, g: Proposal) -> Proposal:
@@ -32,14 +40,25 @@ def rival_of(visit: Visit, study: Study, g: Proposal) -> Proposal:
 
 def show_pair(visit: Visit, study: Study, g: Proposal) -> None:
     t, rival = visit.t, rival_of(visit, study, g)
+    show_abridged(visit, t("proposals.prose.pair"))
     top = max(cloud_top(*_drawn(study, one)) for one in (g, rival))
-    sides = (("left", "g", g), ("right", "g2", rival))
-    for column, (name, key, one) in zip(ui.columns([1, 1]), sides, strict=True):
+    # A slide shows one g, then both, and then both at their best.
+    reached = point_reached(visit, 3) if is_slide(visit) else 2
+    if reached == 3:
+        g, rival = (_at_its_best(study, one) for one in (g, rival))
+        show_text(t("proposals.both_best"))
+    sides = (("left", "g", g), ("right", "g2", rival))[:reached]
+    for column, (name, key, one) in zip(ui.columns([1, 1]), sides, strict=False):
         with column:
             pick_g(visit, study, name, key, one)
             show_cloud(visit, study, name, one, top)
             show_verdict(visit, study, one)
-            show_link(visit, t("shell.open_in_lab"), "lab", study.under(one).link_values())
+            with off_slide(visit):
+                show_link(visit, t("shell.open_in_lab"), "lab", study.under(one).link_values())
+
+
+def _at_its_best(study: Study, g: Proposal) -> Proposal:
+    return study.best(g.family.name).proposal if isinstance(g, Distribution) else g
 
 
 def show_cloud(
@@ -67,7 +86,11 @@ def _cloud(study: Study, text: str, top: float | None, t: Translator) -> bytes:
 
 def show_ranking(visit: Visit, study: Study, g: Proposal) -> None:
     t = visit.t
-    if visit.option("rank", ("0", "1"), "0") == "0":
+    is_ranked = visit.option("rank", ("0", "1"), "0") == "1"
+    if is_slide(visit):
+        tell(visit, [{"rank": None}, {"rank": "1"}], int(is_ranked))
+    show_abridged(visit, t("proposals.prose.ranking"), *([] if is_ranked else [0, 1]))
+    if not is_ranked:
         button("rank", t("proposals.rank"), {"rank": "1"}, primary=True)
         return
     results = []
@@ -78,6 +101,7 @@ def show_ranking(visit: Visit, study: Study, g: Proposal) -> None:
         f"<th>{t(f'proposals.table.{name}')}</th>" for name in ("family", "g", "M", "rate")
     )
     works = [one for one in ranked(results) if one.log_rate is not None]
+    works = works[:_ON_A_SLIDE] if is_slide(visit) else works
     rows = "".join(_row(visit, one, one.proposal.text == g.text) for one in works)
     table = f"<table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>" if works else ""
     ui.html(f'<div class="rl-ranking" data-testid="ranking">{table}{_failures(t, results)}</div>')

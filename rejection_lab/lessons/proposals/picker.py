@@ -8,8 +8,13 @@ from rejection_lab.lessons.proposals.tuning_cache import Study, percent
 from rejection_lab.model.labels import family_label
 from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
+from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, field, pick, show_text
 from rejection_lab.ui.problem_picker import show_proposal, show_proposal_error
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+)
 from sampler import InputError
 from sampler.proposal import Distribution, Proposal
 
@@ -32,7 +37,9 @@ def pick_g(visit: Visit, study: Study, name: str, key: str, g: Proposal) -> None
     labels = {family.name: family_label(t, family.name) for family in study.tuner.families}
     visit.labels[key] = t("lab.proposal")
     family = g.family.name if isinstance(g, Distribution) else None
-    with ui.row(f"proposal-row-{name}", "xsmall", "bottom"):
+    if is_slide(visit) and family:
+        show_typeset(f"family-{name}", rf"g\colon\ {g.latex}")
+    with off_slide(visit), ui.row(f"proposal-row-{name}", "xsmall", "bottom"):
         pick(
             f"{key}.family",
             t("proposals.family"),

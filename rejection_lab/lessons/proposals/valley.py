@@ -2,7 +2,6 @@
 
 import math
 
-from rejection_lab import ui
 from rejection_lab.figures.style import Frame
 from rejection_lab.lessons.proposals.contest import show_cloud
 from rejection_lab.lessons.proposals.figures.sweep import SweepPlot
@@ -16,6 +15,12 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import pick, show_link
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+    show_abridged,
+    show_points,
+)
 from sampler.expr import to_text
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal
@@ -26,13 +31,18 @@ def show_opening(visit: Visit, study: Study) -> Proposal:
     """Returns the g that is shown. Only a named family has a parameter for the slider."""
     t, g = visit.t, read_g(visit, study, "g", study.first_try)[0]
     if isinstance(g, Distribution):
-        ui.markdown(t("proposals.lead"))
+        show_abridged(visit, t("proposals.lead"))
         return _show_valley(visit, study, g)
-    ui.markdown(t("proposals.automatic" if study.is_last_resort(g) else "proposals.no_slider"))
+    show_abridged(
+        visit, t("proposals.automatic" if study.is_last_resort(g) else "proposals.no_slider")
+    )
     show_cloud(visit, study, "fixed", g)
     pick_g(visit, study, "tuned", "g", g)
     show_verdict(visit, study, g)
-    show_link(visit, t("shell.open_in_lab"), "lab", study.under(g).link_values())
+    with off_slide(visit):
+        show_link(visit, t("shell.open_in_lab"), "lab", study.under(g).link_values())
+    if is_slide(visit):
+        show_points(visit, t("proposals.prose.valley"))
     return g
 
 
@@ -45,16 +55,25 @@ def _show_valley(visit: Visit, study: Study, base: Distribution) -> Distribution
     link.defaults["at"] = repr(base.values[place])
     plot, frames = valley_frames(study, base.text, place, t)
     label = f"{parameter_label(t, base.family.parameters[place])} ="
-    frame = show_frames(visit, "at", label, plot, frames, t("proposals.valley_description"), 19)
+    description, stops = t("proposals.valley_description"), _stops(sweep, frames)
+    frame = show_frames(visit, "at", label, plot, frames, description, 19, stops=stops)
     g = sweep.proposals[frames.index(frame)]
 
     pick_g(visit, study, "tuned", "g", g)
     if len(parameters := {p.name: parameter_label(t, p) for p in g.family.parameters}) > 1:
         shown = g.family.parameters[place].name
         name = f"vary-{g.family.name}"
-        pick("vary", t("proposals.vary"), parameters, shown, "pills", {"g": g.text}, name)
+        with off_slide(visit):
+            pick("vary", t("proposals.vary"), parameters, shown, "pills", {"g": g.text}, name)
     show_verdict(visit, study, g)
     return g
+
+
+def _stops(sweep: Sweep, frames: list[Frame]) -> list[float]:
+    """Far to each side of the best value, halfway back, and then the best."""
+    best, last = int(sweep.log_M.argmin()), len(frames) - 1
+    places = dict.fromkeys(place for place in (last, best // 4, 2 * best // 3) if place != best)
+    return [frames[place]["value"] for place in (*places, best)]
 
 
 def _varied(visit: Visit, g: Distribution) -> int:

@@ -16,23 +16,32 @@ from rejection_lab.model.pair import solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import picture_and_words
+from rejection_lab.ui.slides import (
+    is_slide,
+    show_abridged,
+)
 
 _JOBS, _HOURS = 3, 5
 # The sum of three exponential times has this density.
 TOTAL = GALLERY["gamma"]
 _DAYS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
+_STOPS = (10, 100, 1000, 10_000, 100_000)
 
 
 def show_counting(visit: Visit, seed: int) -> None:
     t = visit.t
-    ui.markdown(t("start.prose.question"))
+    show_abridged(visit, t("start.prose.question"))
     picture, words = picture_and_words("counting")
     figure, frames = counting_frames(seed, t)
     with picture:
         label, description = t("start.counting.slider"), t("start.counting.figure")
-        show_frames(visit, "days", label, figure, frames, description, 19, playable=True)
+        show_frames(
+            visit, "days", label, figure, frames, description, 19, playable=True, stops=_STOPS
+        )
     with words:
-        ui.markdown(t("start.prose.counting"))
+        if is_slide(visit):
+            ui.markdown(t("start.prose.question"))
+        show_abridged(visit, t("start.prose.counting"), 2)
 
 
 @shared

@@ -1,6 +1,5 @@
 """A first look at rejection sampling, on the density that inversion could not handle."""
 
-from rejection_lab import ui
 from rejection_lab.figures.cloud import cloud_figure
 from rejection_lab.figures.sketch import sketch
 from rejection_lab.lessons.start.counting import TOTAL
@@ -13,6 +12,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import show_link
 from rejection_lab.ui.slider_text import picture_and_words
+from rejection_lab.ui.slides import off_slide, show_points
 
 _TRIALS = 500
 
@@ -23,9 +23,10 @@ def show_idea(visit: Visit, seed: int) -> None:
     with picture:
         show_figure("idea", _cloud(seed, t), t("start.idea_figure"), 18)
     with words:
-        ui.markdown(t("start.prose.idea"))
+        show_points(visit, t("start.prose.idea"))
         run = {"n": str(_TRIALS), "seed": str(seed)}
-        show_link(visit, t("shell.open_in_lab"), "lab", TOTAL.link_values() | run)
+        with off_slide(visit):
+            show_link(visit, t("shell.open_in_lab"), "lab", TOTAL.link_values() | run)
 
 
 @shared

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rejection_lab import ui
-from rejection_lab.figures.filling import LENGTH, Backdrop
+from rejection_lab.figures.filling import LENGTH, STOPS, Backdrop
 from rejection_lab.figures.inversion import Inversions, inverse_picture
 from rejection_lab.figures.sketch import sketch
 from rejection_lab.figures.style import Frame
@@ -18,6 +18,11 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import choice
 from rejection_lab.ui.slider_text import picture_and_words
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+    show_abridged,
+)
 from sampler.arrays import Floats
 
 
@@ -50,17 +55,20 @@ EXAMPLES = {
 
 def show_inverting(visit: Visit, seed: int) -> None:
     t = visit.t
-    ui.markdown(t("start.prose.inverting"))
-    with ui.box("scene-picker"):
+    show_abridged(visit, t("start.prose.inverting"))
+    with off_slide(visit), ui.box("scene-picker"):
         titles = {name: t(f"start.examples.{name}") for name in EXAMPLES}
         name = choice(visit, "example", t("start.inverting.example"), titles, "pills")
     picture, words = picture_and_words("inverting")
     figure, frames = inverting_frames(name, seed, t)
     with picture:
         label, description = t("start.inverting.slider"), t("start.inverting.figure")
-        show_frames(visit, "n", label, figure, frames, description, 24, playable=True)
+        show_frames(visit, "n", label, figure, frames, description, 24, playable=True, stops=STOPS)
     with words:
-        ui.markdown(f"{t(f'start.prose.{name}')}\n\n{t('start.prose.inverting_proof')}")
+        if is_slide(visit):
+            ui.markdown(t("start.prose.inverting"))
+        working = f"{t(f'start.prose.{name}')}\n\n{t('start.prose.inverting_proof')}"
+        show_abridged(visit, working, 0)
 
 
 @shared

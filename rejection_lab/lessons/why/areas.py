@@ -28,20 +28,20 @@ class Strip:
 
     @property
     def accepted_if_proposed(self) -> float:
-        return self.under_f / self.under_envelope
+        return self.under_f / self.under_envelope if self.under_envelope else 0.0
 
     @property
     def among_accepted(self) -> float:
         return self.under_f / self.all_under_f
 
 
-def strips(problem: Problem, run: Run, lo: Floats, hi: Floats) -> list[Strip]:
-    """The strips from each `lo` to its `hi`, for a run with a valid M."""
+def strips(problem: Problem, run: Run, lo: Floats, hi: Floats, log_unit: float = 0) -> list[Strip]:
+    """The strips from each `lo` to its `hi`, for a run with a valid M, in a unit of area."""
     law, proposal, draws = problem.target.law, problem.proposal, np.sort(run.samples)
     assert law is not None
-    Z, M = math.exp(law.log_Z), math.exp(run.log_M)
+    Z, M = math.exp(law.log_Z - log_unit), math.exp(run.log_M - log_unit)
     of_f, of_g = law.cdf(hi) - law.cdf(lo), proposal.cdf(hi) - proposal.cdf(lo)
-    seen = (np.searchsorted(draws, hi) - np.searchsorted(draws, lo)) / draws.size
+    seen = (np.searchsorted(draws, hi) - np.searchsorted(draws, lo)) / max(draws.size, 1)
     return [Strip(Z * f, M * g, Z, M, share) for f, g, share in zip(of_f, of_g, seen, strict=True)]
 
 

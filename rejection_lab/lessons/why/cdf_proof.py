@@ -1,15 +1,21 @@
 """The proof as an exam wants it, through P(X <= x | accepted), a line at a time."""
 
+import math
+
 from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
-from rejection_lab.lessons.why.examples import Example
+from rejection_lab.lessons.why.examples import Example, as_text
 from rejection_lab.lessons.why.figures.events import Event, events_figure
 from rejection_lab.model.cache import shared
 from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import fill, picture_and_words
+from rejection_lab.ui.slides import (
+    is_slide,
+    show_abridged,
+)
 
 _TRIALS = 100_000
 # Each line's formula, the event whose probability it finds, and the event that it is given.
@@ -35,34 +41,42 @@ _LINES: dict[str, tuple[str, Event, Event]] = {
 
 def show_cdf_proof(visit: Visit, example: Example, seed: int) -> None:
     t = visit.t
-    ui.markdown(t("why.prose.cdf_lead"))
+    show_abridged(visit, t("why.prose.cdf_lead"))
     picture, words = picture_and_words("cdf")
     figure, frames = cdf_frames(example, seed, t)
     with picture:
+        if is_slide(visit):
+            ui.markdown(t("why.cdf.events"))
         label, description = t("why.cdf.slider"), t("why.cdf.figure")
-        frame = show_frames(visit, "line", label, figure, frames, description, playable=True)
+        frame = show_frames(
+            visit, "line", label, figure, frames, description, playable=True, stops=(1, 2, 3, 4)
+        )
     for name, (formula, *_) in _LINES.items():
         with words, ui.box(f"proof-line-{name}", gap=None):
             ui.markdown(f"{t(f'why.cdf.{name}.reason')}\n\n$\\displaystyle {formula}$")
             ui.html(f'<p class="rl-note rl-line">{fill(frame, f"line-{name}")}</p>')
-    ui.markdown(t("why.prose.cdf"))
+    show_abridged(visit, t("why.prose.cdf"))
+
+
+def _chance(value: float) -> str:
+    return f"{value:.3f}" if value >= 0.01 else f"{value:.2g}"
 
 
 @shared
 def cdf_frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list[Frame]]:
-    problem, run, (at, cut) = example.problem, example.run(seed, _TRIALS), example.marks
-    law, M = problem.target.law, problem.bound.M
-    assert law is not None and M is not None
+    run, (at, cut) = example.run(seed, _TRIALS), example.marks
+    law, M = example.problem.target.law, math.exp(example.log_M)
+    assert law is not None
     F, left = float(law.cdf(cut)), run.accepted & (run.x <= cut)
     f, roof = example.heights(at)
     chances = {"one": f / roof, "left": F / M, "all": 1 / M, "given": F}
-    seen = {"left": left.mean(), "all": run.rate, "given": left.sum() / run.samples.size}
-    places = {"t": f"{at:g}".replace("-", "−"), "x": f"{cut:g}", "trials": f"{_TRIALS:,}"}
+    seen = {"left": left.mean(), "all": run.rate, "given": left.sum() / max(run.samples.size, 1)}
+    places = {"t": as_text(at), "x": as_text(cut), "trials": f"{run.x.size:,}"}
     checks = {
         name: t(
             f"why.cdf.{name}.check",
-            chance=f"{chance:.3f}",
-            seen=f"{seen.get(name, chance):.3f}",
+            chance=_chance(chance),
+            seen=_chance(seen.get(name, chance)),
             **places,
         )
         for name, chance in chances.items()
@@ -76,6 +90,8 @@ def cdf_frames(example: Example, seed: int, t: Translator) -> tuple[Figure, list
         }
         caption = t(f"why.cdf.{name}.caption")
         stops.append({"value": number, "text": str(number), "caption": caption, "fills": fills})
-        figures.append(events_figure(example, run.log_M, event, given, t.section("figure.names")))
+        figures.append(
+            events_figure(example, example.log_M, event, given, t.section("figure.names"))
+        )
     figure, frames = animated(figures, stops)
     return {**figure, "narrow": {"height": 17}}, frames

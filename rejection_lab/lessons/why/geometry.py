@@ -13,6 +13,8 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import picture_and_words
 
+_STOPS = (1, 2, 3, 4, 6, 7)
+
 
 def show_geometry(visit: Visit, example: Example, seed: int) -> None:
     t = visit.t
@@ -20,7 +22,7 @@ def show_geometry(visit: Visit, example: Example, seed: int) -> None:
     figure, frames = _frames(example, seed, t)
     with picture:
         description = t("why.geometry.figure")
-        show_frames(visit, "drop", "", figure, frames, description, 25, playable=True)
+        show_frames(visit, "drop", "", figure, frames, description, 25, playable=True, stops=_STOPS)
     with words:
         ui.markdown(t("why.prose.geometry"))
 

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from rejection_lab import ui
 from rejection_lab.figures.frames import animated
 from rejection_lab.figures.style import Figure, Frame
 from rejection_lab.lessons.why.examples import Example
@@ -14,6 +13,9 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import picture_and_words
+from rejection_lab.ui.slides import (
+    show_abridged,
+)
 from sampler.sampling import judge
 from sampler.sampling.diagnostics import waits
 
@@ -26,9 +28,9 @@ def show_rate(visit: Visit, example: Example, seed: int) -> None:
     picture, words = picture_and_words("rate")
     figure, frames = _frames(example, seed, t)
     with picture:
-        show_frames(visit, "M", "M =", figure, frames, t("why.rate.figure"))
+        show_frames(visit, "M", "M =", figure, frames, t("why.rate.figure"), stops=(1.5, 2, 3, 5))
     with words:
-        ui.markdown(t("why.prose.rate"))
+        show_abridged(visit, t("why.prose.rate"), 0, 1, 2)
 
 
 @shared

@@ -13,6 +13,9 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import fill, picture_and_words
+from rejection_lab.ui.slides import (
+    show_abridged,
+)
 from sampler import Run
 
 _FOLLOWED = 20
@@ -24,10 +27,19 @@ def show_steps(visit: Visit, example: Example, seed: int) -> None:
     figure, frames = _frames(example, seed, t)
     with picture:
         label, description = t("why.steps.slider"), t("why.steps.figure")
-        frame = show_frames(visit, "step", label, figure, frames, description, 22, playable=True)
+        stops = _stops(example.run(seed))
+        frame = show_frames(
+            visit, "step", label, figure, frames, description, 22, playable=True, stops=stops
+        )
     with words:
         ui.html(_flowchart(frame, t))
-    ui.markdown(t("why.prose.steps"))
+    show_abridged(visit, t("why.prose.steps"))
+
+
+def _stops(run: Run) -> list[float]:
+    """Each stage of the first trial, and of the first one that ends the other way."""
+    other = int((run.accepted[:_FOLLOWED] != run.accepted[0]).argmax()) or 1
+    return [float(f"{index + 1}.{stage}") for index in (0, other) for stage in STAGES]
 
 
 @shared

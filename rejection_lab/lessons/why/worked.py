@@ -18,6 +18,12 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import download, show_link
 from rejection_lab.ui.slider_text import picture_and_words
+from rejection_lab.ui.slides import (
+    is_slide,
+    off_slide,
+    point_reached,
+    show_abridged,
+)
 
 SCRIPT = Path(__file__).with_name("beta_script.py")
 _BETA, _TRIALS, _SEED = EXAMPLES["beta"], 1_000_000, 4
@@ -28,18 +34,22 @@ def show_worked(visit: Visit) -> None:
     accepted, results, histogram = worked_example(t)
     bound = _BETA.problem.bound
     ui.markdown(t("why.prose.worked", best=bound.M_text, where=f"{bound.where:g}"))
+    # A slide shows the script, then its output, and then the histogram.
+    reached = (point_reached(visit, 3) if is_slide(visit) else None) or 3
     left, right = picture_and_words("worked")
     with left:
         steps = re.sub(r"# \d$", r"<b>\g<0></b>", escape(script), flags=re.MULTILINE)
         ui.html(f'<pre class="rl-script" tabindex="0" data-testid="why-script">{steps}</pre>')
-        with ui.row():
+        with off_slide(visit), ui.row():
             download(t("why.worked.download"), "beta.py", script)
             run = {"n": str(_TRIALS), "seed": str(_SEED)}
             show_link(visit, t("why.worked.in_lab"), "lab", _BETA.pair.link_values() | run)
     with right:
-        ui.html(_table(results, t))
-        show_figure("worked", histogram, t("why.worked.figure"), 14)
-    ui.markdown(t("why.prose.agreement", accepted=f"{accepted:,}"))
+        if reached > 1:
+            ui.html(_table(results, t))
+        if reached > 2:
+            show_figure("worked", histogram, t("why.worked.figure"), 14)
+    show_abridged(visit, t("why.prose.agreement", accepted=f"{accepted:,}"))
 
 
 @shared

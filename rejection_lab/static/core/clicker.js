@@ -22,26 +22,64 @@ let place = -1;
 /** @type {() => Teller | undefined} */
 let findPlayer = () => undefined;
 let isPressing = false;
+/** A link that opens at the end of its story would leave nothing to press, so it starts again. */
+let opensAtEnd = false;
+/** Whether the answer on its way may bring another story, and so presses must wait for it. */
+let isChanging = false;
+/** Whether it brings back a scene whose story has been told. */
+let isReturning = false;
+/** @type {(() => void)[]} */
+const waiting = [];
+/** The number of the last answer that had a story, or -1 if the last had none. */
+let toldIn = -1;
+
+/** @returns {{stops: link.Changes[], place: number, previous?: string, next?: string}} */
+function story() {
+  return link.shown.story ?? { stops: [], place: -1 };
+}
 
 /** @param {number} stop */
 function goTo(stop) {
-  const changes = link.shown.story?.stops[stop];
+  const changes = story().stops[stop];
   if (!changes) return undefined;
-  const [from, values] = [place, link.linkValues()];
+  const [from, wasAtEnd, values] = [place, opensAtEnd, link.linkValues()];
   const before = Object.fromEntries(Object.keys(changes).map((key) => [key, values[key] ?? null]));
-  place = stop;
+  [place, opensAtEnd] = [stop, false];
+  link.pause();
   link.edit(changes);
   return () => {
-    place = from;
+    [place, opensAtEnd] = [from, wasAtEnd];
     link.edit(before);
   };
 }
 
+/** @param {string | URL} address */
+function openScene(address) {
+  isChanging = true;
+  link.go(new URL(address, location.href), false);
+}
+
+/** @param {1 | -1} by */
+function leaveScene(by) {
+  const [{ previous, next }, here, presses] = [story(), link.address(), undoings];
+  if (by > 0 && next) {
+    openScene(next);
+    const comeBack = () => {
+      isReturning = true;
+      openScene(here);
+    };
+    undoings = [...presses, comeBack];
+  } else if (by < 0 && !goTo(place - 1) && previous) {
+    openScene(previous);
+    finishStory();
+  }
+}
+
 /** @type {Teller} */
 const lesson = {
-  next: () => goTo(place + 1),
-  beyond: (by) => by < 0 && goTo(place - 1),
-  inTurn: (action) => action(),
+  next: () => goTo(opensAtEnd && place === story().stops.length - 1 ? 0 : place + 1),
+  beyond: leaveScene,
+  inTurn: (action) => (isChanging && !link.isCurrent() ? waiting.push(action) : action()),
 };
 
 /** @param {typeof findPlayer} find The player's story, if the page has a player. */
@@ -90,9 +128,18 @@ export function finishStory() {
   });
 }
 
-link.events.addEventListener("edit", forgetPresses);
+link.events.addEventListener("edit", () => {
+  forgetPresses();
+  isChanging ||= !isPressing;
+});
 link.events.addEventListener("answer", () => {
-  if (link.isCurrent()) place = link.shown.story?.place ?? -1;
+  if (!link.isCurrent()) return;
+  const { number, story: told } = link.shown;
+  place = story().place;
+  if (toldIn < 0 || link.openedBetween(toldIn, number))
+    opensAtEnd = !isReturning && place > 0 && place === story().stops.length - 1;
+  [toldIn, isChanging, isReturning] = [told ? number : -1, false, false];
+  for (const action of waiting.splice(0)) lesson.inTurn(action);
 });
 
 // In the capture phase, so that no field, menu or slider that has the focus takes these keys.

@@ -53,12 +53,13 @@ class FigureView {
     const place = slider?.frames.findIndex((frame) => frame.value === here) ?? -1;
     const keep = isAhead || slider?.index === place;
     this.data = data;
-    this.moved = false;
     this.plot.setAttribute("aria-label", data.description);
     this.controls.hidden = !slider;
     this.caption.hidden = !slider?.frames[0].caption;
     if (slider) {
       this.index = keep && place >= 0 ? place : slider.index;
+      // A clicker moves the slider through the link.
+      this.moved = place >= 0 && place !== this.index;
       this.root.classList.toggle("rl-playable", slider.playable);
       this.range.max = String(slider.frames.length - 1);
       write(this.label, slider.label);
@@ -164,7 +165,7 @@ events.addEventListener("pause", () => {
 
 addEventListener("keydown", (event) => {
   const view = playable().find(onScreen)?.view;
-  const by = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }[event.key];
+  const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
   if (!view || !isShortcut(event) || !(by || event.key === " ")) return;
   event.preventDefault();
   if (by) view.step(by);

@@ -1,6 +1,7 @@
 """One exercise: its fields, what each answer is told, its solution and its picture."""
 
 from dataclasses import replace
+from string import ascii_lowercase
 
 from rejection_lab import ui
 from rejection_lab.lessons.practice import wording
@@ -13,28 +14,25 @@ from rejection_lab.lessons.practice.place import ANSWER_KEYS, Place
 from rejection_lab.lessons.practice.progress import STEP
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, field, pick, show_error, show_link, show_text
+from rejection_lab.ui.slides import (
+    address_of,
+    is_slide,
+    point_reached,
+    points_of,
+    slide,
+)
+from rejection_lab.ui.story import tell
 from sampler import InputError
 from sampler.expr import Node
 
 
 def show_question(visit: Visit, place: Place, *, is_last: bool) -> None:
     t, task = visit.t, place.exercise
-    saved = {key: visit.saved.get(place.slot(key)) for key in ANSWER_KEYS}
-    visit.link.update({key: visit.link[key] or text for key, text in saved.items()})
-    solved = visit.option("solution", ("0", "1"), "0") == "1"
-    verdicts = [*map(verdict, task.questions, (visit.link[key] for key in ANSWER_KEYS))]
-
+    solved, verdicts = _progress(visit, place)
     question, picture = ui.columns([1, 1], gap="medium")
     with question, ui.box("practice-question", "xsmall"):
         ui.subheading(wording.heading(place, t))
-        ui.markdown(wording.statement(task, t))
-        with ui.box("practice-answers", "xsmall"):
-            if isinstance(task, Proof):
-                _show_lines(visit, place, task)
-            for index, (key, asked) in enumerate(zip(ANSWER_KEYS, task.questions, strict=False)):
-                if sentence := wording.part(task, index, t):
-                    ui.markdown(sentence)
-                _ask(visit, key, place.slot(key), asked)
+        _show_task(visit, place)
         with ui.row("practice-steps", gap="xsmall"):
             back = replace(place, number=place.number - 1).link_values()
             button("back", t("practice.back"), back, disabled=place.number == 1)
@@ -52,6 +50,69 @@ def show_question(visit: Visit, place: Place, *, is_last: bool) -> None:
             show_picture(visit, place, answered=solved or verdicts[-1] is not None)
         if values := lab_values(task):
             show_link(visit, t("shell.open_in_lab"), "lab", values)
+
+
+def show_slide(visit: Visit, place: Place, places: list[Place]) -> None:
+    """The question with its picture, and then with its solution, a point at a time."""
+    t, task, index = visit.t, place.exercise, places.index(place)
+    solved, verdicts = _progress(visit, place)
+    afresh = dict.fromkeys((*ANSWER_KEYS, "at", "solution"))
+    addresses = ["", *(address_of(visit, afresh | one.link_values()) for one in places), ""]
+    counted = f"{index + 1} / {len(places)}"
+    with slide(visit, wording.heading(place, t), counted, addresses[index], addresses[index + 2]):
+        points = points_of(wording.solution(task, t))
+        reached = point_reached(visit, len(points)) or len(points)
+        stops = [{"solution": "1", "point": str(count + 1)} for count in range(len(points))]
+        tell(visit, [{"solution": None, "point": None}, *stops], reached if solved else 0)
+        is_wide = not solved and not has_picture(task)
+        columns = [ui.box()] if is_wide else ui.columns([1, 1], gap="medium")
+        with columns[0], ui.box("practice-question", "xsmall"):
+            if solved:
+                _show_answers(visit, place)
+            else:
+                _show_task(visit, place)
+                button("solution", t("practice.show"), {"solution": "1"})
+        with columns[-1]:
+            if solved:
+                ui.markdown("\n\n".join(points[:reached]))
+            elif has_picture(task):
+                show_picture(visit, place, answered=verdicts[-1] is not None)
+
+
+def _progress(visit: Visit, place: Place) -> tuple[bool, list[bool | None]]:
+    """Whether the solution is open, and the verdict on each part."""
+    saved = {key: visit.saved.get(place.slot(key)) for key in ANSWER_KEYS}
+    visit.link.update({key: visit.link[key] or text for key, text in saved.items()})
+    solved = visit.option("solution", ("0", "1"), "0") == "1"
+    answers = (visit.link[key] for key in ANSWER_KEYS)
+    return solved, [*map(verdict, place.exercise.questions, answers)]
+
+
+def _show_task(visit: Visit, place: Place) -> None:
+    t, task = visit.t, place.exercise
+    ui.markdown(wording.statement(task, t))
+    with ui.box("practice-answers", "xsmall"):
+        if isinstance(task, Proof):
+            _show_lines(visit, place, task)
+        for index, (key, asked) in enumerate(zip(ANSWER_KEYS, task.questions, strict=False)):
+            if sentence := wording.part(task, index, t):
+                ui.markdown(sentence)
+            # The fields for several parts would not fit on a slide.
+            if len(task.questions) == 1 or not (sentence and is_slide(visit)):
+                _ask(visit, key, place.slot(key), asked)
+
+
+def _show_answers(visit: Visit, place: Place) -> None:
+    t, task = visit.t, place.exercise
+    ui.markdown(wording.statement(task, t))
+    if isinstance(task, Proof):
+        ui.markdown("\n\n".join(f"**{letter}**&emsp;{line}" for letter, line in task.lines.items()))
+    answers = [wording.right_answer(asked, t) for asked in task.questions]
+    if len(answers) > 1:
+        answers = [
+            f"({letter}) {one}" for letter, one in zip(ascii_lowercase, answers, strict=False)
+        ]
+    show_text(t("practice.the_answer", answer="\N{EM SPACE}".join(answers)), "good")
 
 
 def _show_lines(visit: Visit, place: Place, task: Proof) -> None:

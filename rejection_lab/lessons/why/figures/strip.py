@@ -15,6 +15,7 @@ def strip_figure(
     curves: Curves, log_M: float, ends: tuple[float, float], names: Mapping[str, str]
 ) -> Figure:
     roof, x = curves.envelope(log_M), np.linspace(*ends, 5)
+    top = cloud_top(curves, log_M)
     f_here, roof_here = np.interp(x, curves.x, curves.f), np.interp(x, curves.x, roof)
     traces = [
         region(curves.x, roof, f"{ENVELOPE}/0.12", curves.f),
@@ -23,11 +24,11 @@ def strip_figure(
         region(x, f_here, ACCEPT),
         *outlines(curves, log_M, names),
     ]
-    width = label(round(x[2], 4), round(roof_here.max(), 4), "dx", yanchor="bottom")
+    width = label(float(x[2]), min(float(roof_here.max()), top), "dx", yanchor="bottom")
     return figure(
         traces,
         axis("x", curves.view, showgrid=False),
-        axis(names["height"], (0, 1.04 * cloud_top(curves, log_M)), showgrid=False),
+        axis(names["height"], (0, 1.08 * top), showgrid=False),
         annotations=[width],
         hovermode=False,
     )

@@ -11,7 +11,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import pick
 from rejection_lab.ui.course import COURSE_KEYS, Lesson, show_lesson
 from rejection_lab.ui.problem_picker import follow_target
-from rejection_lab.ui.slides import is_slide, show_points
+from rejection_lab.ui.slides import is_slide, show_large_points
 
 KEYS = {
     "method": "inverse",
@@ -51,7 +51,7 @@ def render(visit: Visit) -> None:
 def _show_slide(visit: Visit) -> None:
     method = visit.option("method", _LESSON.scenes, KEYS["method"])
     if method == "choosing":
-        show_points(visit, visit.t("compare.prose.choosing"))
+        show_large_points(visit, visit.t("compare.prose.choosing"))
     elif subject := pick_subject(visit):
         _show_chosen(visit, method, *subject)
 

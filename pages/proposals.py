@@ -17,7 +17,7 @@ from rejection_lab.ui.sections import show_sections
 from rejection_lab.ui.slides import (
     is_slide,
     show_abridged,
-    show_points,
+    show_large_points,
 )
 from sampler.proposal import Proposal
 
@@ -74,7 +74,7 @@ def _show_scenes(visit: Visit) -> None:
 
     def show_by_hand() -> None:
         with ui.box("textbook"):
-            show_points(visit, t("proposals.prose.by_hand", **textbook_figures()))
+            show_large_points(visit, t("proposals.prose.by_hand", **textbook_figures()))
 
     def on_target(show: Callable[[Visit, Study, Proposal], None]) -> None:
         if is_slide(visit):

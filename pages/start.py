@@ -9,7 +9,7 @@ from rejection_lab.ui.controls import seed_field
 from rejection_lab.ui.course import COURSE_KEYS, Lesson, show_lesson
 from rejection_lab.ui.sections import show_sections
 from rejection_lab.ui.slider_text import seed_row
-from rejection_lab.ui.slides import off_slide, show_points
+from rejection_lab.ui.slides import off_slide, show_large_points
 
 KEYS = {
     "days": "100",
@@ -44,7 +44,7 @@ def _show_scenes(visit: Visit) -> None:
     sections = {
         "counting": lambda: show_counting(visit, seed),
         "inverting": lambda: show_inverting(visit, seed),
-        "limits": lambda: show_points(visit, visit.t("start.prose.limits")),
+        "limits": lambda: show_large_points(visit, visit.t("start.prose.limits")),
         "idea": lambda: show_idea(visit, seed),
     }
     with scenes:

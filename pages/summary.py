@@ -9,7 +9,7 @@ from rejection_lab.ui.course import course_slide, show_onward
 from rejection_lab.ui.slides import (
     POINT_KEY,
     is_slide,
-    show_points,
+    show_large_points,
 )
 
 # The last part is a single line, which on a slide goes with the method.
@@ -39,4 +39,4 @@ def _show_slide(visit: Visit, parts: dict[str, str]) -> None:
         facts += "\n\n" + parts[PARTS[-1]].partition("\n\n")[2]
     openings = [{"first": one, "point": "1"} for one in _SLIDES]
     with course_slide(visit, heading, openings, _SLIDES.index(name)):
-        show_points(visit, facts)
+        show_large_points(visit, facts)

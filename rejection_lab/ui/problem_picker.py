@@ -65,6 +65,11 @@ def show_proposal(visit: Visit, name: str, g: Proposal, symbol: str = "g") -> No
         show_text(visit.t(key, area=area, range=over))
 
 
+def show_named(g: Proposal, name: str = "g", symbol: str = "g") -> None:
+    """What g is, for a slide, which has no field for it."""
+    show_typeset(f"named-{name}", rf"{symbol}\colon\ {g.latex}")
+
+
 def show_proposal_error(visit: Visit, key: str, error: InputError, name: str = "") -> None:
     """A bad g under `key`. One of the wrong kind gets a button for each repair that works."""
     show_error(visit, key, error, name)

@@ -91,6 +91,12 @@ def point_reached(visit: Visit, count: int) -> int | None:
     return reached
 
 
+def show_large_points(visit: Visit, prose: str) -> None:
+    """`show_points` for a slide that has nothing else."""
+    with layout.box("large"):
+        show_points(visit, prose)
+
+
 def show_points(visit: Visit, prose: str) -> None:
     """Prose, which on a slide comes a point at a time."""
     if is_slide(visit):

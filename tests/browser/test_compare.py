@@ -8,7 +8,7 @@ def test_each_method_has_a_picture_that_steps_and_keeps_its_place(visit):
     page = visit("compare?n=3")
     caption = page.locator(".rl-figure-caption").first
     expect(caption).to_contain_text("so that is draw 3")
-    page.keyboard.press("PageDown")
+    page.keyboard.press("ArrowRight")
     expect_address(page, n="4")
     for name, words in [
         ("Rejection", "of 4."),

@@ -16,7 +16,7 @@ def test_the_flowchart_follows_a_trial_under_the_clicker(visit):
     expect(filled(page, "step-x")).to_have_text("x = 0.943")
     expect(filled(page, "step-u")).to_be_empty()
     for _ in range(3):
-        page.keyboard.press("PageDown")
+        page.keyboard.press("ArrowRight")
     expect(filled(page, "step-test")).to_contain_text("0.074 ≤ 0.322 / 1.500 = 0.215")
     expect_address(page, step="1.4")
     expect(filled(page, "step-accept")).to_have_text("1 so far")
@@ -46,7 +46,7 @@ def test_the_exam_proof_appears_a_line_at_a_time(visit):
     page = visit("why?scene=cdf&line=1")
     second = page.get_by_text("Integrate over all t up to x")
     expect(second).to_be_hidden()
-    page.keyboard.press("PageDown")
+    page.keyboard.press("ArrowRight")
     expect(second).to_be_visible()
     expect(page.get_by_text("Let x go to infinity")).to_be_hidden()
     expect_address(page, line="2")

@@ -19,7 +19,9 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import choice, show_text
+from rejection_lab.ui.problem_picker import show_named
 from rejection_lab.ui.slides import (
+    is_slide,
     off_slide,
     show_abridged,
 )
@@ -41,6 +43,8 @@ def show_method(visit: Visit, method: str, pair: Pair, seed: int) -> None:
         with off_slide(visit):
             ui.subheading(t(f"compare.full_name.{method}"))
         show_abridged(visit, t(f"compare.prose.{method}"), 0, 2)
+        if is_slide(visit) and method in ("rejection", "importance"):
+            show_named(solve(pair).proposal)
         if caveat := _caveat(method, solve(pair), t):
             show_text(caveat, "warning")
         if method == "metropolis":

@@ -14,6 +14,7 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure, show_frames, show_typeset
 from rejection_lab.ui.controls import show_text
+from rejection_lab.ui.problem_picker import show_named
 from rejection_lab.ui.slider_text import picture_and_words
 from rejection_lab.ui.slides import (
     is_slide,
@@ -41,7 +42,7 @@ def show_plane(visit: Visit, seed: int) -> None:
             ui.markdown(t("dimensions.plane_lead"))
             show_typeset("f", f"f = {problem.target.formula.latex}")
             for number, g in enumerate(problem.proposals, start=1):
-                show_typeset(f"g{number}", rf"g_{number}\colon\ {g.latex}")
+                show_named(g, f"g{number}", f"g_{number}")
         if as_typed:
             works = problem.bound.verdict == "ok"
             show_text(describe_plane(problem, t), "good" if works else "warning")

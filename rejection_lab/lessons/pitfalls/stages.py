@@ -66,7 +66,12 @@ def _tell_stages(visit: Visit, knob: Knob, stage: str, value: float) -> None:
     """The question, the result, the knob at each of its ends, and the reason."""
     ends = [end for end in (knob.values[0], knob.values[-1]) if end != knob.start]
     turned: list[Changes] = [{"run": "1", "value": f"{end:g}"} for end in ends]
-    stops: list[Changes] = [{"run": None, "value": None}, {"run": "1"}, *turned, {"run": "why", "value": None}]
+    stops: list[Changes] = [
+        {"run": None, "value": None},
+        {"run": "1"},
+        *turned,
+        {"run": "why", "value": None},
+    ]
     result = 2 + ends.index(value) if value in ends else 1
     tell(visit, stops, {"0": 0, "1": result, "why": len(stops) - 1}[stage])
 

@@ -8,9 +8,8 @@ from rejection_lab.lessons.proposals.tuning_cache import Study, percent
 from rejection_lab.model.labels import family_label
 from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
-from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, field, pick, show_text
-from rejection_lab.ui.problem_picker import show_proposal, show_proposal_error
+from rejection_lab.ui.problem_picker import show_named, show_proposal, show_proposal_error
 from rejection_lab.ui.slides import (
     is_slide,
     off_slide,
@@ -38,7 +37,7 @@ def pick_g(visit: Visit, study: Study, name: str, key: str, g: Proposal) -> None
     visit.labels[key] = t("lab.proposal")
     family = g.family.name if isinstance(g, Distribution) else None
     if is_slide(visit) and family:
-        show_typeset(f"family-{name}", rf"g\colon\ {g.latex}")
+        show_named(g, name)
     with off_slide(visit), ui.row(f"proposal-row-{name}", "xsmall", "bottom"):
         pick(
             f"{key}.family",

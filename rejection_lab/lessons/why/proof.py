@@ -99,7 +99,7 @@ def _pictures(example: Example, t: Translator) -> tuple[Figure, list[Frame]]:
 
 
 def _short(size: float) -> float:
-    return round(size, 4) if size >= 0.001 else float(f"{size:.2g}")
+    return round(size, 4) or float(f"{size:.2g}")
 
 
 def _told(picture: Frame, strip: Strip, trials: int, t: Translator) -> Frame:

@@ -13,6 +13,23 @@ const ASK_AFTER_MS = 250;
 
 /** @typedef {Element & {view: FigureView}} Root */
 
+/**
+ * A slide's large type leaves little room for the plot. So the axes' titles are no larger than
+ * their numbers, and each entry of the legend is a group, which Plotly packs into rows.
+ * @param {Sent.Figure["data"]} traces
+ * @param {Sent.Figure["layout"]} layout
+ * @param {import("./theme.js").Look} look
+ * @returns {Sent.Figure}
+ */
+function compact(traces, layout, look) {
+  const axis = { title: { font: { size: look.smallSize / look.scale } } };
+  const legend = { traceorder: "grouped", tracegroupgap: 0 };
+  return {
+    data: traces.map((trace, index) => ({ legendgroup: String(index), ...trace })),
+    layout: { ...layout, template: { layout: { xaxis: axis, yaxis: axis, legend } } },
+  };
+}
+
 class FigureView {
   timer = 0;
   reporting = 0;
@@ -100,7 +117,11 @@ class FigureView {
       await loadPlotly();
       await new Promise((resolve) => setTimeout(resolve, OFF_SCREEN_WAIT_MS));
     }
-    await drawFigure(this.plot, { data, layout }, lookOf(this.root));
+    const look = lookOf(this.root);
+    const whole = this.root.closest(".st-key-slide")
+      ? compact(data, layout, look)
+      : { data, layout };
+    await drawFigure(this.plot, whole, look);
     this.drawing = false;
     if (this.stale) await this.draw();
   }

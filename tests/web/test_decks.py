@@ -1,10 +1,11 @@
 """Decks as files, their scenes made ready, and the commands."""
 
+import gzip
 import json
 import subprocess
 import sys
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 from hypothesis import given, settings
@@ -18,7 +19,7 @@ from rejection_lab.hosts.site import ready
 from rejection_lab.hosts.site.deck import publishing
 from rejection_lab.hosts.site.deck.commands import published, write_file
 from rejection_lab.hosts.site.deck.routes import reply
-from rejection_lab.hosts.site.deck.stories import problems
+from rejection_lab.hosts.site.deck.stories import problems, scene_pack
 from rejection_lab.hosts.site.suppliers import BuildError
 from tests.harness import ROOT
 
@@ -195,3 +196,13 @@ def test_a_published_deck_has_its_scenes_and_their_links_ready(monkeypatch):
     links = [one["links"][0] for one in answers if one["page"] == "why"]
     proof = {"scene": "cdf", "line": "1", "view": ""}
     assert proof in links and proof | {"title": "The exam proof"} in links
+def test_a_scene_has_an_answer_for_each_stop_and_shares_their_figure():
+    scene = Scene("A", "why?scene=cdf&line=1")
+    sizes, _, content = gzip.decompress(scene_pack(scene, "en")).partition(b"\n")
+    stops = json.loads(content[: json.loads(sizes)["story"]])["stops"]
+    assert len(stops) > 3
+    assert len(scene_pack(scene, "en")) < 1.5 * len(
+        scene_pack(replace(scene, link=f"why?scene=cdf&line={len(stops)}"), "en")
+    )
+
+

@@ -206,6 +206,12 @@ class Target:
         """Whether floats can hold the draws. A flawed f may still be run, to see what happens."""
         return bool(self.flaw) or not outruns_floats(self.density, self._total.integral)
 
+    def trust_floats(self) -> None:
+        """Take it as shown that plain floats follow f, so that drawing needs no integration."""
+        known = {"flaw": None, "is_drawable": True, "_patches": None, "cost": self.log_program.cost}
+        for name, value in known.items():
+            vars(self).setdefault(name, value)
+
     def check_drawable(self) -> None:
         if not self.is_drawable:
             raise InputError("sample.beyond_floats", field="f")

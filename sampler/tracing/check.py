@@ -9,6 +9,7 @@ from sampler.errors import InputError
 from sampler.expr.evaluation import FloatProgram
 from sampler.magnitude import format_log
 from sampler.numerics.log_float import SAFE
+from sampler.proposals.envelope import envelope_first
 from sampler.target import Target
 from sampler.tracing.follow import Function
 from sampler.tracing.values import all_at_once, one_by_one
@@ -66,7 +67,7 @@ def _points(target: Target) -> tuple[Floats, float]:
         -math.inf,
     )
     first = last = float(np.clip(0, lo, hi))
-    if law := target.law:
+    if law := envelope_first(target) or target.law:
         bulk = law.quantile(np.concatenate([_SHARES, _TAILS, 1 - _TAILS]))
         first, last = np.quantile(bulk, [0.02, 0.98])
         width, breaks = last - first, np.array(target.piecewise.breaks[:_MOST_BREAKS])

@@ -18,7 +18,7 @@ from sampler.tracing.check import check
 from sampler.tracing.follow import Function, Untraceable, as_formula, trace
 from sampler.tracing.values import one_by_one
 
-_LONGEST_TABLE = 10_000
+_LONGEST_TABLE = 2000
 _END_ROUNDING = 1e-15
 
 

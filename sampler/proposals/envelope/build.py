@@ -1,12 +1,14 @@
 """The envelope that builds itself, and the verdict that goes with it."""
 
 import math
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from sampler.arrays import Floats
 from sampler.bound.verdicts import text_of_M
 from sampler.proposals.envelope.cells import Cover, cover, recut
+from sampler.proposals.envelope.ordinary import floats_suffice
 from sampler.proposals.envelope.poles import MOST_POLES, Cap, caps_at, find_poles
 from sampler.proposals.envelope.steps import Envelope
 from sampler.target import Target
@@ -26,6 +28,7 @@ _LEAST_SQUEEZED = 1e-3
 _MARGIN = 1e-9
 # ln of the least share of the area for which a step is searched for the highest f/g.
 _LOG_REAL_SHARE = -20
+_built_first: WeakKeyDictionary[Target, Envelope] = WeakKeyDictionary()
 
 
 def build_envelope(
@@ -34,7 +37,9 @@ def build_envelope(
     """An envelope over f with a squeeze under it, or None if f is flawed or too hard to bound."""
     if target.flaw or not target.is_drawable:
         return None
-    cells = cover(target, slack, min(most_cells, _FEWEST_CELLS + int(_MOST_WORK / target.cost)))
+    if (slack, most_cells) == (SLACK, _MOST_CELLS) and target in _built_first:
+        return _built_first[target]
+    cells = cover(target, slack, min(most_cells, _affordable(target.cost)))
     poles = [] if target.discrete else find_poles(target, cells)
     if len(poles) > MOST_POLES:
         return None
@@ -46,6 +51,29 @@ def build_envelope(
         return None
     log_Z = envelope.log_area + math.log(envelope.squeezed)
     return None if any(cap.log_doubt > log_Z + _LOG_DOUBT for cap in caps) else envelope
+
+
+def _affordable(cost: float) -> int:
+    return _FEWEST_CELLS + int(_MOST_WORK / cost)
+
+
+def envelope_first(target: Target) -> Envelope | None:
+    """The same envelope, built before f is integrated; None unless that is plainly safe.
+
+    Drawing needs the integration only to learn if floats can follow f. A close envelope shows that
+    for an ordinary f, in a quarter of the time, and the target then takes its word.
+    """
+    if target.discrete or target.formal_flaw or len(target.poles) or target.piecewise.slivers:
+        return None
+    cells = cover(target, SLACK, min(_MOST_CELLS, _affordable(target.log_program.cost)))
+    if not np.isfinite(cells.upper.max()):
+        return None
+    envelope = _capped(target, cells, [])
+    if envelope is None or not floats_suffice(target, envelope):
+        return None
+    target.trust_floats()
+    _built_first[target] = envelope
+    return envelope
 
 
 def _capped(target: Target, cells: Cover, caps: list[Cap]) -> Envelope | None:

@@ -28,11 +28,11 @@ async (key) => {
     if (canvas.width && canvas.height) thumbnail.drawImage(canvas, 0, 0, 160, 90);
     return new Uint32Array(thumbnail.getImageData(0, 0, 160, 90).data.buffer).join();
   };
-  const shapes = (path) => path.getAttribute("d") + path.getAttribute("style");
+  const shapes = (path) => ["d", "style", "transform"].map((name) => path.getAttribute(name));
   const screen = () =>
     JSON.stringify([
       body.innerText,
-      all("svg path").filter(isVisible).map(shapes),
+      all("svg path").map(shapes),
       all("canvas").filter(isVisible).map(pixels),
       all("[aria-current], :checked").map((part) => part.parentNode.innerHTML),
     ]);
@@ -71,10 +71,10 @@ async (key) => {
     await drawn();
     const ms = performance.now() - start;
     // Playing takes a moment to show, and a figure may move smoothly to its next frame.
-    for (let looks = 0; looks < 40 && screen() === before; looks++) await frame();
-    const now = screen();
+    let now = screen();
+    for (let looks = 0; looks < 20 && now === before; looks++) now = await frame().then(screen);
     if (now === before && from === last) break;
-    const errors = all("[data-testid=input-error]").filter(isVisible).map((one) => one.textContent);
+    const errors = [...document.querySelectorAll("[data-testid=input-error], .rl-toast")].filter(isVisible).map((one) => one.textContent);
     presses.push({ scene: scene(), isNew: scene() !== from, ms, changed: now !== before, cut: [...cutOff(), ...errors] });
     before = now;
   }

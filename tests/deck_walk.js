@@ -13,7 +13,9 @@ async (key) => {
     body.ariaBusy === "false" &&
     all(".rl-figure").every(({ view }) => !view.drawing) &&
     all(".rl-figure-plot, .rl-main .rl-axes").every(
-      (plot) => !plot.clientWidth || Math.abs(plot.querySelector("svg")?.clientWidth - plot.clientWidth) < 2,
+      (plot) =>
+        !plot.clientWidth ||
+        Math.abs(plot.querySelector("svg")?.clientWidth - plot.clientWidth) < 2,
     );
   const drawn = async () => {
     for (let looks = 0; looks === 0 || !isDrawn(); looks++) {
@@ -48,7 +50,10 @@ async (key) => {
       if (!box.width || part.closest(UNSEEN) || !isVisible(part)) return false;
       for (let holder = part.parentElement; holder; holder = holder.parentElement) {
         if (holder !== page && getComputedStyle(holder).overflow === "visible") continue;
-        const edge = holder === page ? new DOMRect(0, 0, innerWidth, innerHeight) : holder.getBoundingClientRect();
+        const edge =
+          holder === page
+            ? new DOMRect(0, 0, innerWidth, innerHeight)
+            : holder.getBoundingClientRect();
         // A line's box is a little taller than its letters.
         const slack = part.matches("text, span") ? box.height / 4 : 2;
         if (box.left < edge.left - 2 || box.right > edge.right + 2) return true;
@@ -56,26 +61,44 @@ async (key) => {
       }
       return false;
     };
-    return parts.filter(isCut).map((part) => part.textContent.slice(0, 40) || part.outerHTML.slice(0, 80));
+    return parts
+      .filter(isCut)
+      .map((part) => part.textContent.slice(0, 40) || part.outerHTML.slice(0, 80));
   };
 
   await drawn();
   await document.fonts.ready;
   await drawn();
-  const presses = [{ scene: scene(), changed: true, cut: cutOff() }];
-  const last = key === "PageUp" ? 1 : Number(document.querySelector("[data-testid=deck-scene]").textContent.split("/")[1]);
+  const presses = [{ scene: scene(), changed: true, words: body.innerText, cut: cutOff() }];
+  const last =
+    key === "PageUp"
+      ? 1
+      : Number(document.querySelector("[data-testid=deck-scene]").textContent.split("/")[1]);
   for (let before = screen(); presses.length < 1000; ) {
     await window.beforePress?.();
     const [from, start] = [scene(), performance.now()];
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+    document.body.dispatchEvent(
+      new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }),
+    );
     await drawn();
     const ms = performance.now() - start;
+    if (from === last && key === "PageDown" && document.querySelector(".rl-toast:not([hidden])"))
+      break;
     // Playing takes a moment to show, and a figure may move smoothly to its next frame.
     let now = screen();
     for (let looks = 0; looks < 20 && now === before; looks++) now = await frame().then(screen);
-    if (now === before && from === last) break;
-    const errors = [...document.querySelectorAll("[data-testid=input-error], .rl-toast")].filter(isVisible).map((one) => one.textContent);
-    presses.push({ scene: scene(), isNew: scene() !== from, ms, changed: now !== before, cut: [...cutOff(), ...errors] });
+    if (now === before && from === last && key === "PageUp") break;
+    const errors = [...document.querySelectorAll("[data-testid=input-error], .rl-toast")]
+      .filter(isVisible)
+      .map((one) => one.textContent);
+    presses.push({
+      scene: scene(),
+      isNew: scene() !== from,
+      words: body.innerText,
+      ms,
+      changed: now !== before,
+      cut: [...cutOff(), ...errors],
+    });
     before = now;
   }
   return presses;

@@ -9,10 +9,12 @@ from playwright.sync_api import expect
 from rejection_lab.decks.files import read_deck
 from rejection_lab.decks.shelf import lectures
 from rejection_lab.hosts.site.deck.commands import write_file
+from rejection_lab.model.i18n import catalogue
 from tests.harness import ROOT, settle
 
 WALK = (ROOT / "tests" / "deck_walk.js").read_text(encoding="utf-8").rstrip(";\n")
 SMALL, LARGE = {"width": 1024, "height": 768}, {"width": 1920, "height": 1080}
+PROOF = catalogue("en")["why.cdf.title"]
 HOSTILE = '<img src=x onerror="alert(1)"></script> $x^2$'
 
 
@@ -43,13 +45,14 @@ def test_a_deck_is_made_kept_saved_and_presented_from_a_file(visit, server, tmp_
     settle(page)
     page.get_by_role("button", name="Add to deck").dblclick()
     page.get_by_role("link", name="Open the deck").click()
+    expect(page.get_by_label("Heading of scene 2")).to_have_value(PROOF)
     page.get_by_label("Caption of scene 1").fill(HOSTILE)
     click(page, "Move scene 2 up")
     click(page, "Remove scene 2")
-    assert headings(page) == ["Why it works"]
+    assert headings(page) == [PROOF]
     page.reload()
     click(page, "Undo")
-    assert headings(page) == ["Why it works", "Mine"]
+    assert headings(page) == [PROOF, "Mine"]
 
     saved = downloaded(page, "Save as Markdown", tmp_path / "deck.md")
     first, second = read_deck(saved.read_bytes()).scenes
@@ -123,7 +126,8 @@ def test_the_clicker_goes_through_the_whole_lecture(visit, tmp_path, lang, name)
     write_file(ROOT / "docs" / name, file := tmp_path / "deck.html", None, pytest.fail)
     assert file.stat().st_size < 8e6
     away = visit(file.as_uri(), wait=False, offline=True, reduced_motion="reduce")
-    count = len(read_deck((ROOT / "docs" / name).read_bytes()).scenes)
+    scenes = read_deck((ROOT / "docs" / name).read_bytes()).scenes
+    count = len(scenes)
     faults, lengths = set(), set()
     for key, size in (("PageDown", SMALL), ("PageUp", LARGE)):
         for page in (app, away):
@@ -135,6 +139,8 @@ def test_the_clicker_goes_through_the_whole_lecture(visit, tmp_path, lang, name)
             lengths.add(len(presses))
             for press in presses:
                 wrong = press["cut"] + ["no change"] * (not press["changed"])
+                caption = max(scenes[press["scene"] - 1].caption.split("$")[::2], key=len)
+                wrong += ["no caption"] * (caption.strip() not in press["words"])
                 faults |= {(press["scene"], size["width"], fault) for fault in wrong}
     assert sorted(faults) == []
     assert len(lengths) == 1 and lengths.pop() > 3 * count

@@ -196,6 +196,8 @@ def test_a_published_deck_has_its_scenes_and_their_links_ready(monkeypatch):
     links = [one["links"][0] for one in answers if one["page"] == "why"]
     proof = {"scene": "cdf", "line": "1", "view": ""}
     assert proof in links and proof | {"title": "The exam proof"} in links
+
+
 def test_a_scene_has_an_answer_for_each_stop_and_shares_their_figure():
     scene = Scene("A", "why?scene=cdf&line=1")
     sizes, _, content = gzip.decompress(scene_pack(scene, "en")).partition(b"\n")
@@ -204,5 +206,3 @@ def test_a_scene_has_an_answer_for_each_stop_and_shares_their_figure():
     assert len(scene_pack(scene, "en")) < 1.5 * len(
         scene_pack(replace(scene, link=f"why?scene=cdf&line={len(stops)}"), "en")
     )
-
-

@@ -65,7 +65,7 @@ const isLinked = served || presenting;
 /**
  * `answer` and `address` tell of a new one, and `edit` comes just before each edit or new link.
  * At `pause`, whatever is playing stops. `dock` tells the player of a new place for its sliders.
- * At `closed`, a deck has taken its scene off the screen.
+ * At `closed`, a deck has taken its scene off the screen, and at `deck` the stored one changed.
  */
 export const events = new EventTarget();
 

@@ -1,14 +1,15 @@
 /** "Add to deck": the scene on the screen becomes the deck's last. */
 
 import { fill, make } from "../core/dom.js";
-import { answered, caughtUp, linkValues, pause, shown } from "../core/link.js";
+import { answered, caughtUp, events, linkValues, pause, shown } from "../core/link.js";
+import { askRoute } from "./routes.js";
 import { changeDeck, isKept, MOST_SCENES, ownDeck } from "./store.js";
 import { hideToast, toast } from "./toast.js";
 
 const PATIENCE_MS = 4000;
 
 /** @param {Sent.Header} header */
-export async function addToDeck({ text }) {
+export async function addToDeck({ text, lang }) {
   pause();
   // What was typed counts, and so does what Python makes of it.
   caughtUp();
@@ -20,10 +21,28 @@ export async function addToDeck({ text }) {
   const { scenes } = ownDeck();
   const isFull = scenes.length >= MOST_SCENES;
   // A double click adds one scene.
-  const isNew = JSON.stringify(scenes.at(-1)) !== JSON.stringify(scene);
+  const last = scenes.at(-1);
+  const isNew =
+    last?.link !== scene.link || last.caption !== note || (title && title !== last.heading);
   if (isNew && !isFull) changeDeck((deck) => deck.scenes.push(scene));
   const said = isNew && isFull ? "full" : isKept() ? "added" : "not_kept";
   const open = { href: "./deck", "data-page": "deck", onclick: hideToast };
   const words = fill(text[`deck.${said}`], { number: ownDeck().scenes.length });
   toast(words, " ", make("a.rl-go", open, text["deck.open"]));
+  if (isNew && !title && shown.page !== "lab") await giveOwnHeading(scene, lang);
+}
+
+/**
+ * The heading that a lesson gives this scene says more than the page's name, but takes Python.
+ * @param {Sent.DeckScene} scene
+ * @param {string} lang
+ */
+async function giveOwnHeading(scene, lang) {
+  const reply = await askRoute("heading", lang, scene).catch(() => undefined);
+  const heading = await reply?.text();
+  const isUntouched = (/** @type {Sent.DeckScene} */ one) =>
+    one.link === scene.link && one.heading === scene.heading;
+  if (!heading) return;
+  changeDeck(({ scenes }) => Object.assign(scenes.findLast(isUntouched) ?? {}, { heading }), true);
+  events.dispatchEvent(new Event("deck"));
 }

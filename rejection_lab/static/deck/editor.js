@@ -1,6 +1,7 @@
 /** The page `/deck`: the visitor's scenes in order, their files, and the decks on offer. */
 
 import { fill, make, name } from "../core/dom.js";
+import { events } from "../core/link.js";
 import { exportDeck, readMarkdown, saveMarkdown } from "./files.js";
 import { askRoute, fetchShelf, Refusal } from "./routes.js";
 import { Row } from "./row.js";
@@ -243,6 +244,8 @@ function currentEditor() {
 // Another tab has added a scene, or Back has brought this page out of the browser's cache.
 for (const type of ["storage", "pageshow"])
   addEventListener(type, () => currentEditor()?.refresh(""));
+
+events.addEventListener("deck", () => currentEditor()?.refresh(""));
 
 addEventListener("keydown", (event) => {
   const isTyping = /** @type {Element} */ (event.target).matches("textarea, input");

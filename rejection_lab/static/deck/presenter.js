@@ -176,6 +176,7 @@ export class Presenter {
   async answer(request, story) {
     const { answer } = this.source;
     const ready = story.find(request);
+    hideToast();
     if (ready && !(answer && Object.keys(request.drafts).length)) return ready;
     const live = await answer?.(request).catch(() => undefined);
     if (live) return live;

@@ -6,7 +6,7 @@ import { fetchRoute } from "../core/routes.js";
 export class Refusal extends Error {}
 
 /**
- * @param {"shelf" | "file" | "read" | "write" | "check" | "scene" | "answer"} name
+ * @param {"shelf" | "file" | "read" | "write" | "check" | "heading" | "scene" | "answer"} name
  * @param {string} lang
  * @param {Blob | object} [given] A file, or else data to send as JSON.
  */

@@ -39,6 +39,7 @@ ROUTES: dict[str, Callable[[bytes, str], bytes]] = {
     "read": lambda body, _: encode(asdict(read_deck(body))),
     "write": _write,
     "check": lambda body, lang: encode(stories.problems(Scene(**json.loads(body)), lang)),
+    "heading": lambda body, lang: stories.stock_heading(Scene(**json.loads(body)), lang).encode(),
     "scene": lambda body, lang: stories.scene_pack(Scene(**json.loads(body)), lang),
     "answer": lambda body, lang: drawn(answer(Request(**json.loads(body)), lang, len)),
 }

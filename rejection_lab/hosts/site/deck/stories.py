@@ -78,6 +78,14 @@ def problems(scene: Scene, lang: str) -> list[str]:
     return found
 
 
+def stock_heading(scene: Scene, lang: str) -> str:
+    """What the scene's slide is called when it has no heading of the visitor's, if anything."""
+    parts = el.walk(answer(opening(Scene("", scene.link)), lang, len).body)
+    return next(
+        (one.text for one in parts if isinstance(one, el.Text) and one.style == "title"), ""
+    )
+
+
 def _words(scene: Scene) -> Values:
     words = {"title": scene.heading, "note": scene.caption}
     return {key: " ".join(text.split()) for key, text in words.items() if text.strip()}

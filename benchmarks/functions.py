@@ -142,6 +142,8 @@ def report_likelihoods() -> None:
 
 
 def main() -> None:
+    # First, as a new process inherits the peak memory of this one.
+    report_likelihoods()
     warnings.simplefilter("ignore", RuntimeWarning)
     ours(Case("Warm-up", lambda x: 1 / (1 + x**4)))
     whole, after = [], []
@@ -155,7 +157,6 @@ def main() -> None:
         after.append((name, [peer_after, two], [peer_after / two]))
     report(f"From the function to {MILLION:,} draws", ["SciPy", "Ours", "Gain"], whole)
     report(f"{LARGE:,} draws after set-up", ["SciPy", "Ours, two threads", "Gain"], after)
-    report_likelihoods()
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Generic, Protocol, cast
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from sampler.arrays import Bools, Draws, Floats
 from sampler.errors import InputError
 from sampler.inputs import Count, Seed, is_auto, read_log_M, read_seed, read_shape, read_whole
+from sampler.integrate.line import far_tails
 from sampler.integrate.line.law import Law
 from sampler.integrate.summary import Point, Summary
 from sampler.lazy import lazy, without_lazy
@@ -110,7 +112,7 @@ class Problem(BaseProblem[float]):
             Each of these two stands in for the other where that cannot work.
         log: Whether the formula is ln f.
         discrete: Whether f is a weight on whole numbers. By default g or the formula decides.
-        M: What `run` and `sample` take if they are given none. A function that cannot be followed
+        M: What `run` and `sample` take if they are given none. A function that cannot be traced
             needs one, and then every trial is checked against it.
 
     Raises:
@@ -137,7 +139,7 @@ class Problem(BaseProblem[float]):
         own_g: Any = None if is_auto(g) else read_g(g) if isinstance(g, str) else g
         is_python = not isinstance(own_g, Formula | WrittenProposal | None)
         if discrete is None and own_g is not None:
-            discrete = (_tracing().is_discrete(own_g) if is_python else own_g.discrete) or None
+            discrete = (_tracing().is_discrete_g(own_g) if is_python else own_g.discrete) or None
         if isinstance(f, str | Formula):
             f = make_target(f, support, log=log, discrete=discrete)
         elif not isinstance(f, Target):
@@ -193,13 +195,17 @@ class Problem(BaseProblem[float]):
 
     def cdf(self, x: ArrayLike) -> Floats:
         """P(X <= x)."""
-        points = np.asarray(x, dtype=float)
-        return _where(~np.isnan(points), self._law.cdf, points)
+        law, points = self._law, np.asarray(x, dtype=float)
+        return _where(~np.isnan(points), partial(far_tails.cdf, self.target.density, law), points)
 
     def quantile(self, p: ArrayLike) -> Floats:
         """The least x with P(X <= x) >= p; NaN unless p is from 0 to 1."""
         law, chances = self._law, np.asarray(p, dtype=float)
-        inner = _where((chances > 0) & (chances < 1), law.quantile, chances)
+        inner = _where(
+            (chances > 0) & (chances < 1),
+            partial(far_tails.quantile, self.target.density, law),
+            chances,
+        )
         return np.select([chances == 0, chances == 1], law.extent, inner)[()]
 
     @property

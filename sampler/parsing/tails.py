@@ -58,6 +58,8 @@ TAILS: dict[str, Tail] = {
     "logistic": _symmetric(lambda z: 1 / (1 + call("exp", -z))),
     "lognormal": _positive(lambda lower, x, mu, sigma: _normal(lower, call("log", x), mu, sigma)),
     "exponential": _positive(lambda lower, x, rate: _by_hazard(lower, rate * x)),
+    "shifted_exponential": lambda lower, x, rate, start: _from(
+        Compare(">", x, start), lower, _by_hazard(lower, rate * (x - start))),
     "weibull": _positive(lambda lower, x, shape, scale: _by_hazard(lower, (x / scale) ** shape)),
     "gamma": _positive(lambda lower, x, shape, rate: _gamma(lower, shape, rate * x)),
     "beta": _positive(

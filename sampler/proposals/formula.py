@@ -1,9 +1,10 @@
 """A proposal with any density: normalised numerically, and drawn from through its own envelope."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from sampler.errors import InputError, in_field
 from sampler.expr.code import literal
 from sampler.expr.constant_folding import number
 from sampler.expr.printing import to_text
+from sampler.expr.ranges import LINE, Range, reach
 from sampler.expr.tree import ONE, Node, call
 from sampler.lazy import lazy
 from sampler.parsing.reading import Formula
@@ -89,11 +91,32 @@ class FormulaProposal:
 
 def formula_proposal(formula: Formula, ends: tuple[Node, Node], discrete: bool) -> FormulaProposal:
     """The formula as g, on the range that it states. `ends` and `discrete` are those of f."""
-    if formula.ends is None:
-        lo, hi = map(to_text, ends)
-        formula = replace(formula, ends=ends, text=f"{formula.text}, {lo}<=x<={hi}")
     with in_field("g"):
-        return _remembered(formula, formula.discrete or discrete)
+        if formula.ends is not None:
+            return _remembered(formula, formula.discrete or discrete)
+        own = reach(formula.tree)
+        return on_first_range(
+            partial(on_range, formula, discrete), None if own.floats == LINE.floats else own, ends
+        )
+
+
+def on_range(formula: Formula, discrete: bool, ends: tuple[Node, Node]) -> FormulaProposal:
+    lo, hi = map(to_text, ends)
+    stated = replace(formula, ends=ends, text=f"{formula.text}, {lo}<=x<={hi}")
+    return _remembered(stated, formula.discrete or discrete)
+
+
+def on_first_range(
+    make: Callable[[tuple[Node, Node]], FormulaProposal], own: Range | None, ends: tuple[Node, Node]
+) -> FormulaProposal:
+    """g on the range that its conditions allow. If it is no density there, f's ends close that."""
+    if own is None or not own.floats[0] <= own.floats[1]:
+        return make(ends)
+    try:
+        return make((own.lo, own.hi))
+    except InputError:
+        lo, hi = map(math.isfinite, own.floats)
+        return make((own.lo if lo else ends[0], own.hi if hi else ends[1]))
 
 
 _remembered = lru_cache(_KEPT)(FormulaProposal)

@@ -31,6 +31,11 @@ def _as_array(value: Any, dtype: Any = float, *, ndmin: int = 0, **_: Any) -> Sy
     return result.reshape(*[1] * (ndmin - result.ndim), *result.shape) if ndmin else result
 
 
+def _without_copy(value: Any, dtype: Any = float, **_: Any) -> Symbolic:
+    is_same = isinstance(value, Symbolic) and value.ndim and np.dtype(dtype or float) == np.float64
+    return value if is_same else _as_array(value, dtype)
+
+
 def _filled_like(value: Any, fill_value: Any, *_: Any, **options: Any) -> Symbolic:
     result = apply(lambda fill, _: fill, fill_value, symbolic(value))
     return result.rearranged(lambda a: np.broadcast_to(a, options.get("shape") or a.shape))
@@ -158,8 +163,8 @@ _ARRAY_FUNCTIONS: dict[str, Handler] = {
     **{name: _moving(getattr(np, name)) for name in _MOVES.split()},
     "amax": _method("max"), "amin": _method("min"), "nansum": _method("sum"),
     "count_nonzero": lambda a, axis=None: symbolic(a).astype(bool).sum(axis),
-    "array": _as_array, "asarray": _as_array, "asanyarray": _as_array,
-    "nan_to_num": lambda x, *_, **__: x,
+    "array": _as_array, "asarray": _without_copy, "asanyarray": _without_copy,
+    "nan_to_num": lambda x, copy=True, nan=0.0, **_: apply(ELEMENTWISE["nan_to_num"], x, nan),
     "isscalar": lambda x: isinstance(x, Symbolic) and not x.ndim,
     "full_like": _filled_like, "ones_like": lambda a, *_, **options: _filled_like(a, 1, **options),
     "zeros_like": lambda a, *_, **options: _filled_like(a, 0, **options),

@@ -35,6 +35,7 @@ class Differs(InputError):
 
 def check(function: Function, target: Target) -> None:
     """Raise Differs unless the target is the function, but for the function's own rounding."""
+    _check_flaw(function, target)
     x, log_usual = _points(target)
     values = all_at_once(function, x)
     if values is not None and not _wrong(target, x, values, log_usual).any():
@@ -52,6 +53,18 @@ def check(function: Function, target: Target) -> None:
     # Whole numbers may overflow in an array, where those of Python do not.
     if values is not None and not target.discrete:
         raise Differs("function.not_pointwise")
+
+
+def _check_flaw(function: Function, target: Target) -> None:
+    """A function that deals with its own undefined values is not to be blamed for them."""
+    flaw = target.formal_flaw
+    if flaw and flaw.where is not None and math.isfinite(flaw.where):
+        is_missing = flaw.cause == "undefined" or (flaw.cause == "pole" and target.discrete)
+        if (
+            is_missing
+            and (own := one_by_one(function, np.array([flaw.where]), target.discrete)[0]) < np.inf
+        ):
+            raise Differs("function.guarded", x=f"{flaw.where:.9g}", own=f"{own:.9g}")
 
 
 def _shown(log_size: float) -> str:
@@ -79,7 +92,9 @@ def _points(target: Target) -> tuple[Floats, float]:
         groups.append(lo + (hi - lo) * _SHARES[::2])
     x = np.concatenate(groups)
     if target.discrete:
-        x = np.concatenate([np.round(x), around])
+        x = np.concatenate(
+            [np.round(x), around, np.floor(first) + np.arange(min(last - first, _FARTHEST_COUNT))]
+        )
         lo, hi = max(lo, first - _FARTHEST_COUNT), min(hi, last + _FARTHEST_COUNT)
         return np.array(list(dict.fromkeys(x[(x >= lo) & (x <= hi)].tolist()))), log_usual
     singular = np.array([*around, *target.poles])[:, None]

@@ -7,6 +7,7 @@ likelihood of 10,000 values is then one square, and a Poisson one two terms.
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -24,7 +25,7 @@ from sampler.tracing.nodes import MINUS_INF, Column, constant
 # A sum of trees in x, each times a number for each row.
 Linear = dict[Node, Floats]
 
-_MOST_SEPARATE_TERMS = 12
+_MOST_SEPARATE_TERMS, _FAR_FROM_ZERO = 12, 1e4
 
 
 def columns_of(node: Node) -> list[Column]:
@@ -98,6 +99,9 @@ class Rows:
                 return nodes.select(condition, *(self.total(u, weights) for u in (then, otherwise)))
             case Where(condition, then, otherwise) if otherwise == MINUS_INF and weights.min() > 0:
                 return nodes.select(self.all_hold(condition), self.total(then, weights), otherwise)
+            case Pow(Div(top, bottom), Num(2)) if not columns_of(bottom):
+                # Dividing the data would round away the last digits of such as timestamps.
+                return nodes.divide(self.total(top**2, weights), bottom**2)
             case Pow(base, Num(2)) | Mul((base, _)) if (
                 _is_square(node) and np.ptp(np.sign(weights)) == 0
             ):
@@ -280,8 +284,25 @@ def _squares(linear: Linear, weights: Floats) -> Node:
         sizes = left.pop(first := next(iter(left)))
         if not (norm := float(weights @ sizes**2)):
             continue
-        shares = {term: float(weights @ (sizes * other)) / norm for term, other in left.items()}
-        left = {term: other - shares[term] * sizes for term, other in left.items()}
-        square = ONE if first == ONE else _combined({first: 1} | shares) ** 2
+        line: list[Node] = [first]
+        for term, other in left.items():
+            share, left[term] = _projected(other, sizes, weights / norm)
+            line.append(nodes.multiply(share, term))
+        square = ONE if first == ONE else _sum(tuple(line)) ** 2
         squares.append(nodes.multiply(constant(norm), square))
     return _sum(tuple(squares))
+
+
+def _projected(column: Floats, onto: Floats, weights: Floats) -> tuple[Node, Floats]:
+    """How many times `onto` the column holds, and what is left of it."""
+    share = float(weights @ (onto * column))
+    rest = column - share * onto
+    if abs(share) * np.abs(onto).max() < _FAR_FROM_ZERO * np.abs(rest).max() or not math.isfinite(
+        share
+    ):
+        return constant(share), rest
+    # The data lie so close together that the rounding of their mean matters.
+    more = float(weights @ (onto * rest))
+    return tree.as_node(Fraction(share) + Fraction(more)) if more else constant(
+        share
+    ), rest - more * onto

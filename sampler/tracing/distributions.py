@@ -189,6 +189,7 @@ def _masked(
     if base == "pmf" and not _is_count(count):
         valid = np.logical_and(valid, np.floor(count) == count)
     is_closed = base in ("pdf", "pmf")
+    paths.current.get().notes.has_density |= is_closed and has_symbols(point)
     value = where(point <= ends[1] if is_closed else point < ends[1], value, above)
     value = where(
         point >= ends[0] if is_closed or count is not False else point > ends[0], value, below
@@ -201,7 +202,7 @@ def _is_count(value: Any) -> bool:
     """Whether it is whole wherever x is. The trace then notes that x is a count."""
     if not (isinstance(value, Symbolic) and _is_whole_with_x(value.node)):
         return False
-    paths.current.get().masses.append(value.node)
+    paths.current.get().notes.has_mass = True
     return True
 
 

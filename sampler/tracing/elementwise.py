@@ -9,7 +9,7 @@ from functools import partial
 
 from sampler.expr import tree
 from sampler.expr.functions import FUNCTIONS
-from sampler.expr.tree import INF, ONE, PI, ZERO, Add, Node, Where, call
+from sampler.expr.tree import INF, ONE, PI, ZERO, Add, Call, Compare, Node, Pow, Where, call
 from sampler.tracing import nodes, paths
 from sampler.tracing.nodes import MINUS_INF, compare, exp, log, multiply, negate, select
 
@@ -50,6 +50,31 @@ def _rounded(u: Node, digits: Node = ZERO) -> Node:
 
 def _is_infinite(u: Node) -> Node:
     return nodes.any_of(nodes.reaches(u, INF), nodes.reaches(u, MINUS_INF))
+
+
+def _is_undefined(u: Node, *, poles: bool = False) -> Node:
+    """The condition that a root, logarithm or inverse in it is taken outside its domain."""
+    inner = [_is_undefined(child, poles=poles) for child in u.children]
+    below: tree.Relation = "<=" if poles else "<"
+    match u:
+        case Where(condition, _, _):
+            return select(condition, inner[1], inner[2])
+        case Compare():
+            return ZERO
+        case Call("sqrt", (v,)):
+            inner.append(compare("<", v, ZERO))
+        case Call("log" | "log2" | "log10" | "log1p" as name, (v,)):
+            inner.append(compare(below, v, -ONE if name == "log1p" else ZERO))
+        case Call("asin" | "acos" | "atanh", (v,)):
+            inner.append(compare(">", _abs(v), ONE))
+        case Pow(base, exponent) if (nodes.value_of(exponent) or 0) % 1:
+            inner.append(compare("<", base, ZERO))
+    return nodes.any_of(*inner) if any(test != ZERO for test in inner) else ZERO
+
+
+def _but_at_zero(u: Node, elsewhere: Node, at_zero: Node) -> Node:
+    """One point counts only among whole numbers."""
+    return select(u, elsewhere, at_zero) if paths.current.get().discrete else elsewhere
 
 
 def _angle(y: Node, x: Node) -> Node:
@@ -94,7 +119,7 @@ _BUILDERS: dict[str, Builder] = {
     "maximum fmax": partial(call, "max"), "minimum fmin": partial(call, "min"),
     "hypot": lambda *sides: call("sqrt", tree.sum_of([side**2 for side in sides])),
     "copysign": lambda u, v: select(compare("<", v, ZERO), -_abs(u), _abs(u)),
-    "heaviside": lambda u, _: compare(">", u, ZERO),
+    "heaviside": lambda u, at_zero: _but_at_zero(u, compare(">", u, ZERO), at_zero),
     # Conditions
     "less": partial(compare, "<"), "less_equal": partial(compare, "<="),
     "greater": partial(compare, ">"), "greater_equal": partial(compare, ">="),
@@ -102,8 +127,10 @@ _BUILDERS: dict[str, Builder] = {
     "logical_and": nodes.all_of, "logical_or": nodes.any_of,
     "logical_not": nodes.opposite, "where": select,
     "logical_xor": lambda u, v: select(u, nodes.opposite(v), nodes.truth(v)),
-    "isnan": lambda _: ZERO, "isinf": _is_infinite,
-    "isfinite": lambda u: nodes.opposite(_is_infinite(u)),
+    "isnan": _is_undefined, "isinf": _is_infinite,
+    "nan_to_num": lambda u, nan=ZERO: select(_is_undefined(u), nan, u),
+    "isfinite": lambda u:
+        nodes.opposite(nodes.any_of(_is_infinite(u), _is_undefined(u, poles=True))),
     "isposinf": lambda u: nodes.reaches(u, INF), "isneginf": lambda u: nodes.reaches(u, MINUS_INF),
     # Powers and logarithms
     "exp": exp, "exp2": lambda u: 2**u, "exp10": lambda u: 10**u, "log1p": _log1p,
@@ -112,14 +139,15 @@ _BUILDERS: dict[str, Builder] = {
     "xlogy": lambda weight, u: _times_log(weight, log(u)),
     "xlog1py": lambda weight, u: _times_log(weight, _log1p(u)),
     "rel_entr": lambda u, v: _times_log(u, log(u / v)),
-    "entr": lambda u: -u * log(u), "exprel": lambda u: call("expm1", u) / u,
+    "entr": lambda u: -_times_log(u, log(u)), "exprel": lambda u: call("expm1", u) / u,
     "expit": lambda u: 1 / (1 + exp(negate(u))), "logit": lambda p: log(p) - _log1p(-p),
     "log_expit": lambda u: -call("log1p", exp(negate(u))),
     "powm1": lambda u, v: call("expm1", v * log(u)),
     "boxcox": _box_cox, "boxcox1p": lambda u, power: _box_cox(1 + u, power), "huber": _huber,
     "pseudo_huber": lambda reach, u: reach**2 * (call("sqrt", 1 + (u / reach) ** 2) - 1),
     # Angles
-    "sinc": lambda u: call("sin", PI * u) / (PI * u), "cosm1": lambda u: call("cos", u) - 1,
+    "sinc": lambda u: _but_at_zero(u, call("sin", PI * u) / (PI * u), ONE),
+    "cosm1": lambda u: call("cos", u) - 1,
     "deg2rad radians": lambda u: u * PI / 180, "rad2deg degrees": lambda u: u * 180 / PI,
     "arctan2 atan2": _angle,
     # Special

@@ -2,8 +2,9 @@
 
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import copy_context
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,8 @@ Function = Callable[[Any], Any]
 _MOST_DEPTH = 130
 # The usual budgets suit a typed formula. Beyond this size they grow with it, as its work does.
 _SIZE_OF_ONE_BUDGET = 2000
+# A likelihood with a kink at each datum is also proved again on each of up to a hundred pieces.
+_SHORT, _FOR_PIECES = 400, 6
 
 
 class Untraceable(InputError):
@@ -33,10 +36,16 @@ class Untraceable(InputError):
         super().__init__("function.untraceable", operation=operation)
 
 
-def trace(
-    function: Function, span: tuple[float, float], discrete: bool | None
-) -> tuple[Node, bool]:
-    """The function's tree for x in the span, and whether x is a count.
+class Traced(NamedTuple):
+    """`has_density` says that it took one of SciPy's densities at x."""
+
+    root: Node
+    discrete: bool
+    has_density: bool
+
+
+def trace(function: Function, span: tuple[float, float], discrete: bool | None) -> Traced:
+    """The function's tree for x in the span.
 
     Raises Untraceable, or else the function's own error if it has one for every way of calling it.
     """
@@ -49,11 +58,11 @@ def trace(
         except (CannotFollow, Exception) as failure:
             failures.append(failure)
             continue
-        if way.masses and discrete is None:
+        if way.notes.has_mass and discrete is None:
             return trace(function, span, discrete=True)
-        if way.masses and not discrete:
+        if way.notes.has_mass and not discrete:
             raise InputError("function.mass")
-        return root, way.discrete
+        return Traced(root, way.discrete, way.notes.has_density)
     named = [failure for failure in failures if isinstance(failure, CannotFollow)]
     first = [*named, *failures][0]
     raise Untraceable(_described(first)) from first
@@ -61,9 +70,15 @@ def trace(
 
 def _run(function: Function, shape: Shape, way: paths.Way) -> Node:
     paths.current.set(way)
-    twin = Twins().of(function)
-    with np.errstate(all="ignore"):
-        root = paths.explore(lambda: symbolic(twin(Symbolic(X, shape))).scalar(), nodes.select)
+
+    def once() -> Node:
+        # Each way gets twins of its own, so that none sees what another has changed.
+        return symbolic(Twins().of(function)(Symbolic(X, shape))).scalar()
+
+    root = None
+    while root is None:
+        with np.errstate(all="ignore"), suppress(paths.StartAgain):
+            root = paths.explore(once, nodes.select)
     if _size(root) > MOST_OPERATIONS:
         raise CannotFollow(f"more than {MOST_OPERATIONS:,} operations")
     return root
@@ -100,6 +115,7 @@ def as_formula(root: Node, *, log: bool, discrete: bool) -> Formula:
     ends = reach(antilog if log else root)
     is_stated = ends.floats != LINE.floats and ends.floats[0] <= ends.floats[1]
     stated = (ends.lo, ends.hi) if is_stated else None
-    allowance = 1 + _size(root) // _SIZE_OF_ONE_BUDGET
+    size = _size(root)
+    allowance = 1 + size // _SIZE_OF_ONE_BUDGET + _FOR_PIECES * (size > _SHORT)
     text, latex = to_text(root), typeset(root)
     return Formula(text, root, antilog, latex, stated, discrete, False, allowance=allowance)

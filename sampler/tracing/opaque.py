@@ -1,5 +1,6 @@
 """An f or a g that has values but no formula. Nothing can be proved of it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ from sampler.verdict import Bound
 # Values taken in one call, and how many of them are taken again singly to see that they agree.
 _AT_ONCE, _SPOT_CHECKS = 2048, 3
 # Where f is looked at beyond an end of g, as distances from that end.
-_PROBES = np.geomspace(1e-6, 1e3, 64)
+_PROBES = np.geomspace(1e-6, 1e3, 400)
+_END_ROUNDING = 1e-15
 
 
 class OpaqueTarget(Target):
@@ -72,12 +74,17 @@ class OpaqueTarget(Target):
             singly = one_by_one(function, x[spots], self.discrete)
             if np.allclose(values[spots], singly, rtol=1e-9, atol=0, equal_nan=True):
                 return values
+            if not self.discrete:
+                raise InputError("function.not_pointwise", field="f")
         return one_by_one(function, x, self.discrete)
 
 
 def check_cover(target: Target, proposal: Proposal) -> None:
     """No trial goes where g is 0, so no trial can show that f is not."""
     lo, hi = target.support
+    for end, side, own in zip(target.support, (-1, 1), proposal.support, strict=True):
+        if math.isfinite(end) and side * (end - own) > _END_ROUNDING * abs(end):
+            raise InputError("function.wider_support", field="g", x=f"{end:g}")
     steps = np.unique(np.ceil(_PROBES)) if target.discrete else _PROBES
     x = np.concatenate([proposal.support[0] - steps, proposal.support[1] + steps])
     for a, b in getattr(proposal, "gaps", ()):

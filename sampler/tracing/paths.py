@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from types import CodeType
 from typing import TypeVar
 
 from sampler.expr import tree
@@ -25,6 +26,24 @@ TOO_MANY = "a loop or a long chain of `if` that depends on x"
 
 
 @dataclass
+class Notes:
+    """What a whole trace has met.
+
+    `changes` counts what may have changed an object. The ways through a helper in `unjoined` part
+    the ways of the whole function, as that helper changes objects or returns no number.
+    """
+
+    has_mass: bool = False
+    has_density: bool = False
+    changes: int = 0
+    unjoined: set[CodeType] = field(default_factory=set)
+
+
+class StartAgain(BaseException):
+    """A helper has been added to `Notes.unjoined`, after its ways had left their marks."""
+
+
+@dataclass
 class Way:
     """One run. It makes the choices in `plan`, and after those takes each test as true."""
 
@@ -33,8 +52,7 @@ class Way:
     plan: tuple[bool, ...] = ()
     choices: list[Node] = field(default_factory=list)
     known: dict[Node, bool] = field(default_factory=dict)
-    # The trace has met a probability mass function of x.
-    masses: list[Node] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
 
     def decide(self, test: Node) -> bool:
         if test in (ONE, ZERO):
@@ -86,7 +104,7 @@ def explore(run: Callable[[], T], join: Callable[[Node, T, T], T]) -> T:
         nonlocal ways
         if (ways := ways + 1) > _MOST_WAYS:
             raise CannotFollow(TOO_MANY)
-        way = Way(outer.region, outer.discrete, plan, masses=outer.masses)
+        way = Way(outer.region, outer.discrete, plan, notes=outer.notes)
         token = current.set(way)
         try:
             result = run()

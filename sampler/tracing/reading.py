@@ -2,29 +2,30 @@
 
 import math
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from sampler.errors import InputError, in_field
 from sampler.expr.printing import to_text
+from sampler.expr.ranges import LINE, reach
+from sampler.expr.tree import Node
 from sampler.proposal import Distribution, Proposal
-from sampler.proposals.formula import formula_proposal
+from sampler.proposals.formula import FormulaProposal, on_first_range, on_range
 from sampler.proposals.reading import read_g
 from sampler.support import End
 from sampler.target import Target
 from sampler.tracing.check import Differs
-from sampler.tracing.follow import Untraceable
+from sampler.tracing.follow import Untraceable, trace
 from sampler.tracing.nodes import constant
 from sampler.tracing.opaque import OpaqueProposal, OpaqueTarget, check_cover
 from sampler.tracing.targets import (
+    Density,
     is_discrete,
     is_distribution,
     read_density,
-    states_range,
     traced_target,
 )
 
-__all__ = ["check_cover", "is_discrete", "read_f", "read_python_g"]
+__all__ = ["check_cover", "is_discrete_g", "read_f", "read_python_g"]
 
 # SciPy's distributions of the new kind that are families here, with the parameters in order.
 _MODERN = {
@@ -57,36 +58,57 @@ def read_f(
             return OpaqueTarget(density, reason)
 
 
+def is_discrete_g(g: Any) -> bool:
+    return is_discrete(_owner(g))
+
+
+def _owner(g: Any) -> Any:
+    """A distribution for its own `pdf` or `pmf`, and anything else as it is."""
+    is_density = getattr(g, "__name__", "") in ("pdf", "pmf")
+    return g.__self__ if is_density and is_distribution(getattr(g, "__self__", None)) else g
+
+
 def read_python_g(g: Any, target: Target) -> Proposal:
     """A distribution keeps its own range. A function that states none is normalised on f's."""
     with in_field("g"):
-        if not is_distribution(g):
-            return _written(_shape(g, target))
+        if not is_distribution(g := _owner(g)):
+            return _from_function(g, target)
         density = read_density(g, None, False, None)
-        if family := _family(g):
-            return family
         try:
-            return _written(traced_target(density))
+            return _family(g) or _written(density)
         except InputError as reason:
+            if not (
+                isinstance(reason, Untraceable | Differs) or reason.code == "proposal.too_hard"
+            ):
+                raise
             reason.field = "g"
             return OpaqueProposal(g, reason)
 
 
-def _shape(g: Any, target: Target) -> Target:
-    # On the whole line it may be undefined, and fail before it has stated anything.
-    with suppress(Exception):
-        density = read_density(g, None, False, target.discrete)
-        if states_range(density):
-            return traced_target(density)
-    lo, hi = map(to_text, target.ends)
+def _from_function(g: Any, target: Target) -> Proposal:
+    def on(ends: tuple[Node, Node]) -> FormulaProposal:
+        return _written(
+            read_density(g, (to_text(ends[0]), to_text(ends[1])), False, target.discrete)
+        )
+
+    own = None
+    # On the whole line it may fail, and then it has stated no range.
+    with suppress(InputError):
+        traced = trace(g, LINE.floats, target.discrete)
+        allowed = reach(traced.root)
+        own = allowed if traced.has_density or allowed.floats != LINE.floats else None
     try:
-        return traced_target(read_density(g, (lo, hi), False, target.discrete))
+        return on_first_range(on, own, target.ends)
     except Untraceable as reason:
-        raise InputError("function.untraceable_g", **reason.details) from reason  # type: ignore[arg-type]
+        operation = reason.details["operation"]
+        raise InputError("function.untraceable_g", operation=operation) from reason
+    except (TypeError, Differs) as reason:
+        raise InputError("function.not_a_g") from reason
 
 
-def _written(shape: Target) -> Proposal:
-    return formula_proposal(replace(shape.formula, ends=None), shape.ends, shape.discrete)
+def _written(density: Density) -> FormulaProposal:
+    shape = traced_target(density)
+    return on_range(shape.formula, shape.discrete, shape.ends)
 
 
 def _family(law: Any) -> Distribution | None:

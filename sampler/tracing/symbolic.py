@@ -1,8 +1,9 @@
 """The value that a traced function computes with: it acts as a float, or as an array of floats."""
 
 import math
+import weakref
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import partialmethod, reduce
 from numbers import Real
 from typing import Any, NoReturn
 
@@ -11,7 +12,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import NDArray
 
 from sampler.expr import tree
-from sampler.expr.tree import ONE, ZERO, Node
+from sampler.expr.tree import ONE, ZERO, Node, Where
 from sampler.tracing import nodes, paths
 from sampler.tracing.data import Rows
 from sampler.tracing.elementwise import ELEMENTWISE, Builder
@@ -26,8 +27,8 @@ _MOST_ENTRIES = 200_000
 MOST_OPERATIONS, _MOST_IN_A_TEST = 2_000_000, 20_000
 _OPERATORS = {
     "add": np.add, "sub": np.subtract, "mul": np.multiply, "truediv": np.divide, "pow": np.power,
-    "floordiv": np.floor_divide, "mod": np.remainder, "matmul": np.matmul, "and": np.logical_and,
-    "or": np.logical_or, "xor": np.logical_xor,
+    "floordiv": np.floor_divide, "mod": np.remainder, "matmul": np.matmul, "and": np.bitwise_and,
+    "or": np.bitwise_or, "xor": np.bitwise_xor,
 }  # fmt: skip
 _LOGICAL: dict[np.ufunc, np.ufunc] = {
     np.bitwise_and: np.logical_and, np.bitwise_or: np.logical_or, np.bitwise_xor: np.logical_xor,
@@ -61,6 +62,8 @@ class Symbolic:
         self.node, self.shape, self.columns, self.mask = node, shape, columns, mask
         # About the size of the tree. A loop that reuses its result doubles that at each turn.
         self.operations = 1
+        # The arrays that in NumPy would share its memory, itself among them.
+        self._views = [weakref.ref(self)]
 
     @property
     def ndim(self) -> int:
@@ -106,7 +109,14 @@ class Symbolic:
         node = _replaced(self.node, moved) if moved else self.node
         columns = frozenset(new for new in moved.values() if isinstance(new, Column))
         mask = None if self.mask is None else self.mask.rearranged(move)
-        return Symbolic(node, shape, columns, mask)
+        view = Symbolic(node, shape, columns, mask)
+        if self.ndim and view.ndim:
+            self._views[:] = [
+                *(other for other in self._views if other() is not None),
+                *view._views,
+            ]
+            view._views = self._views
+        return view
 
     def reduced(self, name: str, axis: Axis = None, keepdims: bool = False) -> "Symbolic":
         """The reduction by the ufunc of this name."""
@@ -133,6 +143,8 @@ class Symbolic:
         return symbolic(totals).reshape(shape)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if ufunc in _LOGICAL and not all(_is_yes_or_no(symbolic(value).node) for value in inputs):
+            raise CannotFollow("the bits of a number")
         ufunc = _LOGICAL.get(ufunc, ufunc)
         name, out = ufunc.__name__, options.pop("out", (None,))[0]
         options.pop("dtype", None)
@@ -153,7 +165,7 @@ class Symbolic:
         if "where" in options:
             result = apply(nodes.select, options["where"], result, math.nan if out is None else out)
         if isinstance(out, Symbolic):
-            out[...] = result
+            out._become(apply(lambda value, _: value, result, out))
         return result
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
@@ -213,7 +225,19 @@ class Symbolic:
             trees, values = self._trees(), symbolic(value)._trees()
             trees[key] = values.item() if values.size == 1 else values
             new = _of_trees(trees)
-        self.node, self.columns = new.node, new.columns
+        self._become(new)
+
+    def _become(self, new: "Symbolic") -> "Symbolic":
+        if sum(view() is not None for view in self._views) > 1:
+            raise CannotFollow("a change to an array that shares its entries with another")
+        paths.current.get().notes.changes += 1
+        self.node, self.columns, self.operations = new.node, new.columns, new.operations
+        return self
+
+    def _update(self, ufunc: np.ufunc, other: Any) -> Any:
+        """`+=` and its like, which change an array in place and leave a number alone."""
+        result = self.__array_ufunc__(ufunc, "__call__", self, other)
+        return self._become(symbolic(result)) if self.ndim else result
 
     def _as_mask(self, key: Any) -> "Symbolic | None":
         if not isinstance(key, Symbolic):
@@ -284,7 +308,22 @@ class Symbolic:
         return np.floor(self) == self
 
 
+def _is_yes_or_no(node: Node) -> bool:
+    if isinstance(node, Where):
+        return _is_yes_or_no(node.then) and _is_yes_or_no(node.otherwise)
+    if isinstance(node, Column):
+        is_trees = node.values.dtype == object
+        return (
+            all(map(_is_yes_or_no, node.values.flat))
+            if is_trees
+            else bool(np.isin(node.values, (0, 1)).all())
+        )
+    return tree.is_condition(node) or node in (ONE, ZERO)
+
+
 def _define_operators() -> None:
+    for name, ufunc in _OPERATORS.items():
+        setattr(Symbolic, f"__i{name}__", partialmethod(Symbolic._update, ufunc))
     for name, ufunc in _OPERATORS.items():
         setattr(
             Symbolic,

@@ -1,12 +1,12 @@
 """What a Python caller may give as a density, made into a target that has been checked."""
 
+import inspect
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sampler.errors import InputError
-from sampler.expr.ranges import LINE, reach
 from sampler.expr.tree import Call, Node, as_node
 from sampler.inputs import read_flag
 from sampler.parsing.expansion import Expander
@@ -49,8 +49,16 @@ def read_density(
     if not is_distribution(f):
         if not callable(f):
             raise InputError("function.kind", kind=type(f).__name__)
+        _check_arguments(f)
         return Density(f, support, log, discrete)
-    own, counts = np.array(f.support(), dtype=float), is_discrete(f)
+    try:
+        own, counts = np.array(f.support(), dtype=float), is_discrete(f)
+    except TypeError:  # a family or a class, which has no parameters yet
+        raise InputError("function.parameters") from None
+    if support is None and getattr(getattr(f, "dist", f), "name", "") == "vonmises":
+        # SciPy repeats its density along the whole line.
+        _, centre, scale = f.dist._parse_args(*f.args, **f.kwds)
+        own = np.array([centre - math.pi * scale, centre + math.pi * scale], dtype=float)
     if own.shape != (2,) or np.isnan(own).any():
         raise InputError("function.parameters")
     if (
@@ -66,12 +74,21 @@ def read_density(
     return Density(getattr(f, "log" * log + ("pmf" if counts else "pdf")), ends, log, counts)
 
 
+def _check_arguments(function: Function) -> None:
+    try:
+        inspect.signature(function).bind(0.0)
+    except TypeError:
+        raise InputError("function.arguments") from None
+    except ValueError:  # some compiled functions do not say what they take
+        pass
+
+
 def traced_target(density: Density) -> Target:
     """Raises Untraceable if the function cannot be followed, and Differs if it was misread."""
     function, support, log, discrete = density
     span = read_support(support, None, bool(discrete)).floats
     try:
-        root, discrete = trace(function, span, discrete)
+        root, discrete, _ = trace(function, span, discrete)
     except Untraceable:
         if not (discrete and span[1] - span[0] < _LONGEST_TABLE):
             _raise_own_error(density, span)
@@ -95,12 +112,6 @@ def _exactly(
         for end, at, own in zip(support, span, formula.support, strict=True)
     )
     return lo, hi
-
-
-def states_range(density: Density) -> bool:
-    """Whether the function's own conditions make it 0 beyond some x."""
-    root, _ = trace(density.function, LINE.floats, density.discrete)
-    return reach(root).floats != LINE.floats
 
 
 def _raise_own_error(density: Density, span: tuple[float, float]) -> None:

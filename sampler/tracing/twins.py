@@ -24,6 +24,7 @@ import numpy as np
 from sampler.expr.tree import Node
 from sampler.tracing import distributions, nodes, paths
 from sampler.tracing.arrays import HANDLERS, Handler
+from sampler.tracing.effects import may_change_state
 from sampler.tracing.refusal import CannotFollow
 from sampler.tracing.symbolic import Symbolic, apply, has_symbols, plain, symbolic
 
@@ -62,7 +63,7 @@ def original(value: Any) -> Any:
 
 
 class _Unjoinable(BaseException):
-    """The ways through a function gave results that are not numbers."""
+    """The ways through a function changed objects, or gave results that are not numbers."""
 
 
 def join(test: Node, then: Any, otherwise: Any) -> Any:
@@ -260,10 +261,22 @@ class Twin:
         """Run the copy. Its ways are joined as it returns, so that they do not multiply outside."""
         self._copy = self._copy or self._twins.copy(self._original)
         run = partial(self._copy, *args, **options)
-        try:
-            return paths.explore(run, join)
-        except _Unjoinable:
+        notes, code = paths.current.get().notes, self._copy.__code__
+        before = notes.changes
+        notes.changes += may_change_state(code)
+        if code in notes.unjoined:
             return run()
+
+        def joined(test: Node, then: Any, otherwise: Any) -> Any:
+            if notes.changes > before:
+                raise _Unjoinable
+            return join(test, then, otherwise)
+
+        try:
+            return paths.explore(run, joined)
+        except _Unjoinable:
+            notes.unjoined.add(code)
+            raise paths.StartAgain from None
 
     def _construct(self, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         kind = self._original

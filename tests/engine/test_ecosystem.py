@@ -19,6 +19,8 @@ OTHERS = [
     stats.arcsine(4.6446002570173786, 0.3386499105835168),
     stats.genextreme(0.3, loc=2, scale=0.7),
     stats.poisson(3, loc=2),
+    stats.rv_histogram(np.histogram([1.2, 0.4, 2.2, 3.1, 0.9])),
+    stats.vonmises(2, loc=1),
     stats.rv_discrete(values=([1, 5, 6], [0.2, 0.5, 0.3])),
     stats.Normal(),
     stats.Uniform(a=1, b=3),
@@ -117,6 +119,13 @@ def test_pdf_cdf_and_quantile_are_scipys(law):
     np.testing.assert_allclose(problem.cdf(x), law.cdf(x), atol=1e-7)
     np.testing.assert_allclose(problem.quantile(p), law.ppf(p), rtol=1e-4)
     assert all(isinstance(at(0.5), float) for at in (problem.pdf, problem.cdf, problem.quantile))
+
+
+@pytest.mark.parametrize("law", [stats.norm(), stats.gamma(3), stats.t(3)])
+def test_the_tails_keep_their_digits(law):
+    problem, p = Problem(law), np.array([1e-40, 1e-15, 1e-7, 1e-3, 1 - 1e-13])
+    np.testing.assert_allclose(problem.quantile(p), law.ppf(p), rtol=1e-4)
+    np.testing.assert_allclose(problem.cdf(law.ppf(p)), p, rtol=1e-4)
 
 
 def test_an_f_that_is_no_density_has_no_pdf():

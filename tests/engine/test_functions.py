@@ -122,11 +122,12 @@ CURED, EXPOSURES = DOSES + np.random.default_rng(2).logistic(size=400) > 0, np.e
     [
         lambda b: stats.bernoulli.logpmf(CURED, special.expit(b * DOSES)).sum(),
         lambda b: stats.poisson.logpmf(CURED, np.exp(b * DOSES)).sum(),
+        lambda m: stats.logistic.logpdf(DOSES[:80], m).sum(),
         lambda r: stats.poisson.logpmf(CURED, r * EXPOSURES).sum(),
-        lambda b: stats.expon.logpdf(1, scale=1 + b * np.tanh(DOSES)).sum(),
+        lambda b: stats.expon.logpdf(1, scale=1 + b * np.tanh(DOSES[:150])).sum(),
     ],
 )
-def test_scipys_checks_on_a_parameter_for_each_datum_do_not_stop_a_proof(log_f):
+def test_scipys_checks_and_kinks_for_each_datum_do_not_stop_a_proof(log_f):
     problem = Problem(log_f, g="auto", log=True)
     x = np.linspace(*problem.quantile([1e-10, 1 - 1e-10]), 101)
     log_Z = special.logsumexp([log_f(point) for point in x]) + np.log(x[1] - x[0])
@@ -206,6 +207,142 @@ def test_any_function_of_a_few_counts_is_read_value_by_value():
     problem = Problem(lambda k: weights[k], (0, 599), "auto", discrete=True)
     assert problem.bound.proved
     np.testing.assert_allclose(problem.pdf(np.arange(600)), weights / weights.sum())
+
+
+def spike(x):
+    return abs(x - 0.5) < 1e-4
+
+
+def aliased(x):
+    weights = np.ones(3)
+    same = weights
+    same += 100 * spike(x)
+    return weights.sum()
+
+
+def through_asarray(x):
+    values = np.ones(1) + x
+    np.asarray(values)[spike(x + np.zeros(1))] = 100
+    return values.sum()
+
+
+class Stateful:
+    def prepare(self, x):
+        self.height = 100.0 if spike(x) else 1.0
+        return True
+
+    def __call__(self, x):
+        self.prepare(x)
+        return self.height
+
+
+def appending(x):
+    def note(terms):
+        terms.append(99 if spike(x) else 0)
+
+    note(terms := [1])
+    return sum(terms)
+
+
+@pytest.mark.parametrize(
+    ("function", "height"),
+    [
+        (aliased, 303),
+        (through_asarray, 100),
+        (Stateful(), 100),
+        (appending, 100),
+        (lambda x: np.where(np.isnan(np.sqrt(abs(x - 0.5) - 1e-4)), 50, 1), 50),
+    ],
+)
+def test_what_no_checked_point_would_show_is_still_traced(function, height):
+    assert pytest.approx(height) == Problem(function, UNIT, "uniform(0,1)").bound.M
+
+
+def test_whole_numbers_and_views_are_read_rightly_or_refused():
+    step = Problem(lambda k: np.heaviside(k - 337, 1) + 0.001, (0, 10**4), discrete=True)
+    assert step.target.log_f(337) == pytest.approx(math.log(1.001))
+    with pytest.raises(InputError, match="bits"):
+        Problem(lambda k: 1 + (k & 1023 == 0) * 500, (1, 10**5), discrete=True)
+
+    def viewed(x):
+        whole = np.ones(3)
+        whole[:2][0] = 1 + 99 * spike(x)
+        return whole.sum()
+
+    with pytest.raises(InputError, match="shares its entries"):
+        Problem(viewed, UNIT)
+
+
+def test_a_functions_own_guard_against_undefined_values():
+    def finite_only(x):
+        value = 2 * np.log(x) - x
+        return value if np.isfinite(value) else -np.inf
+
+    def caught(x):
+        try:
+            return math.sqrt(1 - x * x)
+        except ValueError:
+            return 0
+
+    assert Problem(finite_only, log=True).mean == pytest.approx(3)
+    semicircle = Problem(lambda x: np.nan_to_num(np.sqrt(1 - x * x)), (-2, 2))
+    assert semicircle.variance == pytest.approx(0.25)
+    with pytest.raises(InputError, match="try and except"):
+        Problem(caught, (-2, 2))
+
+
+def test_timestamps_keep_their_last_digits():
+    times = 1.7e9 + np.random.default_rng(1).normal(0, 0.01, 20)
+    problem = Problem(lambda m: stats.norm.logpdf(times, m, 0.01).sum(), log=True)
+    assert problem.target.log_f(times[0]) == pytest.approx(
+        stats.norm.logpdf(times, times[0], 0.01).sum()
+    )
+
+
+@pytest.mark.parametrize(
+    ("g", "M"),
+    [
+        (stats.norm(0, 1).pdf, 1 / stats.norm.pdf(1)),
+        (lambda x: stats.norm.pdf(x), 1 / stats.norm.pdf(1)),
+        ("0.5*(0<x<2)", 2),
+        ("exp(-x)*I(x>0)", math.e),
+        ("2x*(x>0)", 0.5),
+        (lambda x: 2 * x if x < 1 else 0, 0.5),
+    ],
+)
+def test_a_condition_or_a_density_in_g_states_its_range(g, M):
+    assert pytest.approx(M) == Problem("x", UNIT, g).bound.M
+
+
+def test_a_periodic_density_and_unseen_mass_give_no_wrong_draws():
+    circle = Problem(lambda x: np.exp(np.cos(x)), (0, 2 * np.pi), stats.vonmises(1), M=8)
+    assert circle.bound.verdict == "support_not_covered"
+    tent = interpolate.interp1d([0, 1, 2], [0, 1, 0], bounds_error=False, fill_value=0)
+    with pytest.raises(InputError, match="never proposes"):
+        Problem(lambda x: tent(x) + tent(x - 100), (0, 102), "uniform(0,2)").sample(9, M=2)
+    with pytest.raises(InputError, match="depends on the other x"):
+        Problem(lambda x: tent(x) / tent(x).max(), (0, 2), "uniform(0,2)").sample(9, M=2)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        stats.gamma,
+        stats.Normal,
+        lambda x, a: x**a,
+        lambda: 0.5,
+    ],
+)
+def test_what_is_not_yet_a_density_gets_a_message(value):
+    for make in (lambda: Problem(value), lambda: Problem("x", UNIT, value).sample(5)):
+        with pytest.raises(InputError):
+            make()
+
+
+@pytest.mark.parametrize("g", [stats.norm().rvs, lambda n: np.random.default_rng(1).random(n)])
+def test_a_function_that_draws_is_no_g(g):
+    with pytest.raises(InputError, match="distribution"):
+        Problem("x", UNIT, g)
 
 
 def test_a_functions_own_bug_is_raised_as_it_is():

@@ -64,6 +64,7 @@ PROBLEMS = [
     ("pweibull(x, 2, 3, FALSE)*pexp(x, 2)*plnorm(x)",
      lambda x: np.exp(-x * x / 9) * -np.expm1(-2 * x) * stats.lognorm.cdf(x, 1), HALF,
      "gamma(2,1)"),
+    ("stats.expon.sf(x, loc=2)", stats.expon(2).sf, HALF, "exponential(0.5)"),
     ("x*besselK(x, 1)", lambda x: x * special.k1(x), HALF, "exponential(0.5)"),
     ("kv(0, abs(x))", lambda x: special.k0(np.abs(x)), LINE, "auto"),
     ("besselI(x, 2.5)*exp(-x^2/2)", lambda x: special.ive(2.5, x) * np.exp(x - x * x / 2), HALF,

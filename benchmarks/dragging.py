@@ -78,6 +78,7 @@ def _drag(page: Page, selector: str, state: str = LAB_DRAWN) -> tuple[float, flo
     scenes = changes_a_second(page, state, SECONDS)
     frames = (page.evaluate("swaying = false, frames_") - first) / (time.perf_counter() - start)
     page.mouse.up()
+    part.dispatch_event("change")
     return scenes, frames
 
 

@@ -42,14 +42,20 @@ export function typeset(element, latex, displayMode = false) {
  * Typeset formulas so that all of them show in their holder, however narrow it is.
  * @param {HTMLElement} holder
  * @param {[HTMLElement, string][]} formulas Each one's element, which may be the holder itself.
+ * @param {boolean} [asBefore] Whether to keep the last fit, as measuring makes the browser wait.
  */
-export function typesetToFit(holder, formulas) {
-  holder.style.fontSize = "";
-  for (const [element, latex] of formulas) typeset(element, latex);
-  if (holder.scrollWidth <= holder.clientWidth) return;
+export function typesetToFit(holder, formulas, asBefore = false) {
   // A line cannot break between brackets that stretch, but it can between plain ones.
-  for (const [element, latex] of formulas)
-    typeset(element, latex.replace(/\\(left|right)([()])/g, "$2"));
+  const write = (/** @type {boolean} */ isWide) => {
+    holder.toggleAttribute("data-wide", isWide);
+    for (const [element, latex] of formulas)
+      typeset(element, isWide ? latex.replace(/\\(left|right)([()])/g, "$2") : latex);
+  };
+  write(asBefore && holder.hasAttribute("data-wide"));
+  if (asBefore) return;
+  holder.style.fontSize = "";
+  if (holder.scrollWidth <= holder.clientWidth) return;
+  write(true);
   const share = holder.clientWidth / holder.scrollWidth;
   if (share < 1) holder.style.fontSize = `${Math.max(LEAST_SIZE, 0.97 * share)}em`;
 }

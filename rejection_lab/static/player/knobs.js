@@ -106,7 +106,7 @@ export class Knobs {
       // A family's fields already say what g is.
       echo.hidden = name === "g" && Boolean(knobs?.g[0]?.field || formulas.isAutomatic);
       if (!dock || echo.hidden) continue;
-      typesetToFit(echo, [[echo, `\\displaystyle ${formulas[name]}`]]);
+      typesetToFit(echo, [[echo, `\\displaystyle ${formulas[name]}`]], scene.isPreview);
     }
   }
 }

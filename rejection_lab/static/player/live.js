@@ -27,6 +27,7 @@ export class Live {
   drag;
   isAsking = false;
   resting = 0;
+  frameRequest = 0;
 
   /** @param {import("./player.js").Player} player */
   constructor(player) {
@@ -94,10 +95,14 @@ export class Live {
     const { bytes, refusal } = await fetchScene(new URLSearchParams(asked), data.text.no_preview);
     drag.answered = text;
     if (drag !== this.drag) return;
+    cancelAnimationFrame(this.frameRequest);
     if (!bytes) return player.refuse(refusal);
     const parts = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, TRIAL_BYTES * trials)));
     const scene = Object.assign({}, ...parts, { answer: link.shown.number });
-    player.preview(scene, readTrials(bytes, trials), drag.pinned);
+    // The next request goes out first, so that Python works while this scene is drawn.
+    this.frameRequest = requestAnimationFrame(() => {
+      if (drag === this.drag) player.preview(scene, readTrials(bytes, trials), drag.pinned);
+    });
   }
 }
 

@@ -215,8 +215,10 @@ export class Player {
   label(isDragged) {
     const { data, isPreview } = this.loaded;
     this.root.classList.toggle("rl-stale", Boolean(data.notice));
-    this.stage.label(data, isPreview ? [] : this.repairButtons(data));
-    for (const part of [this.transport, this.handles, this.sketch, this.opening]) part.label(data);
+    this.stage.describe(data, isPreview ? [] : this.repairButtons(data));
+    this.handles.label(data);
+    if (!isPreview)
+      for (const part of [this.stage, this.transport, this.sketch, this.opening]) part.label(data);
     this.knobs.label(this.loaded, isDragged);
     this.showWhetherBehind();
   }

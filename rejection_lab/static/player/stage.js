@@ -145,11 +145,11 @@ export class Stage {
   }
 
   /**
-   * Write the words that change only with new data.
+   * Write what may differ from one position of a drag to the next.
    * @param {Sent.Player} data
    * @param {HTMLElement[]} repairs
    */
-  label(data, repairs) {
+  describe(data, repairs) {
     const { text } = data;
     // Room for either sentence, so that nothing moves under the finger when M becomes too small.
     const sentences =
@@ -157,11 +157,15 @@ export class Stage {
         ? [intro(data), fill(text.too_small, { M: "0.000" })].map(plain)
         : ["", ""];
     Object.assign(this.firstLine.dataset, { valid: sentences[0], invalid: sentences[1] });
-    write(this.diagnostics, text.diagnostics);
-    this.diagnostics.hidden = data.view !== "normal";
     write(this.note, data.formulas.note);
     write(this.notice, data.notice || "");
     this.repairs.replaceChildren(...repairs);
+  }
+
+  /** @param {Sent.Player} data */
+  label({ text, view, lang }) {
+    write(this.diagnostics, text.diagnostics);
+    this.diagnostics.hidden = view !== "normal";
     for (const [key, button] of Object.entries(this.tools)) name(button, text[`tool.${key}`]);
     this.panels.main.element.dataset.updating = text.updating;
     for (const { keys, button } of this.legend) {
@@ -172,7 +176,7 @@ export class Stage {
         name: keys.map((key) => text[`legend.${key}`]).join(", "),
       });
     }
-    const gap = data.lang === "ja" ? "" : " ";
+    const gap = lang === "ja" ? "" : " ";
     const band = make("span.rl-aside", {}, gap, text["rate.band"]);
     this.rateTitle.replaceChildren(make("b", {}, text["rate.title"]), band);
     this.against.replaceChildren(gap, text["histogram.against"]);
@@ -188,8 +192,8 @@ export class Stage {
     });
   }
 
-  /** @param {Sent.Player} data */
-  writeCaption({ formulas }) {
+  /** @param {import("./scene.js").Scene} scene */
+  writeCaption({ data: { formulas }, isPreview }) {
     // Where the controls are beside the player, they show the formulas instead.
     if (!this.caption.clientWidth) return;
     const keys = /** @type {const} */ (["f", "support", "g"]);
@@ -197,12 +201,13 @@ export class Stage {
     typesetToFit(
       this.caption,
       keys.map((key) => [this.formulas[key], formulas[key]]),
+      isPreview,
     );
   }
 
   /** @param {import("./scene.js").Scene} scene */
   arrange(scene) {
-    this.writeCaption(scene.data);
+    this.writeCaption(scene);
     this.tools.fit.setAttribute("aria-pressed", String(scene.isZoomed));
     for (const { layer, button } of this.legend)
       button.setAttribute("aria-pressed", String(scene.layers.has(layer)));

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-PAGES = ("lab", "dragging", "features", "site", "classroom", "homework")
+PAGES = ("lab", "dragging", "features", "site", "classroom", "homework", "decks")
 ENGINE = ("sampling", "functions", "families", "verdicts", "parsing")
 
 for name in (*PAGES, *ENGINE):

@@ -100,6 +100,16 @@ def test_a_stored_deck_of_format_1_has_working_controls_and_its_file_says_why_no
     expect(away.get_by_role("radio", name="They follow g.")).not_to_be_checked()
     page.get_by_role("button", name="Run the experiment").click()
     expect(page.locator("#rl-body .rl-warning").first).to_be_visible()
+    # A slider stays where it is put, unless the words beside it would then be wrong.
+    for number, stays in ((2, True), (3, False)):
+        away.evaluate(f"location.hash = {number}")
+        expect_scene(away, number)
+        slider = away.get_by_role("slider")
+        start = int(slider.input_value())
+        slider.press("ArrowRight")
+        away.wait_for_timeout(500)
+        expect(slider).to_have_value(str(start + stays))
+        expect(away.locator(".rl-toast")).to_be_visible(visible=not stays)
 
 
 @pytest.mark.hosts("site")

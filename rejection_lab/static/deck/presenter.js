@@ -148,20 +148,21 @@ export class Presenter {
     // Several presses may come at once, and only the last needs drawing.
     await null;
     if (!story || !isWanted()) return;
-    const drawn = await this.answer(request, story);
+    const { page, views } = await this.answer(request, story);
     if (!isWanted()) return;
-    this.latest = drawn;
-    drawn.page.state.number = request.number;
-    drawn.page.title = this.deck.title || drawn.page.title;
+    this.latest = { page, views };
+    // The link alters the values that it is given.
+    const state = { ...page.state, values: { ...page.state.values }, number: request.number };
     // A letter's slider takes Python.
-    if (!this.source.answer) drawn.views.player?.push({ knobs: undefined });
-    if (this.atEnd && drawn.page.state.story) {
+    if (!this.source.answer) views.player?.push({ knobs: undefined });
+    if (this.atEnd && state.story) {
       this.atEnd = false;
-      link.receive(drawn.page.state);
+      link.receive(state);
       finishStory();
       return link.ask();
     }
-    await draw(drawn, (module) => this.view(module));
+    const title = this.deck.title || page.title;
+    await draw({ page: { ...page, title, state }, views }, (module) => this.view(module));
     if (!this.waiting || !isWanted()) return;
     if (this.atEnd) finishStory();
     this.arrive();

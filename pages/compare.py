@@ -69,7 +69,8 @@ def _show_scenes(visit: Visit) -> None:
     method = visit.option("method", _LESSON.scenes, KEYS["method"])
     names = {name: t(f"compare.name.{name}") for name in (*METHODS, "all")}
     with ui.box("compare-method"):
-        pick("method", t("compare.method"), names, method if method in names else "all", "pills")
+        chosen = method if method in names else "all"
+        pick("method", t("compare.method"), names, chosen, "pills", {"check": None})
     scene = ui.box()
     if subject := pick_subject(visit):
         with scene:

@@ -69,7 +69,9 @@ def _show_scenes(visit: Visit) -> None:
         ui.markdown(t("why.prose.lead"))
         with (picker := ui.row("scene-picker", spread=True)):
             tabs = {name: t(f"why.{name}.tab") for name in ("all", *_LESSON.scenes)}
-            scene = choice(visit, "scene", t("why.scene"), tabs, "pills")
+            # The strip's place on another example may lie outside the visitor's own f.
+            also = dict.fromkeys(("check", "x") if visit.link["f"] else ("check",))
+            scene = choice(visit, "scene", t("why.scene"), tabs, "pills", also)
     scene = "steps" if scene == "all" and is_slide(visit) else scene
     if scene != "worked":
         with picker:

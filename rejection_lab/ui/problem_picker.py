@@ -67,7 +67,7 @@ def show_proposal(visit: Visit, name: str, g: Proposal, symbol: str = "g") -> No
 
 def show_named(g: Proposal, name: str = "g", symbol: str = "g") -> None:
     """What g is, for a slide, which has no field for it."""
-    show_typeset(f"named-{name}", rf"{symbol}\colon\ {g.latex}")
+    show_typeset(f"named-{name}", rf"\textstyle {symbol}\colon\ {g.latex}")
 
 
 def show_proposal_error(visit: Visit, key: str, error: InputError, name: str = "") -> None:

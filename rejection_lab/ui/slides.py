@@ -3,10 +3,14 @@
 `static/shell/hall.css` fits a slide to the screen.
 """
 
+import math
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
+from itertools import accumulate
+from unicodedata import east_asian_width
 
 from rejection_lab.model.link import Changes
 from rejection_lab.model.visit import Visit
@@ -21,6 +25,9 @@ POINT_KEY = {"point": ""}
 _LEFT_BEHIND = dict.fromkeys(("title", "note", "point", "check"))
 # A displayed formula and a numbered list belong to the words before them.
 _NEW_POINT = re.compile(r"\n\n(?!\$\$|1\. )|\n(?=- )")
+_UNSEEN = re.compile(r"\$\$.*?\$\$|\\[a-z]+|[$*{}^_]", re.DOTALL)
+_LETTERS_A_LINE = 48
+_MOST_POINTS = 99
 _ALARM = re.compile(r'<\w+ class="rl-(error|warning)"')
 
 
@@ -70,6 +77,17 @@ def points_of(prose: str) -> list[str]:
     return _NEW_POINT.split(prose)
 
 
+def fitting(points: Sequence[str], lines: float) -> int:
+    """How many of the first points fit in so many lines of half a slide's width; at least one."""
+
+    def height(point: str) -> float:
+        words = _UNSEEN.sub("", point).strip()
+        width = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in words)
+        return math.ceil(width / _LETTERS_A_LINE) + 1.5 * point.count("$$") + 0.5
+
+    return max(1, bisect(list(accumulate(map(height, points))), lines))
+
+
 def show_abridged(visit: Visit, prose: str, *kept: int) -> None:
     """Prose, of which a slide has only the points in these places."""
     if not is_slide(visit):
@@ -84,7 +102,7 @@ def point_reached(visit: Visit, count: int) -> int | None:
     if visit.link["point"].strip():
         # A bad number is reported, and the whole slide shown.
         visit.link.defaults["point"] = str(count)
-        reached = round(link_number(visit, "point", 1, count))
+        reached = min(round(link_number(visit, "point", 1, _MOST_POINTS)), count)
         visit.link.defaults["point"] = ""
     stops = [{"point": str(number)} for number in range(1, count + 1)]
     tell(visit, stops, (reached or count) - 1)

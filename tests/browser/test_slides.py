@@ -49,7 +49,7 @@ FULLEST = (
     "proposals?first=challenge",
     "dimensions?first=curse",
     "compare?method=metropolis",
-    "practice?topic=exam&solution=1",
+    "practice?topic=exam&q=4&solution=1",
 )
 
 

@@ -8,9 +8,11 @@ from html import unescape
 import pytest
 from scipy import stats
 
+from rejection_lab.lessons.practice import wording
 from rejection_lab.lessons.practice.exercises import TOPICS
+from rejection_lab.lessons.practice.place import Place
 from rejection_lab.model.gallery import GALLERY
-from rejection_lab.model.i18n import catalogue
+from rejection_lab.model.i18n import Translator, catalogue
 from rejection_lab.model.link import LESSONS, PAGES
 from rejection_lab.ui import elements as el
 from rejection_lab.ui.slides import points_of
@@ -52,7 +54,7 @@ def test_a_clicker_goes_through_a_whole_lesson_and_each_press_shows(page):
 def test_a_clicker_reveals_the_answer_to_each_kind_of_question(topic):
     replies = presses("practice", {**PROJECTED, "topic": topic})
     check_story(replies)
-    assert ["The answer:" in words(reply) for reply in replies[:2]] == [False, True]
+    assert ["rl-good" in words(reply) for reply in replies[:2]] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -71,6 +73,14 @@ def test_a_clicker_reveals_the_answer_to_each_kind_of_question(topic):
 )
 def test_a_link_from_anywhere_in_a_story_leaves_something_to_press(page, values):
     check_story(presses(page, PROJECTED | values))
+
+
+def test_a_long_solution_is_shown_whole_though_never_all_at_once():
+    place = Place(1, "exam", 4)
+    points = points_of(wording.solution(place.exercise, Translator("en")))
+    screens = [words(one) for one in presses("practice", PROJECTED | place.link_values())]
+    assert all(unescape(point) in text for point, text in zip(points, screens[1:], strict=True))
+    assert unescape(points[0]) not in screens[-1]
 
 
 def test_a_slide_keeps_errors_and_warnings_but_not_fields_or_its_own_title():

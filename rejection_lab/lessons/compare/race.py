@@ -64,9 +64,11 @@ def show_race(visit: Visit, pair: Pair, seed: int) -> None:
         figure = error_figure(outcome, names)
         show_figure("errors", figure, t("compare.description.errors"), _HEIGHT)
         show_abridged(visit, _exactness_table(outcome, solve(pair).bound.verdict, t))
-    if is_slide(visit):
+    warnings = list(_warnings(outcome, pair, t))
+    # A slide has room for the table or for warnings.
+    if is_slide(visit) and not warnings:
         ui.markdown(_figures_table(outcome, t))
-    for warning in _warnings(outcome, pair, t):
+    for warning in warnings:
         show_text(warning, "warning")
 
 

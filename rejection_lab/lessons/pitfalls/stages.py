@@ -22,7 +22,7 @@ from rejection_lab.ui.slides import (
 )
 from rejection_lab.ui.story import tell
 
-AFRESH = dict.fromkeys(("value", "guess", "run"))
+AFRESH = dict.fromkeys(("value", "guess", "run", "check"))
 _GUESSES = ("a", "b", "c")
 # A slide has no room for the result and its reason at once.
 _STAGES = ("0", "1", "why")

@@ -23,10 +23,13 @@ const ASK_AFTER_MS = 250;
  */
 function compact(traces, layout, look) {
   const axis = { title: { font: { size: look.smallSize / look.scale } } };
-  const legend = { traceorder: "grouped", tracegroupgap: 0 };
+  const legend = { traceorder: "grouped", tracegroupgap: 0, itemwidth: 22 * look.scale };
+  /** @type {{xshift?: number}[]} */
+  const notes = layout.annotations ?? [];
+  const annotations = notes.map((one) => ({ ...one, xshift: (one.xshift ?? 0) * look.scale }));
   return {
     data: traces.map((trace, index) => ({ legendgroup: String(index), ...trace })),
-    layout: { ...layout, template: { layout: { xaxis: axis, yaxis: axis, legend } } },
+    layout: { ...layout, annotations, template: { layout: { xaxis: axis, yaxis: axis, legend } } },
   };
 }
 

@@ -16,7 +16,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, field, pick, show_error, show_link, show_text
 from rejection_lab.ui.slides import (
     address_of,
-    is_slide,
+    fitting,
     point_reached,
     points_of,
     slide,
@@ -24,6 +24,9 @@ from rejection_lab.ui.slides import (
 from rejection_lab.ui.story import tell
 from sampler import InputError
 from sampler.expr import Node
+
+# A column of a slide has room for so many lines, besides the answer.
+_LINES = 20
 
 
 def show_question(visit: Visit, place: Place, *, is_last: bool) -> None:
@@ -57,26 +60,35 @@ def show_slide(visit: Visit, place: Place, places: list[Place]) -> None:
     t, task, index = visit.t, place.exercise, places.index(place)
     solved, verdicts = _progress(visit, place)
     afresh = dict.fromkeys((*ANSWER_KEYS, "at", "solution"))
-    addresses = ["", *(address_of(visit, afresh | one.link_values()) for one in places), ""]
+    # In a frame it is a student who answers, and who needs the result to hand in.
+    result = address_of(visit, afresh | {"mode": "result"}) if visit.view == "embed" else ""
+    addresses = ["", *(address_of(visit, afresh | one.link_values()) for one in places), result]
     counted = f"{index + 1} / {len(places)}"
     with slide(visit, wording.heading(place, t), counted, addresses[index], addresses[index + 2]):
         points = points_of(wording.solution(task, t))
-        reached = point_reached(visit, len(points)) or len(points)
+        reached = point_reached(visit, len(points)) or fitting(points, _LINES)
         stops = [{"solution": "1", "point": str(count + 1)} for count in range(len(points))]
         tell(visit, [{"solution": None, "point": None}, *stops], reached if solved else 0)
-        is_wide = not solved and not has_picture(task)
-        columns = [ui.box()] if is_wide else ui.columns([1, 1], gap="medium")
+        # A long solution takes the picture's place.
+        parts = (wording.part(task, part, t) for part in range(len(task.questions)))
+        whole = [*filter(None, wording.statement(task, t).splitlines()), *parts, *points]
+        is_long = solved and (fitting(whole, _LINES) < len(whole) or not has_picture(task))
+        is_split = is_long or has_picture(task)
+        columns = ui.columns([1, 1], gap="medium") if is_split else [ui.box()]
         with columns[0], ui.box("practice-question", "xsmall"):
             if solved:
                 _show_answers(visit, place)
             else:
                 _show_task(visit, place)
                 button("solution", t("practice.show"), {"solution": "1"})
-        with columns[-1]:
-            if solved:
-                ui.markdown("\n\n".join(points[:reached]))
-            elif has_picture(task):
-                show_picture(visit, place, answered=verdicts[-1] is not None)
+        if solved:
+            with columns[is_long]:
+                # The first points make way for the latest.
+                shown = points[:reached]
+                ui.markdown("\n\n".join(shown[-fitting(shown[::-1], _LINES) :]))
+        if has_picture(task) and not is_long:
+            with columns[1]:
+                show_picture(visit, place, answered=solved or verdicts[-1] is not None)
 
 
 def _progress(visit: Visit, place: Place) -> tuple[bool, list[bool | None]]:
@@ -97,8 +109,8 @@ def _show_task(visit: Visit, place: Place) -> None:
         for index, (key, asked) in enumerate(zip(ANSWER_KEYS, task.questions, strict=False)):
             if sentence := wording.part(task, index, t):
                 ui.markdown(sentence)
-            # The fields for several parts would not fit on a slide.
-            if len(task.questions) == 1 or not (sentence and is_slide(visit)):
+            # An exam's fields would not fit in a projector's large type.
+            if not (sentence and visit.view == "projector"):
                 _ask(visit, key, place.slot(key), asked)
 
 
@@ -107,12 +119,16 @@ def _show_answers(visit: Visit, place: Place) -> None:
     ui.markdown(wording.statement(task, t))
     if isinstance(task, Proof):
         ui.markdown("\n\n".join(f"**{letter}**&emsp;{line}" for letter, line in task.lines.items()))
-    answers = [wording.right_answer(asked, t) for asked in task.questions]
-    if len(answers) > 1:
-        answers = [
-            f"({letter}) {one}" for letter, one in zip(ascii_lowercase, answers, strict=False)
-        ]
-    show_text(t("practice.the_answer", answer="\N{EM SPACE}".join(answers)), "good")
+    answers = []
+    for index, asked in enumerate(task.questions):
+        answer = wording.right_answer(asked, t)
+        if sentence := wording.part(task, index, t):
+            ui.markdown(sentence)
+            answers.append(f"({ascii_lowercase[index]})\N{NBSP}{answer}")
+        else:
+            label = wording.label(asked, t) if task.questions[1:] else t("practice.the_answer")
+            answers.append(t("practice.labelled", label=label, answer=answer))
+    show_text("\N{EM SPACE}".join(answers), "good")
 
 
 def _show_lines(visit: Visit, place: Place, task: Proof) -> None:

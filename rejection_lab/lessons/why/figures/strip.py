@@ -14,7 +14,8 @@ from rejection_lab.figures.style import Figure, axis, figure
 def strip_figure(
     curves: Curves, log_M: float, ends: tuple[float, float], names: Mapping[str, str]
 ) -> Figure:
-    roof, x = curves.envelope(log_M), np.linspace(*ends, 5)
+    roof = curves.envelope(log_M)
+    x = np.union1d(ends, curves.x[(curves.x > ends[0]) & (curves.x < ends[1])])
     top = cloud_top(curves, log_M)
     f_here, roof_here = np.interp(x, curves.x, curves.f), np.interp(x, curves.x, roof)
     traces = [
@@ -24,7 +25,7 @@ def strip_figure(
         region(x, f_here, ACCEPT),
         *outlines(curves, log_M, names),
     ]
-    width = label(float(x[2]), min(float(roof_here.max()), top), "dx", yanchor="bottom")
+    width = label(sum(ends) / 2, min(float(roof_here.max()), top), "dx", yanchor="bottom")
     return figure(
         traces,
         axis("x", curves.view, showgrid=False),

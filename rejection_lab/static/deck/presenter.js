@@ -145,6 +145,7 @@ export class Presenter {
   async respond(request) {
     const { story, showing } = this;
     const isWanted = () => showing === this.showing && link.isCurrent(request.number);
+    body.setAttribute("aria-busy", "true");
     // Several presses may come at once, and only the last needs drawing.
     await null;
     if (!story || !isWanted()) return;
@@ -163,7 +164,8 @@ export class Presenter {
     }
     const title = this.deck.title || page.title;
     await draw({ page: { ...page, title, state }, views }, (module) => this.view(module));
-    if (!this.waiting || !isWanted()) return;
+    if (!isWanted()) return;
+    if (!this.waiting) return body.setAttribute("aria-busy", "false");
     if (this.atEnd) finishStory();
     this.arrive();
   }

@@ -8,6 +8,12 @@ import { patch } from "./patch.js";
 
 /** @typedef {{show: (element: HTMLElement, data: any) => unknown}} View */
 
+/**
+ * Importing a module again would wait for a turn of the browser, behind any drawing.
+ * @type {Record<string, View | Promise<View>>}
+ */
+const loaded = {};
+
 export const body = /** @type {HTMLElement} */ (document.getElementById("rl-body"));
 
 /**
@@ -39,7 +45,8 @@ export async function draw({ page: { title, state, html }, views }, loadView) {
   await Promise.all(
     holders.map(async (holder) => {
       const { name = "", module = "" } = holder.dataset;
-      return (await loadView(module)).show(
+      loaded[module] ??= loadView(module);
+      return (await loaded[module]).show(
         holder,
         Object.assign({}, ...views[name], { answer: state.number }),
       );

@@ -39,14 +39,15 @@ def render(visit: Visit) -> None:
     places = set_around(place, count)
     visit.link.update({"mode": mode or None})
     note_link(visit, place)
-    keep_top_in_view(f"{place.slot()} {mode} {visit.link['work']}")
+    on_a_slide = is_slide(visit) and not mode and not visit.link["work"]
+    keep_top_in_view(f"{place.slot()} {mode} {visit.link['work']}", scrolls=not on_a_slide)
     if visit.link["work"]:
         show_handed_in(visit, from_class=mode == "class")
     elif mode == "class":
         show_class(visit)
     elif mode in ("sheet", "key"):
         show_paper(visit, places, is_key=mode == "key")
-    elif is_slide(visit) and not mode:
+    elif on_a_slide:
         show_slide(visit, place, places)
     else:
         results = {one: own_result(visit, one) for one in places}

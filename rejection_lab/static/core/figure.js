@@ -15,21 +15,26 @@ const ASK_AFTER_MS = 250;
 
 /**
  * A slide's large type leaves little room for the plot. So the axes' titles are no larger than
- * their numbers, and each entry of the legend is a group, which Plotly packs into rows.
+ * their numbers, and each entry of the legend is a group, which Plotly packs into rows. Gaps
+ * grow with the type.
  * @param {Sent.Figure["data"]} traces
  * @param {Sent.Figure["layout"]} layout
  * @param {import("./theme.js").Look} look
  * @returns {Sent.Figure}
  */
 function compact(traces, layout, look) {
-  const axis = { title: { font: { size: look.smallSize / look.scale } } };
+  const axis = { nticks: 7, title: { font: { size: look.smallSize / look.scale } } };
   const legend = { traceorder: "grouped", tracegroupgap: 0, itemwidth: 22 * look.scale };
   /** @type {{xshift?: number}[]} */
   const notes = layout.annotations ?? [];
   const annotations = notes.map((one) => ({ ...one, xshift: (one.xshift ?? 0) * look.scale }));
+  const axes = Object.entries(layout)
+    .filter(([name]) => /^[xy]axis/.test(name))
+    .map(([name, one]) => [name, { ...one, title: { ...one.title, standoff: 8 * look.scale } }]);
+  const template = { layout: { xaxis: axis, yaxis: axis, legend } };
   return {
     data: traces.map((trace, index) => ({ legendgroup: String(index), ...trace })),
-    layout: { ...layout, annotations, template: { layout: { xaxis: axis, yaxis: axis, legend } } },
+    layout: { ...layout, ...Object.fromEntries(axes), annotations, template },
   };
 }
 

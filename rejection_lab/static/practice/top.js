@@ -5,9 +5,11 @@ let last;
 
 /**
  * @param {HTMLElement} _element
- * @param {{screen: string}} data
+ * @param {{screen: string, scrolls: boolean}} data
  */
-export function show(_element, { screen }) {
+export function show(_element, { screen, scrolls }) {
+  // In a frame, only a slide needs small type.
+  document.documentElement.toggleAttribute("data-scrolls", scrolls);
   const isNew = last !== undefined && screen !== last;
   last = screen;
   // Someone who is typing a question's number, far down the page, stays there.

@@ -19,9 +19,11 @@ from rejection_lab.ui.elements import View, add
 _NEAR = 5
 
 
-def keep_top_in_view(screen: str) -> None:
-    """Scroll back up whenever this name for what is shown changes."""
-    add(View("practice-screen", "practice/top.js", [encode({"screen": screen})]))
+def keep_top_in_view(screen: str, *, scrolls: bool) -> None:
+    """Scroll back up whenever this name for what is shown changes. A slide never `scrolls`."""
+    add(
+        View("practice-screen", "practice/top.js", [encode({"screen": screen, "scrolls": scrolls})])
+    )
 
 
 def show_title(visit: Visit, topic: str) -> None:

@@ -5,6 +5,8 @@ import { served } from "../core/link.js";
 import { count } from "../core/numbers.js";
 import { showKeys } from "./keys.js";
 
+const MOST_CHARACTERS = 15;
+
 export class Transport {
   scrub = make("input.rl-range.rl-timeline", { type: "range", min: 0 });
   scrubLabel = make("span.rl-label");
@@ -86,6 +88,9 @@ export class Transport {
     });
     if (this.speed.lang !== data.lang) this.speed.replaceChildren(...options);
     this.speed.lang = data.lang;
+    // A box that cut `9.7e-21` short would show another number.
+    const longest = Math.max(...data.stops.text.map((one) => one.length));
+    this.field.style.minWidth = `calc(${Math.min(longest, MOST_CHARACTERS)}ch + 1.3em)`;
     this.scrub.max = String(data.trials);
     this.playing = undefined;
   }

@@ -63,6 +63,8 @@ def press(page, *keys):
     settle(page)
 
 
+# The tests of decks fit the same slides with the site's markup.
+@pytest.mark.hosts("app")
 @pytest.mark.parametrize(
     ("view", "width", "height", "lang"),
     [("projector", 1024, 768, "ja"), ("embed", 320, 620, "en")],

@@ -30,7 +30,7 @@ FLAWED = [
     (Plane("x*y", *BOX), "negative"),
     (Plane("sqrt(1-x^2-y^2)", *BOX), "no real value"),
     (Plane("0*x*y", *BOX), "is 0"),
-    (Plane("1/sqrt(x^2+y^2)", *BOX), "at (0, 0), f shoots up"),
+    (Plane("1/sqrt(x^2+y^2)", *BOX), "at (0, 0), f goes to infinity"),
     (Plane("1+x^2*y^2"), "without limit"),
     (Plane("2+x*y", *BOX, "uniform(0,1)"), "never proposes"),
     (Plane("2+x*y", *BOX, "triangular(-1,0,1)"), "g falls to 0"),

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from sampler.algebra.canonical import INFINITY, KERNELS, Expr, add, number, variable
 from sampler.algebra.convert import derivative
 from sampler.algebra.polynomials import complete_squares, recentre
-from sampler.arrays import Floats
+from sampler.arrays import Floats, Indices
 from sampler.numerics import balls, intervals
 from sampler.numerics.balls import Number, exact, float_bounds, magnitude, nearest, snap, whole
 from sampler.numerics.complex_bounds import OF_ARITHMETIC, Neighbourhood
@@ -36,7 +36,7 @@ _MAJORANTS = OF_ARITHMETIC | {kernel.bounds: kernel.majorant for kernel in KERNE
 class _Step(NamedTuple):
     operation: Operation
     outputs: slice
-    inputs: list[slice | list[int]]
+    inputs: list[slice | Indices]
 
 
 class IntervalProgram:
@@ -108,10 +108,10 @@ class IntervalProgram:
 
     def _call(self, operation: Operation, *inputs: int) -> int:
         key = operation, inputs
-        if key not in self._calls:
-            self._calls[key] = len(self._depths)
-            self._depths.append(1 + max(self._depths[slot] for slot in inputs))
-        return self._calls[key]
+        slot = self._calls.setdefault(key, len(self._depths))
+        if slot == len(self._depths):
+            self._depths.append(1 + max(map(self._depths.__getitem__, inputs)))
+        return slot
 
     def _fold(self, operation: Operation, slots: list[int]) -> int:
         while len(slots) > 1:
@@ -131,7 +131,7 @@ class IntervalProgram:
             self._depths.append(0)
             return len(self._depths) - 1
         if part.op == "sum":
-            tidier = complete_squares(recentre(part))
+            tidier = complete_squares(recentre(part)) if len(part.args) > 1 else part
             return self._sum(tidier) if tidier.op == "sum" else self._slot(tidier)
         if part.op == "product":
             return self._fold(intervals.multiply, [self._power(*pair) for pair in part.factors])
@@ -174,10 +174,11 @@ def enclose(part: Expr, lo: ArrayLike = -math.inf, hi: ArrayLike = math.inf) -> 
     return IntervalProgram([part])({"x": Interval(np.atleast_1d(lo), np.atleast_1d(hi))})[0]
 
 
-def _compact(rows: list[int]) -> slice | list[int]:
+def _compact(rows: list[int]) -> slice | Indices:
     """A slice where one will do, as it copies nothing."""
-    following = range(rows[0], rows[0] + len(rows))
-    return slice(following.start, following.stop) if rows == list(following) else rows
+    step = max(rows[1] - rows[0], 1) if len(rows) > 1 else 1
+    ends = rows[0], rows[-1] + 1, step
+    return slice(*ends) if rows == list(range(*ends)) else np.array(rows)
 
 
 class Bounds(NamedTuple):

@@ -42,8 +42,11 @@ class _Operation(NamedTuple):
     always: bool = False
 
     def apply(self, operands: list[LogFloat]) -> LogFloat:
-        values = [operand.value for operand in operands]
-        if not self.always and all(a.size is None and a.off is None for a in operands):
+        values, is_ordinary = [], not self.always
+        for operand in operands:
+            values.append(operand.value)
+            is_ordinary = is_ordinary and operand.size is None and operand.off is None
+        if is_ordinary:
             if not float_range.HAS_FLAGS:
                 return self._apply_without_flags(values, operands)
             try:

@@ -260,7 +260,10 @@ def _near(total: Add) -> Iterator[Node]:
 
 def _without_cancellation(node: Node) -> Node:
     """One step of rewriting a form that cancels into one that does not."""
-    node = complemented(node) if isinstance(node, Add) else node
+    if isinstance(node, Add):
+        if all(isinstance(u.operand if isinstance(u, Neg) else u, Num | Var) for u in node.terms):
+            return node
+        node = complemented(node)
     match node:
         case Pow(Const("e"), exponent):
             return call("exp", exponent)

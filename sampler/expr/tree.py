@@ -68,6 +68,10 @@ class Num(Node):
 
     value: Fraction
 
+    def __hash__(self) -> int:
+        # A fraction's own hash takes a modular inverse, which is slow for the digits of data.
+        return hash(self.value.as_integer_ratio())
+
 
 @dataclass(frozen=True, slots=True)
 class Const(Node):
@@ -221,7 +225,9 @@ def walk(node: Node) -> Iterator[Node]:
 
 def rewrite(node: Node, rule: Callable[[Node], Node]) -> Node:
     """Apply `rule` to every node, children first."""
-    return rule(node.with_children(tuple(rewrite(child, rule) for child in node.children)))
+    if children := node.children:
+        node = node.with_children(tuple([rewrite(child, rule) for child in children]))
+    return rule(node)
 
 
 def substitute(node: Node, variable: Var, replacement: Node) -> Node:

@@ -32,8 +32,12 @@ Bounds = Callable[[Interval], Interval]
 def outward(lo: Floats, hi: Floats, error: float = ROUNDING, margin: float = SMALLEST) -> Interval:
     """Widen by a relative error and an absolute margin, which by default covers underflow."""
     lo, hi = np.minimum(lo, LARGEST), np.maximum(hi, -LARGEST)
-    lo, hi = lo - np.abs(lo) * error, hi + np.abs(hi) * error
-    return Interval(lo - margin, hi + margin) if margin else Interval(lo, hi)
+    lo -= np.abs(lo) * error
+    hi += np.abs(hi) * error
+    if margin:
+        lo -= margin
+        hi += margin
+    return Interval(lo, hi)
 
 
 def clip(u: Interval, least: float, most: float) -> Interval:

@@ -77,6 +77,32 @@ def test_an_envelope_does_not_vouch_for_mass_beyond_the_largest_float():
     assert envelope_first(Target("exp(-x^2)")) is not None
 
 
+@pytest.mark.parametrize(
+    ("power", "verdict", "has_mean", "has_variance"),
+    [
+        (1, "ok", True, True),
+        (1 / 16, "ok", True, False),
+        (1 / 32, "ok", False, False),
+        (1 / 40, "not_integrable", False, False),
+        (-1, "not_integrable", False, False),
+    ],
+)
+def test_the_tail_of_a_likelihood_is_that_of_all_its_terms(power, verdict, has_mean, has_variance):
+    data = np.linspace(-2, 3, 20)
+    problem = Problem(lambda c: -power * np.log1p((data - c) ** 2).sum(), g="auto", log=True)
+    if verdict == "ok":
+        assert problem.target.formal_flaw is None
+        assert problem.target.density.has_moments == [has_mean, has_variance]
+    else:
+        assert problem.bound.verdict == verdict
+
+
+def test_one_pole_among_many_terms_is_found():
+    data = np.linspace(-2, 3, 20)
+    problem = Problem(lambda c: -np.log1p((data - c) ** 2).sum() - np.log((c - 70) ** 2), log=True)
+    assert (problem.bound.verdict, problem.bound.where) == ("not_integrable", 70)
+
+
 def test_no_spike_is_too_narrow_and_no_tail_too_late():
     spike = Problem(lambda x: 1 + 9 * math.exp(-(((x - 0.3137) / 1e-7) ** 2)), UNIT, "uniform(0,1)")
     assert pytest.approx(10) == spike.bound.M

@@ -42,6 +42,8 @@ _NOISE_LIMITED = 16
 _PATIENCE = 8
 # The widest enclosure of a single value that still counts as that value, and as its sign.
 _USABLE_NOISE, _USABLE_SIGN_NOISE = 1e-8, 1e-6
+# A logarithm of this size is far from both of those that count as infinite.
+_PLAINLY_FINITE = 1e100
 
 
 class ActiveCells:
@@ -59,6 +61,8 @@ class ActiveCells:
             return
 
         rule, edges = progress.rule, [piece.lo, piece.hi]
+        if rule.survey and not self.discrete and self._is_plainly_bounded():
+            return
         for index, approach in enumerate(piece.approaches):
             end = plain_value(expression, approach)
             # Where f only touches 0 at an end, a series shows from which side.
@@ -73,6 +77,17 @@ class ActiveCells:
             beside = np.concatenate([jumps - 2 * np.spacing(jumps), jumps + 2 * np.spacing(jumps)])
             edges += list(beside[(beside > edges[0]) & (beside < edges[1])])
         self.fresh.append(cells.between(np.array(edges)))
+
+    def _is_plainly_bounded(self) -> bool:
+        """Settle a survey at once if one cell bounds the whole piece, tails and all."""
+        piece = self.piece
+        whole = Interval(np.array([piece.lo]), np.array([piece.hi]))
+        bounds = self.encloser({"x": whole}, {"x": np.array([piece.middle])})
+        least, most = float(bounds.centre.lo[0]), float(bounds.values.hi[0])
+        if is_bounded := -_PLAINLY_FINITE < least <= most < _PLAINLY_FINITE:
+            self.settled = most
+            self._offer(least, piece.middle)
+        return is_bounded
 
     @lazy
     def encloser(self) -> Encloser:

@@ -1,6 +1,7 @@
 """f cut at its break points into pieces, on each of which it is one plain formula."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -9,8 +10,8 @@ import numpy as np
 from flint import arb
 
 from sampler.algebra.asymptotes import Asymptote
-from sampler.algebra.canonical import LARGE, Expr, subtract
-from sampler.algebra.compiled import Encloser, IntervalProgram, ball
+from sampler.algebra.canonical import LARGE, Expr, combine, subtract
+from sampler.algebra.compiled import Encloser, IntervalProgram, ball, enclose
 from sampler.algebra.ends import NOTHING, Approach, Limit
 from sampler.algebra.growth import Growth
 from sampler.algebra.series import Series
@@ -24,6 +25,10 @@ from sampler.numerics.intervals import ROUNDING, outward
 _MOST_PIECES, _MOST_NODES = 110, 200_000
 # A series is close once its remainder is this small from the threshold with this index, 256, on.
 _NEAR_INDEX, _LOG_CLOSE = 6, math.log(1e-9)
+# A sum of this many like terms, each of at most so many nodes, has a majorant.
+_MANY_TERMS, _SHORT_TERM = 16, 20
+# It keeps a few of them, and one more for every so many, as the area of f falls with each term.
+_KEPT_TERMS, _TERMS_PER_KEPT = 3, 50
 
 
 class PieceEnd:
@@ -85,7 +90,28 @@ class PieceEnd:
         with precision():
             if math.isfinite(self.at) and self.bounded:
                 return True
+            if self._above and self._above.area_is_finite(moment):
+                return True
             return self._limit.area_is_finite(moment)
+
+    def has_less_mass(self, log_far: float, log_mass: float) -> bool:
+        """Whether f is shown to have less than this area in the tail, from that far on."""
+        beyond = np.array([log_far]), np.array([np.inf])
+        with precision():
+            return any(
+                Asymptote(limit.approach, limit.series).log_mass(*beyond)[0, 0] < log_mass
+                for limit in (self._above, self._limit)
+                if limit and limit.series is not None
+            )
+
+    @lazy
+    def _above(self) -> Limit | None:
+        majorant = self._piece.majorant if math.isinf(self.at) else None
+        return None if majorant is None else Limit(self.approach.fork(), majorant)
+
+
+def _shape(term: Expr) -> tuple[str, int, int]:
+    return term.op, term.size, term.traits
 
 
 def _is_close(series: Series) -> bool:
@@ -140,6 +166,28 @@ class Piece:
         """Plain bounds on ln f, for single points."""
         with precision():
             return IntervalProgram([self.log_f])
+
+    @lazy
+    def majorant(self) -> Expr | None:
+        """A short bound on a log-likelihood: most of its like terms give way to their highest sum.
+
+        A series takes work for each term, and a few terms mostly show that a tail is light.
+        """
+        terms = list(self.log_f.terms)
+        if len(terms) < _MANY_TERMS or self.span.discrete:
+            return None
+        ((usual, _),) = Counter(_shape(term) for term, _ in terms).most_common(1)
+        alike = [pair for pair in terms if _shape(pair[0]) == usual]
+        # The series of the whole is found later with no budget, so it must be sure to be quick.
+        if len(alike) < _MANY_TERMS or alike[0][0].size > _SHORT_TERM or alike[0][0].oscillates:
+            return None
+        rest = dict(alike[_KEPT_TERMS + len(alike) // _TERMS_PER_KEPT :])
+        with precision():
+            most = float(enclose(combine(rest.items()), self.lo, self.hi).hi[0])
+            if not abs(most) < -NOTHING:
+                return None
+            kept = (pair for pair in terms if pair[0] not in rest)
+            return combine(kept, self.log_f.value + math.ceil(most))
 
     @lazy
     def growth(self) -> Growth:

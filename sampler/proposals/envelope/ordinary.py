@@ -48,7 +48,5 @@ def floats_suffice(target: Target, envelope: Envelope) -> bool:
 
 def _ends_are_light(target: Target, least: float) -> bool:
     """The envelope stops at the largest float, so the series must bound what lies beyond."""
-    tails = [end.asymptote for end in target.piecewise.piece_ends if math.isinf(end.at)]
-    beyond = np.array([_LOG_FAR]), np.array([np.inf])
-    with precision():
-        return all(tail and tail.log_mass(*beyond)[0, 0] < least for tail in tails)
+    tails = (end for end in target.piecewise.piece_ends if math.isinf(end.at))
+    return all(tail.has_less_mass(_LOG_FAR, least) for tail in tails)

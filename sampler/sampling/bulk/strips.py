@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sampler.arrays import Floats, Indices
-from sampler.numerics.cells import ranks
 from sampler.proposals.envelope import Envelope
 from sampler.proposals.envelope.steps import GuideTable
 from sampler.sampling.bulk.batches import BLOCK, fill_by_trials
@@ -34,8 +33,7 @@ class Strips:
         slots = int(np.clip(2 ** np.round(np.log2(wanted + 1)), _FEWEST_SLOTS, _MOST_SLOTS))
         sure = np.exp(envelope.log_squeeze + np.log(envelope.widths) - envelope.log_area)
         counts = np.where(envelope.widths > _NARROWEST, sure * slots, 0).astype(np.intp)
-        self._table = np.full(slots, np.nan, dtype=complex)
-        self._table[: counts.sum()] = _rectangles(envelope, counts)
+        self._table = _rectangles(envelope, counts, slots)
         self._choose = GuideTable(shares - counts / slots)
         # The part of each step's height that its rectangles take up.
         self._taken = counts / slots / np.maximum(shares, 1 / slots)
@@ -91,16 +89,24 @@ class Strips:
         out[rejected] = fresh
 
 
-def _rectangles(envelope: Envelope, counts: Indices) -> NDArray[np.complex128]:
+def _rectangles(envelope: Envelope, counts: Indices, slots: int) -> NDArray[np.complex128]:
     """Centre + i scale for each, such that centre + scale n crosses it as n crosses the int64s.
 
-    A complex number lets one look-up fetch both.
+    A complex number lets one look-up fetch both. The slots that are left over hold NaN.
     """
-    step, rank = ranks(counts)
-    lo, hi = envelope.edges[step], envelope.edges[step + 1]
-    half = (hi - lo) / counts[step] / 2
-    centre = lo + (2 * rank + 1) * half
+    (steps,) = counts.nonzero()
+    lo, hi, counts = envelope.edges[steps], envelope.edges[steps + 1], counts[steps]
+    half = np.repeat((hi - lo) / counts / 2, counts)
+    centre = np.arange(1.0, 2 * len(half), 2)
+    centre -= np.repeat(2.0 * (np.cumsum(counts) - counts), counts)
+    centre *= half
+    centre += (start := np.repeat(lo, counts))
     # Rounding must not carry a draw out of its step, and perhaps out of the support.
-    last = np.nextafter(hi, lo) if envelope.discrete else hi
-    half = np.minimum(half, np.minimum(centre - lo, last - centre)).clip(0)
-    return np.asarray(np.minimum(centre, last) + 1j * (half * 2.0**-63))
+    last = np.repeat(np.nextafter(hi, lo) if envelope.discrete else hi, counts)
+    np.minimum(half, np.subtract(centre, start, out=start), out=half)
+    np.minimum(half, np.subtract(last, centre, out=start), out=half)
+    table = np.empty(slots, dtype=complex)
+    rectangles, table[len(half) :] = table[: len(half)], np.nan
+    np.minimum(centre, last, out=rectangles.real)
+    np.multiply(half.clip(0, out=half), 2.0**-63, out=rectangles.imag)
+    return table

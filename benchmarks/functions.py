@@ -47,10 +47,12 @@ def logistic(slope: float) -> float:
     return np.sum(CURED * slope * DOSES - np.log1p(np.exp(slope * DOSES))) - slope**2 / 8
 
 
-def censored(scale: float) -> float:
-    failed = LIFETIMES[LIFETIMES < 10]
-    survivors = (len(LIFETIMES) - len(failed)) * stats.gamma.logsf(10, 2, scale=scale)
-    return stats.gamma.logpdf(failed, 2, scale=scale).sum() + survivors - np.log(scale)
+def weibull_shape(shape: float) -> float:
+    return stats.weibull_min.logpdf(LIFETIMES, shape, scale=9).sum() + stats.expon.logpdf(shape)
+
+
+def huber(x: float) -> float:
+    return math.exp(-x * x / 2) if abs(x) < 1.5 else math.exp(1.125 - 1.5 * abs(x))
 
 
 # fmt: off
@@ -64,15 +66,15 @@ TUNED_ON = (
     Case("Logistic slope, 40 values", logistic, log=True),
 )
 UNSEEN = (
-    Case("Double well", lambda x: np.exp(-4 * (x**2 - 1)**2 + x / 2)),
-    Case("Planck's law", lambda x: x**3 / np.expm1(x), (1e-9, 60)),
-    Case("Rice, with `i0e`", lambda r: r * special.i0e(2 * r) * np.exp(-(r - 2)**2 / 2), HALF),
-    Case("Skew normal", lambda x: 2 * stats.norm.pdf(x) * stats.norm.cdf(4 * x)),
-    Case("Two scales, with `where`", lambda x: np.where(x < 0, np.exp(2 * x), np.exp(-x * x / 8))),
-    Case("Poisson rate, 500 counts",
-         lambda rate: stats.poisson.logpmf(COUNTS, rate).sum() + stats.gamma.logpdf(rate, 2),
-         HALF, log=True),
-    Case("Censored gamma, 30 times", censored, HALF, log=True),
+    Case("Two directions", lambda t: np.exp(2 * np.cos(t - 1) + np.cos(2 * t)), (-np.pi, np.pi)),
+    Case("Fermi-Dirac energies", lambda e: np.sqrt(e) / (np.exp(2 * (e - 4)) + 1), HALF),
+    Case("Delayed peak, with `erfc`", lambda t: np.exp(-t / 2) * special.erfc((1 - t) / 1.5)),
+    Case("Huber, with `if`", huber),
+    Case("Beta times a normal", lambda p: stats.beta.pdf(p, 3, 5) * stats.norm.pdf(p, 0.5, 0.2),
+         (0, 1)),
+    Case("Geometric chance, 500 counts", lambda p: np.sum(np.log(p) + COUNTS * np.log(1 - p)),
+         (0, 1), log=True),
+    Case("Weibull shape, 30 times", weibull_shape, HALF, log=True),
 )
 # fmt: on
 

@@ -1,5 +1,6 @@
 """Nothing that a hasty visitor enters is lost or misplaced, however slow the server."""
 
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -78,7 +79,9 @@ def test_a_formula_box_keeps_pasted_line_breaks(visit, path):
     box.press("Enter")
     expect_address(page, f=text)
     expect(box).to_have_value(text)
-    expect(page.locator("annotation", has_text="f =").first).to_contain_text("+")
+    expect(page.locator("annotation", has_text=re.compile(r"f(\(x\))? =")).first).to_contain_text(
+        "+"
+    )
 
 
 def test_an_answer_stays_with_its_question_and_outlasts_the_page(visit):
@@ -137,7 +140,7 @@ def test_text_and_the_click_that_follows_it_both_apply(visit):
     page.keyboard.press("Escape")
 
     menu(page, "Proposals")
-    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    expect(page.locator(".rl-aims")).to_be_visible()
     field(page).fill("x exp(-2x)")
     page.get_by_role("button", name="Rank all families").click()
     expect(page.get_by_test_id("ranking")).to_be_visible()
@@ -152,7 +155,7 @@ def test_the_lab_is_as_it_was_left_after_a_reload_elsewhere(visit):
     page.get_by_role("button", name="Step back").click()
     for leave in (lambda: menu(page, "Pitfalls"), page.go_back):
         leave()
-        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        expect(page.locator(".rl-aims")).to_be_visible()
         page.reload()
         menu(page, "Lab")
         expect_value(page, "trials", 999)

@@ -87,7 +87,8 @@ export function keepDrawn(element, redraw) {
     sizes.disconnect();
     window.Plotly?.purge(element);
   };
-  const sizes = new ResizeObserver(check);
+  // A redraw may change sizes again, which is an error within the observer's own call.
+  const sizes = new ResizeObserver(() => requestAnimationFrame(check));
   sizes.observe(element);
   addEventListener("rl-theme", check, { signal: gone.signal });
   const watchDensity = () => {

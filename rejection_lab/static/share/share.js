@@ -128,16 +128,18 @@ function links(facts, { roots, onlyHere, note }, closed) {
 function ownWords(text, onChange) {
   const fields = Object.entries({ title: 200, note: 1000 }).map(([key, maxlength]) => {
     const given = { type: "text", maxlength, value: linkValues()[key] ?? "" };
-    const field = make("input.rl-share-field", given);
+    const words = { placeholder: text[`own.${key}`], title: text["own.hint"] };
+    const field = make("input.rl-share-field", { ...given, ...words });
+    field.setAttribute("aria-label", words.placeholder);
     // The link must have the words at once, as Copy may be the very next click.
     field.addEventListener("input", () => {
       edit({ [key]: field.value }, { quiet: true });
       onChange();
       ask();
     });
-    return make("label", {}, make("span", {}, text[`own.${key}`]), field);
+    return field;
   });
-  return make("div.rl-share-own", {}, ...fields, make("p.rl-share-hint", {}, text["own.hint"]));
+  return make("div.rl-share-own", {}, ...fields);
 }
 
 /**

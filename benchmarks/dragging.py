@@ -63,7 +63,8 @@ _COUNTER = "document.querySelector('[data-testid=lab-{}]').dataset.value"
 def _open(page: Page, host: Server | Site, values: dict[str, str]) -> None:
     page.goto(f"{host.url}?{to_query({'n': '10000', **values})}")
     settle(page)
-    await_engine(page)
+    if isinstance(host, Site):
+        await_engine(page)
 
 
 def _drag(page: Page, selector: str, state: str = LAB_DRAWN) -> tuple[float, float]:

@@ -37,13 +37,13 @@ LETTERS = [
 ]
 CURVE = {"f": "curve(0:0, 1:3, 2:5, 3:4, 4:1, 5:2, 6:4.5, 7:3, 8:2.5, 9:1, 10:0)", "g": "U(0,10)"}
 
-# The mouse is held down for real, and then moved once a frame, as a hand would move it.
+# The mouse is held down for real, and then moved a little in each frame, to and fro.
 _SWAY = """(part) => {
     const { x, y, width, height } = part.getBoundingClientRect();
     const value = Number(part.value), start = performance.now();
     window.swaying = true;
     const move = () => {
-        const sway = Math.sin((performance.now() - start) / 300);
+        const sway = Math.abs(((performance.now() - start) / 250 + 3) % 4 - 2) - 1;
         if (part.matches("input")) {
             part.value = value + 0.2 * sway * (part.max - part.min);
             part.dispatchEvent(new Event("input", { bubbles: true }));

@@ -51,11 +51,12 @@ export function position(value, bins) {
 }
 
 /**
- * A value rounded to the largest power of ten that is at most `size`.
+ * A value rounded to the largest step that is at most `size`: 1, 2 or 5 times a power of ten.
  * @param {number} value
  * @param {number} size
  */
 export function roundTo(value, size) {
   const power = Math.floor(Math.log10(size));
-  return Number(`${Math.round(value / 10 ** power)}e${power}`);
+  const digit = [5, 2].find((one) => one * 10 ** power <= size) ?? 1;
+  return Number(`${Math.round(value / (digit * 10 ** power)) * digit}e${power}`);
 }

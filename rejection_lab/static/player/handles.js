@@ -9,7 +9,7 @@ import { roundTo } from "../core/numbers.js";
 /** @typedef {import("./panel.js").Frame} Frame */
 
 /** The share of an axis that a position is rounded to, and that an arrow key moves it by. */
-const [PRECISION, KEY_STEP] = [1 / 100, 1 / 50];
+const [PRECISION, KEY_STEP] = [1 / 200, 1 / 50];
 /** Within this many pixels of the smallest valid M, the envelope snaps to it. */
 const SNAP = 4;
 /** @type {Record<string, [number, number]>} */

@@ -97,11 +97,12 @@ export class Live {
     if (drag !== this.drag) return;
     cancelAnimationFrame(this.frameRequest);
     if (!bytes) return player.refuse(refusal);
-    const parts = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, TRIAL_BYTES * trials)));
-    const scene = Object.assign({}, ...parts, { answer: link.shown.number });
-    // The next request goes out first, so that Python works while this scene is drawn.
+    // The next request goes out first, so that Python works while this scene is read and drawn.
     this.frameRequest = requestAnimationFrame(() => {
-      if (drag === this.drag) player.preview(scene, readTrials(bytes, trials), drag.pinned);
+      if (drag !== this.drag) return;
+      const json = new TextDecoder().decode(new Uint8Array(bytes, TRIAL_BYTES * trials));
+      const scene = Object.assign({}, ...JSON.parse(json), { answer: link.shown.number });
+      player.preview(scene, readTrials(bytes, trials), drag.pinned);
     });
   }
 }

@@ -19,8 +19,10 @@ export class Cloud {
     const size = trials.x.length;
     this.trials = trials;
     this.heights = new Float32Array(size);
+    this.highest = 0;
     for (let index = 0; index < size; index++) {
       this.heights[index] = trials.u[index] * Math.exp(trials.logG[index] - logPeakG);
+      if (this.heights[index] > this.highest) this.highest = this.heights[index];
     }
   }
 
@@ -88,7 +90,7 @@ export class Cloud {
    */
   countOutside(at, lift, frame) {
     const [lo, hi] = frame.xRange;
-    const ceiling = frame.yRange[1] / lift;
+    const ceiling = Math.min(frame.yRange[1] / lift, this.highest);
     const key = `${lo} ${hi} ${ceiling}`;
     if (this.outside.key !== key || at < this.outside.at) this.outside = { key, at: 0, count: 0 };
     const { x } = this.trials;

@@ -59,6 +59,8 @@ export class Tally {
     // Sums are taken about the middle, or a target at 1e6 would lose its variance to rounding.
     this.middle = bins.start + (bins.width * bins.count) / 2;
     this.heights = new Float64Array(bins.count);
+    const lengths = checkpoints.map((end, place) => end - (checkpoints[place - 1] ?? 0));
+    this.kept = new Int32Array(Math.max(...lengths));
   }
 
   /** @param {number} logM */
@@ -84,20 +86,25 @@ export class Tally {
   /** @param {number} end */
   add(end) {
     const { x, threshold } = this.trials;
-    const { logM, middle, heights } = this;
+    const { logM, middle, heights, kept } = this;
     const { start, count } = this.bins;
     const perUnit = 1 / this.bins.width;
-    let { accepted, sum, squares } = this;
+    let { sum, squares } = this;
+    // They are listed first, as a branch that goes either way at random is several times slower.
+    let size = 0;
     for (let index = this.at; index < end; index++) {
-      if (threshold[index] < logM) continue;
+      kept[size] = index;
+      size += Number(threshold[index] >= logM);
+    }
+    for (let place = 0; place < size; place++) {
+      const index = kept[place];
       const offset = x[index] - middle;
-      accepted++;
       sum += offset;
       squares += offset * offset;
       const bin = (x[index] - start) * perUnit;
       if (bin >= 0 && bin <= count) heights[Math.min(bin | 0, count - 1)]++;
     }
-    Object.assign(this, { at: end, accepted, sum, squares });
+    Object.assign(this, { at: end, accepted: this.accepted + size, sum, squares });
   }
 
   get mean() {

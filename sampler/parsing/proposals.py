@@ -1,5 +1,6 @@
 """The field for g: a family, a weighted sum of families, a call that draws, or any formula."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from sampler.parsing.unparse import unparse
 
 # A longer sum is treated as any other formula.
 MAX_COMPONENTS = 20
+# Textbooks write a random variable so: with a capital, and with no x.
+_RANDOM_VARIABLE = re.compile(r"[A-Z][a-z]* ?\((?! ?x\b)")
 
 
 class Term(NamedTuple):
@@ -41,7 +44,12 @@ def parse_proposal(text: str) -> tuple[Term, ...] | Formula:
         if error.code == "formula.draw_randint":
             raise
         return _formula(text, error)
-    return parse(found) if isinstance(found, str) else found
+    if isinstance(found, str):
+        return parse(found)
+    # `2*U(0,1)` may be a random number doubled, and not a density doubled.
+    if len(found) == 1 and found[0].weight != ONE and _RANDOM_VARIABLE.search(text):
+        raise Refusal("scaled_family", (0, len(text)))
+    return found
 
 
 def _formula(text: str, refusal: InputError) -> Formula:

@@ -249,3 +249,10 @@ def test_sample_keeps_its_probabilities_however_its_size_is_given(rest):
 def test_a_randint_of_no_known_library_is_not_guessed(call):
     with pytest.raises(InputError, match="upper end"):
         Problem("1", (1, 6), call)
+
+
+@pytest.mark.parametrize("g", ["2*U(0,1)", "3N(0,1)", "Exp(1)/2"])
+def test_a_number_times_one_distribution_is_not_guessed(g):
+    with pytest.raises(InputError, match="could stretch it"):
+        Problem("1", (0, 1), g)
+    assert Problem("1", (0, 1), "2*dunif(x,0,1)").bound.M == pytest.approx(1)

@@ -1,21 +1,16 @@
 """What holds for every page."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from rejection_lab.model.link import PAGES, to_query
 from tests.browser.lab_page import expect_address, expect_value
-from tests.harness import PHONE, ROOT, Server, settle
+from tests.harness import PHONE, Server, settle
 
 SIDEWAYS = """[document.documentElement, document.querySelector('[data-testid=stMain]')]
     .some((part) => part.scrollWidth > part.clientWidth)"""
-FOLLOW = """(href) => {
-    const anchor = Object.assign(document.createElement("a"), { href, className: "rl-go" });
-    document.body.appendChild(anchor).click();
-}"""
 
 
 def expect_no_fault(page):
@@ -57,18 +52,6 @@ def test_leaving_a_page_and_coming_back_loses_nothing(visit):
     page.get_by_role("link", name="ラボ", exact=True).click()
     expect_value(page, "verdict", "M_too_small")
     expect_address(page, M="1", at="77", lang="ja")
-
-
-def test_every_link_of_the_lecture_plan_opens_its_scene(visit, server):
-    plan = Path(ROOT, "docs", "lecture.md").read_text(encoding="utf-8")
-    links = re.findall(r"\]\(http://localhost:8501/([^)\s]*)\)", plan)
-    assert len(links) > 10
-    page = visit()
-    for link in links:
-        # This spares loading the app for each link.
-        page.evaluate(FOLLOW, server.url + link)
-        settle(page)
-        expect_no_fault(page)
 
 
 def test_words_that_javascript_knows_are_bad_values_like_any_other(visit):

@@ -95,7 +95,7 @@ def test_own_words_hide_no_warning_and_every_screen_is_filled_legibly(visit):
     page = visit("?view=embed")
     for width in (320, 500, 641, 660, 720, 800, 1000):
         page.set_viewport_size({"width": width, "height": 620})
-        assert page.evaluate(OUTSIDE) == 0
+        page.wait_for_function(f"{OUTSIDE} === 0")
 
 
 @pytest.mark.hosts("app")

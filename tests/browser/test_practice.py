@@ -51,7 +51,7 @@ def test_a_set_on_a_phone_from_its_question_to_the_marks_of_a_class(visit):
     assert (text[0], '"\'=山田"' in text) == ("\ufeff", True)
     press(page, "日本語")
     expect(page.get_by_test_id("practice-class")).to_contain_text("1 回目で正解")
-    assert "work" not in page.url
+    page.wait_for_function("!location.search.includes('work=')")
     press(page, "問題に移動")
     page.goto(link.partition("?")[0] + "?topic=decide-proof&count=2")
     settle(page)

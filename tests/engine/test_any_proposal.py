@@ -255,4 +255,4 @@ def test_a_randint_of_no_known_library_is_not_guessed(call):
 def test_a_number_times_one_distribution_is_not_guessed(g):
     with pytest.raises(InputError, match="could stretch it"):
         Problem("1", (0, 1), g)
-    assert Problem("1", (0, 1), "2*dunif(x,0,1)").bound.M == pytest.approx(1)
+    assert Problem("1", (0, 1), "2*dunif(x,0,1)").bound.M_text == "1"

@@ -9,9 +9,7 @@ from rejection_lab.ui.course import COURSE_KEYS, Lesson, show_lesson
 from rejection_lab.ui.elements import add
 from rejection_lab.ui.problem_picker import follow_target
 from rejection_lab.ui.sections import show_sections
-from rejection_lab.ui.slides import (
-    is_slide,
-)
+from rejection_lab.ui.slides import is_slide
 
 _FIRST = scenes.EXAMPLES["normal"]
 KEYS = {

@@ -14,11 +14,7 @@ from rejection_lab.ui.course import COURSE_KEYS, Lesson, show_lesson
 from rejection_lab.ui.elements import add
 from rejection_lab.ui.problem_picker import pick_lesson_target
 from rejection_lab.ui.sections import show_sections
-from rejection_lab.ui.slides import (
-    is_slide,
-    show_abridged,
-    show_large_points,
-)
+from rejection_lab.ui.slides import is_slide, show_abridged, show_large_points
 from sampler.proposal import Proposal
 
 __all__ = ["KEYS", "follow", "render"]

@@ -6,11 +6,7 @@ from rejection_lab import ui
 from rejection_lab.lessons.summary.facts import PARTS, picture_addresses
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.course import course_slide, show_onward
-from rejection_lab.ui.slides import (
-    POINT_KEY,
-    is_slide,
-    show_large_points,
-)
+from rejection_lab.ui.slides import POINT_KEY, is_slide, show_large_points
 
 # The last part is a single line, which on a slide goes with the method.
 _SLIDES = PARTS[:-1]

@@ -25,6 +25,11 @@ class Parameter:
     default: float
     typical: tuple[float, float]
 
+    @property
+    def is_place(self) -> bool:
+        """Whether it is a position along x."""
+        return self.role in ("lower", "upper", "mode", "start", "location", "mean")
+
 
 @dataclass(frozen=True)
 class NamedDensity:

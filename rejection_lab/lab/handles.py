@@ -131,7 +131,7 @@ def _rounded(parameter: Parameter, value: float, spread: float) -> float:
         return round(value)
     if parameter.domain == "probability":
         return min(float(f"{value:.3g}"), 0.999)
-    if parameter.role in ("lower", "upper", "mode", "start", "location", "mean"):
+    if parameter.is_place:
         step = power_below(spread / 100)
         return round(value / step) * step or (step if parameter.domain == "positive" else 0)
     return float(f"{value:.3g}")

@@ -31,7 +31,6 @@ _MOST_KNOBS = 12
 _LEAST_STEPS = 100
 # By custom these are a count and a probability.
 _FIRST_VALUES = {"n": "10", "p": "0.5"}
-_PLACES = ("lower", "upper", "mode", "start", "location", "mean")
 _letters, _free_letters = shared(letters), shared(free_letters)
 
 
@@ -142,7 +141,7 @@ def _of_family(visit: Visit) -> list[Knob]:
 def _limits(parameter: Parameter, span: tuple[float, float]) -> tuple[float, float]:
     """The values that suit a target which lies in this span."""
     lo, hi = span
-    if parameter.role in _PLACES:
+    if parameter.is_place:
         return lo - (hi - lo) / 2, hi + (hi - lo) / 2
     by_role = {"sd": hi - lo, "scale": hi - lo, "rate": 20 / (hi - lo)}
     return (0, by_role[parameter.role]) if parameter.role in by_role else parameter.typical

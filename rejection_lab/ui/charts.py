@@ -9,9 +9,7 @@ from rejection_lab.model.encoding import encode
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import link_number, show_text
 from rejection_lab.ui.elements import View, add
-from rejection_lab.ui.slides import (
-    is_slide,
-)
+from rejection_lab.ui.slides import is_slide
 from rejection_lab.ui.story import tell
 
 

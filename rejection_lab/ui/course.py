@@ -9,12 +9,7 @@ from rejection_lab.model.link import LESSONS, PAGES, Changes
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui import layout
 from rejection_lab.ui.controls import pick, show_text
-from rejection_lab.ui.slides import (
-    POINT_KEY,
-    address_of,
-    is_slide,
-    slide,
-)
+from rejection_lab.ui.slides import POINT_KEY, address_of, is_slide, slide
 from rejection_lab.ui.story import tell
 
 # Each holds the option chosen for one of the closing questions.

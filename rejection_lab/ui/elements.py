@@ -12,7 +12,7 @@ from rejection_lab.model.link import Changes
 
 Gap = Literal["xsmall", "small", "medium"] | None
 ChoiceStyle = Literal["menu", "pills", "segments", "list", "row"]
-TextStyle = Literal["markdown", "title", "heading", "subheading", "latex", "html"]
+TextStyle = Literal["markdown", "title", "heading", "subheading", "html"]
 
 
 @dataclass

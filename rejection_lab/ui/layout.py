@@ -67,10 +67,6 @@ def markdown(text: str) -> None:
     add(Text("markdown", text))
 
 
-def latex(text: str) -> None:
-    add(Text("latex", text))
-
-
 def html(text: str) -> None:
     add(Text("html", text))
 

@@ -24,9 +24,7 @@ from rejection_lab.ui import layout
 from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, link_field, show_error, show_text, switch
 from rejection_lab.ui.elements import Choice, add
-from rejection_lab.ui.slides import (
-    off_slide,
-)
+from rejection_lab.ui.slides import off_slide
 from sampler import InputError
 from sampler.magnitude import format_log
 from sampler.proposal import Proposal

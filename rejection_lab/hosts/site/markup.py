@@ -141,8 +141,7 @@ def _text(style: el.TextStyle, text: str) -> str:
         return text
     if style in _HEADINGS:
         return _tag(_HEADINGS[style], _phrase(text))
-    content = _formula(text, display=True) if style == "latex" else _prose(text)
-    return _tag("div", content, data_testid="stMarkdown")
+    return _tag("div", _prose(text), data_testid="stMarkdown")
 
 
 def _control(control: el.Control) -> tuple[str, str, int | str | None]:

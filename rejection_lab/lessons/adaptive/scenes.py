@@ -18,11 +18,7 @@ from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure, show_frames
 from rejection_lab.ui.controls import seed_field, show_link, show_text
 from rejection_lab.ui.problem_picker import pick_lesson_target
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-    show_points,
-)
+from rejection_lab.ui.slides import is_slide, off_slide, show_points
 from sampler.methods import Adaptive, History
 
 EXAMPLES = {

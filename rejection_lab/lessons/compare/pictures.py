@@ -20,11 +20,7 @@ from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import choice, show_text
 from rejection_lab.ui.problem_picker import show_named
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, off_slide, show_abridged
 from sampler import Problem
 from sampler.magnitude import format_log
 

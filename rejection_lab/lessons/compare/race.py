@@ -20,10 +20,7 @@ from rejection_lab.model.pair import Pair, solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import choice, show_text
-from rejection_lab.ui.slides import (
-    is_slide,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, show_abridged
 from rejection_lab.ui.story import tell
 from sampler.inputs import is_auto
 from sampler.magnitude import format_log

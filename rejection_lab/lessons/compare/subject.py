@@ -9,10 +9,7 @@ from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import link_field, seed_field, show_link, show_text
 from rejection_lab.ui.problem_picker import pick_lesson_target, show_proposal, show_proposal_error
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-)
+from rejection_lab.ui.slides import is_slide, off_slide
 from sampler import InputError
 
 _FROM_GALLERY = ("beta", "normal_laplace", "gamma", "bumps", "oscillating", "tail", "pole")

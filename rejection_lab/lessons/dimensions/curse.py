@@ -14,9 +14,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure, show_frames
 from rejection_lab.ui.controls import choice, link_number, show_link, show_text
 from rejection_lab.ui.slider_text import fill, picture_and_words
-from rejection_lab.ui.slides import (
-    off_slide,
-)
+from rejection_lab.ui.slides import off_slide
 from sampler.magnitude import format_log
 
 SCENES: dict[str, growth.RadialPair] = {

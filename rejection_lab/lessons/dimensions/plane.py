@@ -16,10 +16,7 @@ from rejection_lab.ui.charts import show_figure, show_frames, show_typeset
 from rejection_lab.ui.controls import show_text
 from rejection_lab.ui.problem_picker import show_named
 from rejection_lab.ui.slider_text import picture_and_words
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-)
+from rejection_lab.ui.slides import is_slide, off_slide
 from sampler import Problem2D, Run
 from sampler.magnitude import format_log
 from sampler.sampling import judge

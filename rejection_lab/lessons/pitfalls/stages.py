@@ -15,11 +15,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import button, pick, seed_field, show_link, show_text
 from rejection_lab.ui.slider_text import fill, picture_and_words, seed_row
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, off_slide, show_abridged
 from rejection_lab.ui.story import tell
 
 AFRESH = dict.fromkeys(("value", "guess", "run", "check"))

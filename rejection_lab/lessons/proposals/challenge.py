@@ -17,10 +17,7 @@ from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_typeset
 from rejection_lab.ui.controls import button, choice, show_error, show_text, slider
 from rejection_lab.ui.slider_text import picture_and_words
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-)
+from rejection_lab.ui.slides import is_slide, off_slide
 from rejection_lab.ui.story import tell
 from sampler import InputError
 from sampler.proposal import Distribution

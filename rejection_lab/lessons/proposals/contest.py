@@ -17,12 +17,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import button, show_link, show_text
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-    point_reached,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, off_slide, point_reached, show_abridged
 from rejection_lab.ui.story import tell
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal

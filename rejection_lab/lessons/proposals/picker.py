@@ -10,10 +10,7 @@ from rejection_lab.model.verdict import describe
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, field, pick, show_text
 from rejection_lab.ui.problem_picker import show_named, show_proposal, show_proposal_error
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-)
+from rejection_lab.ui.slides import is_slide, off_slide
 from sampler import InputError
 from sampler.proposal import Distribution, Proposal
 

@@ -15,12 +15,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.player.payload import curves
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import pick, show_link
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-    show_abridged,
-    show_points,
-)
+from rejection_lab.ui.slides import is_slide, off_slide, show_abridged, show_points
 from sampler.expr import to_text
 from sampler.magnitude import format_log
 from sampler.proposal import Distribution, Proposal

@@ -16,10 +16,7 @@ from rejection_lab.model.pair import solve
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import picture_and_words
-from rejection_lab.ui.slides import (
-    is_slide,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, show_abridged
 
 _JOBS, _HOURS = 3, 5
 # The sum of three exponential times has this density.

@@ -18,11 +18,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import choice
 from rejection_lab.ui.slider_text import picture_and_words
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, off_slide, show_abridged
 from sampler.arrays import Floats
 
 

@@ -12,10 +12,7 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import fill, picture_and_words
-from rejection_lab.ui.slides import (
-    is_slide,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, show_abridged
 
 _TRIALS = 100_000
 # Each line's formula, the event whose probability it finds, and the event that it is given.

@@ -17,10 +17,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.controls import link_number
 from rejection_lab.ui.slider_text import fill, picture_and_words
-from rejection_lab.ui.slides import (
-    is_slide,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, show_abridged
 from rejection_lab.ui.story import tell
 
 _TRIALS = 100_000

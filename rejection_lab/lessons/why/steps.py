@@ -13,9 +13,7 @@ from rejection_lab.model.i18n import Translator
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_frames
 from rejection_lab.ui.slider_text import fill, picture_and_words
-from rejection_lab.ui.slides import (
-    show_abridged,
-)
+from rejection_lab.ui.slides import show_abridged
 from sampler import Run
 
 _FOLLOWED = 20

@@ -18,12 +18,7 @@ from rejection_lab.model.visit import Visit
 from rejection_lab.ui.charts import show_figure
 from rejection_lab.ui.controls import download, show_link
 from rejection_lab.ui.slider_text import picture_and_words
-from rejection_lab.ui.slides import (
-    is_slide,
-    off_slide,
-    point_reached,
-    show_abridged,
-)
+from rejection_lab.ui.slides import is_slide, off_slide, point_reached, show_abridged
 
 SCRIPT = Path(__file__).with_name("beta_script.py")
 _BETA, _TRIALS, _SEED = EXAMPLES["beta"], 1_000_000, 4

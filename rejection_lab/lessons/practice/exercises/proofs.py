@@ -61,6 +61,9 @@ class Proof(Exercise):
         lines = sorted(zip(self.order, PROOFS[self.name], strict=True))
         return {letter: f"$= {line}$" for letter, line in lines}
 
+    def lettered(self, letter: str) -> str:
+        return f"**{letter}**&emsp;{self.lines[letter]}"
+
     def statement(self) -> list[str]:
         return [f"prove_{self.name}"]
 
@@ -68,10 +71,8 @@ class Proof(Exercise):
         return [f"proof_{self.name}"]
 
     def values(self) -> dict[str, str]:
-        lines = self.lines
         return {
-            f"line_{number}": f"**{letter}**&emsp;{lines[letter]}"
-            for number, letter in enumerate(self.order, 1)
+            f"line_{number}": self.lettered(letter) for number, letter in enumerate(self.order, 1)
         }
 
 

@@ -16,7 +16,7 @@ def printed_question(task: Exercise, t: Translator) -> str:
     """The statement with its parts, lines and options, for where there are no controls."""
     paragraphs = [wording.statement(task, t)]
     if isinstance(task, Proof):
-        paragraphs += [f"**{letter}**&emsp;{line}" for letter, line in task.lines.items()]
+        paragraphs += map(task.lettered, task.lines)
     for index, question in enumerate(task.questions):
         paragraphs.append(wording.part(task, index, t))
         if len(question.options) > 2:

@@ -14,13 +14,7 @@ from rejection_lab.lessons.practice.place import ANSWER_KEYS, Place
 from rejection_lab.lessons.practice.progress import STEP
 from rejection_lab.model.visit import Visit
 from rejection_lab.ui.controls import button, field, pick, show_error, show_link, show_text
-from rejection_lab.ui.slides import (
-    address_of,
-    fitting,
-    point_reached,
-    points_of,
-    slide,
-)
+from rejection_lab.ui.slides import address_of, fitting, point_reached, points_of, slide
 from rejection_lab.ui.story import tell
 from sampler import InputError
 from sampler.expr import Node
@@ -118,7 +112,7 @@ def _show_answers(visit: Visit, place: Place) -> None:
     t, task = visit.t, place.exercise
     ui.markdown(wording.statement(task, t))
     if isinstance(task, Proof):
-        ui.markdown("\n\n".join(f"**{letter}**&emsp;{line}" for letter, line in task.lines.items()))
+        ui.markdown("\n\n".join(map(task.lettered, task.lines)))
     answers = []
     for index, asked in enumerate(task.questions):
         answer = wording.right_answer(asked, t)
@@ -135,10 +129,11 @@ def _show_lines(visit: Visit, place: Place, task: Proof) -> None:
     """A press adds a line's letter to the answer, or takes the answer back to before that line."""
     order = order_so_far(visit.link[ANSWER_KEYS[0]])
     with ui.box("practice-lines", None):
-        for letter, line in task.lines.items():
+        for letter in task.lines:
             edit = {f"{place.slot(ANSWER_KEYS[0])}/{STEP}": letter}
-            label = f"**{letter}**&emsp;{line}"
-            button(f"line-{letter}", label, edit, primary=letter in order, wide=True)
+            button(
+                f"line-{letter}", task.lettered(letter), edit, primary=letter in order, wide=True
+            )
 
 
 def _ask(visit: Visit, key: str, slot: str, question: Question) -> None:

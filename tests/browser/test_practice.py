@@ -94,3 +94,17 @@ def test_the_repair_of_a_decimal_comma_keeps_the_percent_sign(visit):
     enter(page, "Smallest M", "300,0%")
     page.get_by_role("button", name="300.0%").click()
     expect(page.locator(".rl-good")).to_contain_text("Right: 3")
+
+
+def test_options_that_the_arrow_keys_pass_over_are_not_answers(visit):
+    page = visit("practice?topic=ideas&q=1")
+    options = page.locator(".st-key-practice-answers [type=radio]")
+    options.first.focus()
+    for key in ("ArrowUp", "ArrowDown", "ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+        settle(page)
+    expect(options.nth(2)).to_be_focused()
+    expect_progress(page, "0/5")
+    page.keyboard.press("Space")
+    state = page.get_by_test_id("practice-progress").locator(".rl-sign")
+    expect(state).to_have_attribute("data-state", "right")

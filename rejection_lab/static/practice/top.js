@@ -1,5 +1,7 @@
 /** A new question or result starts at its top, however far down the last one was read. */
 
+import "./options.js";
+
 /** @type {string | undefined} */
 let last;
 

@@ -10,8 +10,7 @@ from plotly.colors import hex_to_rgb
 from rejection_lab.assets import source
 from rejection_lab.figures.cloud import cloud_figure
 from rejection_lab.figures.curves import curves_of
-from rejection_lab.model.i18n import Translator
-from rejection_lab.notebook.scene import check_kind
+from rejection_lab.notebook.scene import check_kind, translator
 from sampler import Problem
 from sampler.inputs import Seed
 
@@ -54,7 +53,7 @@ def figure(
         lang: "en" or "ja".
     """
     check_kind(problem)
-    run, names = problem.run(trials, seed, M), Translator(lang).section("figure.names")
+    run, names = problem.run(trials, seed, M), translator(lang).section("figure.names")
     count, discrete = len(run.x), problem.target.discrete
     drawn = _coloured(cloud_figure(curves_of(problem), run, names, count, discrete=discrete))
     for trace in drawn["data"]:

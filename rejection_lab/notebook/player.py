@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from rejection_lab.exports.page import saved_page
-from rejection_lab.model.i18n import LANGUAGES, Translator
-from rejection_lab.notebook.scene import settings_of
+from rejection_lab.notebook.scene import settings_of, translator
 from rejection_lab.notebook.small_plotly import small_plotly
 from rejection_lab.player.payload import LAYERS, SPEEDS
 from sampler import Problem
@@ -44,11 +43,7 @@ def show(
         lang: "en" or "ja".
         height: In pixels.
     """
-    if lang not in LANGUAGES:
-        raise ValueError(f"lang must be one of {LANGUAGES}, not {lang!r}.")
-    pixels, settings = (
-        read_whole(height, "height", 200, 4000),
-        settings_of(problem, trials, seed, M),
-    )
-    parts = saved_page(settings, Translator(lang), LAYERS, SPEEDS[0], plotly=small_plotly())
+    t, pixels = translator(lang), read_whole(height, "height", 200, 4000)
+    settings = settings_of(problem, trials, seed, M)
+    parts = saved_page(settings, t, LAYERS, SPEEDS[0], plotly=small_plotly())
     return Player("".join(parts), pixels, f"{settings.trials:,} trials of {problem!r}")

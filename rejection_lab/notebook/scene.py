@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from rejection_lab.model.i18n import LANGUAGES, Translator
 from rejection_lab.model.link import to_query
 from rejection_lab.model.pair import Pair
 from rejection_lab.model.settings import Settings
@@ -29,6 +30,12 @@ class _Solved(Pair):
 def check_kind(problem: object) -> None:
     if not isinstance(problem, Problem):
         raise TypeError(f"A sampler.Problem is needed here, not a {type(problem).__name__}.")
+
+
+def translator(lang: str) -> Translator:
+    if lang not in LANGUAGES:
+        raise ValueError(f"lang must be one of {LANGUAGES}, not {lang!r}.")
+    return Translator(lang)
 
 
 def settings_of(problem: Problem, trials: int, seed: Seed, M: float | str | None) -> Settings:

@@ -74,3 +74,9 @@ def test_show_is_one_light_frame_even_for_a_pair_that_fails():
     html = player._repr_html_()
     assert (html[:8], html.count("<"), len(repr(player)) < 200) == ("<iframe ", 2, True)
     assert len(html) < 1_800_000
+
+
+@pytest.mark.parametrize("draw", [rejection_lab.figure, rejection_lab.show])
+def test_a_language_that_there_is_none_of_is_refused(draw):
+    with pytest.raises(ValueError, match="lang must be"):
+        draw(Problem("2x", (0, 1)), lang="fr")

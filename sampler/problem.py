@@ -199,7 +199,10 @@ class Problem(BaseProblem[float]):
         return _where(~np.isnan(points), partial(far_tails.cdf, self.target.density, law), points)
 
     def quantile(self, p: ArrayLike) -> Floats:
-        """The least x with P(X <= x) >= p; NaN unless p is from 0 to 1."""
+        """The x at which the CDF reaches p; NaN unless p is from 0 to 1.
+
+        If the CDF stays at exactly p across a gap in f, it may be either end of that gap.
+        """
         law, chances = self._law, np.asarray(p, dtype=float)
         inner = _where(
             (chances > 0) & (chances < 1),

@@ -23,11 +23,12 @@ OUTSIDE = """[...document.querySelectorAll('.rl-player :is(button, select, input
     .filter((part) => part.getBoundingClientRect().right > innerWidth).length"""
 LAST_FRAME = """async (source) => {
     const video = document.createElement("video");
-    const after = (type) => new Promise((done) => video.addEventListener(type, done));
+    // "seeked" can come before the frame is there, and drawImage then draws nothing.
+    const shown = () => new Promise((done) => video.requestVideoFrameCallback(done));
     video.src = URL.createObjectURL(await (await fetch(source)).blob());
-    await after("loadeddata");
+    await shown();
     video.currentTime = 1e3;
-    await after("seeked");
+    await Promise.all([shown(), new Promise((done) => video.addEventListener("seeked", done))]);
     const size = { width: video.videoWidth, height: video.videoHeight };
     const canvas = Object.assign(document.createElement("canvas"), size);
     canvas.getContext("2d").drawImage(video, 0, 0);

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rejection_lab.hosts.site import suppliers
+from rejection_lab.hosts.site import compiled, suppliers
 from sampler.algebra.hashing import computed_hash
 from tests.case_files import rows
 from tests.engine.test_verdicts import assert_tight
@@ -104,6 +104,15 @@ def test_the_site_has_the_newest_numpy_that_is_allowed():
     requirements = (Path(__file__).parents[2] / "requirements.txt").read_text("utf-8")
     newest = re.search(r"^numpy>=.+,<=(.+)$", requirements, re.MULTILINE)[1]
     assert f"/numpy-{newest}-" in suppliers.NUMPY.url
+
+
+def test_the_site_loads_all_that_the_engine_takes_from_flint():
+    sources = (
+        path.read_text("utf-8") for path in Path(__file__).parents[2].glob("sampler/**/*.py")
+    )
+    lines = re.findall(r"^ *(?:from flint|import flint).*", "\n".join(sources), re.MULTILINE)
+    names = set(re.findall(r"\w+", " ".join(lines).replace("from flint import", "")))
+    assert names == compiled.FLINT_NAMES.keys()
 
 
 def test_the_engines_own_tests_pass(worker):

@@ -109,7 +109,7 @@ def test_a_cut_download_gives_a_message_and_a_retry(visit, unreliable):
     expect(notice(page)).to_be_hidden()
 
 
-@pytest.mark.parametrize("file", ["plotly-*", "patch.js"])
+@pytest.mark.parametrize("file", ["plotly-*", "index-*", "patch.js"])
 def test_a_page_whose_first_files_fail_says_so(visit, file):
     page = visit("licences.txt", wait=False, service_workers="block")
     page.route(f"**/{file}", lambda route: route.abort())
@@ -152,8 +152,9 @@ def test_one_visit_serves_offline_and_a_newer_build_replaces_it(visit, tmp_path,
     expect(page.locator(".rl-figure-plot svg").first).to_be_visible()
 
     (mark := tmp_path / "mark.css").write_text("body { --build: newer; }")
-    own = assets.own_files
-    monkeypatch.setattr(assets, "own_files", lambda *host: own(*host) | {"site/mark.css": mark})
+    # The style goes into a pack, and the other file changes the folder of loose files.
+    own, added = assets.own_files, {"site/mark.css": mark, "site/mark.txt": mark}
+    monkeypatch.setattr(assets, "own_files", lambda *host: own(*host) | added)
     build(tmp_path / "www" / Site.SUB_PATH, len)
     with site:
         page.goto(site.url)

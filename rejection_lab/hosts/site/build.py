@@ -7,7 +7,7 @@ from pathlib import Path
 from rejection_lab import assets
 from rejection_lab.decks.shelf import Offered, lectures
 from rejection_lab.hosts.site import engine, folder, licences, ready, suppliers
-from rejection_lab.hosts.site.deck import publishing
+from rejection_lab.hosts.site.deck import presenter, publishing
 from rejection_lab.hosts.site.packing import Files, pack
 from rejection_lab.hosts.site.templating import render
 from rejection_lab.model.encoding import encode
@@ -45,8 +45,10 @@ def site_files(say: Callable[[str], object], decks: Sequence[Offered] = ()) -> F
     say("Working out the opening scenes and the examples.")
     katex = suppliers.KATEX.files()
     plotly = suppliers.PLOTLY.files()["plotly-cartesian.min.js"]
+    own = {name: path.read_bytes() for name, path in assets.own_files("site").items()}
+    style = b"".join(map(own.pop, presenter.style_sheets()))
     first = {
-        "index": add_pack({"index": ready.index(add_pack, decks)}, "index"),
+        "index": add_pack({"index": ready.index(add_pack, decks), "style": style}, "index"),
         "plotly": add_pack({"code": plotly}, "plotly"),
         "katex": add_pack({"code": katex["dist/katex.min.js"]}, "katex"),
     }
@@ -60,7 +62,7 @@ def site_files(say: Callable[[str], object], decks: Sequence[Offered] = ()) -> F
         "library": engine.LIBRARY,
         "abi": suppliers.ABI,
     }
-    loose = _loose_files(katex)
+    loose = _fonts(katex) | own
     root = f"_lab/assets/{_digest(b''.join(loose.values()))}/"
     pages = _pages(root, list(loose), plan)
     loose = {root + name: data for name, data in loose.items()}
@@ -79,8 +81,8 @@ def _digest(content: bytes) -> str:
     return sha256(content).hexdigest()[:_DIGEST_LENGTH]
 
 
-def _loose_files(katex: Files) -> Files:
-    """Scripts, style sheets and fonts. Those of others come first, so that ours overrule them."""
+def _fonts(katex: Files) -> Files:
+    """The typeface, and KaTeX's fonts with the style sheet that names them."""
     typeface = suppliers.TYPEFACE.files()
     fonts = {
         f"type/{script}-{slant}.woff2": typeface[f"files/source-sans-3-{script}-wght-{slant}.woff2"]
@@ -91,9 +93,7 @@ def _loose_files(katex: Files) -> Files:
         for name, data in katex.items()
         if name == "dist/katex.min.css" or (name.startswith("dist/") and name.endswith(".woff2"))
     }
-    own = {name: path.read_bytes() for name, path in assets.own_files("site").items()}
-    styles = b"".join(own.pop(name) for name in list(own) if name.endswith(".css"))
-    return fonts | maths | own | {"site/all.css": styles}
+    return fonts | maths
 
 
 def _pages(root: str, loose: list[str], plan: dict[str, object]) -> Files:

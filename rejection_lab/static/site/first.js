@@ -22,8 +22,10 @@ async function runScript(address) {
 
 export const plotly = runScript(plan.plotly).then(() => window.Plotly, giveUp);
 /** @type {Promise<Sent.Index>} */
-export const index = fetchPack(plan.index).then(
-  (files) => JSON.parse(textOf(files.get("index"))),
-  giveUp,
-);
+export const index = fetchPack(plan.index).then((files) => {
+  // It goes after the linked style sheets, so that it overrules them.
+  const textContent = textOf(files.get("style"));
+  document.head.append(Object.assign(document.createElement("style"), { textContent }));
+  return JSON.parse(textOf(files.get("index")));
+}, giveUp);
 export const katex = runScript(plan.katex).then(() => window.katex, giveUp);

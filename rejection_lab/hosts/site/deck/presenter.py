@@ -26,8 +26,8 @@ def words() -> dict[str, dict[str, str]]:
     return {lang: Translator(lang).section("deck") for lang in LANGUAGES}
 
 
-def _style_sheets() -> list[str]:
-    """The site's, except that the typefaces are Streamlit's."""
+def style_sheets() -> list[str]:
+    """The site's, except the one that names the files of its typeface."""
     names = assets.own_files("site")
     return [name for name in names if name.endswith(".css") and name != "site/type.css"]
 
@@ -37,7 +37,7 @@ def app_page() -> str:
     return render(
         "on_app.html",
         assets=f"_lab/assets/{assets.fingerprint()}/",
-        sheets=_style_sheets(),
+        sheets=style_sheets(),
         fonts=assets.fonts_path().name,
         katex=assets.katex_path().name,
         browser_check=browser_check(),
@@ -49,7 +49,7 @@ def empty_file(plotly: bytes = b"") -> bytes:
     """All of a deck's file but its parts. Plotly is the installed one, unless another is given."""
     views = [name for name in assets.own_files() if _is_view(name)]
     parts = page_parts(plotly or assets.plotly_path().read_bytes(), "deck/in_file.js", *views)
-    style = _fonts() + "".join(map(assets.source, _style_sheets()))
+    style = _fonts() + "".join(map(assets.source, style_sheets()))
     return render("in_file.html", **parts, style=style, text=words()).encode()
 
 

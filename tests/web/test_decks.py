@@ -4,7 +4,6 @@ import gzip
 import json
 import subprocess
 import sys
-import time
 from dataclasses import asdict, replace
 
 import pytest
@@ -116,11 +115,16 @@ def test_a_saved_deck_reads_as_it_was_typed():
     ],
     ids=range(6),
 )
-def test_a_file_that_is_no_deck_is_refused_at_once(content, cause):
-    start = time.process_time()
+def test_a_file_that_is_no_deck_is_refused(content, cause):
     with pytest.raises(BadRequest, match=cause):
         reply("read", content, "en")
-    assert time.process_time() - start < 0.5
+
+
+@pytest.mark.parametrize("content", [b"## A\n" * 199_000, b"x" * 1_000_001], ids=["lines", "bytes"])
+def test_a_huge_file_is_refused_before_its_markdown_is_read(monkeypatch, content):
+    monkeypatch.delattr("rejection_lab.decks.files._blocks")
+    with pytest.raises(BadRequest, match="at most"):
+        reply("read", content, "en")
 
 
 def test_a_deck_at_the_limits_opens():

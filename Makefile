@@ -14,7 +14,7 @@ site: .venv/.run
 
 test: .venv/.dev
 	$(BIN)/python -m tests.install_browser
-	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/python -m pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -118,7 +118,7 @@ def built_site():
 class Site:
     """The static site under a sub-path, on a plain file server. It stands in for `Server`."""
 
-    SUB_PATH, BLANK = "course/lab", "licences.txt"
+    SUB_PATH, BLANK = "course/lab", "service-worker.js"
 
     def __init__(self, folder=None, handler=QuietFiles):
         self.port = free_port()

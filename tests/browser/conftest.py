@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect
@@ -15,8 +15,12 @@ PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
 expect.set_options(timeout=PATIENCE_MS / 2)
 USUAL = {**LAPTOP, "locale": "en-GB"}
 # Under a driver, V8 would compile each function again for its line numbers. Short-lived pages
-# also gain nothing from its middle compiler, or from collecting their garbage often.
-QUICKER = ["--js-flags=--no-enable-lazy-source-positions --no-maglev --min-semi-space-size=32"]
+# gain from optimising only their busiest code, and not from collecting their garbage often. The
+# next page in the tab can use their bytecode.
+QUICKER = [
+    "--js-flags=--no-enable-lazy-source-positions --no-maglev --invocation-count-for-turbofan=30000"
+    " --min-semi-space-size=32 --no-flush-bytecode"
+]
 
 
 def pytest_generate_tests(metafunc):
@@ -64,36 +68,29 @@ def regulars(browser, tmp_path_factory):
 @pytest.fixture
 def visit(browser, regulars, server):
     """Opens a link such as `why?lang=ja`. Any exception or outside request fails the test."""
-    opened, faults = [], regulars.faults
-    faults.clear()
-    logged = len(server.output())
-
-    def check_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:")):
-            faults.append(f"outside request: {request.url}")
+    opened, logged = ExitStack(), len(server.output())
+    regulars.faults.clear()
 
     def open_link(
         link="?v=1", on=server, wait=True, color_scheme=None, reduced_motion=None, **options
     ):
         options = USUAL | options
         address = link if "://" in link else on.url + link
-        if address.startswith(server.url) and options in (USUAL, USUAL | PHONE):
-            opened.append(page := regulars.new_page(server, options))
+        sized = {"viewport": options["viewport"]}
+        if address.startswith(server.url) and options in (USUAL | sized, USUAL | PHONE | sized):
+            page = opened.enter_context(regulars.tab(server, options))
         else:
-            opened.append(browser.new_context(**options))
-            page = opened[-1].new_page()
-        page.emulate_media(color_scheme=color_scheme, reduced_motion=reduced_motion)
+            page = regulars.watch(opened.enter_context(browser.new_context(**options)).new_page())
+        page.emulate_media(
+            color_scheme=color_scheme or "light", reduced_motion=reduced_motion or "no-preference"
+        )
         page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("request", check_request)
-        page.on("console", regulars.note_fault)
         page.goto(address)
         if wait:
             settle(page)
         return page
 
-    yield open_link
-    for each in opened:
-        each.close()
-    assert not faults
+    with opened:
+        yield open_link
+    assert not regulars.faults
     assert "Traceback" not in server.output()[logged:]

@@ -64,7 +64,7 @@ def test_layers_come_one_by_one_and_stay_in_the_link(visit):
 @pytest.mark.hosts("app")
 def test_the_player_goes_on_without_its_server(visit):
     with Server() as server:
-        page = visit("?view=projector&at=10", on=server)
+        page = visit("?view=projector&at=10&speed=1000", on=server)
     expect(page.locator(".rl-offline")).to_be_visible()
     # Long enough for Streamlit to raise its own dialog.
     page.wait_for_timeout(9000)

@@ -76,6 +76,8 @@ def test_nginx_serves_two_processes_under_a_sub_path(visit, department, tmp_path
     page, other = visit(f"{site}?M=1.5&n=1000000"), visit(f"{site}/why?lang=ja")
     expect_value(page, "accepted", 666_224)
     other.locator("nav a[data-page=lab]").click()
+    expect(other.get_by_test_id("lab-play")).to_have_attribute("aria-label", "一時停止")
+    other.keyboard.press("End")
     expect_value(other, "accepted", 674)
     assert other.url.startswith(f"{site}/?")
 

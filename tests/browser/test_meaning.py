@@ -141,16 +141,9 @@ def test_the_adaptive_lesson_sends_a_discrete_f_to_the_lab(visit):
     expect(page.locator(".rl-histogram")).to_contain_text("true 3.000")
 
 
-@pytest.mark.parametrize(
-    ("f", "lo", "discrete"),
-    [
-        ("6/(pi^2*x^2)", "1", "1"),
-        ("1/choose(x,6)", "60", "1"),
-        ("abs(x)^(-0.5)*exp(-abs(x))", "-inf", "0"),
-    ],
-)
-def test_a_target_that_no_family_suits_gets_the_automatic_envelope(visit, f, lo, discrete):
-    support = f"lo={lo}&hi=inf&discrete={discrete}"
+def test_a_target_that_no_family_suits_gets_the_automatic_envelope(visit):
+    """tests/web/test_course.py has more such targets."""
+    f, support = "6/(pi^2*x^2)", "lo=1&hi=inf&discrete=1"
     typed = visit(f"?f=exp(-abs(x)/9)&{support}")
     enter(typed, "Formula for f", f)
     for page in (typed, visit(f"?f={quote(f)}&{support}")):

@@ -110,10 +110,10 @@ def test_a_cut_download_gives_a_message_and_a_retry(visit, unreliable):
 
 
 @pytest.mark.parametrize("file", ["plotly-*", "index-*", "patch.js"])
-def test_a_page_whose_first_files_fail_says_so(visit, file):
-    page = visit("licences.txt", wait=False, service_workers="block")
+def test_a_page_whose_first_files_fail_says_so(visit, server, file):
+    page = visit(server.BLANK, wait=False, service_workers="block")
     page.route(f"**/{file}", lambda route: route.abort())
-    page.goto(page.url.replace("licences.txt", ""))
+    page.goto(f"{server.url}?v=1")
     expect(page.get_by_text("This page could not be downloaded")).to_be_visible()
     page.unroute_all()
     page.get_by_role("button", name="Try again").first.click()

@@ -23,6 +23,7 @@ from rejection_lab.lessons.why.examples import EXAMPLES
 from rejection_lab.model.i18n import LANGUAGES, Translator
 from rejection_lab.model.link import LESSONS, PAGES, from_query
 from rejection_lab.model.pair import Pair
+from rejection_lab.model.settings import read_settings
 from rejection_lab.ui import elements as el
 from rejection_lab.ui.answer import Request, answer
 from sampler import Problem
@@ -280,3 +281,20 @@ def test_one_of_a_unit_is_not_plural():
         "1 day",
         "2 days",
     ]
+
+
+@pytest.mark.parametrize(
+    ("f", "lo", "discrete"),
+    [("1/choose(x,6)", "60", "1"), ("abs(x)^(-0.5)*exp(-abs(x))", "-inf", "0")],
+)
+def test_a_target_that_no_family_suits_gets_the_automatic_envelope(f, lo, discrete):
+    link = {"f": f, "lo": lo, "hi": "inf", "discrete": discrete}
+    before = Shown("lab", link | {"f": "exp(-abs(x)/9)"})
+    for lab in (Shown("lab", before.values, {"f": f}, last=before.last), Shown("lab", link)):
+        problem = read_settings(lab.values)[0].problem
+        assert (lab.values["g"], problem.bound.verdict) == ("auto", "ok")
+        assert problem.run(1000, 4).rate > 0.8
+    for lesson in (Shown("compare", link), Shown("proposals", link)):
+        assert "the automatic envelope" in lesson.text
+        assert not lesson.has_error
+        assert "No M works" not in lesson.text

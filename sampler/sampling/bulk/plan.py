@@ -37,9 +37,11 @@ class Planner:
         if isinstance(proposal, Envelope):
             self._given = self._given or Strips(self._target, proposal)
             return self._given
-        assert isinstance(proposal, WrittenProposal)
-        self._direct = direct = self._direct or Direct(self._target, proposal, log_M)
-        log_count = math.log(max(count, 1))
+        if self._direct is None:
+            # Checking a protocol takes as long as 1,000 draws, so it is done once.
+            assert isinstance(proposal, WrittenProposal)
+            self._direct = Direct(self._target, proposal, log_M)
+        direct, log_count = self._direct, math.log(max(count, 1))
         if direct.log_rate < _LEAST_LOG_RATE or log_count + direct.log_cost > _MOST_LOG_COST:
             raise InputError(
                 "sample.hopeless",

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 from dataclasses import asdict, replace
@@ -167,6 +168,16 @@ def test_the_lecture_is_the_same_sound_deck_in_both_languages():
         assert "lang=ja" in translated.link
         assert all(asdict(scene).values()) and not translated.caption.isascii()
         assert problems(scene, "en") == []
+
+
+@pytest.mark.parametrize("name", ["lecture.md", "lecture.ja.md"])
+def test_every_link_of_the_lecture_plan_opens_its_scene(name):
+    """The homework's links are no scenes of the deck, so nothing else opens them."""
+    plan = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    links = re.findall(r"\]\((http://localhost:8501/[^)\s]*)\)", plan)
+    assert len(links) > len(read_deck(plan.encode()).scenes)
+    for link in links:
+        assert problems(Scene("", tidy_link(link)), "en") == [], link
 
 
 def test_the_command_names_a_bad_scene_and_writes_the_rest(tmp_path):

@@ -72,7 +72,12 @@ def visit(browser, regulars, server):
     regulars.faults.clear()
 
     def open_link(
-        link="?v=1", on=server, wait=True, color_scheme=None, reduced_motion=None, **options
+        link="?v=1",
+        on=server,
+        wait=True,
+        color_scheme="light",
+        reduced_motion="no-preference",
+        **options,
     ):
         options = USUAL | options
         address = link if "://" in link else on.url + link
@@ -81,9 +86,7 @@ def visit(browser, regulars, server):
             page = opened.enter_context(regulars.tab(server, options))
         else:
             page = regulars.watch(opened.enter_context(browser.new_context(**options)).new_page())
-        page.emulate_media(
-            color_scheme=color_scheme or "light", reduced_motion=reduced_motion or "no-preference"
-        )
+        page.emulate_media(color_scheme=color_scheme, reduced_motion=reduced_motion)
         page.set_default_timeout(PATIENCE_MS)
         page.goto(address)
         if wait:

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ from rejection_lab.hosts.site import compiled, suppliers
 from sampler.algebra.hashing import computed_hash
 from tests.case_files import rows
 from tests.engine.test_verdicts import assert_tight
+from tests.harness import ROOT
 from tests.wasm import jobs
 
 PROBLEMS = rows("problems") + rows("more_problems")
@@ -101,15 +101,13 @@ def test_overflow_is_mended_and_priced_without_the_processors_flags(there, index
 
 def test_the_site_has_the_newest_numpy_that_is_allowed():
     """So that the fingerprints are checked under that, too."""
-    requirements = (Path(__file__).parents[2] / "requirements.txt").read_text("utf-8")
+    requirements = (ROOT / "requirements.txt").read_text("utf-8")
     newest = re.search(r"^numpy>=.+,<=(.+)$", requirements, re.MULTILINE)[1]
     assert f"/numpy-{newest}-" in suppliers.NUMPY.url
 
 
 def test_the_site_loads_all_that_the_engine_takes_from_flint():
-    sources = (
-        path.read_text("utf-8") for path in Path(__file__).parents[2].glob("sampler/**/*.py")
-    )
+    sources = (path.read_text("utf-8") for path in ROOT.glob("sampler/**/*.py"))
     lines = re.findall(r"^ *(?:from flint|import flint).*", "\n".join(sources), re.MULTILINE)
     names = set(re.findall(r"\w+", " ".join(lines).replace("from flint import", "")))
     assert names == compiled.FLINT_NAMES.keys()

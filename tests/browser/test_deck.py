@@ -1,6 +1,7 @@
 """Making a deck, presenting it, and taking it away as one file."""
 
 import json
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -80,6 +81,15 @@ def test_a_deck_is_made_kept_saved_and_presented_from_a_file(visit, server, tmp_
     expect_scene(page, 3)
     page.keyboard.press("Escape")
     expect(page.get_by_test_id("deck-row")).to_have_count(3)
+
+
+@pytest.mark.hosts("app", "slow_app", "site")
+def test_the_scene_is_added_however_soon_its_page_is_left(visit):
+    page = visit("?f=x^3&lo=0&hi=1")
+    page.locator(".rl-deck-pair").evaluate("(pair) => [...pair.children].map((one) => one.click())")
+    expect(page.get_by_label("Heading of scene 1")).to_have_value("Lab: x^3")
+    link = page.locator(".rl-deck-words > a")
+    expect(link).to_have_attribute("href", re.compile("f=x%5E3&lo=0&hi=1"))
 
 
 def test_a_stored_deck_of_format_1_has_working_controls_and_its_file_says_why_not(

@@ -102,9 +102,9 @@ export function apply(values, changes) {
   }
 }
 
-/** The link as the address bar shows it, with the edits that Python has not yet seen. */
-export function linkValues() {
-  const { values, defaults, edits } = pages[page];
+/** A page's link as the address bar shows it, with the edits that Python has not yet seen. */
+export function linkValues(name = page) {
+  const { values, defaults, edits } = pages[name];
   const now = { ...values };
   for (const { changes } of edits) apply(now, changes);
   const keys = Object.keys(Object.keys(defaults).length ? defaults : now);

@@ -52,7 +52,7 @@ export class Live {
     if (this.drag?.isHeld && this.drag.key === key) this.drag.text = text;
     else {
       link.pause();
-      const base = link.caughtUp().then(link.linkValues);
+      const base = link.caughtUp().then(() => link.linkValues());
       this.drag = { key, text, pinned, isHeld: true, base };
     }
     this.player.showWhetherBehind();
